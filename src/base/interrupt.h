@@ -1,0 +1,22 @@
+/* interrupt.h: SIGINT and SIGTERM, as a count that any thread can read or wait on.
+ *
+ * Work states how many interrupts it tolerates: a plan's steps none, cleanup one. So the first
+ * signal stops the run and the second stops its cleanup. The third ends the process. */
+#ifndef AAT_BASE_INTERRUPT_H
+#define AAT_BASE_INTERRUPT_H
+
+#include "base/clock.h"
+
+/* Starts counting. Until it is called, the signals keep their usual effect. */
+void interrupt_install(void);
+
+int interrupt_count(void);
+
+/* Sleeps. Returns false, early, once there have been more than `tolerated` interrupts. */
+bool interrupt_sleep(Duration duration, int tolerated);
+
+/* A descriptor that becomes readable, and stays so, after more than `tolerated` (0 or 1)
+ * interrupts. Poll it; never read it. -1 before interrupt_install. */
+int interrupt_descriptor(int tolerated);
+
+#endif

@@ -1,0 +1,47 @@
+/* auth.h: credentials and TLS settings as a project declares them. `wire` puts them to use. */
+#ifndef AAT_MODEL_AUTH_H
+#define AAT_MODEL_AUTH_H
+
+#include "model/http.h"
+
+typedef enum { AUTH_NONE, AUTH_API_KEY, AUTH_BEARER, AUTH_OAUTH2 } AuthType;
+
+/* One entry of `credentials`. */
+typedef struct {
+    const char *name;     /* key, token, clientId, clientSecret, username, password or any other */
+    const char *source;   /* "env" or "literal"; anything else fails when it is read */
+    const char *variable; /* for env */
+    const char *value;    /* for literal */
+    Location location;
+} SecretReference;
+
+typedef struct {
+    AuthType type;
+    LIST(SecretReference) credentials;
+    const char *header_name, *value_prefix; /* apikey */
+    const char *token_url, *grant_type;     /* oauth2; a NULL grant type is "password" */
+    Headers extra_params;                   /* oauth2; these names are case-sensitive */
+    Location location;
+} Auth;
+
+/* NULL if the block has no such entry. */
+const SecretReference *auth_credential(const Auth *auth, const char *name);
+
+/* The secret's text, which may be empty. NULL, with the reason in `error` unless that is NULL, if
+ * its variable is unset or its source unknown. */
+const char *secret_read(const SecretReference *reference, Error *error);
+
+/* The header that carries the credential; NULL for no auth. `auth` may be NULL. */
+const char *auth_header_name(const Auth *auth);
+
+/* Appends the block's secrets: every credential that resolves and is not empty, but for
+ * `username` and `clientId`. `auth` may be NULL. */
+void auth_collect_secrets(Arena *arena, const Auth *auth, StringList *secrets);
+
+/* Paths are ready to open. A zeroed one verifies against the system's roots. */
+typedef struct {
+    const char *ca_file, *cert_file, *key_file, *server_name;
+    bool insecure_skip_verify;
+} TlsSettings;
+
+#endif

@@ -1,0 +1,74 @@
+/* http.h: a request and its response, as bytes. gRPC calls use the same two types. */
+#ifndef AAT_MODEL_HTTP_H
+#define AAT_MODEL_HTTP_H
+
+#include "data/value.h"
+
+typedef enum { PROTOCOL_HTTP, PROTOCOL_GRPC } Protocol;
+
+typedef struct {
+    String name, value;
+} Header;
+
+/* In the order sent. Names are compared without regard to case. */
+typedef LIST(Header) Headers;
+
+/* The first header of that name, or NULL. */
+const Header *headers_find(const Headers *headers, String name);
+
+/* All values of that name joined by ", ". False if there is none. */
+bool headers_joined(Arena *arena, const Headers *headers, String name, String *value);
+
+/* Replaces every header of that name with this one, in the place of the first. */
+void headers_set(Arena *arena, Headers *headers, String name, String value);
+
+/* Sets each of `stronger` in turn. */
+void headers_merge(Arena *arena, Headers *headers, const Headers *stronger);
+
+/* Returns whether there was one. */
+bool headers_remove(Headers *headers, String name);
+
+/* A list that can be changed without changing `headers`. The bytes are shared. */
+Headers headers_copy(Arena *arena, const Headers *headers);
+
+/* An object of strings sorted by name, with repeated values joined; NULL if there is no header. */
+Value *headers_to_value(Arena *arena, const Headers *headers);
+
+typedef struct {
+    Protocol protocol;
+    const char *method; /* "GRPC" for gRPC */
+    String base_url;    /* from the route; rendering a template leaves it empty */
+    String target;      /* the encoded path and query; for gRPC, pkg.Service/Method */
+    Headers headers;    /* or gRPC metadata */
+    String body;        /* for gRPC, the message as JSON */
+} Request;
+
+/* The base URL less its trailing slashes, then the target, whose query replaces the base URL's
+ * unless it is empty. Nothing is normalised. A NUL follows the result. */
+String request_url(Arena *arena, const Request *request);
+
+/* A copy that shares no memory with `request`. */
+Request *request_copy(Arena *arena, const Request *request);
+
+typedef struct {
+    int status; /* for gRPC, the HTTP equivalent */
+    Headers headers;
+    Headers trailers;
+    String body; /* decompressed; for gRPC, the reply or the status as JSON */
+
+    const char *grpc_code; /* such as "NOT_FOUND" (grpc_code_name); NULL for HTTP */
+    String grpc_message;
+    const Value *grpc_details; /* an array, or NULL */
+} Response;
+
+/* The value among the headers, else among the trailers. False if neither has it. */
+bool response_header(Arena *arena, const Response *response, String name, String *value);
+
+/* A Content-Type without its parameters and outer spaces. */
+String media_type_essence(String content_type);
+
+/* application/json, text/json or anything that ends in +json, in any case. */
+bool media_type_is_json(String content_type);
+bool media_type_is_form(String content_type);
+
+#endif
