@@ -1,0 +1,4 @@
+adapter: expireSilence
+request:
+  method: DELETE
+  path: /silence/{{silenceId}}

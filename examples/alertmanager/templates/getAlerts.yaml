@@ -1,0 +1,7 @@
+adapter: getAlerts
+request:
+  method: GET
+  path: /alerts?filter={{filter}}&silenced={{silenced}}
+response:
+  extract:
+    count: "#"

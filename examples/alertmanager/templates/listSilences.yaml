@@ -1,0 +1,7 @@
+adapter: listSilences
+request:
+  method: GET
+  path: /silences?filter={{filter}}
+response:
+  extract:
+    count: "#"

@@ -1,0 +1,4 @@
+name: basket-footwear
+description: Buy from the footwear department
+inputs:
+  listProducts.category: footwear

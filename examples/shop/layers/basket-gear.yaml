@@ -1,0 +1,4 @@
+name: basket-gear
+description: Buy from the gear department
+inputs:
+  listProducts.category: gear

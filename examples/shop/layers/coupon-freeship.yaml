@@ -1,0 +1,4 @@
+name: coupon-freeship
+description: Free shipping
+inputs:
+  applyCoupon.code: FREESHIP

@@ -1,0 +1,4 @@
+name: shipping-express
+description: Shipping in two days
+inputs:
+  shippingTier: express

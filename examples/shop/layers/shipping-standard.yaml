@@ -1,0 +1,4 @@
+name: shipping-standard
+description: The cheapest shipping
+inputs:
+  shippingTier: standard

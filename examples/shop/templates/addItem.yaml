@@ -1,0 +1,12 @@
+adapter: addItem
+request:
+  method: POST
+  path: /carts/{{cartId}}/items
+  headers:
+    Content-Type: application/json
+  body: |
+    {"sku": "{{sku}}", "quantity": {{quantity}}}
+response:
+  extract:
+    lineCount: lineCount
+    subtotal: subtotal

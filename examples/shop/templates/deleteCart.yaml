@@ -1,0 +1,4 @@
+adapter: deleteCart
+request:
+  method: DELETE
+  path: /carts/{{cartId}}

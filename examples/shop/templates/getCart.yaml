@@ -1,0 +1,10 @@
+adapter: getCart
+request:
+  method: GET
+  path: /carts/{{cartId}}
+response:
+  extract:
+    status: status
+    lineCount: lineCount
+    subtotal: subtotal
+    discount: discount

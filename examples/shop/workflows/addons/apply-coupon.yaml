@@ -1,0 +1,5 @@
+execution:
+  steps:
+    - node: applyCoupon
+      values:
+        cartId: AUTOWIRE

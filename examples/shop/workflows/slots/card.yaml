@@ -1,0 +1,5 @@
+execution:
+  steps:
+    - node: paymentCharge
+      values:
+        method: card

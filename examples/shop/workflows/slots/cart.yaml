@@ -1,0 +1,3 @@
+execution:
+  steps:
+    - node: createCart
