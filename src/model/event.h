@@ -10,19 +10,36 @@
 typedef enum {
     /* `text`: an informal line about loading or progress. */
     EVENT_NOTE,
-    /* `text`: a warning about the run as a whole. */
+    /* `text`: a warning about the run as a whole. With `section` SECTION_FUZZ it joins the fuzz
+     * summary and is stored; otherwise it goes to stderr at once. */
     EVENT_WARNING,
-    /* `data`: the archive's `metadata`. `total`: the steps planned, cases included. */
+    /* Begins an attempt. `data`: the archive's `metadata`; the reporters add `version`, `runId`,
+     * `timestamp` and `toolVersion`. `total`: the steps planned, cases included. See `has_grpc`. */
     EVENT_RUN_STARTED,
-    /* `data`: a step record. See `section`, `position`, `total` and `passed`. */
+    /* `data`: a step record, which may also have `warnings` (strings) and, on a case that has a
+     * cause, `cause` (its ID). Bodies are set by record_set_body. */
     EVENT_STEP_FINISHED,
     /* `data`: a skip record. */
     EVENT_CLEANUP_SKIPPED,
-    /* `data`: counters of a long fuzz run. Shown on a terminal, never stored. */
+    /* `data`: {cases, requests, findings, remainingMs?, planned?}; the counts may be left to the
+     * console. Never stored. From the first one on, a progress line replaces the cases' lines. */
     EVENT_FUZZ_PROGRESS,
-    /* `data`: one entry of `causes`. */
+    /* `data`: a cause with its final count:
+     *   id, operation, finding, fails, count, confirmed
+     *   case                the fuzz record of the smallest case
+     *   request, response?  that case's, as in a step record; the reporters add `curl`
+     *   stepId?             the recorded case that first showed the cause
+     *   replay?, note?      the command; what confirming and narrowing learned, as a sentence
+     *   error?              why there was no response
+     *   flaky?, known?      it did not repeat; the baseline lists it */
     EVENT_FUZZ_CAUSE,
-    /* `data`: the archive's remaining top-level keys, such as `result` and `knownIssues`. */
+    /* Ends an attempt. `data`: the archive's remaining top-level keys:
+     *   result, knownIssues?, knownIssuesResolved?
+     *   metadata?                   keys to add to, or replace in, the first event's
+     *   seedUsed?, stoppedAt?       the seed decided something; the checkpoint's step ID
+     *   fuzzSaved?, fuzzSaveError?  paths; why a plan was not saved
+     *   fixedCauses?, leftovers?    lines of text: known causes not seen; what was not removed
+     *   operations?                 {reached, unreached, skipped}: lists of {operation, reason?} */
     EVENT_RUN_FINISHED,
 } EventKind;
 
@@ -42,6 +59,12 @@ typedef struct {
     size_t position; /* from 1, among the steps that the counter counts; a copy has its case's */
     size_t total;
     bool passed;
+
+    /* The rest is optional, and absent from a replay. */
+    bool has_grpc;          /* the plan has a gRPC step, so the status column is wide */
+    String base_url;        /* where the step was routed, for --dump-state */
+    bool overridden_route;  /* that is not the default route */
+    const Value *plan_step; /* a case or copy, as a step to append to `instantiatedPlan` */
 } Event;
 
 typedef struct {

@@ -1,0 +1,18 @@
+/* curl_line.h: a shell command that sends a recorded request again. */
+#ifndef AAT_MODEL_CURL_LINE_H
+#define AAT_MODEL_CURL_LINE_H
+
+#include "data/value.h"
+
+/* What a record holds in place of a secret. */
+#define REDACTED "[REDACTED]"
+
+/* One line of printable text for a POSIX shell that sends the method, target, headers and body of
+ * `request` (record.h), whatever their bytes. A gRPC request gets a `grpcurl` line.
+ *
+ * Give it a redacted record: a hidden header becomes a variable named after it ($AUTHORIZATION,
+ * $X_API_KEY), and any other hidden text $AAT_SECRET. `fuzz` is the case's fuzz record or NULL;
+ * a header that the case itself set is no secret, and is written out. */
+const char *curl_line(Arena *arena, const Value *request, const Value *fuzz);
+
+#endif

@@ -1,0 +1,24 @@
+/* reader.h: reads stored runs back, in memory that does not grow with their length. What comes out
+ * was redacted when it was written. A damaged file is an error that says where and how. */
+#ifndef AAT_REPORT_ARCHIVE_READER_H
+#define AAT_REPORT_ARCHIVE_READER_H
+
+#include "model/event.h"
+#include "report/archive/locate.h"
+
+/* Emits a run as EVENT_RUN_STARTED (its metadata, less `instantiatedPlan`), its steps, cleanup,
+ * skips, fuzz warnings and causes, then EVENT_RUN_FINISHED. `position` counts every step, and
+ * cleanup on its own. A run that was killed, or is still going, ends as `aborted`.
+ * step_record.h answers questions about the records. */
+bool archive_replay(const Archive *run, const Reporter *reporter, Error *error);
+
+/* A run's summary.json less `fuzzCases`, computed from the archive if that file is unusable. */
+const Value *archive_read_summary(Arena *arena, const Archive *run, Error *error);
+
+/* A batch's batch.json. For a batch that was killed it is put together from the runs. */
+const Value *archive_read_batch(Arena *arena, const Archive *batch, Error *error);
+
+/* The run of one entry of that document's `runs`. False if it has no archive. */
+bool archive_batch_run(Arena *arena, const Archive *batch, const Value *entry, Archive *run);
+
+#endif

@@ -1,0 +1,93 @@
+// data.js: reads what src/report/html/ put in the page.
+//
+// Every exchange has a short row, which is loaded at once, and a detail, which is decoded when it
+// is wanted. Both come in chunks: plain JSON at first, and gzip in base64 once the page is large.
+
+async function decodeChunk(script) {
+  if (script.type === "application/json") return JSON.parse(script.textContent);
+  const binary = atob(script.textContent);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).json();
+}
+
+async function loadRows() {
+  const chunks = await Promise.all([...document.querySelectorAll("script.rows")].map(decodeChunk));
+  const rows = chunks.flat();
+  rows.forEach((row, index) => {
+    row.index = index;
+    row.verdict = verdictOf(row);
+  });
+  return rows;
+}
+
+// One word for how an exchange went; the grid's columns and the outcome filter share these.
+function verdictOf(row) {
+  if (row.role !== "case") return row.failed ? "failed" : "passed";
+  return row.finding || (row.refused ? "refused" : "accepted");
+}
+
+function toneOf(row) {
+  return row.failed ? "bad" : row.finding ? "warn" : row.refused ? "plain" : "good";
+}
+
+class Details {
+  constructor() {
+    this.scripts = [...document.querySelectorAll("script.details")];
+    this.firsts = this.scripts.map((script) => Number(script.dataset.first));
+    this.cached = {position: -1, items: null};
+  }
+
+  async get(index) {
+    const position = this.firsts.findLastIndex((first) => first <= index);
+    if (this.cached.position !== position) {
+      this.cached = {position, items: decodeChunk(this.scripts[position])};
+    }
+    return (await this.cached.items)[index - this.firsts[position]];
+  }
+
+  // Calls visit(index, detail) for every exchange, until stillWanted() says no.
+  async scan(visit, stillWanted) {
+    for (const [position, script] of this.scripts.entries()) {
+      const items = await decodeChunk(script);
+      if (!stillWanted()) return;
+      items.forEach((item, offset) => visit(this.firsts[position] + offset, item));
+    }
+  }
+}
+
+function containsText(value, needle) {
+  if (typeof value === "string") return value.toLowerCase().includes(needle);
+  if (value === null || typeof value !== "object") return false;
+  return Object.values(value).some((member) => containsText(member, needle));
+}
+
+// The exchanges that built the state for the case in `row`: the latest copy of each setup step,
+// or the plan's own earlier steps if nothing was copied.
+function setupOf(rows, row) {
+  const copies = new Map();
+  const planSteps = [];
+  const casePrefix = row.step.split("__fuzz_")[0] + "__fuzz_";
+  for (const earlier of rows.slice(0, row.index)) {
+    if (earlier.run !== row.run) continue;
+    if (earlier.role === "step") planSteps.push(earlier);
+    if (row.role === "case" && earlier.role === "setup" && earlier.copyFor.startsWith(casePrefix)) {
+      const original = earlier.step.slice(0, -earlier.copyFor.length);
+      if (copies.get(original)?.copyFor !== row.step) copies.set(original, earlier);
+    }
+  }
+  if (copies.size) return [...copies.values()];
+  const target = planSteps.findIndex((step) => step.step === (row.target || row.step));
+  return target < 0 ? planSteps : planSteps.slice(0, target);
+}
+
+function groupRows(rows, keyOf) {
+  const groups = new Map();
+  for (const row of rows) {
+    const key = keyOf(row);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(row);
+  }
+  return groups;
+}

@@ -1,0 +1,91 @@
+// flow.js: a run's steps in order, with what feeds what and where the time went.
+
+const FLOW_ROW_HEIGHT = 34;
+const FLOW_WIRES_WIDTH = 72;
+
+// An arc from each step to each later step that reads one of its outputs.
+function wiresView(steps) {
+  const positions = new Map(steps.map((step, position) => [step.step, position]));
+  const middle = (position) => (position + 0.5) * FLOW_ROW_HEIGHT;
+  const x = FLOW_WIRES_WIDTH - 12;
+  const wires = steps.flatMap((step, to) => (step.reads || []).map((source) => {
+    const from = positions.get(source);
+    if (from === undefined || from >= to) return null;
+    const bend = x - Math.min(14 + 13 * (to - from), 72);
+    const d = `M${x},${middle(from)} C${bend},${middle(from)} ${bend},${middle(to)} ${x},${middle(to)}`;
+    return shape("path", {d});
+  }));
+  const dots = steps.map((step, position) =>
+    shape("circle", {cx: x, cy: middle(position), r: 5, class: toneOf(step)}));
+  const height = steps.length * FLOW_ROW_HEIGHT;
+  return shape("svg", {width: FLOW_WIRES_WIDTH, height, "aria-hidden": "true"}, wires, dots);
+}
+
+function caseTally(cases) {
+  if (!cases) return element("span");
+  const parts = ["good", "plain", "warn", "bad"].map((tone) => {
+    const share = cases.filter((row) => toneOf(row) === tone).length;
+    return share > 0 && element("i." + tone, {style: `flex:${share}`});
+  });
+  return element("span.tally", element("span.stack", parts), count(cases.length, "case"));
+}
+
+function flowChart(page, steps, casesByTarget) {
+  // A step that took under a millisecond still gets a sliver of the axis.
+  const span = (step) => Math.max(step.ms, 0.5);
+  const total = steps.reduce((sum, step) => sum + span(step), 0);
+  let elapsed = 0;
+  const lines = steps.map((step) => {
+    const style = `left:${100 * elapsed / total}%;width:${100 * span(step) / total}%`;
+    elapsed += span(step);
+    const title = step.reads ? "Reads " + step.reads.join(", ") : null;
+    return element("button.flow-step", {click: () => page.browser.reveal(step), title},
+      element("span.name", step.step, step.role !== "step" && element("span.muted", " " + step.role)),
+      statusLabel(step.status, step.grpcCode),
+      element("span.track", element("i." + (step.failed ? "bad" : step.role), {style})),
+      element("span.time", duration(step.ms)), caseTally(casesByTarget.get(step.step)));
+  });
+  return element("div.card.flow", wiresView(steps), element("div.flow-steps", lines));
+}
+
+function flowView(page, runIndex) {
+  const own = page.rows.filter((row) => row.run === runIndex);
+  const casesByTarget = groupRows(own.filter((row) => row.role === "case"), (row) => row.target);
+  const steps = own.filter((row) => row.role === "step" || row.role === "verification");
+  const planned = new Set(steps.map((step) => step.step));
+  const cleanup = own.filter((row) => row.role === "cleanup");
+  const ownCleanup = cleanup.filter((row) => !row.cleanupFor || planned.has(row.cleanupFor));
+  const copies = own.filter((row) => row.role === "setup").length;
+  const otherCleanup = cleanup.length - ownCleanup.length;
+  if (!steps.length) return element("div.card.empty", "No step ran.");
+  return [
+    flowChart(page, [...steps, ...ownCleanup], casesByTarget),
+    copies + otherCleanup > 0 && element("p.muted.footnote",
+      `Fuzzing added ${count(copies, "setup request")} and ${count(otherCleanup, "cleanup request")}.`),
+  ];
+}
+
+class Flow {
+  constructor(page) {
+    this.page = page;
+    const runs = page.report.runs.filter((run) => run.id);
+    const options = runs.map((run) => element("option", {value: run.index}, `${run.name}: ${run.outcome}`));
+    this.picker = element("select",
+      {"aria-label": "Run", change: () => this.draw(Number(this.picker.value))}, options);
+    this.chart = element("div");
+    this.section = section("flow", "Flow", "Arcs show which step feeds which; bars show the time.",
+      runs.length > 1 && element("div.filters", this.picker), this.chart);
+    this.draw((runs.find((run) => run.outcome !== "passed") || runs[0] || {}).index);
+  }
+
+  draw(runIndex) {
+    this.picker.value = runIndex;
+    fill(this.chart, flowView(this.page, runIndex));
+  }
+
+  show(runIndex) {
+    this.draw(runIndex);
+    this.section.scrollIntoView();
+    this.picker.focus({preventScroll: true});
+  }
+}

@@ -1,0 +1,36 @@
+// overview.js: the verdict and the totals at the top of the page.
+
+function tile(number, label, tone) {
+  return element("div.tile" + (tone && number ? "." + tone : ""),
+    element("b", number.toLocaleString("en")), element("span", label));
+}
+
+function overviewTiles({report, rows}) {
+  const tally = (test) => rows.reduce((sum, row) => sum + (test(row) ? 1 : 0), 0);
+  const cases = tally((row) => row.role === "case");
+  const failing = report.causes.filter((cause) => cause.fails).length;
+  const plural = (number, noun) => noun + (number === 1 ? "" : "s");
+  const warnings = report.causes.length - failing;
+  const steps = tally((row) => row.role === "step" || row.role === "verification");
+  return element("div.tiles",
+    tile(failing, plural(failing, "failing cause"), "bad"),
+    tile(warnings, plural(warnings, "warning"), "warn"),
+    report.runs.length > 1 && tile(report.runs.length, "runs"),
+    tile(steps, plural(steps, "plan step")),
+    cases > 0 && tile(cases, plural(cases, "fuzz case")),
+    tile(rows.length, plural(rows.length, "exchange")));
+}
+
+function overviewSection(page) {
+  const {report} = page;
+  const only = report.runs.length === 1 ? report.runs[0] : {};
+  const facts = [moment(report.timestamp), duration(report.durationMs),
+    only.environment && "environment " + only.environment, only.seed && "seed " + only.seed, report.id];
+  return element("div.overview",
+    element("div.verdict",
+      badge(report.outcome, outcomeTone(report.outcome)), element("h1", report.title)),
+    only.error && element("p.run-error", only.error),
+    element("p.muted", facts.filter(Boolean).join("  ·  ")),
+    overviewTiles(page),
+    report.notes.length > 0 && element("ul.notes", report.notes.map((note) => element("li", note))));
+}

@@ -1,0 +1,38 @@
+/* redactor.h: replaces secrets with [REDACTED]. Every event passes through it once, before any
+ * reporter sees it. Threads may share one, and add to it while others redact.
+ *
+ * Results borrow from their input, and are the input itself if it holds no secret. */
+#ifndef AAT_REPORT_REDACTOR_H
+#define AAT_REPORT_REDACTOR_H
+
+#include "model/auth.h"
+
+typedef struct Redactor Redactor;
+
+/* Lasts as long as `arena`, which it does not use again. */
+Redactor *redactor_create(Arena *arena);
+
+/* A string equal to `secret` is replaced. One of 8 or more characters is also replaced inside
+ * longer strings: as it is, URL-escaped, JSON-escaped and in base64. Copies `secret`. */
+void redactor_add_secret(Redactor *redactor, String secret);
+
+/* Adds the block's secrets, and hides the header that carries them. `auth` may be NULL. */
+void redactor_add_auth(Redactor *redactor, const Auth *auth);
+
+/* Hides a header's whole value, as is always done for Authorization, Cookie and their kind. */
+void redactor_add_header(Redactor *redactor, String name);
+bool redactor_hides_header(Redactor *redactor, String name);
+
+String redact_string(Arena *arena, Redactor *redactor, String text);
+
+/* NULL gives NULL. */
+const char *redact_text(Arena *arena, Redactor *redactor, const char *text);
+
+/* For arbitrary data: changes every string, and never a key or a number. */
+const Value *redact_data(Arena *arena, Redactor *redactor, const Value *data);
+
+/* For anything in the shape of an archive, a plan or a state dump. It also hides headers by name
+ * and literal credentials, and leaves IDs, names, outcomes and the like alone. */
+const Value *redact_record(Arena *arena, Redactor *redactor, const Value *record);
+
+#endif
