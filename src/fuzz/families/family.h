@@ -1,0 +1,62 @@
+/* family.h: the families of cases that vary one request. They are pure: the same subject gives the
+ * same cases, on any thread.
+ *
+ * A case is replayed on a fresh setup, whose IDs differ from those in `request`. So it patches only
+ * the fields that it varies, and counts path segments from the end. A family need not avoid the
+ * declared cases: one that would send the same bytes as an earlier case is dropped. */
+#ifndef AAT_FUZZ_FAMILIES_FAMILY_H
+#define AAT_FUZZ_FAMILIES_FAMILY_H
+
+#include "lang/layout.h"
+#include "model/case.h"
+#include "project/graph.h"
+
+/* The step that cases are made for. */
+typedef struct {
+    const Node *node;
+    const Layout *layout;
+    const OpenApiOperation *operation; /* NULL without a usable spec */
+    const Schema *message;             /* of a gRPC request; else NULL */
+
+    /* What the happy path sent, which the API accepted. When cases are only listed, a stand-in. */
+    const Request *request;
+    const Value *inputs;
+
+    /* Inputs that carry an earlier step's output. Changing one mostly loses the resource, so it
+     * gets few cases, and stays as it is while several fields are varied. */
+    NameList wired;
+
+    /* Inputs whose fields no case may touch. */
+    NameList skipped;
+
+    /* An array of the JSON bodies that the happy path had received by then, oldest first. */
+    const Value *responses;
+
+    uint64_t seed; /* the run's, mixed with the target's ID */
+    int64_t now;   /* Unix seconds at the start of the day, for dates */
+} Subject;
+
+/* What a family yields. Everything lives in `arena`. */
+typedef struct {
+    Arena *arena;
+    Cases cases;    /* IDs are unique, stable between runs, and hold no comma */
+    NameList notes; /* what was left out to stay small, as sentences */
+} Yield;
+
+/* Each case has an `id`, `mode`, `patches`, `family` and `rank`. A patch that only makes room for
+ * another (a missing parent, a required sibling) comes before it. Narrowing drops patches and takes
+ * the members of an object or array value apart, so a case may hold more than matters. */
+void family_fields(const Subject *subject, Yield *yield);
+void family_syntax(const Subject *subject, Yield *yield);
+void family_pairs(const Subject *subject, Yield *yield);
+
+/* What random cases are drawn from. Read-only, so lanes share it. */
+typedef struct RandomSpace RandomSpace;
+
+/* NULL if the request has nothing to vary. Borrows `subject`. */
+const RandomSpace *family_random_prepare(Arena *arena, const Subject *subject);
+
+/* The case `random.<index>`, from 1, which depends only on the subject and `index`. */
+Case family_random_case(Arena *arena, const RandomSpace *space, uint64_t index);
+
+#endif
