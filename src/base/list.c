@@ -1,0 +1,62 @@
+#include "base/list.h"
+
+#include <stdlib.h>
+
+#include "base/buffer.h"
+
+void *list_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size) {
+    if (count < *capacity)
+        return items;
+    /* A list that was laid over someone else's array has items but no capacity. */
+    size_t larger = count < 4 ? 4 : count * 2;
+    void *grown =
+        *capacity == count
+            ? arena_grow(arena, items, count * item_size, larger * item_size)
+            : memcpy(arena_alloc_raw(arena, larger * item_size), items, count * item_size);
+    *capacity = larger;
+    return grown;
+}
+
+bool names_contain(const NameList *names, const char *name) {
+    for (size_t i = 0; i < names->count; i++)
+        if (text_equal(names->items[i], name))
+            return true;
+    return false;
+}
+
+bool names_add_unique(Arena *arena, NameList *names, const char *name) {
+    if (names_contain(names, name))
+        return false;
+    LIST_PUSH(arena, names, name);
+    return true;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void names_sort(NameList *names) {
+    if (names->count > 1)
+        qsort(names->items, names->count, sizeof *names->items, compare_names);
+}
+
+const char *names_join(Arena *arena, const NameList *names, const char *separator) {
+    Buffer joined = {.arena = arena};
+    for (size_t i = 0; i < names->count; i++) {
+        if (i > 0)
+            buffer_add_text(&joined, separator);
+        buffer_add_text(&joined, names->items[i]);
+    }
+    return buffer_text(&joined);
+}
+
+NameList names_split(Arena *arena, const char *text, char separator) {
+    NameList names = {0};
+    String rest = string_of(text), piece;
+    while (string_next_piece(&rest, separator, &piece)) {
+        piece = string_trim(piece);
+        if (piece.length > 0)
+            LIST_PUSH(arena, &names, string_to_text(arena, piece));
+    }
+    return names;
+}

@@ -1,0 +1,45 @@
+#include "model/auth.h"
+
+#include <stdlib.h>
+
+const SecretReference *auth_credential(const Auth *auth, const char *name) {
+    LIST_EACH (const SecretReference, reference, &auth->credentials)
+        if (text_equal(reference->name, name))
+            return reference;
+    return NULL;
+}
+
+const char *secret_read(const SecretReference *reference, Error *error) {
+    if (text_equal(reference->source, "literal"))
+        return reference->value ? reference->value : "";
+    bool from_environment = text_equal(reference->source, "env");
+    const char *text = from_environment && reference->variable ? getenv(reference->variable) : NULL;
+    if (text || !error)
+        return text;
+    const char *name = text_quote(error->arena, reference->name);
+    if (from_environment) {
+        error_set(error, reference->location, "credential %s: environment variable %s is not set",
+                  name, text_quote(error->arena, reference->variable));
+    } else {
+        error_set(error, reference->location, "credential %s: unknown source %s", name,
+                  text_quote(error->arena, reference->source));
+        error_hint(error, "the sources are \"env\" and \"literal\"");
+    }
+    return NULL;
+}
+
+const char *auth_header_name(const Auth *auth) {
+    if (!auth || auth->type == AUTH_NONE)
+        return NULL;
+    return auth->type == AUTH_API_KEY ? auth->header_name : "Authorization";
+}
+
+void auth_collect_secrets(Arena *arena, const Auth *auth, StringList *secrets) {
+    for (size_t i = 0; auth && i < auth->credentials.count; i++) {
+        const SecretReference *reference = &auth->credentials.items[i];
+        String secret = string_of(secret_read(reference, NULL));
+        if (secret.length > 0 && !text_equal(reference->name, "username") &&
+            !text_equal(reference->name, "clientId"))
+            LIST_PUSH(arena, secrets, secret);
+    }
+}

@@ -1,0 +1,128 @@
+#include "model/http.h"
+
+const Header *headers_find(const Headers *headers, String name) {
+    LIST_EACH (const Header, header, headers)
+        if (string_equal_fold(header->name, name))
+            return header;
+    return NULL;
+}
+
+bool headers_joined(Arena *arena, const Headers *headers, String name, String *value) {
+    Buffer joined = {.arena = arena};
+    size_t count = 0;
+    LIST_EACH (const Header, header, headers) {
+        if (!string_equal_fold(header->name, name))
+            continue;
+        if (count++ == 0) {
+            *value = header->value;
+            continue;
+        }
+        if (count == 2)
+            buffer_add(&joined, *value);
+        buffer_add_text(&joined, ", ");
+        buffer_add(&joined, header->value);
+        *value = buffer_string(&joined);
+    }
+    return count > 0;
+}
+
+static bool remove_from(Headers *headers, String name, size_t first) {
+    size_t kept = first, count = headers->count;
+    for (size_t i = first; i < count; i++)
+        if (!string_equal_fold(headers->items[i].name, name))
+            headers->items[kept++] = headers->items[i];
+    headers->count = kept;
+    return kept < count;
+}
+
+void headers_set(Arena *arena, Headers *headers, String name, String value) {
+    const Header *found = headers_find(headers, name);
+    if (!found) {
+        LIST_PUSH(arena, headers, (Header){name, value});
+        return;
+    }
+    size_t index = (size_t)(found - headers->items);
+    headers->items[index] = (Header){name, value};
+    remove_from(headers, name, index + 1);
+}
+
+void headers_merge(Arena *arena, Headers *headers, const Headers *stronger) {
+    LIST_EACH (const Header, header, stronger)
+        headers_set(arena, headers, header->name, header->value);
+}
+
+bool headers_remove(Headers *headers, String name) {
+    return remove_from(headers, name, 0);
+}
+
+Headers headers_copy(Arena *arena, const Headers *headers) {
+    return (Headers){arena_duplicate(arena, headers->items, headers->count * sizeof(Header)),
+                     headers->count, headers->count};
+}
+
+Value *headers_to_value(Arena *arena, const Headers *headers) {
+    if (headers->count == 0)
+        return NULL;
+    Value *object = value_object(arena);
+    LIST_EACH (const Header, header, headers) {
+        String value;
+        if (headers_find(headers, header->name) == header &&
+            headers_joined(arena, headers, header->name, &value))
+            value_add_member(arena, object, header->name, value_string(arena, value));
+    }
+    value_sort_members(object);
+    return object;
+}
+
+String request_url(Arena *arena, const Request *request) {
+    String base, base_query, path, query;
+    string_cut(request->base_url, '?', &base, &base_query);
+    bool has_mark = string_cut(request->target, '?', &path, &query);
+    while (string_ends_with(base, STRING("/")))
+        base.length--;
+    if (query.length == 0)
+        query = base_query;
+
+    Buffer url = {.arena = arena};
+    buffer_reserve(&url, base.length + path.length + query.length + 2);
+    buffer_add(&url, base);
+    if (!string_starts_with(path, STRING("/")))
+        buffer_add_byte(&url, '/');
+    buffer_add(&url, path);
+    if (has_mark || query.length > 0)
+        buffer_add_byte(&url, '?');
+    buffer_add(&url, query);
+    return buffer_string(&url);
+}
+
+Request *request_copy(Arena *arena, const Request *request) {
+    Request *copy = arena_duplicate(arena, request, sizeof *request);
+    copy->method = text_copy(arena, request->method);
+    copy->base_url = string_copy(arena, request->base_url);
+    copy->target = string_copy(arena, request->target);
+    copy->body = string_copy(arena, request->body);
+    copy->headers = headers_copy(arena, &request->headers);
+    LIST_EACH (Header, header, &copy->headers)
+        *header = (Header){string_copy(arena, header->name), string_copy(arena, header->value)};
+    return copy;
+}
+
+bool response_header(Arena *arena, const Response *response, String name, String *value) {
+    return headers_joined(arena, &response->headers, name, value) ||
+           headers_joined(arena, &response->trailers, name, value);
+}
+
+String media_type_essence(String content_type) {
+    return string_trim(string_slice(content_type, 0, string_find_byte(content_type, ';', 0)));
+}
+
+bool media_type_is_json(String content_type) {
+    String type = media_type_essence(content_type);
+    return string_is_fold(type, "application/json") || string_is_fold(type, "text/json") ||
+           (type.length > 5 &&
+            string_is_fold(string_slice(type, type.length - 5, NOT_FOUND), "+json"));
+}
+
+bool media_type_is_form(String content_type) {
+    return string_is_fold(media_type_essence(content_type), "application/x-www-form-urlencoded");
+}
