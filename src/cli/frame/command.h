@@ -65,9 +65,11 @@ typedef struct {
 #define OPTION_GROUP_LIMIT 8
 
 typedef struct Command Command;
+typedef struct Program Program;
 
 typedef struct {
     Arena *arena; /* lasts until the program ends */
+    const Program *program;
     const Command *command;
     void *options;      /* the command's own struct, filled in */
     NameList arguments; /* as many as its `arguments` allows */
@@ -85,6 +87,10 @@ struct Command {
     size_t options_size;
     ExitCode (*run)(const Invocation *invocation);
 };
+
+/* Every option of the command, in the order of its groups. */
+typedef LIST(const Option *) OptionList;
+OptionList command_options(Arena *arena, const Command *command);
 
 /* NULL if there are not that many. */
 const char *invocation_argument(const Invocation *invocation, size_t index);

@@ -10,7 +10,7 @@ typedef struct {
     const char *name, *text;
 } Topic;
 
-typedef struct {
+struct Program {
     const char *name;
     const char *summary, *description, *example; /* as in a Command */
     const Command *const *commands;              /* ends with NULL */
@@ -19,7 +19,7 @@ typedef struct {
     const Topic *absent;      /* commands that users may ask for, and why there is none */
     const Topic *exit_codes;  /* for the man page */
     const Topic *environment; /* likewise */
-} Program;
+};
 
 /* Finds the command, parses its options, runs it and prints its problems. The result is main's. */
 int program_main(const Program *program, int argument_count, char **arguments);
