@@ -1,0 +1,399 @@
+#include "wire/channel.h"
+
+#include <curl/curl.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/interrupt.h"
+#include "wire/receiver.h"
+
+/* A server that closes an idle connection just as we write looks like one that drops a request, so
+ * we give a connection up before any common server would. libcurl rounds the age down. */
+#define HTTP_IDLE_SECONDS 1L
+#define CONNECTIONS_KEPT 16L
+#define POLL_MILLISECONDS 1000
+
+struct Channel {
+    CURLM *multi;
+    CURL *easy;
+    Protocol protocol;
+    const char *http_proxy; /* for plain HTTP, where libcurl would not find it itself */
+    char detail[CURL_ERROR_SIZE];
+
+    /* Of the transfer in progress. */
+    int sends;
+    bool must_reuse;      /* it may not open a connection */
+    bool wanted_to_open;  /* and would have */
+    bool reset_on_resend; /* libcurl's reason for sending again was a reset */
+
+    bool connected; /* gRPC: the last transfer left a connection open */
+};
+
+Exchange exchange_failure(Arena *arena, WireFailure failure, ErrorCategory category,
+                          const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *reason = text_format_list(arena, format, arguments);
+    va_end(arguments);
+    return (Exchange){.failure = failure, .category = category, .reason = reason};
+}
+
+Exchange exchange_interrupted(Arena *arena) {
+    return exchange_failure(arena, WIRE_INTERRUPTED, CATEGORY_NONE, "interrupted");
+}
+
+Exchange exchange_too_large(Arena *arena, const Transfer *transfer) {
+    size_t limit = transfer->bounds.max_response_bytes;
+    const char *size = limit % MEGABYTE == 0 ? text_format(arena, "%zu MB", limit / MEGABYTE)
+                                             : text_format(arena, "%zu bytes", limit);
+    return exchange_failure(
+        arena, WIRE_TOO_LARGE, CATEGORY_NONE,
+        "the response from %s is larger than the limit of %s (settings.maxResponseBytes)",
+        address_name(arena, &transfer->address), size);
+}
+
+static bool detail_has(const Channel *channel, const char *words) {
+    return strcasestr(channel->detail, words) != NULL;
+}
+
+static void note_resend(Channel *channel) {
+    channel->reset_on_resend |= detail_has(channel, "reset by peer");
+}
+
+/* When a kept-alive connection closes without a reply, libcurl sends the request again, POST
+ * included. That would hide a crash and double a write, so the next two callbacks stop it. */
+static int before_send(void *state, char *remote_address, char *local_address, int remote_port,
+                       int local_port) {
+    (void)remote_address, (void)local_address, (void)remote_port, (void)local_port;
+    Channel *channel = state;
+    if (channel->sends++ == 0)
+        return CURL_PREREQFUNC_OK;
+    note_resend(channel);
+    return CURL_PREREQFUNC_ABORT;
+}
+
+static int before_connect(void *state, curl_socket_t socket, curlsocktype purpose) {
+    (void)socket, (void)purpose;
+    Channel *channel = state;
+    channel->wanted_to_open = channel->must_reuse && channel->sends == 0;
+    return channel->must_reuse || channel->sends > 0 ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
+}
+
+static int on_close(void *state, curl_socket_t socket) {
+    note_resend(state);
+    return close(socket);
+}
+
+static void start_libcurl(void) {
+    if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        out_of_memory();
+}
+
+static void apply_tls(CURL *easy, const TlsSettings *tls) {
+    const char *roots = tls->ca_file ? tls->ca_file : getenv("SSL_CERT_FILE");
+    if (roots && *roots) {
+        curl_easy_setopt(easy, CURLOPT_CAINFO, roots);
+        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+    }
+    curl_easy_setopt(easy, CURLOPT_SSLCERT, tls->cert_file);
+    curl_easy_setopt(easy, CURLOPT_SSLKEY, tls->key_file);
+    curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, tls->insecure_skip_verify ? 0L : 1L);
+    curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, tls->insecure_skip_verify ? 0L : 2L);
+}
+
+/* libcurl ignores HTTP_PROXY in upper case, because under CGI a visitor can set it. */
+static const char *upper_case_http_proxy(void) {
+    const char *proxy = getenv("HTTP_PROXY");
+    return proxy && *proxy && !getenv("http_proxy") && !getenv("REQUEST_METHOD") ? proxy : NULL;
+}
+
+Channel *channel_create(Protocol protocol, const TlsSettings *tls) {
+    static pthread_once_t started = PTHREAD_ONCE_INIT;
+    pthread_once(&started, start_libcurl);
+
+    Channel *channel = calloc(1, sizeof(*channel));
+    if (!channel || !(channel->multi = curl_multi_init()) || !(channel->easy = curl_easy_init()))
+        out_of_memory();
+    channel->protocol = protocol;
+    channel->http_proxy = upper_case_http_proxy();
+    curl_multi_setopt(channel->multi, CURLMOPT_MAXCONNECTS, CONNECTIONS_KEPT);
+
+    CURL *easy = channel->easy;
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, channel->detail);
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, "aat/" AAT_VERSION);
+    curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    /* Otherwise a timeout or an interrupt would wait for a stuck name lookup. */
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, receiver_take_line);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receiver_take_body);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, before_send);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, channel);
+    curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, before_connect);
+    curl_easy_setopt(easy, CURLOPT_SOCKOPTDATA, channel);
+    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, on_close);
+    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, channel);
+    if (protocol == PROTOCOL_HTTP)
+        curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, HTTP_IDLE_SECONDS);
+    else
+        curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, 1L);
+    apply_tls(easy, tls);
+    return channel;
+}
+
+void channel_destroy(Channel *channel) {
+    if (!channel)
+        return;
+    curl_easy_cleanup(channel->easy);
+    curl_multi_cleanup(channel->multi);
+    free(channel);
+}
+
+const char *channel_redirect_url(Channel *channel) {
+    char *url = NULL;
+    curl_easy_getinfo(channel->easy, CURLINFO_REDIRECT_URL, &url);
+    return url;
+}
+
+static struct curl_slist *prepend(Arena *arena, const char *line, struct curl_slist *rest) {
+    struct curl_slist *item = ARENA_NEW(arena, struct curl_slist);
+    *item = (struct curl_slist){(char *)line, rest};
+    return item;
+}
+
+/* To libcurl, `Name:` means "leave this header out" and `Name;` means "send it empty". */
+static const char *header_line(Arena *arena, const Header *header) {
+    Buffer line = {.arena = arena};
+    buffer_reserve(&line, header->name.length + header->value.length + 2);
+    buffer_add(&line, header->name);
+    if (string_trim(header->value).length == 0) {
+        buffer_add_byte(&line, ';');
+    } else {
+        buffer_add(&line, STRING(": "));
+        buffer_add(&line, header->value);
+    }
+    return buffer_text(&line);
+}
+
+static struct curl_slist *header_lines(Arena *arena, const Headers *headers) {
+    static const char *const unwanted[] = {"Accept:", "Content-Type:", "Expect:"};
+    struct curl_slist *lines = NULL;
+    for (size_t i = 0; i < COUNT_OF(unwanted); i++)
+        if (!headers_find(headers, (String){unwanted[i], strlen(unwanted[i]) - 1}))
+            lines = prepend(arena, unwanted[i], lines);
+    for (size_t i = headers->count; i > 0; i--)
+        lines = prepend(arena, header_line(arena, &headers->items[i - 1]), lines);
+    return lines;
+}
+
+static void set_method_and_body(CURL *easy, const char *method, String body) {
+    bool expects_body =
+        text_equal(method, "POST") || text_equal(method, "PUT") || text_equal(method, "PATCH");
+    curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
+    if (text_equal(method, "HEAD")) {
+        curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
+    } else if (body.length > 0 || expects_body) {
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.length);
+        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, body.length > 0 ? body.bytes : "");
+    }
+    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, method);
+}
+
+/* libcurl verifies the name in the URL. To verify another, that name goes into the URL and the
+ * connection is steered to the real host. */
+static void set_destination(Arena *arena, Channel *channel, const Transfer *transfer) {
+    const Address *address = &transfer->address;
+    const char *url = transfer->url;
+    struct curl_slist *steering = NULL;
+    if (address->tls && transfer->tls_name) {
+        const char *authority = strstr(url, "//") + 2;
+        const char *path = authority + strcspn(authority, "/?#");
+        const char *user_end = memrchr(authority, '@', (size_t)(path - authority));
+        url = text_format(arena, "https://%.*s%s:%d%s",
+                          user_end ? (int)(user_end + 1 - authority) : 0, authority,
+                          transfer->tls_name, address->port, path);
+        steering = prepend(
+            arena,
+            text_format(arena, "::%s:%d", string_to_text(arena, address->host), address->port),
+            NULL);
+    }
+    curl_easy_setopt(channel->easy, CURLOPT_URL, url);
+    curl_easy_setopt(channel->easy, CURLOPT_CONNECT_TO, steering);
+    if (channel->http_proxy)
+        curl_easy_setopt(channel->easy, CURLOPT_PROXY, address->tls ? NULL : channel->http_proxy);
+    if (address->socket_path.length > 0)
+        curl_easy_setopt(channel->easy, CURLOPT_UNIX_SOCKET_PATH,
+                         string_to_text(arena, address->socket_path));
+}
+
+/* Like curl_easy_perform, but an interrupt ends the wait. */
+static CURLcode perform(Channel *channel, const Bounds *bounds) {
+    Duration left = bounds->timeout - (clock_monotonic() - bounds->started);
+    long milliseconds = left < MILLISECOND ? 1 : (long)(left / MILLISECOND);
+    curl_easy_setopt(channel->easy, CURLOPT_TIMEOUT_MS,
+                     milliseconds < INT32_MAX ? milliseconds : (long)INT32_MAX);
+    channel->sends = 0;
+    channel->wanted_to_open = channel->reset_on_resend = false;
+    channel->detail[0] = '\0';
+
+    struct curl_waitfd interrupt = {.fd = interrupt_descriptor(bounds->tolerated_interrupts),
+                                    .events = CURL_WAIT_POLLIN};
+    CURLMcode state = curl_multi_add_handle(channel->multi, channel->easy);
+    int running = 1;
+    while (state == CURLM_OK && interrupt_count() <= bounds->tolerated_interrupts) {
+        state = curl_multi_perform(channel->multi, &running);
+        if (state != CURLM_OK || !running)
+            break;
+        state =
+            curl_multi_poll(channel->multi, &interrupt, interrupt.fd >= 0, POLL_MILLISECONDS, NULL);
+    }
+    int queued = 0;
+    const CURLMsg *done = curl_multi_info_read(channel->multi, &queued);
+    CURLcode code = done ? done->data.result : CURLE_FAILED_INIT;
+    curl_multi_remove_handle(channel->multi, channel->easy);
+    return code;
+}
+
+/* libcurl 7.88 fails a request that asks for cleartext HTTP/2 "by prior knowledge" on a connection
+ * that is already open, and without asking it would open an HTTP/1.1 one. So a call first tries the
+ * open connection, and asks only if that has gone. Nothing has been sent by then. */
+static CURLcode perform_cleartext_http2(Channel *channel, const Bounds *bounds) {
+    CURLcode code = CURLE_OK;
+    if (channel->connected) {
+        curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_2TLS);
+        curl_easy_setopt(channel->easy, CURLOPT_FRESH_CONNECT, 0L);
+        channel->must_reuse = true;
+        code = perform(channel, bounds);
+        channel->must_reuse = false;
+    }
+    if (!channel->connected || channel->wanted_to_open) {
+        curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION,
+                         (long)CURL_HTTP_VERSION_2_PRIOR_KNOWLEDGE);
+        curl_easy_setopt(channel->easy, CURLOPT_FRESH_CONNECT, 1L);
+        code = perform(channel, bounds);
+    }
+    channel->connected = channel->sends > 0;
+    return code;
+}
+
+static const char *detail_text(Arena *arena, const Channel *channel, CURLcode code) {
+    const char *detail = channel->detail[0] ? channel->detail : curl_easy_strerror(code);
+    return string_printable(arena, string_trim(string_of(detail)));
+}
+
+static bool is_tls_failure(const Channel *channel, CURLcode code) {
+    switch (code) {
+    case CURLE_SSL_CONNECT_ERROR:
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CERTPROBLEM:
+    case CURLE_SSL_CIPHER:
+    case CURLE_SSL_CACERT_BADFILE:
+    case CURLE_SSL_ISSUER_ERROR:
+    case CURLE_SSL_CLIENTCERT:
+        return true;
+    default:
+        /* Under TLS 1.3 a server refuses a client's certificate after the client is done. */
+        return detail_has(channel, " alert ") &&
+               (detail_has(channel, "certificate") || detail_has(channel, "unknown ca"));
+    }
+}
+
+static Exchange explain_unsent(Arena *arena, Channel *channel, const Transfer *transfer,
+                               CURLcode code) {
+    const char *host = address_name(arena, &transfer->address);
+    const char *detail = detail_text(arena, channel, code);
+    if (code == CURLE_URL_MALFORMAT)
+        return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "invalid URL for %s: %s",
+                                host, detail);
+    ErrorCategory category = CATEGORY_NETWORK;
+    long system_error = 0;
+    curl_easy_getinfo(channel->easy, CURLINFO_OS_ERRNO, &system_error);
+    if (code == CURLE_OPERATION_TIMEDOUT) {
+        category = CATEGORY_TIMEOUT;
+        detail = text_format(arena, "timed out after %s",
+                             duration_format(arena, transfer->bounds.timeout));
+    } else if (code == CURLE_COULDNT_RESOLVE_HOST) {
+        detail = "no such host";
+    } else if (code == CURLE_COULDNT_CONNECT && system_error == ECONNREFUSED) {
+        category = CATEGORY_TRANSIENT;
+        /* libcurl's text names what it tried to reach, which is not the host if it is a proxy. */
+        const char *direct = text_format(arena, " port %d ", transfer->address.port);
+        bool proxied = detail_has(channel, " port ") && !detail_has(channel, direct) &&
+                       transfer->address.socket_path.length == 0;
+        detail = proxied ? "connection refused by the proxy" : "connection refused";
+    } else if (code == CURLE_COULDNT_CONNECT && system_error != 0) {
+        detail = string_lower(arena, string_of(strerror((int)system_error))).bytes;
+    }
+    return exchange_failure(arena, WIRE_CANNOT_CONNECT, category, "cannot connect to %s: %s", host,
+                            detail);
+}
+
+static Exchange explain_sent(Arena *arena, Channel *channel, const Transfer *transfer,
+                             const Receiver *receiver, CURLcode code) {
+    const char *host = address_name(arena, &transfer->address);
+    if (code == CURLE_OPERATION_TIMEDOUT)
+        return exchange_failure(arena, WIRE_TIMEOUT, CATEGORY_TIMEOUT,
+                                "timeout: no %sresponse from %s within %s",
+                                receiver->header_bytes > 0 ? "complete " : "", host,
+                                duration_format(arena, transfer->bounds.timeout));
+    if (channel->reset_on_resend || detail_has(channel, "reset by peer") ||
+        detail_has(channel, "broken pipe"))
+        return exchange_failure(arena, WIRE_DROPPED, CATEGORY_TRANSIENT, "connection reset by %s",
+                                host);
+    if (code == CURLE_OUT_OF_MEMORY && receiver->header_bytes == 0)
+        return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER,
+                                "the URL and headers for %s are over the limit of 1 MB", host);
+    const char *what =
+        text_format(arena, "sent a broken response: %s", detail_text(arena, channel, code));
+    if (code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_WEIRD_SERVER_REPLY)
+        what = "sent a reply that is not valid HTTP";
+    else if (code == CURLE_PARTIAL_FILE || (code == CURLE_OK && receiver->header_bytes > 0))
+        what = "closed the connection in the middle of its response";
+    else if (receiver->header_bytes == 0 && code != CURLE_HTTP2 && code != CURLE_HTTP2_STREAM)
+        what = "closed the connection without a response";
+    return exchange_failure(arena, WIRE_DROPPED, CATEGORY_NETWORK, "%s %s", host, what);
+}
+
+static Exchange explain(Arena *arena, Channel *channel, const Transfer *transfer,
+                        const Receiver *receiver, CURLcode code) {
+    const char *host = address_name(arena, &transfer->address);
+    if (interrupt_count() > transfer->bounds.tolerated_interrupts)
+        return exchange_interrupted(arena);
+    if (receiver->body_too_large)
+        return exchange_too_large(arena, transfer);
+    if (receiver->headers_too_large)
+        return exchange_failure(arena, WIRE_TOO_LARGE, CATEGORY_NONE,
+                                "the response headers from %s are larger than the limit of %zu KB",
+                                host, RESPONSE_HEADER_LIMIT / 1024);
+    if (is_tls_failure(channel, code))
+        return exchange_failure(arena, WIRE_TLS, CATEGORY_NONE, "TLS handshake with %s failed: %s",
+                                host, detail_text(arena, channel, code));
+    return channel->sends == 0 ? explain_unsent(arena, channel, transfer, code)
+                               : explain_sent(arena, channel, transfer, receiver, code);
+}
+
+Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transfer) {
+    Receiver *receiver = ARENA_NEW(arena, Receiver);
+    receiver->body.arena = arena;
+    receiver->body_limit = transfer->bounds.max_response_bytes;
+
+    CURL *easy = channel->easy;
+    set_destination(arena, channel, transfer);
+    set_method_and_body(easy, transfer->method, transfer->body);
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, header_lines(arena, transfer->headers));
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, receiver);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, receiver);
+    CURLcode code = channel->protocol == PROTOCOL_GRPC && !transfer->address.tls
+                        ? perform_cleartext_http2(channel, &transfer->bounds)
+                        : perform(channel, &transfer->bounds);
+
+    /* libcurl takes a response that ends inside its headers for a whole one. */
+    if (code != CURLE_OK || !receiver->head_complete)
+        return explain(arena, channel, transfer, receiver, code);
+    receiver->response.body = buffer_string(&receiver->body);
+    return (Exchange){.response = &receiver->response};
+}

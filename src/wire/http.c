@@ -1,0 +1,167 @@
+/* HTTP on top of a channel: redirects and compressed bodies. */
+#include "wire/inflate.h"
+#include "wire/protocols.h"
+
+static const char *const credential_headers[] = {
+    "Authorization", "Proxy-Authorization", "Cookie", "X-API-Key", "X-Auth-Token",
+};
+
+static const char *const body_headers[] = {
+    "Content-Type", "Content-Length", "Content-Encoding", "Content-Language", "Transfer-Encoding",
+};
+
+bool http_is_token(String text) {
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.bytes[i];
+        if (!ascii_is_letter(c) && !ascii_is_digit(c) && (!c || !strchr("!#$%&'*+-.^_`|~", c)))
+            return false;
+    }
+    return text.length > 0;
+}
+
+static bool fits_request_line(char c) {
+    return c > ' ' && c < 0x7f;
+}
+
+/* A template may spell a space or an accent in its path as it is, which a request line cannot.
+ * `url` ends in a NUL. The host is left for libcurl, which knows international names. */
+static const char *sendable_url(Arena *arena, String url) {
+    const char *authority = strstr(url.bytes, "//") + 2;
+    size_t clean = (size_t)(authority - url.bytes) + strcspn(authority, "/?#");
+    while (clean < url.length && fits_request_line(url.bytes[clean]))
+        clean++;
+    if (clean == url.length)
+        return url.bytes;
+    Buffer out = {.arena = arena};
+    buffer_add(&out, string_slice(url, 0, clean));
+    for (size_t i = clean; i < url.length; i++) {
+        if (fits_request_line(url.bytes[i]))
+            buffer_add_byte(&out, url.bytes[i]);
+        else
+            buffer_format(&out, "%%%02X", (unsigned char)url.bytes[i]);
+    }
+    return buffer_text(&out);
+}
+
+static void add_default(Arena *arena, Headers *headers, String name, String value) {
+    if (!headers_find(headers, name))
+        LIST_PUSH(arena, headers, (Header){name, value});
+}
+
+static void remove_all(Headers *headers, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        headers_remove(headers, string_of(names[i]));
+}
+
+static Exchange decompress(Arena *arena, const Transfer *transfer, Exchange exchange) {
+    Response *response = exchange.response;
+    const Header *encoding = headers_find(&response->headers, STRING("Content-Encoding"));
+    if (!encoding || response->body.length == 0 ||
+        !(string_is_fold(encoding->value, "gzip") || string_is_fold(encoding->value, "x-gzip") ||
+          string_is_fold(encoding->value, "deflate")))
+        return exchange;
+    switch (inflate_bytes(arena, &response->body, transfer->bounds.max_response_bytes)) {
+    case INFLATE_OK:
+        break;
+    case INFLATE_TOO_LARGE:
+        return exchange_too_large(arena, transfer);
+    case INFLATE_BROKEN:
+        return exchange_failure(
+            arena, WIRE_DROPPED, CATEGORY_NETWORK, "%s sent a body that is not valid %s",
+            address_name(arena, &transfer->address), string_printable(arena, encoding->value));
+    }
+    return exchange;
+}
+
+/* Where the response sends the client, or NULL if it is no redirect. */
+static const char *redirect_url(Arena *arena, Channel *channel, const Response *response) {
+    int status = response->status;
+    if (status != 301 && status != 302 && status != 303 && status != 307 && status != 308)
+        return NULL;
+    return text_copy(arena, channel_redirect_url(channel));
+}
+
+/* Turns `transfer` into the request that follows a redirect. */
+static void follow(Arena *arena, const Call *call, Transfer *transfer, Headers *headers, int status,
+                   const char *url, const Address *address) {
+    if (status <= 303) {
+        transfer->method = text_equal(transfer->method, "HEAD") ? "HEAD" : "GET";
+        transfer->body = (String){0};
+        remove_all(headers, body_headers, COUNT_OF(body_headers));
+    }
+    if (!address_equal(address, &transfer->address)) {
+        const NameList *named = &call->options->credential_headers;
+        remove_all(headers, credential_headers, COUNT_OF(credential_headers));
+        remove_all(headers, named->items, named->count);
+        headers_remove(headers, STRING("Host"));
+        transfer->tls_name = NULL;
+    }
+    transfer->url = sendable_url(arena, string_of(url));
+    transfer->address = *address;
+}
+
+/* The first request did arrive, whatever became of a later one. */
+static Exchange failed_after_redirect(Arena *arena, Exchange exchange) {
+    if (wire_failure_was_sent(exchange.failure))
+        return exchange;
+    return exchange_failure(arena, WIRE_DROPPED, exchange.category, "after a redirect: %s",
+                            exchange.reason);
+}
+
+static Exchange refuse_redirect(Arena *arena, const Transfer *transfer, const char *url,
+                                bool usable) {
+    const char *host = address_name(arena, &transfer->address);
+    if (usable)
+        return exchange_failure(arena, WIRE_REDIRECTS, CATEGORY_NETWORK,
+                                "stopped after %d redirects; %s sent another", REDIRECT_LIMIT,
+                                host);
+    return exchange_failure(arena, WIRE_REDIRECTS, CATEGORY_NETWORK,
+                            "%s redirects to %s, which is not an HTTP URL", host,
+                            text_quote(arena, url));
+}
+
+static Exchange send_and_follow(Arena *arena, const Call *call, Transfer *transfer,
+                                Headers *headers) {
+    for (int redirects = 0;; redirects++) {
+        if (!call_wait_turn(call, &transfer->bounds))
+            return exchange_interrupted(arena);
+        Exchange exchange = channel_transfer(arena, call->channel, transfer);
+        if (!exchange.response)
+            return redirects > 0 ? failed_after_redirect(arena, exchange) : exchange;
+        const char *url = redirect_url(arena, call->channel, exchange.response);
+        if (!url)
+            return decompress(arena, transfer, exchange);
+
+        Address next;
+        bool usable = address_parse(string_of(url), &next, NO_LOCATION, NULL) &&
+                      next.protocol == PROTOCOL_HTTP;
+        bool may_follow = usable && redirects < REDIRECT_LIMIT;
+        if (call->options->purpose == SEND_CASE &&
+            !(may_follow && address_equal(&next, &transfer->address)))
+            return decompress(arena, transfer, exchange);
+        if (!may_follow)
+            return refuse_redirect(arena, transfer, url, usable);
+        follow(arena, call, transfer, headers, exchange.response->status, url, &next);
+    }
+}
+
+Exchange http_send(Arena *arena, const Call *call) {
+    const Request *request = call->request;
+    if (!http_is_token(string_of(request->method)))
+        return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "invalid method %s",
+                                text_quote(arena, request->method));
+    Headers headers = headers_copy(arena, &request->headers);
+    Transfer transfer = {.method = request->method,
+                         .url = sendable_url(arena, request_url(arena, request)),
+                         .address = call->address,
+                         .tls_name = call->address.tls ? call->settings->tls.server_name : NULL,
+                         .headers = &headers,
+                         .body = request->body,
+                         .bounds = call->bounds};
+    add_default(arena, &headers, STRING("Accept-Encoding"), STRING("gzip"));
+    if (transfer.tls_name)
+        add_default(arena, &headers, STRING("Host"),
+                    call->address.port == 443 ? call->address.host
+                                              : string_of(address_name(arena, &call->address)));
+    return send_and_follow(arena, call, &transfer, &headers);
+}

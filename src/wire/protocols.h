@@ -1,0 +1,26 @@
+/* protocols.h: what client_send hands to HTTP or to gRPC. Internal to `wire`. */
+#ifndef AAT_WIRE_PROTOCOLS_H
+#define AAT_WIRE_PROTOCOLS_H
+
+#include "wire/channel.h"
+
+/* A request whose headers are valid, with the address of its base URL. */
+typedef struct {
+    const Request *request;
+    const SendOptions *options;
+    const ClientSettings *settings;
+    Channel *channel;
+    Address address;
+    Bounds bounds; /* not started yet */
+} Call;
+
+Exchange http_send(Arena *arena, const Call *call);
+Exchange grpc_send(Arena *arena, const Call *call);
+
+/* Waits for the pacer, and keeps that time out of `bounds`. False if interrupted. */
+bool call_wait_turn(const Call *call, Bounds *bounds);
+
+/* Whether `text` is an HTTP token, as methods and header names must be. */
+bool http_is_token(String text);
+
+#endif
