@@ -1,0 +1,309 @@
+#include "model/patch.h"
+
+#include "base/encoding.h"
+#include "data/json.h"
+#include "data/json_patch.h"
+
+static String value_text_of(Arena *arena, const Patch *patch) {
+    return value_to_text(arena, patch->value);
+}
+
+static String encoded_value(Arena *arena, const Patch *patch, PercentStyle style) {
+    if (patch->verbatim)
+        return value_text_of(arena, patch);
+    Buffer out = {.arena = arena};
+    percent_encode(&out, value_text_of(arena, patch), style);
+    return buffer_string(&out);
+}
+
+static bool fail_absent(const Patch *patch, Error *error) {
+    return error_fail(error, "the request has no %s field %s", patch_place_name(patch->where),
+                      string_quote(error->arena, patch->path));
+}
+
+/* A query, form, cookie header or multipart body, as pieces that each have a name. */
+typedef struct {
+    String name, text;
+} Piece;
+
+typedef LIST(Piece) Pieces;
+
+static bool edit_pieces(Arena *arena, Pieces *pieces, const Patch *patch, String replacement,
+                        Error *error) {
+    Piece added = {patch->path, replacement};
+    bool found = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < pieces->count; i++) {
+        if (patch->op == PATCH_ADD || !string_equal(pieces->items[i].name, patch->path)) {
+            pieces->items[kept++] = pieces->items[i];
+            continue;
+        }
+        if (patch->op == PATCH_SET && !found)
+            pieces->items[kept++] = added;
+        found = true;
+    }
+    pieces->count = kept;
+    if (!found && patch->op == PATCH_REMOVE)
+        return fail_absent(patch, error);
+    if (!found)
+        LIST_PUSH(arena, pieces, added);
+    return true;
+}
+
+static String join_pieces(Arena *arena, const Pieces *pieces, const char *separator) {
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < pieces->count; i++) {
+        if (i > 0)
+            buffer_add_text(&out, separator);
+        buffer_add(&out, pieces->items[i].text);
+    }
+    return buffer_string(&out);
+}
+
+static Pieces split_pairs(Arena *arena, String text, char separator) {
+    Pieces pieces = {0};
+    String pair, name, value;
+    if (text.length == 0)
+        return pieces;
+    while (string_next_piece(&text, separator, &pair)) {
+        if (separator == ';')
+            pair = string_trim(pair);
+        string_cut(pair, '=', &name, &value);
+        Piece piece = {separator == '&' ? percent_decode(arena, name, true) : name, pair};
+        LIST_PUSH(arena, &pieces, piece);
+    }
+    return pieces;
+}
+
+static bool patch_pairs(Arena *arena, String *text, const Patch *patch, Error *error) {
+    Pieces pieces = split_pairs(arena, *text, '&');
+    Buffer pair = {.arena = arena};
+    percent_encode(&pair, patch->path, PERCENT_FORM_KEY);
+    buffer_add_byte(&pair, '=');
+    buffer_add(&pair, encoded_value(arena, patch, PERCENT_QUERY));
+    if (!edit_pieces(arena, &pieces, patch, buffer_string(&pair), error))
+        return false;
+    *text = join_pieces(arena, &pieces, "&");
+    return true;
+}
+
+static bool patch_query(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    String path, query = {0};
+    if (!string_cut(request->target, '?', &path, &query))
+        query = STRING("");
+    if (!patch_pairs(arena, &query, patch, error))
+        return false;
+    if (query.length > 0)
+        path = string_concat(arena, path, string_concat(arena, STRING("?"), query));
+    request->target = path;
+    return true;
+}
+
+static bool patch_path(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    size_t query = string_find_byte(request->target, '?', 0);
+    String path = string_slice(request->target, 0, query);
+    if (string_starts_with(path, STRING("/")))
+        path = string_slice(path, 1, NOT_FOUND);
+    int64_t count = 1, index = 0;
+    for (size_t i = 0; i < path.length; i++)
+        count += path.bytes[i] == '/';
+    if (!string_to_int64(patch->path, &index) || index >= count || index < -count)
+        return error_fail(error, "the path has no segment %s",
+                          string_quote(error->arena, patch->path));
+    if (index < 0)
+        index += count;
+
+    Buffer out = {.arena = arena};
+    String segment;
+    for (int64_t i = 0; string_next_piece(&path, '/', &segment); i++) {
+        if (i == index && patch->op != PATCH_REMOVE) {
+            buffer_add_byte(&out, '/');
+            buffer_add(&out, encoded_value(arena, patch, PERCENT_PATH));
+        }
+        if (i != index || patch->op == PATCH_ADD) {
+            buffer_add_byte(&out, '/');
+            buffer_add(&out, segment);
+        }
+    }
+    buffer_add(&out, string_slice(request->target, query, NOT_FOUND));
+    request->target = buffer_string(&out);
+    return true;
+}
+
+static bool patch_header(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    if (patch->op == PATCH_REMOVE)
+        return headers_remove(&request->headers, patch->path) || fail_absent(patch, error);
+    const Header *existing = headers_find(&request->headers, patch->path);
+    Header header = {existing ? existing->name : patch->path, value_text_of(arena, patch)};
+    if (request->protocol == PROTOCOL_GRPC)
+        header.name = string_lower(arena, header.name);
+    if (patch->op == PATCH_ADD)
+        LIST_PUSH(arena, &request->headers, header);
+    else
+        headers_set(arena, &request->headers, header.name, header.value);
+    return true;
+}
+
+static bool patch_cookie(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    const Header *header = headers_find(&request->headers, STRING("Cookie"));
+    Pieces pieces = split_pairs(arena, header ? header->value : STRING(""), ';');
+    String pair = string_concat(arena, string_concat(arena, patch->path, STRING("=")),
+                                encoded_value(arena, patch, PERCENT_PATH));
+    if (!edit_pieces(arena, &pieces, patch, pair, error))
+        return false;
+    if (pieces.count == 0)
+        headers_remove(&request->headers, STRING("Cookie"));
+    else
+        headers_set(arena, &request->headers, STRING("Cookie"), join_pieces(arena, &pieces, "; "));
+    return true;
+}
+
+/* What follows `key` in a header's value, without its quotes. */
+static String header_parameter(String text, String key) {
+    size_t at = string_find(text, key, 0);
+    if (at == NOT_FOUND)
+        return STRING("");
+    String rest = string_slice(text, at + key.length, NOT_FOUND);
+    if (string_starts_with(rest, STRING("\"")))
+        return string_slice(rest, 1, string_find_byte(rest, '"', 1));
+    return string_trim(string_slice(rest, 0, string_find_byte(rest, ';', 0)));
+}
+
+/* The new part for a patch. One that replaces a part keeps its headers, so a file stays a file. */
+static String multipart_part(Arena *arena, const Pieces *parts, const Patch *patch,
+                             String delimiter) {
+    Buffer part = {.arena = arena};
+    LIST_EACH (const Piece, old, parts) {
+        size_t blank = string_find(old->text, STRING("\r\n\r\n"), 0);
+        if (part.length == 0 && blank != NOT_FOUND && string_equal(old->name, patch->path))
+            buffer_add(&part, string_slice(old->text, 0, blank));
+    }
+    if (part.length == 0) {
+        buffer_add(&part, delimiter);
+        buffer_add_text(&part, "\r\nContent-Disposition: form-data; name=\"");
+        buffer_add(&part, string_replace(arena, patch->path, STRING("\""), STRING("%22")));
+        buffer_add_byte(&part, '"');
+    }
+    buffer_add_text(&part, "\r\n\r\n");
+    buffer_add(&part, value_text_of(arena, patch));
+    buffer_add_text(&part, "\r\n");
+    return buffer_string(&part);
+}
+
+static bool patch_multipart(Arena *arena, Request *request, const Patch *patch, String boundary,
+                            Error *error) {
+    String body = request->body, delimiter = string_concat(arena, STRING("--"), boundary);
+    size_t at = string_find(body, delimiter, 0);
+    if (boundary.length == 0 || at == NOT_FOUND)
+        return error_fail(error, "the multipart body has no boundary");
+    Pieces parts = {0};
+    for (size_t next; (next = string_find(body, delimiter, at + 1)) != NOT_FOUND; at = next) {
+        String text = string_slice(body, at, next);
+        Piece part = {header_parameter(text, STRING(" name=")), text};
+        LIST_PUSH(arena, &parts, part);
+    }
+    if (!edit_pieces(arena, &parts, patch, multipart_part(arena, &parts, patch, delimiter), error))
+        return false;
+    request->body =
+        string_concat(arena, join_pieces(arena, &parts, ""), string_slice(body, at, NOT_FOUND));
+    return true;
+}
+
+static bool patch_form(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    const Header *type = headers_find(&request->headers, STRING("Content-Type"));
+    if (type && string_contains_fold(type->value, STRING("multipart/")))
+        return patch_multipart(arena, request, patch,
+                               header_parameter(type->value, STRING("boundary=")), error);
+    if (request->body.length == 0 && !type)
+        headers_set(arena, &request->headers, STRING("Content-Type"),
+                    STRING("application/x-www-form-urlencoded"));
+    else if (!type || !media_type_is_form(type->value))
+        return error_fail(error, "the body is not a form");
+    return patch_pairs(arena, &request->body, patch, error);
+}
+
+static bool patch_body(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    JsonPatchOp op = patch->op == PATCH_REMOVE ? JSON_PATCH_REMOVE
+                     : patch->op == PATCH_ADD  ? JSON_PATCH_ADD
+                                               : JSON_PATCH_SET;
+    String json = patch->verbatim ? value_text_of(arena, patch) : json_encode(arena, patch->value);
+    return json_patch(arena, &request->body, patch->path, op, json, error);
+}
+
+static bool patch_raw(Arena *arena, Request *request, const Patch *patch) {
+    String body = request->body;
+    size_t cut = (size_t)value_as_integer(patch->value, (int64_t)(body.length + 1) / 2);
+    switch (patch->op) {
+    case PATCH_REMOVE:
+        request->body = STRING("");
+        break;
+    case PATCH_SET:
+        request->body = value_text_of(arena, patch);
+        break;
+    case PATCH_ADD:
+        request->body = string_concat(arena, body, value_text_of(arena, patch));
+        break;
+    case PATCH_CUT:
+        request->body = string_slice(body, 0, cut < body.length ? body.length - cut : 0);
+        break;
+    }
+    return true;
+}
+
+static bool patch_apply(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    switch (patch->where) {
+    case PATCH_BODY:
+        return patch_body(arena, request, patch, error);
+    case PATCH_QUERY:
+        return patch_query(arena, request, patch, error);
+    case PATCH_HEADER:
+        return patch_header(arena, request, patch, error);
+    case PATCH_PATH:
+        return patch_path(arena, request, patch, error);
+    case PATCH_COOKIE:
+        return patch_cookie(arena, request, patch, error);
+    case PATCH_FORM:
+        return patch_form(arena, request, patch, error);
+    case PATCH_RAW:
+        break;
+    }
+    return patch_raw(arena, request, patch);
+}
+
+bool patches_apply(Arena *arena, const Patches *patches, Request *request, Error *error) {
+    if (patches->count > 0)
+        request->headers = headers_copy(arena, &request->headers);
+    LIST_EACH (const Patch, patch, patches) {
+        bool has_place =
+            patch->where == PATCH_BODY || patch->where == PATCH_HEADER || patch->where == PATCH_RAW;
+        if (request->protocol == PROTOCOL_GRPC && !has_place)
+            return error_fail(error, "a gRPC call has no %s", patch_place_name(patch->where));
+        if (!patch_apply(arena, request, patch, error))
+            return false;
+    }
+    return true;
+}
+
+Patches patches_copy(Arena *arena, const Patches *patches) {
+    Patches copy = {0};
+    LIST_EACH (const Patch, patch, patches) {
+        Patch item = *patch;
+        item.path = string_copy(arena, patch->path);
+        item.value = patch->value ? value_copy(arena, patch->value) : NULL;
+        LIST_PUSH(arena, &copy, item);
+    }
+    return copy;
+}
+
+String patch_path_append(Arena *arena, String parent, String key) {
+    Buffer out = {.arena = arena};
+    buffer_add(&out, parent);
+    if (parent.length > 0)
+        buffer_add_byte(&out, '.');
+    for (size_t i = 0; i < key.length; i++) {
+        if (key.bytes[i] == '.' || key.bytes[i] == '\\')
+            buffer_add_byte(&out, '\\');
+        buffer_add_byte(&out, key.bytes[i]);
+    }
+    return buffer_string(&out);
+}
