@@ -1,0 +1,57 @@
+/* flow.h: what all the steps of one run share: the plan, its routes, the seed and the reporter.
+ * Lanes may use one Flow at the same time, each with a Client of its own.
+ *
+ * step.h runs one step, cleanup.h undoes what steps made, and plan_run.h runs a whole plan. */
+#ifndef AAT_FLOW_FLOW_H
+#define AAT_FLOW_FLOW_H
+
+#include "model/event.h"
+#include "project/plan/instance.h"
+#include "wire/credentials.h"
+
+/* What the runs of one command share. */
+typedef struct {
+    Credentials *credentials;
+    ClientSettings client; /* for client_create */
+    OasMode oas_mode;
+} Connection;
+
+/* The environment's settings, with a pacer that lives in `arena`. A `timeout` of 0 keeps the
+ * environment's. */
+Connection connection_of(Arena *arena, const Environment *environment, Credentials *credentials,
+                         Duration timeout);
+
+typedef struct FlowShared FlowShared;
+
+typedef struct {
+    const PlanInstance *instance;
+    const Connection *connection;
+    uint64_t seed;
+    const Reporter *reporter; /* or NULL */
+    FlowShared *shared;
+} Flow;
+
+/* Borrows its arguments, and lasts as long as `arena`, which it does not use again. */
+Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *connection,
+                  uint64_t seed, const Reporter *reporter);
+
+/* Resolved on first use, for any node of the project. */
+const Route *flow_route(const Flow *flow, const Node *node);
+
+/* Checks the routes of the plan's steps, and authenticates on them, before anything is sent. */
+bool flow_prepare(const Flow *flow, Client *client, Error *error);
+
+/* Notes that the seed decided something, so that the run prints it. */
+void flow_note_seed_used(const Flow *flow);
+bool flow_seed_was_used(const Flow *flow);
+
+/* Notes, as a line of text, something that the run made and could not remove. */
+void flow_note_leftover(const Flow *flow, const char *line);
+
+/* An array of those lines, or NULL. Past a hundred, the rest are only counted. */
+Value *flow_leftovers(Arena *arena, const Flow *flow);
+
+/* The node's name, then name_2 and so on, passing over the IDs of the plan's steps. */
+const char *flow_next_cleanup_id(Arena *arena, const Flow *flow, const Node *node);
+
+#endif

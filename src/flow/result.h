@@ -1,0 +1,110 @@
+/* result.h: what came of running one step. */
+#ifndef AAT_FLOW_RESULT_H
+#define AAT_FLOW_RESULT_H
+
+#include "flow/flow.h"
+#include "openapi/check.h"
+
+typedef enum {
+    VERDICT_PASSED,
+    VERDICT_FAILED,  /* the API answered, and the answer is not what the step wants */
+    VERDICT_ERROR,   /* no request, no response, or no outputs */
+    VERDICT_ABORTED, /* interrupted */
+} Verdict;
+
+/* An error inside a successful response. */
+typedef struct {
+    const ErrorRule *rule; /* says whether it is `stale` */
+    String message, code, category;
+    int status; /* what it stands for, or 0 */
+} BodyError;
+
+/* One request and its answer: the last attempt, if there were retries. */
+typedef struct {
+    Instant started;
+    Duration duration;
+    const Request *request; /* NULL if it could not be built */
+    String original_url;    /* empty unless an override changed the URL */
+
+    /* Whether and why it went wrong. A request that could not be built is WIRE_NOT_SENT. A step
+     * (not a case) whose gRPC server is away has a failure and also an UNAVAILABLE response. */
+    WireFailure failure;
+    const char *error; /* NULL unless there is no response, or extraction failed */
+    ErrorCategory category;
+    bool vetoed; /* StepOptions.allow said no */
+
+    const Response *response;    /* or NULL */
+    const Value *body;           /* the response's, if it is JSON */
+    const BodyError *body_error; /* or NULL */
+    int status;                  /* effective: the body error's if it has one; 0 without response */
+
+    /* NULL unless the status is below 400. If `extraction_failed`, the outputs that did work. */
+    const Value *outputs;
+    bool extraction_failed;
+
+    const OpenApiOperation *operation; /* NULL if the spec played no part */
+    Validation request_check;
+    ResponseCheck response_check;
+
+    NameList retried_on; /* a category for each retry */
+    bool retry_refused;  /* the step's own rules, or a hint past 60 s, ruled a retry out */
+} Attempt;
+
+typedef struct {
+    const Step *step;
+    const char *id; /* in its record */
+    bool is_case;
+    Instant started;
+    Duration duration;
+
+    const Value *inputs; /* an object of those that are set; NULL if they did not resolve */
+    Attempt last;        /* of a repeated step, its outputs include the collected ones */
+    size_t requests;     /* how many were sent, or may have been */
+
+    Verdict verdict;
+    const char *message; /* NULL if it passed; else a phrase such as `returned status 409` */
+
+    /* Later steps may read its outputs: it got a success, and expected one. */
+    bool has_outputs;
+
+    /* It failed only its assertions, its `repeat` or a strict OpenAPI check. */
+    bool only_checks_failed;
+
+    /* A knownIssue in force covers its failure. The plan goes on if `only_checks_failed`. */
+    bool is_covered;
+
+    /* With the forced value in place, a `constraint` of the step is false. */
+    bool breaks_constraint;
+
+    /* For the record. Each may be NULL. */
+    const ExpectFailure *expect_failure; /* the step's own, or an override's */
+    Value *resolutions, *selections, *assertions, *iterations;
+    const char *repeat_stop;
+    NameList warnings;
+} StepResult;
+
+/* Whether the steps after it may run. */
+static inline bool step_result_goes_on(const StepResult *result) {
+    return result->verdict == VERDICT_PASSED || (result->is_covered && result->only_checks_failed);
+}
+
+/* A status below 400 with no error in its body. */
+static inline bool attempt_succeeded(const Attempt *attempt) {
+    return attempt->response && attempt->response->status < 400 && !attempt->body_error;
+}
+
+/* The step record of archive.json, which borrows from `result`. The caller may add keys. A case's
+ * has no `oasValidation.request`, and no `error` for outputs that could not be extracted. */
+Value *step_result_record(Arena *arena, const StepResult *result);
+
+/* One entry of `iterations`. */
+Value *attempt_record(Arena *arena, const Attempt *attempt, size_t index);
+
+/* The `knownIssue` of its record; NULL if the step has none. */
+Value *step_result_known_issue(Arena *arena, const StepResult *result);
+
+/* A copy in `arena` of what a scope needs: its step, ID, inputs, outputs and verdict. It has no
+ * request or response. */
+const StepResult *step_result_keep(Arena *arena, const StepResult *result);
+
+#endif
