@@ -1,0 +1,115 @@
+/* fuzz.h: the fuzzer, as a run sees it. A command has one Campaign, and each attempt at a plan one
+ * Fuzzer:
+ *
+ *     Campaign *campaign = campaign_create(arena, &options, 1, &error);
+ *     PlanRun *run = plan_run_create(arena, flow, client);
+ *     Fuzzer *fuzzer = fuzzer_create(campaign, run, &host, &error);
+ *     ...EVENT_RUN_STARTED, with run->total...
+ *     plan_run_steps(run);
+ *     fuzzer_send(&fuzzer, 1);
+ *     plan_run_cleanup(run);
+ *     Value *record = plan_run_record(run);
+ *     fuzzer_finish(&fuzzer, 1, record);
+ *     ...EVENT_RUN_FINISHED...
+ *     campaign_finish(campaign, &error);
+ *
+ * A plan with nothing to fuzz passes through all of this at no cost. */
+#ifndef AAT_FUZZ_FUZZ_H
+#define AAT_FUZZ_FUZZ_H
+
+#include "flow/plan_run.h"
+#include "fuzz/options.h"
+
+/* What the plans of one command share: the budget, the causes, the baseline and the hosts that have
+ * gone away. Runs may use it from several threads. */
+typedef struct Campaign Campaign;
+
+/* `runs` is how many plans will be fuzzed one after another; each gets its share of what is left of
+ * a budget. Borrows `options`, lasts as long as `arena`, and does not use it again. NULL if the
+ * baseline cannot be read. */
+Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs, Error *error);
+
+/* Counts requests that the caller sent against the budget. */
+void campaign_charge(Campaign *campaign, size_t requests);
+
+/* Fails for each name in the options that matched in no plan. For a batch, once all have run. */
+bool campaign_check_names(Campaign *campaign, Error *error);
+
+/* A line for each known cause that was tried again and did not occur. fuzzer_finish reports these
+ * itself unless the plan is `one_of_many`. */
+NameList campaign_fixed_causes(Arena *arena, Campaign *campaign);
+
+/* Writes the baseline, if the options ask for that. */
+bool campaign_finish(Campaign *campaign, Error *error);
+
+/* What only the caller knows. A zeroed one will do for listing. */
+typedef struct {
+    /* For the names of saved plans: the file's base name or, in a batch, its path in the plan
+     * directory; without the extension. */
+    const char *plan_name;
+
+    /* A name in the options need not match in this plan: see campaign_check_names. */
+    bool one_of_many;
+
+    /* If set, exactly these step IDs are fuzzed, as if the options had named them. */
+    const NameList *targets;
+
+    /* Where the plan that replays a cause goes when there is no --fuzz-save: a directory of the
+     * run's archive, created when needed. NULL for no replays. It is read when fuzzing finishes. */
+    const char *replay_directory;
+
+    /* What `aat run plan FILE` needs to reach the same project and API, such as --manifest, --env
+     * and --var; unquoted. The fuzzer adds the layers and the seed. */
+    NameList replay_arguments;
+
+    /* Sees the request of every case, narrowing try and replayed step, on any thread. `scope` holds
+     * the results that its inputs came from. A case that it refuses is dropped without a record. */
+    bool (*allow)(void *state, const Scope *scope, const Step *step, const Request *request);
+    void *state;
+} FuzzHost;
+
+typedef struct Fuzzer Fuzzer;
+
+/* Finds the targets and their declared cases, adds those to `run->total`, and takes
+ * `run->after_step` for the cases that go straight after their target. Set `run->stop_after` first.
+ * Sends and emits nothing. Borrows `host`, and lasts as long as `run->arena`.
+ * NULL for a name that matches nothing, or a step that cannot be fuzzed. */
+Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Error *error);
+
+/* Sends the remaining cases of the targets that ran; call it whatever plan_run_steps came to. Given
+ * several plans of one campaign, it takes their likeliest cases first, under all that is left of
+ * the budget. It ends each run as failed, error or aborted where that is due. */
+void fuzzer_send(Fuzzer *const *fuzzers, size_t count);
+
+/* Saves plans and emits each cause once, through the first run's reporter. Adds `fuzzSaved`,
+ * `fuzzSaveError` and `fixedCauses` to `record`, in the first run's arena. */
+void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, Value *record);
+
+/* Whether a finding failed the run, which --retries then leaves alone. */
+bool fuzzer_found_failure(const Fuzzer *fuzzer);
+
+/* The cases that a target would get. */
+typedef struct {
+    const Step *step;
+    Cases cases;
+    NameList notes; /* what was left out */
+} TargetCases;
+
+typedef LIST(TargetCases) CaseListing;
+
+/* Lists the cases without sending anything, in place of plan_run_steps; the run needs no client.
+ * What depends on the happy path's answers is made from stand-ins. Lives as long as the fuzzer. */
+CaseListing fuzzer_list(Fuzzer *fuzzer);
+
+/* For --fuzz-list: a table for each target; and [{target, node, cases, notes?}] with the cases in
+ * their pinned form. */
+String case_listing_text(Arena *arena, const CaseListing *listing);
+Value *case_listing_value(Arena *arena, const CaseListing *listing);
+
+/* The declared cases of one main step, under the options' modes, inputs and cap, and ignoring the
+ * step's block. Needs no environment. False for an unknown input or a step that cannot be fuzzed.
+ */
+bool fuzz_declared_cases(Arena *arena, const PlanInstance *instance, const Step *step,
+                         const FuzzOptions *options, uint64_t seed, Cases *cases, Error *error);
+
+#endif
