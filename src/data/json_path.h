@@ -18,8 +18,8 @@ typedef enum {
     JSON_PATH_REWRITTEN,  /* first `$` becomes the document, `$.` is dropped and [N] becomes .N */
 } JsonPathSyntax;
 
-/* Borrows `text`. Returns NULL and adds an error at `location` if it is empty or malformed, or uses
- * a modifier that does not exist: such a path is never just "missing". */
+/* Borrows `text`. Returns NULL and adds an error at `location` if it is empty or malformed: such a
+ * path is never just "missing". A name after `@` that is no modifier, as in `@type`, is a key. */
 const JsonPath *json_path_compile(Arena *arena, String text, JsonPathSyntax syntax,
                                   Location location, Error *error);
 

@@ -55,8 +55,8 @@ typedef struct {
 } Template;
 
 /* Checks everything that needs no graph: required keys, keys that exclude each other or belong to
- * the other protocol, shapes, blocks, form rules, paths and Lua syntax. Adds every problem to
- * `error`, and returns whether there was none. */
+ * the other protocol, shapes, blocks, form rules and paths (bad Lua is a warning). Adds every
+ * problem to `error`, and returns whether there was none. */
 bool template_compile(Arena *arena, Template *template, Error *error);
 
 /* The headers that are not the template's. Either may be NULL. */
