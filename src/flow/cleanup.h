@@ -33,6 +33,10 @@ void cleanup_track(CleanupStack *stack, const Flow *flow, const Scope *scope,
 /* Only the first half of that, for further stacks that the step may affect. */
 void cleanup_release(CleanupStack *stack, const Scope *scope, const StepResult *result);
 
+/* Sets the entry's `when_is_false` and `when_error`. */
+void cleanup_test_when(Arena *arena, const CleanupPairing *pairing, const Value *outputs,
+                       Cleanup *entry);
+
 /* Moves the entries of `from` to the top of `to`. */
 void cleanup_move(CleanupStack *to, CleanupStack *from);
 
@@ -48,6 +52,7 @@ typedef struct {
 
 /* Runs entries, newest first and each with its chain, and takes them off the stack. What cannot be
  * removed is noted with flow_note_leftover. It survives one interrupt, within 30 s.
+ * It is for the middle of a run, so it does not wait to retry a 500.
  * `options` may be NULL. */
 CleanupTally cleanup_run(CleanupStack *stack, const Flow *flow, Client *client,
                          const CleanupOptions *options);

@@ -14,6 +14,10 @@ typedef struct {
     Credentials *credentials;
     ClientSettings client; /* for client_create */
     OasMode oas_mode;
+
+    /* Takes each line that a Lua transform prints, from any lane. May be NULL. */
+    void (*on_print)(void *state, String line);
+    void *state;
 } Connection;
 
 /* The environment's settings, with a pacer that lives in `arena`. A `timeout` of 0 keeps the
@@ -53,5 +57,12 @@ Value *flow_leftovers(Arena *arena, const Flow *flow);
 
 /* The node's name, then name_2 and so on, passing over the IDs of the plan's steps. */
 const char *flow_next_cleanup_id(Arena *arena, const Flow *flow, const Node *node);
+
+/* The reading of clock_monotonic by which cleanup must end: 0 until there has been an interrupt. */
+Duration flow_cleanup_deadline(const Flow *flow);
+
+/* Whether the latest cleanup request found no server. Retrying each further one would be slow. */
+void flow_note_server_away(const Flow *flow, bool away);
+bool flow_server_is_away(const Flow *flow);
 
 #endif

@@ -93,11 +93,14 @@ static inline bool attempt_succeeded(const Attempt *attempt) {
     return attempt->response && attempt->response->status < 400 && !attempt->body_error;
 }
 
+/* Whether it has an `expectFailure`, and its answer matches that. */
+bool step_result_fails_as_expected(const StepResult *result);
+
 /* The step record of archive.json, which borrows from `result`. The caller may add keys. A case's
  * has no `oasValidation.request`, and no `error` for outputs that could not be extracted. */
 Value *step_result_record(Arena *arena, const StepResult *result);
 
-/* One entry of `iterations`. */
+/* One entry of `iterations`, less `inputs` and `untilMet`. */
 Value *attempt_record(Arena *arena, const Attempt *attempt, size_t index);
 
 /* The `knownIssue` of its record; NULL if the step has none. */

@@ -1,0 +1,206 @@
+#include "flow/assertions.h"
+
+#include "base/utf8.h"
+#include "data/json.h"
+
+enum { LONGEST_VALUE_SHOWN = 200 };
+
+typedef enum { CHECK_FAILED, CHECK_PASSED, CHECK_SKIPPED } CheckState;
+
+typedef struct {
+    CheckState state;
+    const char *message;
+} Check;
+
+static const char *show(Arena *arena, const Value *value) {
+    String text = json_encode(arena, value);
+    String shown = utf8_truncate(text, LONGEST_VALUE_SHOWN);
+    return text_format(arena, "%s%s", string_printable(arena, shown),
+                       shown.length < text.length ? "..." : "");
+}
+
+static Check failed_with(Arena *arena, const Error *error) {
+    return (Check){CHECK_FAILED, error_message(arena, error)};
+}
+
+static Check check_status(const StepContext *context, const Assertion *assertion) {
+    Arena *arena = context->arena;
+    const Attempt *attempt = &context->result->last;
+    if (!assertion->expect)
+        return (Check){CHECK_FAILED, "a status assertion needs `expect`"};
+    if (context->result->expect_failure && assertion_expects_success(assertion))
+        return (Check){CHECK_SKIPPED, "an override expects this step to fail"};
+    const char *expected = string_printable(arena, value_spelling(assertion->expect));
+    const char *code = attempt->body_error ? NULL : attempt->response->grpc_code;
+    const char *actual = code ? code : text_format(arena, "%d", attempt->status);
+    if (assertion->status.grpc_code && !attempt->response->grpc_code)
+        return (Check){CHECK_FAILED, text_format(arena, "expected the gRPC status %s, got HTTP %s",
+                                                 expected, actual)};
+    if (status_pattern_matches(&assertion->status, attempt->status, code))
+        return (Check){CHECK_PASSED, text_format(arena, "status is %s", actual)};
+    return (Check){CHECK_FAILED,
+                   text_format(arena, "expected status %s, got %s", expected, actual)};
+}
+
+static Check check_equals(const StepContext *context, const Assertion *assertion,
+                          const Value *actual) {
+    Arena *arena = context->arena;
+    const char *path = text_quote(arena, assertion->path.text);
+    const Value *expected = assertion->value.written ? assertion->value.written : value_null();
+    Error error = {.arena = arena};
+    if (assertion->value.expression)
+        expected =
+            expression_evaluate(arena, assertion->value.expression, &context->expressions, &error);
+    if (!expected)
+        return failed_with(arena, &error);
+    if (actual && value_equal(actual, expected))
+        return (Check){CHECK_PASSED,
+                       text_format(arena, "field %s equals %s", path, show(arena, expected))};
+    return (Check){CHECK_FAILED,
+                   text_format(arena, "field %s: expected %s, got %s", path, show(arena, expected),
+                               actual ? show(arena, actual) : "nothing")};
+}
+
+static Check check_field(const StepContext *context, const Assertion *assertion,
+                         const Value *subject) {
+    Arena *arena = context->arena;
+    if (!assertion->path.text)
+        return (Check){CHECK_FAILED, "this assertion needs `path`"};
+    const Value *value = subject ? json_path_get(arena, assertion->path.compiled, subject) : NULL;
+    if (assertion->type == ASSERTION_FIELD_EQUALS)
+        return check_equals(context, assertion, value);
+    const char *state = !value                  ? "is missing"
+                        : value_is_unset(value) ? "is null"
+                        : assertion->type == ASSERTION_FIELD_EXISTS
+                            ? "exists"
+                            : text_format(arena, "is present: %s", show(arena, value));
+    bool holds = value_is_unset(value) == (assertion->type == ASSERTION_FIELD_ABSENT);
+    return (Check){
+        holds ? CHECK_PASSED : CHECK_FAILED,
+        text_format(arena, "field %s %s", text_quote(arena, assertion->path.text), state)};
+}
+
+/* The fields that a predicate read, so that a failure can be understood without the archive. */
+static const char *show_fields(Arena *arena, const Predicate *predicate, const Value *subject) {
+    NameList shown = {0};
+    LIST_EACH (const char *const, field, predicate_fields(predicate)) {
+        const Value *value = subject;
+        for (String rest = string_of(*field), key; string_next_piece(&rest, '.', &key);)
+            value = value_lookup(value, key);
+        if (value)
+            LIST_PUSH(arena, &shown, text_format(arena, "%s is %s", *field, show(arena, value)));
+    }
+    return shown.count > 0 ? text_format(arena, " (%s)", names_join(arena, &shown, ", ")) : "";
+}
+
+static Check check_predicate(const StepContext *context, const Assertion *assertion,
+                             const Value *subject) {
+    Arena *arena = context->arena;
+    if (!assertion->predicate)
+        return (Check){CHECK_FAILED, "a predicate assertion needs `expr`"};
+    if (!value_is(subject, VALUE_OBJECT))
+        return (Check){CHECK_FAILED, "the response is not a JSON object"};
+    Error error = {.arena = arena};
+    bool holds;
+    const Predicate *predicate =
+        predicate_expand(arena, assertion->predicate, &context->expressions, &error);
+    if (!predicate)
+        return failed_with(arena, &error);
+    const char *text = string_printable(arena, predicate_text(predicate));
+    if (!predicate_test(predicate, subject, &holds, &error)) {
+        error_wrap(&error, 0, NO_LOCATION, "%s", text);
+        return failed_with(arena, &error);
+    }
+    if (holds)
+        return (Check){CHECK_PASSED, text_format(arena, "%s is true", text)};
+    return (Check){CHECK_FAILED, text_format(arena, "%s is false%s", text,
+                                             show_fields(arena, predicate, subject))};
+}
+
+static const char *describe_violations(Arena *arena, const Validation *validation, size_t count) {
+    const char *first = violation_text(arena, &validation->violations.items[0]);
+    return count > 1 ? text_format(arena, "%s (and %zu more)", first, count - 1) : first;
+}
+
+static Check check_schema(const StepContext *context) {
+    const ResponseCheck *check = &context->result->last.response_check;
+    const Validation *validation = &check->validation;
+    if (validation->violations.count > 0)
+        return (Check){CHECK_FAILED, describe_violations(context->arena, validation,
+                                                         validation->violations.count)};
+    if (check->body_checked && !validation->skip_reason)
+        return (Check){CHECK_PASSED, "the response fits its schema"};
+    return (Check){CHECK_SKIPPED, validation->skip_reason ? validation->skip_reason
+                                                          : "the response was not validated"};
+}
+
+static Check check_assertion(const StepContext *context, const Assertion *assertion) {
+    const Attempt *attempt = &context->result->last;
+    bool reads_body = assertion->raw || !attempt->outputs || attempt->extraction_failed;
+    const Value *subject = reads_body ? attempt->body : attempt->outputs;
+    switch (assertion->type) {
+    case ASSERTION_STATUS:
+        return check_status(context, assertion);
+    case ASSERTION_FIELD_EXISTS:
+    case ASSERTION_FIELD_ABSENT:
+    case ASSERTION_FIELD_EQUALS:
+        return check_field(context, assertion, subject);
+    case ASSERTION_PREDICATE:
+        return check_predicate(context, assertion, subject);
+    case ASSERTION_SCHEMA:
+        return check_schema(context);
+    case ASSERTION_UNSET:
+        break;
+    }
+    return (Check){CHECK_FAILED, "this assertion has no type"};
+}
+
+static Value *add_entry(const StepContext *context, const char *type, Check check) {
+    Arena *arena = context->arena;
+    StepResult *result = context->result;
+    Value *entry = value_object(arena);
+    value_add_text(arena, entry, "type", type);
+    value_add(arena, entry, "passed", value_boolean(check.state != CHECK_FAILED));
+    value_add_flag(arena, entry, "skipped", check.state == CHECK_SKIPPED);
+    value_add(arena, entry, "message", value_text(arena, check.message));
+    if (!result->assertions)
+        result->assertions = value_array(arena);
+    value_push(arena, result->assertions, entry);
+    return entry;
+}
+
+void assertions_run(const StepContext *context) {
+    Arena *arena = context->arena;
+    LIST_EACH (const Assertion, assertion, &context->step->assertions) {
+        Value *entry = add_entry(context, assertion_type_name(assertion->type),
+                                 check_assertion(context, assertion));
+        value_add_text(arena, entry, "path", assertion->path.text);
+        if (assertion->predicate)
+            value_add(arena, entry, "expr",
+                      value_string(arena, predicate_text(assertion->predicate)));
+        value_add_flag(arena, entry, "raw", assertion->raw);
+    }
+}
+
+void assertions_add_failure(const StepContext *context, const char *type, const char *message) {
+    add_entry(context, type, (Check){CHECK_FAILED, message});
+}
+
+const char *assertions_first_failure(Arena *arena, const StepResult *result) {
+    VALUE_EACH_ITEM (entry, result->assertions)
+        if (!value_is_true(value_get(entry, "passed")))
+            return text_format(arena, "%s: %s", value_get(entry, "type")->text.bytes,
+                               value_get(entry, "message")->text.bytes);
+    return NULL;
+}
+
+const char *attempt_spec_violation(Arena *arena, const Attempt *attempt) {
+    const Validation *request = &attempt->request_check;
+    const Validation *response = &attempt->response_check.validation;
+    size_t count = request->violations.count + response->violations.count;
+    if (count == 0)
+        return NULL;
+    bool in_request = request->violations.count > 0;
+    return text_format(arena, "%s %s", in_request ? "request" : "response",
+                       describe_violations(arena, in_request ? request : response, count));
+}

@@ -1,0 +1,151 @@
+#include "flow/flow.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/interrupt.h"
+
+enum { MOST_LEFTOVERS_LISTED = 100 };
+#define CLEANUP_TIME_AFTER_INTERRUPT (30 * SECOND)
+
+typedef struct {
+    const Route *_Atomic route;
+    atomic_size_t cleanups;
+} NodeState;
+
+struct FlowShared {
+    NodeState *nodes;
+    atomic_bool seed_used, server_away;
+    _Atomic Duration cleanup_deadline;
+
+    pthread_mutex_t lock; /* guards the rest */
+    Arena *arena;
+    NameList leftovers;
+    size_t leftover_count;
+};
+
+Connection connection_of(Arena *arena, const Environment *environment, Credentials *credentials,
+                         Duration timeout) {
+    const Settings *settings = &environment->settings;
+    return (Connection){
+        .credentials = credentials,
+        .client = {.timeout = timeout > 0 ? timeout : settings->request_timeout,
+                   .max_response_bytes = (size_t)settings->max_response_bytes,
+                   .tls = environment->tls,
+                   .grpc_tls = environment->grpc_tls,
+                   .pacer = pacer_create(arena, settings->min_request_interval)},
+        .oas_mode = settings->oas_validation,
+    };
+}
+
+static void release_shared(void *resource) {
+    FlowShared *shared = resource;
+    pthread_mutex_destroy(&shared->lock);
+    arena_destroy(shared->arena);
+}
+
+Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *connection,
+                  uint64_t seed, const Reporter *reporter) {
+    FlowShared *shared = ARENA_NEW(arena, FlowShared);
+    shared->nodes = ARENA_ARRAY(arena, NodeState, instance->project->graph->nodes.count);
+    shared->arena = arena_create();
+    pthread_mutex_init(&shared->lock, NULL);
+    arena_defer(arena, release_shared, shared);
+    Flow *flow = ARENA_NEW(arena, Flow);
+    *flow = (Flow){instance, connection, seed, reporter, shared};
+    return flow;
+}
+
+const Route *flow_route(const Flow *flow, const Node *node) {
+    FlowShared *shared = flow->shared;
+    const Route *route = atomic_load(&shared->nodes[node->index].route);
+    if (route)
+        return route;
+    const Plan *plan = flow->instance->plan;
+    pthread_mutex_lock(&shared->lock);
+    route = route_resolve(shared->arena, flow->instance->project->environment, node->name,
+                          plan->auth, &plan->headers);
+    pthread_mutex_unlock(&shared->lock);
+    atomic_store(&shared->nodes[node->index].route, route);
+    return route;
+}
+
+static bool check_routes(const Flow *flow, const Steps *steps, Error *error) {
+    LIST_EACH (const Step, step, steps) {
+        const Node *node = step->node;
+        if (node->template &&
+            !route_check(flow_route(flow, node), node->name, node->template->protocol, error))
+            return false;
+    }
+    return true;
+}
+
+static bool authenticate(const Flow *flow, Client *client, const Steps *steps, Error *error) {
+    Header header;
+    LIST_EACH (const Step, step, steps)
+        if (!credentials_header(error->arena, flow->connection->credentials, client,
+                                flow_route(flow, step->node)->auth, 0, &header, error))
+            return false;
+    return true;
+}
+
+bool flow_prepare(const Flow *flow, Client *client, Error *error) {
+    const PlanInstance *instance = flow->instance;
+    return check_routes(flow, &instance->steps, error) &&
+           check_routes(flow, &instance->verification, error) &&
+           authenticate(flow, client, &instance->steps, error) &&
+           authenticate(flow, client, &instance->verification, error);
+}
+
+void flow_note_seed_used(const Flow *flow) {
+    atomic_store(&flow->shared->seed_used, true);
+}
+
+bool flow_seed_was_used(const Flow *flow) {
+    return atomic_load(&flow->shared->seed_used);
+}
+
+void flow_note_leftover(const Flow *flow, const char *line) {
+    FlowShared *shared = flow->shared;
+    pthread_mutex_lock(&shared->lock);
+    if (shared->leftover_count++ < MOST_LEFTOVERS_LISTED)
+        LIST_PUSH(shared->arena, &shared->leftovers, text_copy(shared->arena, line));
+    pthread_mutex_unlock(&shared->lock);
+}
+
+Value *flow_leftovers(Arena *arena, const Flow *flow) {
+    FlowShared *shared = flow->shared;
+    pthread_mutex_lock(&shared->lock);
+    Value *lines = shared->leftover_count > 0 ? value_names(arena, &shared->leftovers) : NULL;
+    size_t unlisted = shared->leftover_count - shared->leftovers.count;
+    pthread_mutex_unlock(&shared->lock);
+    if (unlisted > 0)
+        value_push(arena, lines, value_text(arena, text_format(arena, "and %zu more", unlisted)));
+    return lines;
+}
+
+const char *flow_next_cleanup_id(Arena *arena, const Flow *flow, const Node *node) {
+    for (;;) {
+        size_t number = atomic_fetch_add(&flow->shared->nodes[node->index].cleanups, 1) + 1;
+        const char *id = number > 1 ? text_format(arena, "%s_%zu", node->name, number) : node->name;
+        const Step *namesake = instance_step(flow->instance, id);
+        if (!namesake)
+            return id;
+    }
+}
+
+Duration flow_cleanup_deadline(const Flow *flow) {
+    Duration unset = 0;
+    if (interrupt_count() > 0)
+        atomic_compare_exchange_strong(&flow->shared->cleanup_deadline, &unset,
+                                       clock_monotonic() + CLEANUP_TIME_AFTER_INTERRUPT);
+    return atomic_load(&flow->shared->cleanup_deadline);
+}
+
+void flow_note_server_away(const Flow *flow, bool away) {
+    atomic_store(&flow->shared->server_away, away);
+}
+
+bool flow_server_is_away(const Flow *flow) {
+    return atomic_load(&flow->shared->server_away);
+}

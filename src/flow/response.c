@@ -1,0 +1,99 @@
+#include "flow/response.h"
+
+#include "data/json.h"
+#include "lang/extract.h"
+
+static bool rule_matches(Arena *arena, const ErrorRule *rule, const Value *body) {
+    const Value *value = json_path_get(arena, rule->path.compiled, body);
+    switch (rule->kind) {
+    case RULE_EXISTS:
+        return !value_is_unset(value);
+    case RULE_NON_EMPTY:
+        return !value_is_empty(value);
+    case RULE_EQUALS:
+        return value && value_equal(value, rule->value);
+    }
+    return false;
+}
+
+static String read_detail(Arena *arena, const BodyPath *path, const Value *body) {
+    return value_to_text(arena, path->text ? json_path_get(arena, path->compiled, body) : NULL);
+}
+
+static const BodyError *detect_error(const StepContext *context, const Value *body) {
+    Arena *arena = context->arena;
+    LIST_EACH (const ErrorRule, rule, &context->step->node->error_rules) {
+        if (!rule_matches(arena, rule, body))
+            continue;
+        BodyError *found = ARENA_NEW(arena, BodyError);
+        *found = (BodyError){rule, read_detail(arena, &rule->message, body),
+                             read_detail(arena, &rule->code, body),
+                             read_detail(arena, &rule->category, body)};
+        found->status =
+            graph_error_status(context->flow->instance->project->graph, rule, found->category);
+        return found;
+    }
+    return NULL;
+}
+
+static const Value *convert_header(void *state, Arena *arena, const char *name, const Value *text) {
+    const StepContext *context = state;
+    const Output *output = node_output(context->step->node, name);
+    return output ? type_coerce(arena, output->type, text) : text;
+}
+
+static void print_line(void *state, String line) {
+    const Connection *connection = ((const StepContext *)state)->flow->connection;
+    if (connection->on_print)
+        connection->on_print(connection->state, line);
+}
+
+static void extract(const StepContext *context, const Value *inputs, Attempt *attempt) {
+    Arena *arena = context->arena;
+    const Node *node = context->step->node;
+    ExtractSource source = {attempt->response, attempt->body, (void *)context, convert_header,
+                            print_line};
+    Error error = {.arena = arena};
+    Value *outputs = NULL;
+    attempt->extraction_failed = !extract_outputs(arena, node->template, &source, &outputs, &error);
+    outputs = outputs ? outputs : value_object(arena);
+    LIST_EACH (const Output, output, &node->outputs)
+        if (output->from_input)
+            value_set(arena, outputs, string_of(output->name),
+                      value_get(inputs, output->from_input));
+    attempt->outputs = outputs;
+    if (attempt->extraction_failed && !attempt->body_error && !context->options->as_cleanup) {
+        attempt->error = text_format(arena, "extracting outputs: %s", error_message(arena, &error));
+        attempt->category = CATEGORY_ADAPTER;
+    }
+}
+
+void response_read(const StepContext *context, const Value *inputs, Attempt *attempt) {
+    const Response *response = attempt->response;
+    attempt->body = json_parse(context->arena, response->body, NULL);
+    attempt->status = response->status;
+    attempt->category = error_category_of_status(response->status);
+    if (response->status >= 400)
+        return;
+    attempt->body_error = attempt->body ? detect_error(context, attempt->body) : NULL;
+    if (attempt->body_error) {
+        attempt->category = CATEGORY_RESPONSE_ERROR;
+        if (attempt->body_error->status != 0)
+            attempt->status = attempt->body_error->status;
+    }
+    /* Even a body with an error is extracted from, because assertions may read the outputs. */
+    extract(context, inputs, attempt);
+}
+
+void response_check_spec(const StepContext *context, Attempt *attempt) {
+    if (context->flow->connection->oas_mode == OAS_MODE_OFF || !attempt->request)
+        return;
+    attempt->operation = node_operation(context->step->node);
+    if (!attempt->operation)
+        return;
+    attempt->request_check =
+        openapi_check_request(context->arena, attempt->operation, attempt->request);
+    if (attempt->response)
+        attempt->response_check = openapi_check_response(
+            context->arena, attempt->operation, attempt->request, attempt->response, attempt->body);
+}

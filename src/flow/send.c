@@ -1,0 +1,126 @@
+#include "flow/send.h"
+
+#include "base/interrupt.h"
+#include "flow/request.h"
+#include "flow/response.h"
+#include "flow/retry.h"
+
+void attempt_not_sent(Attempt *attempt, const char *reason) {
+    attempt->failure = WIRE_NOT_SENT;
+    attempt->category = CATEGORY_ADAPTER;
+    attempt->error = reason;
+}
+
+static void mark_interrupted(Attempt *attempt) {
+    attempt->failure = WIRE_INTERRUPTED;
+    attempt->category = CATEGORY_NONE;
+    attempt->error = "interrupted";
+}
+
+bool attempt_pause(const StepContext *context, Attempt *attempt, Duration duration) {
+    if (interrupt_sleep(duration, context->options->tolerated_interrupts))
+        return true;
+    mark_interrupted(attempt);
+    return false;
+}
+
+/* Builds the request, or says in the attempt why there is none. */
+static bool prepare(const StepContext *context, const Value *inputs, Header *credential,
+                    Attempt *attempt) {
+    const StepOptions *options = context->options;
+    Error error = {.arena = context->arena};
+    if (!credentials_header(context->arena, context->flow->connection->credentials, context->client,
+                            request_auth(context), options->tolerated_interrupts, credential,
+                            &error)) {
+        attempt_not_sent(attempt, error_message(context->arena, &error));
+        attempt->category = CATEGORY_AUTH;
+    } else if (!request_build(context, inputs, *credential, attempt, &error)) {
+        attempt_not_sent(attempt, error_message(context->arena, &error));
+    } else if (options->allow && !options->allow(options->state, context->step, attempt->request)) {
+        attempt_not_sent(attempt, "it could change data that this run did not make");
+        attempt->category = CATEGORY_NONE;
+        attempt->vetoed = true;
+    }
+    if (interrupt_count() > options->tolerated_interrupts)
+        mark_interrupted(attempt);
+    return attempt->failure == WIRE_OK;
+}
+
+static void transmit(const StepContext *context, Header credential, Attempt *attempt) {
+    const StepOptions *options = context->options;
+    SendOptions send = {.purpose = options->as_case ? SEND_CASE : SEND_STEP,
+                        .tolerated_interrupts = options->tolerated_interrupts,
+                        .proto = context->step->node->proto_types};
+    if (options->deadline != 0) {
+        Duration left = options->deadline - clock_monotonic();
+        send.timeout = left > MILLISECOND ? left : MILLISECOND;
+    }
+    if (credential.name.length > 0)
+        LIST_PUSH(context->arena, &send.credential_headers,
+                  auth_header_name(request_auth(context)));
+    Exchange exchange = client_send(context->arena, context->client, attempt->request, &send);
+    context->result->requests += wire_failure_was_sent(exchange.failure);
+    attempt->response = exchange.response;
+    attempt->failure = exchange.failure;
+    attempt->category = exchange.category;
+    attempt->error = exchange.response ? NULL : exchange.reason;
+}
+
+/* Only an answer to the real credential says anything about its token. */
+static bool token_was_renewed(const StepContext *context, Header credential,
+                              const Attempt *attempt) {
+    const Header *sent = headers_find(&attempt->request->headers, credential.name);
+    return attempt->response && sent && string_equal(sent->value, credential.value) &&
+           credentials_note_status(context->flow->connection->credentials, request_auth(context),
+                                   credential, attempt->response->status);
+}
+
+static Attempt send_once(const StepContext *context, const Value *inputs) {
+    Attempt attempt;
+    for (int turn = 0; turn < 2; turn++) {
+        Header credential = {0};
+        attempt = (Attempt){0};
+        if (!prepare(context, inputs, &credential, &attempt))
+            break;
+        transmit(context, credential, &attempt);
+        if (!token_was_renewed(context, credential, &attempt))
+            break;
+    }
+    if (attempt.response)
+        response_read(context, inputs, &attempt);
+    return attempt;
+}
+
+/* Waits for the next try, if there is to be one. */
+static bool await_retry(const StepContext *context, Attempt *attempt, size_t retries_made) {
+    const StepOptions *options = context->options;
+    RetryPolicy policy = {context->step->retry, context->result->expect_failure, options->as_case};
+    RetryDecision decision =
+        options->no_retries ? RETRY_NO : retry_decide(&policy, attempt, retries_made);
+    attempt->retry_refused = decision == RETRY_REFUSED;
+    if (decision != RETRY_YES)
+        return false;
+    Random jitter = random_unseeded();
+    Duration wait = retry_backoff(retries_made + 1, random_fraction(&jitter));
+    Duration hint = retry_hint(context->arena, attempt->response, clock_now());
+    wait = hint > wait ? hint : wait;
+    attempt->retry_refused = hint > LONGEST_RETRY_HINT;
+    bool is_too_late = options->deadline != 0 && clock_monotonic() + wait >= options->deadline;
+    return !attempt->retry_refused && !is_too_late && attempt_pause(context, attempt, wait);
+}
+
+Attempt send_with_retries(const StepContext *context, const Value *inputs) {
+    Instant started = clock_now();
+    Duration start = clock_monotonic();
+    NameList retried_on = {0};
+    Attempt attempt = send_once(context, inputs);
+    while (await_retry(context, &attempt, retried_on.count)) {
+        LIST_PUSH(context->arena, &retried_on, error_category_name(attempt.category));
+        attempt = send_once(context, inputs);
+    }
+    attempt.started = started;
+    attempt.duration = clock_monotonic() - start;
+    attempt.retried_on = retried_on;
+    response_check_spec(context, &attempt);
+    return attempt;
+}
