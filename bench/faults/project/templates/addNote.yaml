@@ -1,0 +1,6 @@
+adapter: addNote
+request:
+  method: POST
+  path: /jobs/{{jobId}}/notes
+  form:
+    text: "{{text}}"

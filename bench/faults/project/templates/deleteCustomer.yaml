@@ -1,0 +1,4 @@
+adapter: deleteCustomer
+request:
+  method: DELETE
+  path: /customers/{{customerId}}

@@ -1,0 +1,4 @@
+adapter: deleteVehicle
+request:
+  method: DELETE
+  path: /vehicles/{{vehicleId}}

@@ -1,0 +1,7 @@
+adapter: getCustomer
+request:
+  method: GET
+  path: /customers/{{customerId}}
+response:
+  extract:
+    name: name

@@ -1,0 +1,7 @@
+adapter: getInvoice
+request:
+  method: GET
+  path: /invoices/{{invoiceId}}
+response:
+  extract:
+    status: status

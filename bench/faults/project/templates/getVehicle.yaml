@@ -1,0 +1,7 @@
+adapter: getVehicle
+request:
+  method: GET
+  path: /vehicles/{{vehicleId}}
+response:
+  extract:
+    odometerKm: odometerKm

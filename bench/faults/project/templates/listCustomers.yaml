@@ -1,0 +1,7 @@
+adapter: listCustomers
+request:
+  method: GET
+  path: /customers
+response:
+  extract:
+    customers: items

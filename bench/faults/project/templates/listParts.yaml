@@ -1,0 +1,7 @@
+adapter: listParts
+request:
+  method: GET
+  path: /parts?q={{q}}
+response:
+  extract:
+    parts: items

@@ -1,0 +1,6 @@
+adapter: recordMileage
+request:
+  method: POST
+  path: /vehicles/{{vehicleId}}/readings
+  form:
+    value: "{{value}}"

@@ -1,0 +1,4 @@
+adapter: removeLine
+request:
+  method: DELETE
+  path: /jobs/{{jobId}}/lines/{{lineId}}
