@@ -4,7 +4,7 @@
 #ifndef AAT_WIRE_PROTO_H
 #define AAT_WIRE_PROTO_H
 
-#include "data/value.h"
+#include "lang/layout.h"
 
 /* Stands among `files` for "ask the server". */
 #define PROTO_REFLECTION "reflection"
@@ -29,10 +29,9 @@ bool proto_types_load(const ProtoTypes *types, Error *error);
 /* The service and the method exist, and the method is unary. */
 bool proto_check_method(const ProtoTypes *types, String rpc, Location location, Error *error);
 
-/* Each field that a template's `message` (its text, placeholders and blocks included) gives an
- * input is one that the request type has. */
-bool proto_check_message(const ProtoTypes *types, String rpc, String message, Location location,
-                         Error *error);
+/* Each field of a template's `message` that holds an input is one that the request type has. A
+ * problem is placed at the input's placeholder. */
+bool proto_check_message(const ProtoTypes *types, String rpc, const Layout *layout, Error *error);
 
 /* The reply can hold something at `path`, an extract path as written. */
 bool proto_check_reply_path(const ProtoTypes *types, String rpc, String path, Location location,

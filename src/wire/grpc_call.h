@@ -1,0 +1,30 @@
+/* grpc_call.h: one gRPC call in binary form, and server reflection. Internal to `wire`. */
+#ifndef AAT_WIRE_GRPC_CALL_H
+#define AAT_WIRE_GRPC_CALL_H
+
+#include "wire/protocols.h"
+
+typedef enum {
+    GRPC_OK = 0,
+    GRPC_UNKNOWN = 2,
+    GRPC_NOT_FOUND = 5,
+    GRPC_PERMISSION_DENIED = 7,
+    GRPC_UNIMPLEMENTED = 12,
+    GRPC_INTERNAL = 13,
+    GRPC_UNAVAILABLE = 14,
+    GRPC_UNAUTHENTICATED = 16,
+} GrpcCode;
+
+/* Sends one message to `rpc` with the metadata of the call's request. The response has its status,
+ * metadata and trailers. Its body is still binary: the reply if the status is OK, else the
+ * google.rpc.Status that came with it, if any. */
+Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message);
+
+/* Whether the response has this status. */
+bool grpc_has_code(const Response *response, GrpcCode code);
+
+/* Asks the server about the request's service, and adds the answer to the call's types. On false,
+ * `failure` says why. */
+bool grpc_reflect(Arena *arena, const Call *call, Exchange *failure);
+
+#endif

@@ -1,0 +1,118 @@
+/* Server reflection. Its method streams both ways, but a stream of one question and one answer is
+ * the same on the wire as a unary call. */
+#include "base/encoding.h"
+#include "data/json.h"
+#include "wire/grpc_call.h"
+#include "wire/protobuf/types.h"
+
+/* Keeps a server that invents imports without end from holding us for ever. */
+#define IMPORT_LIMIT 1000
+
+static const char *const versions[] = {"v1", "v1alpha"};
+
+typedef struct {
+    Arena *arena;
+    const Call *call;
+    ProtobufPool *pool;
+    size_t version;
+    const char *problem; /* the first that the pool reported */
+    Exchange failure;
+} Inquiry;
+
+static bool give_up(Inquiry *inquiry, const char *reason) {
+    Arena *arena = inquiry->arena;
+    inquiry->failure = exchange_failure(
+        arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "cannot learn %s from %s by reflection: %s",
+        string_quote(arena, rpc_service(inquiry->call->request->target)),
+        address_name(arena, &inquiry->call->address), reason);
+    return false;
+}
+
+/* The server's binary answer, from the newest version that it has. NULL on failure. */
+static const Response *send_question(Inquiry *inquiry, String question) {
+    Arena *arena = inquiry->arena;
+    for (; inquiry->version < COUNT_OF(versions); inquiry->version++) {
+        String rpc =
+            string_format(arena, "grpc.reflection.%s.ServerReflection/ServerReflectionInfo",
+                          versions[inquiry->version]);
+        inquiry->failure = grpc_call(arena, inquiry->call, rpc, question);
+        const Response *response = inquiry->failure.response;
+        if (!response || grpc_has_code(response, GRPC_OK))
+            return response;
+        if (!grpc_has_code(response, GRPC_UNIMPLEMENTED)) {
+            give_up(inquiry, text_format(arena, "it answered %s %s", response->grpc_code,
+                                         string_quote(arena, response->grpc_message)));
+            inquiry->failure.category = error_category_of_status(response->status);
+            return NULL;
+        }
+    }
+    give_up(inquiry, "it does not offer reflection; set `proto` to its .proto files instead");
+    return NULL;
+}
+
+/* Asks for the file that `subject` names or contains, and adds what comes back to the pool. */
+static bool fetch(Inquiry *inquiry, const char *question_key, String subject, bool required) {
+    Arena *arena = inquiry->arena;
+    const ProtoTypes *types = inquiry->call->options->proto;
+    Error error = {.arena = arena};
+    Value *question = value_object(arena);
+    value_add(arena, question, question_key, value_string(arena, subject));
+    String bytes, json;
+    if (!message_encode(arena, types_standard(types, "aat.reflection.Question"),
+                        json_encode(arena, question), &bytes, &error))
+        return give_up(inquiry, error_message(arena, &error));
+    const Response *response = send_question(inquiry, bytes);
+    if (!response)
+        return false;
+    if (!message_decode(arena, types_standard(types, "aat.reflection.Answer"), response->body,
+                        &json, &error))
+        return give_up(inquiry, "its answer does not parse");
+
+    const Value *files =
+        value_get(value_get(json_parse(arena, json, NULL), "files"), "descriptors");
+    if (required && value_count(files) == 0)
+        return give_up(inquiry, "it has no such service");
+    VALUE_EACH_ITEM (file, files)
+        if (!base64_decode(arena, value_as_string(file), &bytes) ||
+            !protobuf_add_file(inquiry->pool, bytes.bytes, bytes.length))
+            return give_up(inquiry, "it sent a descriptor that does not parse");
+    return true;
+}
+
+static void keep_first_problem(void *state, const char *file, int line, int column,
+                               const char *message) {
+    (void)line, (void)column;
+    Inquiry *inquiry = state;
+    if (!inquiry->problem && !text_equal(message, "File not found."))
+        inquiry->problem = string_printable(inquiry->arena,
+                                            string_format(inquiry->arena, "%s: %s", file, message));
+}
+
+/* An import that the server cannot supply is forgiven: it is usually one that only defines options.
+ */
+static bool fetch_all(Inquiry *inquiry, String service) {
+    if (!fetch(inquiry, "fileContainingSymbol", service, true))
+        return false;
+    const char *import;
+    for (int i = 0; i < IMPORT_LIMIT && (import = protobuf_next_missing_import(inquiry->pool)); i++)
+        if (!fetch(inquiry, "fileByFilename", string_of(import), false))
+            return false;
+    return protobuf_pool_seal(inquiry->pool) ||
+           give_up(inquiry, inquiry->problem ? inquiry->problem : "its descriptors do not link");
+}
+
+bool grpc_reflect(Arena *arena, const Call *call, Exchange *failure) {
+    const ProtoTypes *types = call->options->proto;
+    String service = rpc_service(call->request->target);
+    Inquiry inquiry = {.arena = arena, .call = call};
+    inquiry.pool =
+        protobuf_pool_create(&(ProtobufHost){.report = keep_first_problem, .state = &inquiry},
+                             types_standard(types, "google.rpc.Status").pool, true);
+    if (!fetch_all(&inquiry, service)) {
+        protobuf_pool_destroy(inquiry.pool);
+        *failure = inquiry.failure;
+        return false;
+    }
+    types_learn(types, service, inquiry.pool);
+    return true;
+}
