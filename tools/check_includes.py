@@ -1,0 +1,42 @@
+"""Checks that each folder of src/ includes only from itself and the folders before it.
+
+Usage: check_includes.py SOURCE_FOLDER
+"""
+
+import re
+import sys
+from pathlib import Path
+from typing import Iterator
+
+ORDER = ["base", "data", "model", "lang", "wire", "openapi", "project", "flow", "fuzz", "infer",
+         "report", "run", "mcp", "cli"]
+INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)')
+
+
+def problems_in(file: Path, folder: str) -> Iterator[str]:
+    if folder not in ORDER:
+        yield f"{file}: error: {folder} has no place in the folder order of {Path(__file__).name}"
+        return
+    for number, line in enumerate(file.read_text().splitlines(), 1):
+        include = INCLUDE.match(line)
+        if not include:
+            continue
+        quoted, bracketed = include.groups()
+        parts = (quoted or bracketed).split("/")
+        if quoted and (parts[0] not in ORDER or ".." in parts):
+            yield f'{file}:{number}: error: write "{quoted}" as a path from src/'
+        elif parts[0] in ORDER[ORDER.index(folder) + 1:]:
+            yield f"{file}:{number}: error: {folder} may not include from {parts[0]}"
+
+
+def main(root: Path) -> int:
+    files = sorted(file for file in root.rglob("*") if file.suffix in (".c", ".h", ".cc"))
+    problems = [problem for file in files
+                for problem in problems_in(file, file.relative_to(root).parts[0])]
+    for problem in problems if files else [f"{root}: error: no sources here"]:
+        print(problem, file=sys.stderr)
+    return 1 if problems or not files else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])) if len(sys.argv) == 2 else __doc__)
