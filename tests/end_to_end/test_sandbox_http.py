@@ -324,6 +324,7 @@ def test_no_bytes_upset_the_server(sandbox, shop):
     assert shop.ok("GET", cart)["status"] == "open"
 
 
+@pytest.mark.threads
 def test_of_many_charges_at_once_one_succeeds(sandbox, shop):
     order = shop.order()
     clients = [Client(sandbox) for _ in range(8)]
