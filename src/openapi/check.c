@@ -1,0 +1,256 @@
+#include "openapi/check.h"
+
+#include "openapi/codec/request_reader.h"
+#include "openapi/model/state.h"
+
+static void add_violation(Arena *arena, Validation *validation, const char *path,
+                          const char *message) {
+    LIST_PUSH(arena, &validation->violations, (Violation){path, message});
+}
+
+static void skip(Validation *validation, const char *reason) {
+    if (!validation->skip_reason)
+        validation->skip_reason = reason;
+}
+
+static const char *disabled_reason(Arena *arena, const OpenApiOperation *operation) {
+    return text_format(arena, "the operation is disabled: %s", operation->defect);
+}
+
+static bool is_dot_or_empty(String segment) {
+    return !segment.length || string_is(segment, ".") || string_is(segment, "..");
+}
+
+static const char *parameter_path(Arena *arena, const OpenApiParameter *parameter) {
+    return text_format(arena, "%s.%s", parameter_location_name(parameter->location),
+                       string_printable(arena, string_of(parameter->name)));
+}
+
+/* An exploded object with no members is written as nothing at all. */
+static bool may_leave_no_trace(Arena *arena, const OpenApiParameter *parameter) {
+    return parameter->explode && parameter->style == PARAMETER_STYLE_FORM &&
+           schema_view(parameter->schema)->type == SCHEMA_OBJECT &&
+           schema_accepts(arena, parameter->schema, value_object(arena), SCHEMA_IN_REQUEST);
+}
+
+static void check_parameter(const RequestReader *reader, const OpenApiParameter *parameter,
+                            Validation *validation) {
+    Arena *arena = reader->arena;
+    if (parameter->location == PARAMETER_IN_PATH) {
+        const String *segment = request_reader_segment(reader, parameter->name);
+        if (!segment || is_dot_or_empty(*segment)) {
+            skip(validation, segment ? "a path parameter changes the route"
+                                     : text_format(arena, "the path does not end like %s",
+                                                   text_quote(arena, reader->operation->path)));
+            return;
+        }
+    }
+    const Value *value = request_reader_get(reader, parameter);
+    if (!value) {
+        if (parameter->required && !may_leave_no_trace(arena, parameter))
+            add_violation(arena, validation, parameter_path(arena, parameter), "is required");
+        return;
+    }
+    if (parameter->allow_empty && value_is_empty(value))
+        return;
+    /* The path is made only if there is something to say. */
+    Validation trial = {0};
+    schema_validate(arena, parameter->schema, value, SCHEMA_IN_REQUEST, "", &trial);
+    if (trial.violations.count || trial.skip_reason || trial.warnings.count)
+        schema_validate(arena, parameter->schema, value, SCHEMA_IN_REQUEST,
+                        parameter_path(arena, parameter), validation);
+}
+
+static bool is_nested_too_deeply(String json) {
+    size_t depth = 0;
+    bool in_string = false;
+    for (size_t i = 0; i < json.length && depth <= NESTING_LIMIT; i++) {
+        char c = json.bytes[i];
+        if (in_string && c == '\\')
+            i++;
+        else if (c == '"')
+            in_string = !in_string;
+        else if (!in_string && (c == '[' || c == '{'))
+            depth++;
+        else if (!in_string && (c == ']' || c == '}') && depth > 0)
+            depth--;
+    }
+    return depth > NESTING_LIMIT;
+}
+
+static bool describes_bytes(const Schema *schema) {
+    return string_is(schema_view(schema)->format, "binary");
+}
+
+/* A body on its way in either direction. */
+typedef struct {
+    const OpenApiContent *content;
+    const Headers *headers;
+    String bytes;
+    const Value *parsed;
+    SchemaDirection direction;
+} Body;
+
+static void refuse_media_type(Arena *arena, const OpenApiContent *content, Validation *validation) {
+    NameList types = {0};
+    LIST_EACH (const OpenApiMedia, media, content)
+        LIST_PUSH(arena, &types, string_printable(arena, string_of(media->type)));
+    add_violation(arena, validation, "header.Content-Type",
+                  text_format(arena, "must be %s", names_join(arena, &types, " or ")));
+}
+
+static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, bool labelled,
+                              Validation *validation) {
+    if (!labelled)
+        skip(validation, "the body has no Content-Type");
+    else if (kind == MEDIA_JSON && is_nested_too_deeply(body->bytes))
+        skip(validation, text_format(arena, "the body is nested past %d levels", NESTING_LIMIT));
+    else
+        add_violation(arena, validation, "body",
+                      kind == MEDIA_JSON ? "is not valid JSON" : "is not a valid multipart body");
+}
+
+/* Returns whether the body was held against a schema. */
+static bool check_body(Arena *arena, const Body *body, Validation *validation) {
+    const Header *header = headers_find(body->headers, STRING("Content-Type"));
+    String type = header ? string_trim(header->value) : STRING("");
+    const OpenApiMedia *media =
+        type.length ? openapi_media(body->content, type) : openapi_preferred_media(body->content);
+    if (!media) {
+        refuse_media_type(arena, body->content, validation);
+        return false;
+    }
+    MediaKind kind = type.length ? media_kind_of(type) : media->kind;
+    if (kind == MEDIA_OTHER || describes_bytes(media->schema)) {
+        skip(validation, "the body is neither JSON nor a form");
+        return false;
+    }
+    Error error = {.arena = arena};
+    const Value *value = kind == MEDIA_JSON && body->parsed
+                             ? body->parsed
+                             : openapi_decode_body(arena, media, type, body->bytes, &error);
+    if (!value) {
+        report_unreadable(arena, body, kind, type.length > 0, validation);
+        return false;
+    }
+    schema_validate(arena, media->schema, value, body->direction, "body", validation);
+    return media->schema != NULL;
+}
+
+static void check_request_body(Arena *arena, const OpenApiOperation *operation,
+                               const Request *request, Validation *validation) {
+    if (!operation->body.count || (!request->body.length && !operation->body_required))
+        return;
+    /* A form with no fields is an empty body, and then its required fields are what is missing. */
+    if (!request->body.length && openapi_preferred_media(&operation->body)->kind != MEDIA_FORM) {
+        add_violation(arena, validation, "body", "is required");
+        return;
+    }
+    check_body(arena,
+               &(Body){&operation->body, &request->headers, request->body, NULL, SCHEMA_IN_REQUEST},
+               validation);
+}
+
+Validation openapi_check_request(Arena *arena, const OpenApiOperation *operation,
+                                 const Request *request) {
+    Validation validation = {0};
+    if (operation->defect)
+        return (Validation){.skip_reason = disabled_reason(arena, operation)};
+    if (operation->parameters.count) {
+        RequestReader reader = request_reader_create(arena, operation, request);
+        LIST_EACH (const OpenApiParameter, parameter, &operation->parameters)
+            check_parameter(&reader, parameter, &validation);
+    }
+    check_request_body(arena, operation, request, &validation);
+    return validation;
+}
+
+bool openapi_request_changes_route(Arena *arena, const OpenApiOperation *operation,
+                                   const Request *request) {
+    RequestReader reader = request_reader_create(arena, operation, request);
+    LIST_EACH (const TextPair, segment, &reader.path)
+        if (is_dot_or_empty(segment->value) || string_contains(segment->value, STRING("/")))
+            return true;
+    return false;
+}
+
+static bool can_have_body(const Request *request, int status) {
+    return status >= 200 && status != 204 && status != 205 && status != 304 &&
+           !string_is_fold(string_of(request->method), "HEAD");
+}
+
+/* A `default` or a range also covers statuses, such as a redirect, that its author did not have in
+ * mind; and a schema that says nothing, or a range of media types, is often written for "none". */
+static bool promises_body(const OpenApiResponse *declared, int status) {
+    const OpenApiMedia *media = openapi_preferred_media(&declared->content);
+    const SchemaView *view = schema_view(media->schema);
+    bool has_shape = view->type == SCHEMA_ARRAY || view->properties.count || view->branches.count;
+    return media->kind == MEDIA_JSON && has_shape &&
+           (status / 100 != 3 || declared->low == declared->high);
+}
+
+static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operation,
+                                  const Request *request, const Response *response,
+                                  const Value *parsed) {
+    ResponseCheck check = {0};
+    const OpenApiResponse *declared = openapi_response(operation, response->status);
+    if (!declared) {
+        NameList keys = {0};
+        LIST_EACH (const OpenApiResponse, listed, &operation->responses)
+            LIST_PUSH(arena, &keys, listed->key);
+        check.undocumented = true;
+        add_violation(arena, &check.validation, "status",
+                      text_format(arena, "%d is not documented (the operation lists %s)",
+                                  response->status, names_join(arena, &keys, ", ")));
+    } else if (!declared->content.count || !can_have_body(request, response->status)) {
+        return check;
+    } else if (response->body.length) {
+        Body body = {&declared->content, &response->headers, response->body, parsed,
+                     SCHEMA_IN_RESPONSE};
+        check.body_checked = check_body(arena, &body, &check.validation);
+    } else if (promises_body(declared, response->status)) {
+        add_violation(arena, &check.validation, "body", "must be JSON, but is empty");
+    }
+    return check;
+}
+
+ResponseCheck openapi_check_response(Arena *arena, const OpenApiOperation *operation,
+                                     const Request *request, const Response *response,
+                                     const Value *body) {
+    if (operation->defect)
+        return (ResponseCheck){.validation.skip_reason = disabled_reason(arena, operation)};
+    if (!operation->responses.count)
+        return (ResponseCheck){.validation.skip_reason = "the operation lists no responses"};
+    ResponseCheck check = check_answer(arena, operation, request, response, body);
+    if (check.validation.violations.count &&
+        openapi_request_changes_route(arena, operation, request))
+        return (ResponseCheck){.validation.skip_reason = "a path parameter changes the route"};
+    return check;
+}
+
+Value *validation_to_value(Arena *arena, const Validation *validation) {
+    Value *side = value_object(arena);
+    value_add(arena, side, "valid", value_boolean(validation->violations.count == 0));
+    if (validation->violations.count) {
+        Value *errors = value_array(arena);
+        LIST_EACH (const Violation, violation, &validation->violations) {
+            Value *error = value_object(arena);
+            value_add(arena, error, "path", value_text(arena, violation->path));
+            value_add(arena, error, "message", value_text(arena, violation->message));
+            value_push(arena, errors, error);
+        }
+        value_add(arena, side, "errors", errors);
+    }
+    if (validation->warnings.count)
+        value_add(arena, side, "compilationWarnings", value_names(arena, &validation->warnings));
+    if (validation->skip_reason && !validation->violations.count) {
+        value_add_flag(arena, side, "skipped", true);
+        value_add_text(arena, side, "skipReason", validation->skip_reason);
+    }
+    return side;
+}
+
+const char *violation_text(Arena *arena, const Violation *violation) {
+    return violation->path[0] ? text_format(arena, "%s: %s", violation->path, violation->message)
+                              : violation->message;
+}
