@@ -11,7 +11,8 @@
 void record_set_body(Arena *arena, Value *message, String bytes, const Value *parsed,
                      bool keep_layout);
 
-/* Whole `request` and `response` records, which borrow from their arguments. */
+/* Whole `request` and `response` records, which borrow from their arguments. Headers are
+ * sorted; a request that sent them in another order has `headerOrder`. */
 Value *record_of_request(Arena *arena, const Request *request);
 Value *record_of_response(Arena *arena, const Response *response, const Value *parsed_body);
 

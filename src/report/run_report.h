@@ -51,6 +51,9 @@ RunReport *run_report_create(Arena *arena, const OutputOptions *options, const c
  * archive as attempt-NN.json. */
 const Reporter *run_report_sink(RunReport *report);
 
+/* The directory of the archive, from EVENT_RUN_STARTED on; NULL without one. */
+const char *run_report_directory(const RunReport *report);
+
 /* For a run that ends without a finished attempt: OUTCOME_ERROR, or OUTCOME_ABORTED with a NULL
  * message. It shows in --json, in --report files and in a batch's lines. For a single run, showing
  * the error on stderr is left to the caller. */

@@ -46,14 +46,11 @@ StringList step_spec_violations(Arena *arena, const Value *step);
 /* `skipped: released by ...` or `skipped: when ...` for a skip record. */
 const char *skip_text(Arena *arena, const Value *skip);
 
-/* What a case sent, from its fuzz record: `quantity=-1` or `remove body channel`. */
-const char *case_sent_text(Arena *arena, const Value *fuzz);
-
 /* What came back: a status, `200 (as 400)`, `no response` or `not sent: <reason>`.
  * `step` may also be a cause. */
 const char *case_result_text(Arena *arena, const Value *step, String finding);
 
-/* Orders findings from the most serious; names that it does not know come last. */
-size_t finding_rank(String finding);
+/* What confirming and narrowing learned of a cause, else the note on its case; may be "". */
+const char *cause_note(Arena *arena, const Value *cause);
 
 #endif

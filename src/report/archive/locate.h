@@ -4,6 +4,11 @@
 
 #include "data/value.h"
 
+#define ARCHIVE_FILE "archive.json"
+#define SUMMARY_FILE "summary.json"
+#define BATCH_FILE "batch.json"
+#define ARCHIVE_VERSION "1.0.0"
+
 typedef struct {
     bool is_batch;
     const char *name;       /* its directory's, which is the ID unless it was renamed */
@@ -28,6 +33,10 @@ bool archive_open_path(Arena *arena, const char *path, Archive *archive, Error *
 bool archive_resolve(Arena *arena, const char *root, const char *reference, Archive *archive,
                      Error *error);
 
+/* The run or batch in the subdirectory `name`. False if there is none, or if a link leads out of
+ * `directory`. */
+bool archive_open_child(Arena *arena, const char *directory, const char *name, Archive *archive);
+
 /* The runs and batches directly in `directory`, newest first; none if it does not exist. */
 Archives archive_list(Arena *arena, const char *directory);
 
@@ -36,6 +45,9 @@ Archives archive_list_runs(Arena *arena, const char *root);
 
 /* A new ID such as run-20270304-091500-3fa9c2d1, for the prefix "run" or "batch". */
 const char *archive_new_id(Arena *arena, const char *prefix);
+
+/* Whether it starts with run- or batch-; any other name is a saved one. */
+bool archive_name_is_id_like(const char *name);
 
 /* The local time in such an ID, in seconds since the epoch. False if `name` is not one. */
 bool archive_id_time(const char *name, int64_t *unix_seconds);

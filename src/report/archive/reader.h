@@ -3,14 +3,17 @@
 #ifndef AAT_REPORT_ARCHIVE_READER_H
 #define AAT_REPORT_ARCHIVE_READER_H
 
-#include "model/event.h"
 #include "report/archive/locate.h"
+#include "report/tally.h"
 
 /* Emits a run as EVENT_RUN_STARTED (its metadata, less `instantiatedPlan`), its steps, cleanup,
  * skips, fuzz warnings and causes, then EVENT_RUN_FINISHED. `position` counts every step, and
  * cleanup on its own. A run that was killed, or is still going, ends as `aborted`.
  * step_record.h answers questions about the records. */
 bool archive_replay(const Archive *run, const Reporter *reporter, Error *error);
+
+/* Replays a run into `tally`, and passes each event on to `reporter`, which may be NULL. */
+bool archive_tally(const Archive *run, Tally *tally, const Reporter *reporter, Error *error);
 
 /* A run's summary.json less `fuzzCases`, computed from the archive if that file is unusable. */
 const Value *archive_read_summary(Arena *arena, const Archive *run, Error *error);

@@ -17,6 +17,7 @@ const FINDING_MEANINGS = {
   "race": "More requests succeeded at once than succeed one after another.",
   "alive-after-delete": "The request succeeded on a resource that had been deleted.",
   "step-failed": "A step of the plan failed.",
+  "cleanup-failed": "A cleanup step failed, so something may have been left behind.",
 };
 
 function setupView(page, row) {
@@ -31,7 +32,8 @@ function setupView(page, row) {
 
 function causeBody(page, cause) {
   const row = page.rows[cause.row];
-  const showCases = () => page.browser.show({cause: cause.id});
+  const filter = row?.cause === cause.id ? {cause: cause.id} : {target: row?.target, verdict: cause.finding};
+  const showCases = () => page.browser.show(filter, row);
   return element("div.cause-body",
     element("p", FINDING_MEANINGS[cause.finding], " ", element("b", cause.note)),
     problemsView(cause.detail.problems),
@@ -48,7 +50,7 @@ function causeCard(page, cause, startOpen) {
     element("b", cause.operation), element("code.sent", cause.sent),
     element("span.result", cause.result && "→ " + cause.result),
     element("span.marks", cause.marks.map((mark) => badge(mark, "plain")),
-      element("span.muted", cause.plan || count(cause.count, "case"))));
+      element("span.muted", count(cause.count, cause.sent ? "case" : "time"))));
   const build = () => {
     if (card.children.length === 1) card.append(causeBody(page, cause));
   };

@@ -55,14 +55,14 @@ function messageView(title, firstLine, message) {
     headersView("trailer", message.trailers));
 }
 
-function messagesView({request, response, error}) {
+function messagesView({request, response}) {
   const sent = request
     ? messageView("Request", [element("b", request.method), " ", request.url], request)
     : messageView("Request", element("span.muted", "Not sent"), {});
   const received = response
     ? messageView("Response",
       [statusLabel(response.status, response.grpcCode), " ", response.grpcMessage], response)
-    : messageView("Response", element("span.muted", error || "No response"), {});
+    : messageView("Response", element("span.muted", "No response"), {});
   return element("div.messages", sent, received);
 }
 

@@ -24,7 +24,7 @@ function overviewTiles({report, rows}) {
 function overviewSection(page) {
   const {report} = page;
   const only = report.runs.length === 1 ? report.runs[0] : {};
-  const facts = [moment(report.timestamp), duration(report.durationMs),
+  const facts = [moment(report.runs.find((run) => run.timestamp)?.timestamp), duration(report.durationMs),
     only.environment && "environment " + only.environment, only.seed && "seed " + only.seed, report.id];
   return element("div.overview",
     element("div.verdict",

@@ -1,0 +1,85 @@
+#include "report/archive/journal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "data/json.h"
+
+static const char *const line_starts[ENTRY_KIND_COUNT] = {
+    [ENTRY_METADATA] = "{\"metadata\":",   [ENTRY_STEP] = "{\"step\":",
+    [ENTRY_PLAN_STEP] = "{\"planStep\":",  [ENTRY_CLEANUP] = "{\"cleanup\":",
+    [ENTRY_SKIP] = "{\"cleanupSkipped\":", [ENTRY_FUZZ_WARNING] = "{\"fuzzWarning\":",
+    [ENTRY_CAUSE] = "{\"cause\":",
+};
+
+static void close_journal(void *resource) {
+    close(((Journal *)resource)->descriptor);
+}
+
+Journal *journal_create(Arena *arena, const char *directory, Error *error) {
+    if (!directory_create(directory, error))
+        return NULL;
+    const char *path = path_join(arena, directory, JOURNAL_FILE);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        error_fail(error, "cannot write %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    Journal *journal = ARENA_NEW(arena, Journal);
+    *journal = (Journal){.path = path, .descriptor = descriptor, .pending = {.arena = arena}};
+    arena_defer(arena, close_journal, journal);
+    return journal;
+}
+
+bool journal_has(const Journal *journal, EntryKind kind) {
+    return journal->spans[kind].end > 0;
+}
+
+void journal_add(Journal *journal, EntryKind kind, const Value *entry) {
+    Buffer *pending = &journal->pending;
+    if (!journal_has(journal, kind))
+        journal->spans[kind].start = journal->length + pending->length;
+    buffer_add_text(pending, line_starts[kind]);
+    json_write(pending, entry, JSON_VALID_UTF8);
+    buffer_add_text(pending, "}\n");
+    journal->spans[kind].end = journal->length + pending->length;
+}
+
+void journal_commit(Journal *journal) {
+    if (!journal->failure &&
+        !descriptor_write(journal->descriptor, buffer_string(&journal->pending)))
+        journal->failure = errno;
+    journal->length += journal->pending.length;
+    journal->pending.length = 0;
+}
+
+static bool take_entry(String line, EntryKind kind, String *json) {
+    String start = string_of(line_starts[kind]);
+    if (!string_starts_with(line, start) || !string_ends_with(line, STRING("}")))
+        return false;
+    *json = string_slice(line, start.length, line.length - 1);
+    return true;
+}
+
+void journal_copy(const Journal *journal, EntryKind kind, JsonStream *stream) {
+    Arena *scratch = arena_create();
+    LineReader reader = {.descriptor = journal->descriptor,
+                         .offset = journal->spans[kind].start,
+                         .end = journal->spans[kind].end,
+                         .buffer = {.arena = scratch}};
+    for (String line, json; line_reader_next(&reader, &line);)
+        if (take_entry(line, kind, &json))
+            json_stream_text(stream, NULL, json);
+    if (reader.failure)
+        stream->out->failure = reader.failure;
+    arena_destroy(scratch);
+}
+
+bool journal_split_line(String line, EntryKind *kind, String *json) {
+    for (*kind = 0; *kind < ENTRY_KIND_COUNT; (*kind)++)
+        if (take_entry(line, *kind, json))
+            return true;
+    return false;
+}

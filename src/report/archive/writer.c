@@ -1,0 +1,119 @@
+#include "report/archive/writer.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+#include "report/archive/locate.h"
+
+void archive_record(Arena *scratch, Journal *journal, const Event *event) {
+    switch (event->kind) {
+    case EVENT_RUN_STARTED:
+        journal_add(journal, ENTRY_METADATA, event->data);
+        break;
+    case EVENT_STEP_FINISHED:
+        if (event->plan_step)
+            journal_add(journal, ENTRY_PLAN_STEP, event->plan_step);
+        journal_add(journal, event->section == SECTION_CLEANUP ? ENTRY_CLEANUP : ENTRY_STEP,
+                    event->data);
+        break;
+    case EVENT_CLEANUP_SKIPPED:
+        journal_add(journal, ENTRY_SKIP, event->data);
+        break;
+    case EVENT_FUZZ_CAUSE:
+        journal_add(journal, ENTRY_CAUSE, event->data);
+        break;
+    case EVENT_WARNING:
+        if (event->section == SECTION_FUZZ)
+            journal_add(journal, ENTRY_FUZZ_WARNING, value_text(scratch, event->text));
+        break;
+    case EVENT_NOTE:
+    case EVENT_FUZZ_PROGRESS:
+    case EVENT_RUN_FINISHED:
+        return;
+    }
+    journal_commit(journal);
+}
+
+/* Writes `value`, adding the journal's plan steps to the list that the keys of `path` lead to. */
+static void write_with_plan_steps(Arena *scratch, JsonStream *stream, const char *key,
+                                  const Value *value, const char *const *path,
+                                  const Journal *journal) {
+    if (!*path) {
+        json_stream_open(stream, key, '[');
+        VALUE_EACH_ITEM (step, value)
+            json_stream_value(stream, NULL, step);
+        journal_copy(journal, ENTRY_PLAN_STEP, stream);
+        json_stream_close(stream, ']');
+        return;
+    }
+    json_stream_open(stream, key, '{');
+    VALUE_EACH_MEMBER (member, value) {
+        if (string_is(member->key, *path))
+            write_with_plan_steps(scratch, stream, *path, member->value, path + 1, journal);
+        else
+            json_stream_value(stream, string_to_text(scratch, member->key), member->value);
+    }
+    json_stream_close(stream, '}');
+}
+
+static void write_entries(JsonStream *stream, const char *key, const Journal *journal,
+                          EntryKind kind) {
+    if (!journal_has(journal, kind))
+        return;
+    json_stream_open(stream, key, '[');
+    journal_copy(journal, kind, stream);
+    json_stream_close(stream, ']');
+}
+
+static void write_document(Arena *scratch, JsonStream *stream, const Journal *journal,
+                           const Tally *tally) {
+    static const char *const plan_steps[] = {"instantiatedPlan", "execution", "steps", NULL};
+    json_stream_open(stream, NULL, '{');
+    write_with_plan_steps(scratch, stream, "metadata", tally->metadata, plan_steps, journal);
+    if (!journal_has(journal, ENTRY_STEP))
+        json_stream_value(stream, "steps", value_null());
+    write_entries(stream, "steps", journal, ENTRY_STEP);
+    write_entries(stream, "cleanup", journal, ENTRY_CLEANUP);
+    write_entries(stream, "cleanupSkipped", journal, ENTRY_SKIP);
+    write_entries(stream, "fuzzWarnings", journal, ENTRY_FUZZ_WARNING);
+    if (tally->causes->count > 0)
+        json_stream_value(stream, "causes", tally->causes);
+    VALUE_EACH_MEMBER (member, tally->ending)
+        if (!string_is(member->key, "metadata") && !string_is(member->key, "result"))
+            json_stream_value(stream, string_to_text(scratch, member->key), member->value);
+    json_stream_value(stream, "result", tally_result(tally));
+    json_stream_close(stream, '}');
+}
+
+bool archive_write(Arena *scratch, const Journal *journal, const Tally *tally, Error *error) {
+    if (journal->failure)
+        return error_fail(error, "cannot write %s: %s", journal->path, strerror(journal->failure));
+    const char *directory = path_directory(scratch, journal->path);
+    Output out;
+    if (!output_open(scratch, &out, path_join(scratch, directory, ARCHIVE_FILE), error))
+        return false;
+    write_document(scratch, &(JsonStream){.out = &out}, journal, tally);
+    if (!output_close(&out, error))
+        return false;
+    unlink(journal->path);
+    return archive_write_summary(scratch, directory, tally, error);
+}
+
+bool archive_write_summary(Arena *scratch, const char *directory, const Tally *tally,
+                           Error *error) {
+    Output out;
+    if (!output_open(scratch, &out, path_join(scratch, directory, SUMMARY_FILE), error))
+        return false;
+    JsonStream stream = {.out = &out};
+    json_stream_open(&stream, NULL, '{');
+    json_stream_members(&stream, tally_summary(scratch, tally));
+    json_stream_spool(&stream, "fuzzCases", &tally->case_records);
+    json_stream_close(&stream, '}');
+    return output_close(&out, error);
+}
+
+void archive_keep_attempt(Arena *scratch, const char *directory, int attempt) {
+    rename(path_join(scratch, directory, ARCHIVE_FILE),
+           text_format(scratch, "%s/attempt-%02d.json", directory, attempt));
+    unlink(path_join(scratch, directory, SUMMARY_FILE));
+}

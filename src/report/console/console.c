@@ -1,0 +1,162 @@
+#include "report/console/console.h"
+
+#include <inttypes.h>
+
+#include "report/console/step_lines.h"
+
+#define LIVE_PROGRESS_INTERVAL (100 * MILLISECOND)
+#define LOGGED_PROGRESS_INTERVAL (10 * SECOND)
+
+static bool is_cleanup(const Event *event) {
+    return event->kind == EVENT_CLEANUP_SKIPPED || event->section == SECTION_CLEANUP;
+}
+
+static bool shows_step(const Console *console, const Event *event) {
+    if (!console->shows_steps)
+        return false;
+    if (is_cleanup(event))
+        return !console->condensed ||
+               !string_contains(field_string(event->data, "cleanupFor"), STRING("__fuzz_"));
+    if (event->section != SECTION_FUZZ)
+        return true;
+    return !console->condensed && (!event->passed || !value_get(event->data, "fuzzSetup"));
+}
+
+static void show_step(Buffer *out, Console *console, const Event *event) {
+    if (is_cleanup(event) && !console->in_cleanup)
+        buffer_format(out, "\n%*s  cleanup:\n", (int)console->indent, "");
+    console->in_cleanup = is_cleanup(event);
+    StepLayout layout = {console->terminal, console->indent, console->wide_status};
+    step_lines_add(out, &layout, event);
+    if (event->section == SECTION_FUZZ && event->passed)
+        terminal_print_unhurried(console->terminal, buffer_string(out));
+    else
+        terminal_print(console->terminal, buffer_string(out));
+}
+
+static void add_progress(Buffer *out, const Tally *tally, const Value *progress, Duration elapsed) {
+    buffer_format(out, "  fuzzing: %" PRId64, tally->cases);
+    if (field_integer(progress, "planned") >= tally->cases && value_get(progress, "planned"))
+        buffer_format(out, "/%" PRId64, field_integer(progress, "planned"));
+    buffer_format(out, " cases, %.0f/s, %" PRId64 " finding%s",
+                  (double)tally->cases * (double)SECOND / (double)elapsed,
+                  tally->cases_with_finding, text_plural((size_t)tally->cases_with_finding));
+    if (tally->failing_cases > 0)
+        buffer_format(out, " (%" PRId64 " failing)", tally->failing_cases);
+    if (value_get(progress, "remainingMs"))
+        buffer_format(out, ", %" PRId64 "s left",
+                      (field_integer(progress, "remainingMs") + 999) / 1000);
+    buffer_add_byte(out, '\n');
+}
+
+/* A log gets a line now and then, so that a CI job is seen to be alive. */
+static void show_progress(Buffer *out, Console *console, const Tally *tally,
+                          const Value *progress) {
+    Duration now = clock_monotonic();
+    if (!console->condensed) {
+        console->condensed = true;
+        console->fuzzing_since = console->progress_at = now;
+    }
+    bool is_live = console->terminal->is_live;
+    Duration interval = is_live ? LIVE_PROGRESS_INTERVAL : LOGGED_PROGRESS_INTERVAL;
+    if (!console->shows_progress || now - console->progress_at < interval)
+        return;
+    console->progress_at = now;
+    buffer_add_repeated(out, ' ', console->indent);
+    add_progress(out, tally, progress, now - console->fuzzing_since);
+    if (is_live)
+        terminal_set_status(console->terminal, buffer_string(out));
+    else
+        terminal_print(console->terminal, buffer_string(out));
+}
+
+static void show_start(Buffer *out, Console *console, const Event *event) {
+    console->wide_status = event->has_grpc;
+    console->in_cleanup = console->condensed = false;
+    if (console->shows_notes && console->shows_steps) {
+        buffer_format(out, "aat: executing plan (%zu steps)...\n\n", event->total);
+        terminal_print(console->terminal, buffer_string(out));
+    }
+}
+
+void console_show(Arena *scratch, Console *console, const Tally *tally, const Event *event) {
+    Buffer out = {.arena = scratch};
+    switch (event->kind) {
+    case EVENT_NOTE:
+        if (console->shows_notes)
+            terminal_print(console->terminal,
+                           string_format(scratch, "aat: %s\n",
+                                         string_printable(scratch, string_of(event->text))));
+        break;
+    case EVENT_WARNING:
+        if (event->section != SECTION_FUZZ)
+            terminal_warn(console->terminal, event->text);
+        break;
+    case EVENT_RUN_STARTED:
+        show_start(&out, console, event);
+        break;
+    case EVENT_STEP_FINISHED:
+    case EVENT_CLEANUP_SKIPPED:
+        if (shows_step(console, event))
+            show_step(&out, console, event);
+        break;
+    case EVENT_FUZZ_PROGRESS:
+        show_progress(&out, console, tally, event->data);
+        break;
+    case EVENT_RUN_FINISHED:
+        if (console->condensed && console->shows_progress)
+            terminal_set_status(console->terminal, STRING(""));
+        break;
+    case EVENT_FUZZ_CAUSE:
+        break;
+    }
+}
+
+/* Returns false for the outcomes that show counts instead. */
+static bool add_outcome_with_error(Printout *printout, const Tally *tally) {
+    Outcome outcome = tally_outcome(tally);
+    printout_outcome(printout, outcome);
+    if (outcome != OUTCOME_FAILED && outcome != OUTCOME_ERROR)
+        return false;
+    buffer_format(&printout->lines, ": %s",
+                  field_text(printout->lines.arena, tally_result(tally), "error"));
+    return true;
+}
+
+void console_add_outcome(Printout *printout, const Tally *tally) {
+    Buffer *out = &printout->lines;
+    const Value *result = tally_result(tally);
+    if (!add_outcome_with_error(printout, tally)) {
+        int64_t ran = tally->steps - tally->copies;
+        if (tally_outcome(tally) == OUTCOME_STOPPED)
+            buffer_format(out, " at %s",
+                          string_quote(out->arena, field_string(tally->ending, "stoppedAt")));
+        buffer_format(out, " (%" PRId64 "/%" PRId64 " steps, %s)", ran,
+                      tally->planned > ran ? tally->planned : ran,
+                      milliseconds_text(out->arena, field_integer(result, "durationMs")));
+        size_t issues = (size_t)field_integer(result, "knownIssues");
+        if (issues > 0)
+            terminal_paint(printout->terminal, out, COLOUR_WARNING, "  %zu known issue%s", issues,
+                           text_plural(issues));
+    }
+    buffer_add_byte(out, '\n');
+}
+
+void console_add_quiet_outcome(Printout *printout, const Tally *tally) {
+    Buffer *out = &printout->lines;
+    if (!add_outcome_with_error(printout, tally))
+        buffer_format(out, " (%" PRId64 "/%" PRId64 " steps)", tally->passed, tally->steps);
+    int64_t attempts = field_integer(tally->metadata, "attempt");
+    if (attempts > 1)
+        buffer_format(out, " (%" PRId64 " attempts)", attempts);
+    buffer_add_byte(out, '\n');
+}
+
+void console_add_summary(Printout *printout, const Tally *tally) {
+    if (tally->violations > 0)
+        printout_line(printout, "OAS: %" PRId64 " warning(s)", tally->violations);
+    if (tally->cases > 0)
+        printout_line(printout, "Fuzz: %s", fuzz_counts_text(printout->lines.arena, tally));
+    conclusions_add_findings(printout, tally);
+    conclusions_add_known_issues(printout, tally);
+}

@@ -1,0 +1,73 @@
+#include "report/formats.h"
+
+#include "report/formats/writers.h"
+
+struct ReportFormat {
+    const char *kind;
+    ReportWriter *write;
+};
+
+static const ReportFormat formats[] = {
+    {"html", html_write},
+    {"junit", junit_write},
+    {"har", har_write},
+    {"markdown", markdown_write},
+};
+
+bool report_request_parse(Arena *arena, const char *text, ReportRequests *requests, Error *error) {
+    String kind, path;
+    if (!string_cut(string_of(text), '=', &kind, &path) || path.length == 0)
+        return error_fail(error, "--report takes KIND=PATH, such as html=report.html, not %s",
+                          text_quote(arena, text));
+    NameList kinds = {0};
+    LIST_EACH (const ReportRequest, earlier, requests)
+        if (string_is(path, earlier->path))
+            return error_fail(error, "two reports would be written to %s",
+                              string_quote(arena, path));
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (string_is(kind, formats[i].kind)) {
+            LIST_PUSH(arena, requests, (ReportRequest){&formats[i], string_to_text(arena, path)});
+            return true;
+        }
+        LIST_PUSH(arena, &kinds, formats[i].kind);
+    }
+    error_fail(error, "unknown kind of report %s", string_quote(arena, kind));
+    return error_suggest(error, kind, &kinds);
+}
+
+static bool write_one(Arena *arena, const ReportRequest *request, const Digest *digest,
+                      Error *error) {
+    Output out;
+    if (!output_open(arena, &out, request->path, error))
+        return false;
+    if (request->format->write(arena, &out, digest, error))
+        return output_close(&out, error);
+    output_abandon(&out);
+    return false;
+}
+
+static bool write_all(const ReportRequests *requests, const Digest *digest, Error *error) {
+    bool written = true;
+    LIST_EACH (const ReportRequest, request, requests) {
+        Arena *arena = arena_create();
+        written &= write_one(arena, request, digest, error);
+        arena_destroy(arena);
+    }
+    return written;
+}
+
+bool reports_write(const ReportRequests *requests, const Archives *archives, Error *error) {
+    Arena *arena = arena_create();
+    const Digest *digest = digest_read(arena, archives, error);
+    bool written = digest && write_all(requests, digest, error);
+    arena_destroy(arena);
+    return written;
+}
+
+bool reports_write_failure(const ReportRequests *requests, const char *plan_name,
+                           const char *message, Error *error) {
+    Arena *arena = arena_create();
+    bool written = write_all(requests, digest_of_failure(arena, plan_name, message), error);
+    arena_destroy(arena);
+    return written;
+}

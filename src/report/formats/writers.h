@@ -1,0 +1,17 @@
+/* writers.h: one function for each kind of --report. To add a kind, write another and give it a
+ * row in formats.c. Each fails only if an archive can no longer be read. */
+#ifndef AAT_REPORT_FORMATS_WRITERS_H
+#define AAT_REPORT_FORMATS_WRITERS_H
+
+#include "report/formats/digest.h"
+#include "report/stream/output.h"
+
+typedef bool ReportWriter(Arena *arena, Output *out, const Digest *digest, Error *error);
+
+ReportWriter junit_write, har_write, markdown_write, html_write;
+
+/* A request and its response as plain lines, each printable, with bodies cut to `body_limit`
+ * bytes. `step` is a step record or a cause. */
+const char *exchange_text(Arena *arena, const Value *step, size_t body_limit);
+
+#endif

@@ -1,0 +1,18 @@
+/* redactor_internal.h: lets redact_record.c take the redactor's lock once for a whole record. */
+#ifndef AAT_REPORT_REDACTOR_INTERNAL_H
+#define AAT_REPORT_REDACTOR_INTERNAL_H
+
+#include "report/redactor.h"
+
+void redactor_lock(Redactor *redactor);
+void redactor_unlock(Redactor *redactor);
+
+bool redactor_locked_hides_header(const Redactor *redactor, String name);
+
+/* The result has the `bytes` of `text` exactly when nothing was replaced. */
+String redactor_locked_string(Arena *arena, const Redactor *redactor, String text);
+
+/* For the bytes of a body: also replaces a JSON string that is a short secret. */
+String redactor_locked_body(Arena *arena, const Redactor *redactor, String body);
+
+#endif

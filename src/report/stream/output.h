@@ -1,0 +1,49 @@
+/* output.h: a file that is written piece by piece, and appears whole or not at all.
+ *
+ *     Output out;
+ *     if (!output_open(arena, &out, path, error)) ...
+ *     for each piece: append to out.buffer, then output_drain(&out)
+ *     return output_close(&out, error);
+ */
+#ifndef AAT_REPORT_STREAM_OUTPUT_H
+#define AAT_REPORT_STREAM_OUTPUT_H
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef struct {
+    Buffer buffer;
+    FILE *file;
+    const char *path;      /* NULL if `file` is borrowed */
+    const char *temporary; /* renamed to `path` on closing; or NULL */
+    int failure;           /* the errno of the first write that failed */
+} Output;
+
+/* Creates missing directories. "-" is stdout; a device, a pipe or a link is written in place. */
+bool output_open(Arena *arena, Output *out, const char *path, Error *error);
+
+/* Writes to a stream that stays open. */
+Output output_to(Arena *arena, FILE *file);
+
+/* Passes the buffer on once it is worth a system call. Failures wait for output_close. */
+void output_drain(Output *out);
+
+bool output_close(Output *out, Error *error);
+
+/* For a stream whose owner checks it for errors. */
+void output_flush(Output *out);
+
+/* Closes it and leaves no file. */
+void output_abandon(Output *out);
+
+/* The pattern, for mkstemp or mkdtemp, of a name in the directory for temporary files. */
+char *temporary_pattern(Arena *arena);
+
+/* An open file that has no name; -1, with errno set, on failure. */
+int temporary_file(Arena *arena);
+
+/* Writes all of `bytes`. False, with errno set, on failure. */
+bool descriptor_write(int descriptor, String bytes);
+
+#endif
