@@ -13,6 +13,7 @@
 #define AAT_PROJECT_DECODE_H
 
 #include "base/clock.h"
+#include "base/map.h"
 #include "base/regex.h"
 #include "data/value.h"
 
@@ -23,6 +24,10 @@ typedef struct {
     Error *error;
     const char *directory; /* where decode_path starts; NULL for the working directory */
     void *context;         /* for the caller's own Decode functions */
+
+    /* Check keys and shapes, but not what scalars say or what is missing: for a document whose
+     * variables are not filled in yet. */
+    bool outline_only;
 
     /* While a key is decoded: its row, and its name for messages. */
     const Field *field;
@@ -72,7 +77,8 @@ bool decode_shape(Decoder *decoder, const Value *value, const Shape *shape, void
  * Returns false. */
 bool decode_mismatch(Decoder *decoder, const Value *value, const char *expected);
 
-/* Both call decode_mismatch unless the value is of that kind. */
+/* These call decode_mismatch unless the value is of that kind. */
+bool decode_expect_scalar(Decoder *decoder, const Value *value);
 bool decode_expect_mapping(Decoder *decoder, const Value *value);
 bool decode_expect_list(Decoder *decoder, const Value *value);
 
@@ -82,6 +88,17 @@ bool decode_member(Decoder *decoder, const Member *member, Decode *decode, void 
 /* Where `key` is written in `mapping`, or its value; the mapping's own place if it is not. */
 Location decode_key_location(const Value *mapping, const char *key);
 Location decode_value_location(const Value *mapping, const char *key);
+
+/* The keys of a map, in its order. */
+NameList decode_map_keys(Arena *arena, const Map *map);
+
+/* A hint reads every valid name, which a large file that is wrong throughout cannot afford. So
+ * only this many problems get one. */
+#define DECODE_HINT_LIMIT 100
+
+/* Gives the newest problem a hint: the key of `valid` that `written` may have meant. Returns
+ * false. */
+bool decode_suggest_key(Error *error, const char *written, const Map *valid);
 
 /* Reads a project file, within the size limit. NULL if it cannot be read or parsed; a repeated
  * key adds an error but still gives the tree. */
@@ -93,6 +110,7 @@ bool decode_list_files(Arena *arena, const char *directory, NameList *paths, Err
 /* Decode functions, each with the type of its target. */
 
 Decode decode_text;          /* const char *: any scalar, as it is spelled */
+Decode decode_filled_text;   /* const char *: the same, but "" is unset */
 Decode decode_string;        /* String: the same, and it may hold NUL; .bytes is NULL if unset */
 Decode decode_path;          /* const char *: joined to the decoder's directory */
 Decode decode_names;         /* NameList: a list of scalars */

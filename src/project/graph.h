@@ -159,12 +159,20 @@ typedef struct {
 } Condition;
 
 typedef struct {
+    const Node *node;
+    const Input *input;
+} NodeInput;
+
+typedef LIST(NodeInput) NodeInputs;
+
+typedef struct {
     const char *version, *title, *description, *notes;
     const char *directory; /* where its relative paths start */
     LIST(Node *) nodes;    /* in written order */
     Map nodes_by_name;
-    const char *oas; /* ready to open, or NULL */
-    NameList proto;  /* files ready to open, or the one word "reflection" */
+    Map inputs_by_name; /* see graph_inputs_named */
+    const char *oas;    /* ready to open, or NULL */
+    NameList proto;     /* files ready to open, or the one word "reflection" */
     ErrorRules error_rules;
     ErrorStatus error_status;
     LIST(Condition) conditions;
@@ -193,6 +201,9 @@ NameList graph_node_names(Arena *arena, const Graph *graph);
 NameList graph_workflow_names(Arena *arena, const Graph *graph);
 NameList node_input_names(Arena *arena, const Node *node);
 NameList node_output_names(Arena *arena, const Node *node);
+
+/* Every input of that name, on any node. Never NULL. */
+const NodeInputs *graph_inputs_named(const Graph *graph, const char *name);
 
 /* The nodes that satisfy a token, by name. Never NULL. */
 const NameList *graph_satisfiers(const Graph *graph, const char *token);

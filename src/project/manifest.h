@@ -40,6 +40,9 @@ const char *manifest_archive_directory(const Manifest *manifest);
  * has neither. Returns false. */
 bool manifest_lacks(const Manifest *manifest, const char *key, const char *flag, Error *error);
 
+/* Where the entry `key` is written, or else the manifest itself. */
+Location manifest_entry_location(const Manifest *manifest, const char *key);
+
 /* Looks in the working directory, then in each ancestor, for a file with one of `names` (a
  * NULL-ended list, best first). The path is relative to the working directory; NULL if none. */
 const char *find_in_ancestors(Arena *arena, const char *const *names);

@@ -22,8 +22,8 @@ typedef struct {
 } Project;
 
 /* Loads the graph, templates, domain and layers that `manifest` names, and the environment unless
- * `environment_flags` is NULL. Returns NULL if any has errors. Warnings are dropped: showing them
- * is the job of validation. */
+ * `environment_flags` is NULL. Returns NULL if any has errors. The files' warnings are dropped:
+ * showing them is the job of validation. */
 Project *project_load(Arena *arena, const Manifest *manifest,
                       const EnvironmentFlags *environment_flags, Error *error);
 
@@ -38,6 +38,11 @@ typedef struct {
 
 Project *project_decode(Arena *arena, const ProjectDocuments *documents, Error *error);
 
+/* For a caller that loads the parts itself: an empty project, and the step that joins its graph
+ * to its templates and protobuf types. */
+Project *project_create(Arena *arena, const Manifest *manifest);
+void project_link_templates(Project *project);
+
 /* Looks up layers for a run, weakest first. A repeated name counts once, where it first stands.
  * Fails on an unknown name, or if any name is given and the layers did not load. */
 bool project_layers(Arena *arena, const Project *project, const NameList *names, LayerStack *stack,
@@ -45,6 +50,10 @@ bool project_layers(Arena *arena, const Project *project, const NameList *names,
 
 /* Whether any node is linked to an OpenAPI operation, or the graph names a document. */
 bool project_has_openapi(const Project *project);
+
+/* Loads a document, once. NULL if it does not load; only the first call says why. */
+const OpenApi *project_document(Project *project, const char *path, const RemoteFetcher *remote,
+                                Error *error);
 
 /* Loads the documents that nodes name, unless `documents` has them already, and links each node
  * to its operation (see node_operation). A document that does not load is an error, and an unknown

@@ -70,8 +70,8 @@ typedef struct {
     Origin origin;
     const char *layer; /* for ORIGIN_LAYER: the layer that last set it */
 
-    /* Why a default cannot be used: an expression or predicate in it does not parse. That is a
-     * warning where it is declared, and must be an error in a plan that takes the default. */
+    /* Why a default cannot be used: an expression in it does not parse, or its keys clash. That is
+     * a warning where it is declared, and must be an error in a plan that takes the default. */
     const char *defect;
     Location location;
 } ValueSource;

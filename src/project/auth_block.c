@@ -1,0 +1,120 @@
+/* The `auth` block of environments, overrides, overlays and plans. */
+#include "project/environment_block.h"
+
+static const char *const type_names[] = {"none", "apikey", "bearer", "oauth2", NULL};
+
+static const Shape secret_shape = SHAPE(SecretReference, "a secret reference",
+                                        {"source", decode_text, offsetof(SecretReference, source)},
+                                        {"var", decode_text, offsetof(SecretReference, variable)},
+                                        {"value", decode_text, offsetof(SecretReference, value)},
+                                        FIELD_LOCATION(SecretReference, location));
+
+bool decode_secret(Decoder *decoder, const Value *value, void *target) {
+    SecretReference *secret = target;
+    *secret = (SecretReference){.name = decoder->key, .source = "", .variable = "", .value = ""};
+    if (value_is_unset(value) || value->kind == VALUE_OBJECT)
+        return decode_shape(decoder, value, &secret_shape, secret);
+    /* The line may hold the secret itself, so the place names the file but has none of its text. */
+    const Source *source = value->location.source;
+    Source *nameplate = ARENA_NEW(decoder->arena, Source);
+    nameplate->name = source ? source->name : NULL;
+    Location place = {source ? nameplate : NULL, value->location.line, value->location.column};
+    error_set(decoder->error, place, "%s must be a secret reference, not %s",
+              text_quote(decoder->arena, decoder->key), value_describe(value));
+    return error_hint(decoder->error,
+                      "write {source: env, var: NAME} or {source: literal, value: TEXT}");
+}
+
+/* The target is the whole Auth. */
+static bool decode_credentials(Decoder *decoder, const Value *value, void *target) {
+    if (!decode_expect_mapping(decoder, value))
+        return false;
+    Auth *auth = target;
+    bool good = true;
+    VALUE_EACH_MEMBER (member, value) {
+        SecretReference secret;
+        good &= decode_member(decoder, member, decode_secret, &secret);
+        LIST_PUSH(decoder->arena, &auth->credentials, secret);
+    }
+    return good;
+}
+
+static void require(Decoder *decoder, const Auth *auth, const void *given, const char *key) {
+    if (!given)
+        error_set(decoder->error, auth->location, "%s auth needs %s", type_names[auth->type], key);
+}
+
+static void require_credential(Decoder *decoder, const Auth *auth, const char *name) {
+    require(decoder, auth, auth_credential(auth, name),
+            text_format(decoder->arena, "credentials.%s", name));
+}
+
+static void finish_auth(Decoder *decoder, const Value *value, void *target) {
+    const Auth *auth = target;
+    switch (auth->type) {
+    case AUTH_NONE:
+        break;
+    case AUTH_API_KEY:
+        require(decoder, auth, auth->header_name, "headerName");
+        require_credential(decoder, auth, "key");
+        break;
+    case AUTH_BEARER:
+        require_credential(decoder, auth, "token");
+        break;
+    case AUTH_OAUTH2:
+        require(decoder, auth, auth->token_url, "tokenUrl");
+        require_credential(decoder, auth, "clientId");
+        require_credential(decoder, auth, "clientSecret");
+        if (!auth->grant_type || text_equal(auth->grant_type, "password")) {
+            require_credential(decoder, auth, "username");
+            require_credential(decoder, auth, "password");
+        }
+        break;
+    }
+    if (auth->value_prefix && auth->type != AUTH_API_KEY)
+        error_set(decoder->error, decode_key_location(value, "valuePrefix"),
+                  "valuePrefix goes only with apikey auth");
+}
+
+static const Shape auth_shape = SHAPE_FINISHED(
+    Auth, "an auth block", finish_auth,
+    {"type", decode_choice, offsetof(Auth, type), .detail = type_names},
+    {"credentials", decode_credentials, 0},
+    {"headerName", decode_filled_text, offsetof(Auth, header_name)},
+    {"valuePrefix", decode_filled_text, offsetof(Auth, value_prefix)},
+    {"tokenUrl", decode_filled_text, offsetof(Auth, token_url)},
+    {"grantType", decode_filled_text, offsetof(Auth, grant_type)},
+    {"extraParams", decode_headers, offsetof(Auth, extra_params)}, FIELD_LOCATION(Auth, location));
+
+bool decode_auth(Decoder *decoder, const Value *value, void *target) {
+    Auth *auth = ARENA_NEW(decoder->arena, Auth);
+    *(const Auth **)target = auth;
+    return decode_shape(decoder, value, &auth_shape, auth);
+}
+
+static Value *encode_secret(Arena *arena, const SecretReference *secret) {
+    Value *object = value_object(arena);
+    value_add_text(arena, object, "source", secret->source);
+    value_add_text(arena, object, "var", secret->variable);
+    value_add_text(arena, object, "value", secret->value);
+    return object;
+}
+
+Value *auth_encode(Arena *arena, const Auth *auth) {
+    Value *credentials = value_object(arena);
+    LIST_EACH (const SecretReference, secret, &auth->credentials)
+        value_add(arena, credentials, secret->name, encode_secret(arena, secret));
+    Value *parameters = value_object(arena);
+    LIST_EACH (const Header, parameter, &auth->extra_params)
+        value_add_member(arena, parameters, parameter->name, value_string(arena, parameter->value));
+
+    Value *object = value_object(arena);
+    value_add_text(arena, object, "type", type_names[auth->type]);
+    value_add_text(arena, object, "headerName", auth->header_name);
+    value_add_text(arena, object, "valuePrefix", auth->value_prefix);
+    value_add_text(arena, object, "tokenUrl", auth->token_url);
+    value_add_text(arena, object, "grantType", auth->grant_type);
+    value_add(arena, object, "credentials", credentials->count ? credentials : NULL);
+    value_add(arena, object, "extraParams", parameters->count ? parameters : NULL);
+    return object;
+}

@@ -1,0 +1,140 @@
+/* Chooses a run's environment, and answers questions about it. */
+#include "project/environment.h"
+
+#include <stdlib.h>
+
+#include "project/environment_block.h"
+#include "project/environment_file.h"
+#include "wire/address.h"
+
+static void add_overlay(Arena *arena, const char *path, Environment *additions, Error *error) {
+    const Value *document = path ? decode_read_file(arena, path, error) : NULL;
+    Overlay overlay = {.path = path};
+    Decoder decoder = {.arena = arena, .error = error};
+    if (document && decode_shape(&decoder, document, &overlay_shape, &overlay))
+        LIST_PUSH(arena, &additions->overlays, overlay);
+}
+
+static void add_url_override(Arena *arena, const char *flag, Environment *additions, Error *error) {
+    String node, url;
+    Address address;
+    size_t first = error->problems.count;
+    if (!string_cut(string_of(flag), '=', &node, &url) || !node.length || !url.length)
+        error_fail(error, "--override takes NODE=URL, not %s", text_quote(arena, flag));
+    else if (!address_parse(url, &address, NO_LOCATION, error))
+        error_wrap(error, first, NO_LOCATION, "--override %s", string_printable(arena, node));
+    else
+        LIST_PUSH(arena, &additions->url_overrides,
+                  (Override){string_to_text(arena, node), string_to_text(arena, url)});
+}
+
+static const char *chosen_name(const Manifest *manifest, const EnvironmentFlags *flags,
+                               const Environment *additions, Location *location) {
+    const char *variable = getenv("AAT_ENV_NAME");
+    if (flags->name && *flags->name)
+        return flags->name;
+    if (variable && *variable)
+        return variable;
+    for (size_t i = additions->overlays.count; i-- > 0;)
+        if (additions->overlays.items[i].environment)
+            return additions->overlays.items[i].environment;
+    if (manifest->default_environment)
+        *location = manifest_entry_location(manifest, "defaultEnvironment");
+    return manifest->default_environment;
+}
+
+static Environment *choose(Arena *arena, const EnvironmentFile *file, const Manifest *manifest,
+                           const EnvironmentFlags *flags, const Environment *additions,
+                           Error *error) {
+    Map variables = {0};
+    if (!environment_file_variables(arena, file, &flags->variables, &variables, error))
+        return NULL;
+    if (file->single && flags->name && *flags->name) {
+        error_fail(error, "--env needs a file of several environments, and %s holds only %s",
+                   text_quote(arena, file->path), text_quote(arena, file->single->name));
+        return NULL;
+    }
+    if (file->single)
+        return file->single;
+    Location location = NO_LOCATION;
+    const char *name = chosen_name(manifest, flags, additions, &location);
+    if (!environment_file_check_name(file, name, location, error))
+        return NULL;
+    return environment_file_resolve(arena, file, name, &variables, error);
+}
+
+Environment *environment_load(Arena *arena, const Manifest *manifest, const EnvironmentFlags *flags,
+                              Error *error) {
+    static const char *const overlay_names[] = {".aat-overrides.yaml", "aat-overrides.yaml", NULL};
+    size_t errors_before = error->error_count;
+    if (!manifest->environment) {
+        manifest_lacks(manifest, "environment", "--env-config", error);
+        return NULL;
+    }
+    const EnvironmentFile *file = environment_file_load(arena, manifest->environment, error);
+    Environment additions = {0};
+    if (!flags->no_auto_overrides)
+        add_overlay(arena, find_in_ancestors(arena, overlay_names), &additions, error);
+    add_overlay(arena, flags->overlay, &additions, error);
+    LIST_EACH (const char *const, flag, &flags->url_overrides)
+        add_url_override(arena, *flag, &additions, error);
+    if (!file || error->error_count > errors_before)
+        return NULL;
+
+    Environment *environment = choose(arena, file, manifest, flags, &additions, error);
+    if (environment) {
+        environment->overlays = additions.overlays;
+        environment->url_overrides = additions.url_overrides;
+    }
+    return environment;
+}
+
+const char *environment_value(const Environment *environment, const char *key) {
+    const char *value = getenv(key);
+    if ((!value || !*value) && environment)
+        value = map_get_text(&environment->values, key);
+    return value && *value ? value : NULL;
+}
+
+const Auth *environment_run_auth(const Environment *environment, const Auth *plan_auth) {
+    const Auth *auth = environment->auth;
+    LIST_EACH (const Overlay, overlay, &environment->overlays)
+        if (overlay->auth)
+            auth = overlay->auth;
+    return plan_auth ? plan_auth : auth;
+}
+
+typedef struct {
+    Arena *arena;
+    StringList *secrets;
+    NameList *header_names;
+} Collector;
+
+static void collect_auth(const Collector *collector, const Auth *auth) {
+    auth_collect_secrets(collector->arena, auth, collector->secrets);
+    if (auth && auth->type == AUTH_API_KEY)
+        names_add_unique(collector->arena, collector->header_names, auth->header_name);
+}
+
+static void collect_overrides(const Collector *collector, const Overrides *overrides) {
+    LIST_EACH (const Override, override, overrides)
+        collect_auth(collector, override->auth);
+}
+
+void environment_collect_secrets(Arena *arena, const Environment *environment,
+                                 const Auth *plan_auth, StringList *secrets,
+                                 NameList *header_names) {
+    const Collector collector = {arena, secrets, header_names};
+    collect_auth(&collector, plan_auth);
+    collect_auth(&collector, environment->auth);
+    collect_auth(&collector, environment->other_auth);
+    collect_overrides(&collector, &environment->overrides);
+    LIST_EACH (const Overlay, overlay, &environment->overlays) {
+        collect_auth(&collector, overlay->auth);
+        collect_overrides(&collector, &overlay->overrides);
+    }
+    const SecretReference *llm_key = environment->llm_key;
+    const char *key = llm_key && llm_key->source ? secret_read(llm_key, NULL) : NULL;
+    if (key && *key)
+        LIST_PUSH(arena, secrets, string_of(key));
+}
