@@ -4,6 +4,7 @@ import pytest
 
 from harness import Aat, Project, Server
 from harness.certificates import Certificates
+from harness.grpc_server import GrpcServer
 from harness.paths import SHARED_DATA
 from harness.sandbox import Sandbox
 from harness.services import Alertmanager, Etcd
@@ -28,6 +29,19 @@ def make_server():
 @pytest.fixture
 def server(make_server):
     return make_server()
+
+
+@pytest.fixture
+def make_grpc_server(tmp_path_factory):
+    servers = []
+
+    def make(**options):
+        servers.append(GrpcServer(tmp_path_factory.mktemp("grpc"), **options))
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        server.stop()
 
 
 @pytest.fixture(scope="session")

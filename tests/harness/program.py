@@ -7,20 +7,28 @@ import shlex
 import signal
 import subprocess
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Mapping, Optional, Union
 
 from .paths import BUILD
 
-SANITIZER_REPORT = re.compile(r"(?:ERROR|WARNING|FATAL): \w+Sanitizer|:\d+:\d+: runtime error: ")
+SANITIZER_REPORT = re.compile(r"(?:ERROR: |WARNING: |FATAL: |==)\w+Sanitizer|:\d+: runtime error: ")
 CRASHES = {-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGBUS, -signal.SIGILL, -signal.SIGFPE}
 INHERITED = ("PATH", "TMPDIR", "ASAN_OPTIONS", "TSAN_OPTIONS", "GCOV_PREFIX")
 
 
+@cache
 def is_sanitized() -> bool:
-    """Sanitizers reserve terabytes of address space, so `ulimit -v` cannot cap such a binary."""
     return re.search(rb"__[at]san_init", (BUILD / "aat").read_bytes()) is not None
+
+
+def memory_cap(megabytes: int) -> tuple[str, ...]:
+    """A wrapper that ends a command which takes more memory than that."""
+    if not is_sanitized():
+        return ("prlimit", f"--data={megabytes * 1024 * 1024}")
+    # A sanitizer reserves terabytes of address space, so it has to watch the limit itself.
+    return ("env", f"ASAN_OPTIONS=hard_rss_limit_mb={megabytes}:quarantine_size_mb=16")
 
 
 def isolated_environment(home: Path) -> dict[str, str]:
@@ -113,8 +121,8 @@ class Aat:
     """`aat("run plan smoke --var", value, exit=0)` runs a command to its end.
 
     The first argument is split as a shell would; the others are passed as they are. Keywords:
-    `exit` (checked if given), `stdin`, `timeout`, `cwd`, `env` (added variables), `program`
-    (such as "aat-sandbox"), `wrapper` (words put before it), and those of `subprocess.Popen`.
+    `exit` (checked if given), `stdin`, `timeout`, `memory_mb`, `cwd`, `env` (added variables),
+    `program` (such as "aat-sandbox"), `wrapper` (words put before it), and those of `Popen`.
     """
 
     def __init__(self, cwd: Path, home: Path) -> None:
@@ -131,9 +139,10 @@ class Aat:
 
     def start(self, line: Any = "", *arguments: Any, cwd: Optional[Path] = None,
               env: Optional[Mapping[str, str]] = None, program: str = "aat",
-              wrapper: tuple[str, ...] = (), **options: Any) -> Running:
+              wrapper: tuple[str, ...] = (), memory_mb: int = 0, **options: Any) -> Running:
         """Starts a command without waiting. It is killed when the test ends, if it still runs."""
         words = shlex.split(line) if isinstance(line, str) else list(line)
+        wrapper += memory_cap(memory_mb) if memory_mb else ()
         command = [str(word) for word in (*wrapper, BUILD / program, *words, *arguments)]
         running = Running(command, cwd or self.cwd, env={**self.env, **(env or {})}, **options)
         self._started.append(running)

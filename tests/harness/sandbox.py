@@ -22,7 +22,8 @@ class Sandbox:
     point any other copy of the example at them.
     """
 
-    def __init__(self, folder: Path, aat: Aat, *flags: str) -> None:
+    def __init__(self, folder: Path, aat: Aat, *flags: str,
+                 program: Path = BUILD / "aat-sandbox") -> None:
         self._aat = aat
         self.ports = free_ports(3)
         self.api_host, self.pay_host, self.grpc_host = (f"127.0.0.1:{port}" for port in self.ports)
@@ -32,7 +33,7 @@ class Sandbox:
         shutil.copytree(ROOT / "examples" / "shop", self.project,
                         ignore=shutil.ignore_patterns("_output"))
         self.adopt(self.project)
-        command = [str(BUILD / "aat-sandbox"), "serve", "--latency", "0", "--quiet", *flags]
+        command = [str(program), "serve", "--latency", "0", "--quiet", *flags]
         for listener, port in zip(("api", "pay", "grpc"), self.ports):
             command += [f"--{listener}-port", str(port)]
         self.daemon = Daemon(command, folder / "sandbox.log", self._ready, aat.env)

@@ -1,6 +1,7 @@
 #include "cli/frame/program.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -174,10 +175,18 @@ static ExitCode check_output(const Invocation *invocation, ExitCode code) {
     return code == EXIT_OK ? EXIT_ERROR : code;
 }
 
+/* Otherwise the next file or socket to be opened would receive what we print. */
+static void fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", O_RDWR) < 0)
+            return;
+}
+
 int program_main(const Program *program, int argument_count, char **arguments) {
     /* A closed pipe or a full quota must not end a run before it has cleaned up. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    fill_closed_streams();
 
     Arena *arena = arena_create();
     Error error = {.arena = arena};

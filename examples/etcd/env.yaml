@@ -1,0 +1,5 @@
+environments:
+  local:
+    apiBaseUrl: grpc://${host}
+    vars:
+      host: 127.0.0.1:2379

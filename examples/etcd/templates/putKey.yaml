@@ -1,0 +1,6 @@
+adapter: putKey
+protocol: grpc
+request:
+  rpc: etcdserverpb.KV/Put
+  message: |
+    {"key": "{{key}}", "value": "{{value}}", "lease": "{{leaseId}}"}

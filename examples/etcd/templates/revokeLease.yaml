@@ -1,0 +1,6 @@
+adapter: revokeLease
+protocol: grpc
+request:
+  rpc: etcdserverpb.Lease/LeaseRevoke
+  message: |
+    {"ID": "{{leaseId}}"}
