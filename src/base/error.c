@@ -136,20 +136,22 @@ static void add_place(Buffer *out, Location location) {
     buffer_add_text(out, ": ");
 }
 
-const char *error_message(Arena *arena, const Error *error) {
+const char *problem_message(Arena *arena, const Problem *problem) {
     Buffer out = {.arena = arena};
-    LIST_EACH (const Problem, problem, &error->problems) {
-        if (problem->severity != SEVERITY_ERROR)
-            continue;
-        if (out.length > 0)
-            buffer_add_text(&out, "; ");
-        if (problem->location.source)
-            add_place(&out, problem->location);
-        buffer_add_text(&out, problem->message);
-        if (problem->hint)
-            buffer_format(&out, " (%s)", problem->hint);
-    }
+    if (problem->location.source)
+        add_place(&out, problem->location);
+    buffer_add_text(&out, problem->message);
+    if (problem->hint)
+        buffer_format(&out, " (%s)", problem->hint);
     return buffer_text(&out);
+}
+
+const char *error_message(Arena *arena, const Error *error) {
+    NameList messages = {0};
+    LIST_EACH (const Problem, problem, &error->problems)
+        if (problem->severity == SEVERITY_ERROR)
+            LIST_PUSH(arena, &messages, problem_message(arena, problem));
+    return names_join(arena, &messages, "; ");
 }
 
 static bool find_line(String text, uint32_t number, String *line) {

@@ -65,6 +65,9 @@ static inline bool error_failed(const Error *error) {
 /* Forgets the problems from index `first` on. */
 void error_truncate(Error *error, size_t first);
 
+/* One problem on one line, with its place and hint. */
+const char *problem_message(Arena *arena, const Problem *problem);
+
 /* The errors on one line, joined by "; ", each with its place and hint. "" if there is none. */
 const char *error_message(Arena *arena, const Error *error);
 

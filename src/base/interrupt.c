@@ -12,11 +12,14 @@ enum { LEVELS = 2 };
 /* Signals belong to the process, so this state is global. */
 static atomic_int count;
 static int pipes[LEVELS][2] = {{-1, -1}, {-1, -1}};
+static String announcement = {"", 0};
 
 static void on_signal(int number) {
     (void)number;
     int saved_errno = errno;
     int level = atomic_fetch_add(&count, 1);
+    if (level == 0 && write(STDERR_FILENO, announcement.bytes, announcement.length) < 0)
+        announcement.length = 0;
     if (level >= LEVELS || write(pipes[level][1], "!", 1) < 0)
         _exit(130);
     errno = saved_errno;
@@ -31,6 +34,10 @@ void interrupt_install(void) {
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+}
+
+void interrupt_announce(const char *line) {
+    announcement = string_of(line);
 }
 
 int interrupt_count(void) {

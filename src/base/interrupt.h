@@ -10,6 +10,9 @@
 /* Starts counting. Until it is called, the signals keep their usual effect. */
 void interrupt_install(void);
 
+/* Has the first interrupt write `line`, a string literal, to stderr. Call it before installing. */
+void interrupt_announce(const char *line);
+
 int interrupt_count(void);
 
 /* Sleeps. Returns false, early, once there have been more than `tolerated` interrupts. */

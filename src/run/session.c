@@ -1,0 +1,152 @@
+#include "run/session.h"
+
+#include "base/random.h"
+#include "openapi/remote.h"
+
+uint64_t seed_from_bits(uint64_t bits) {
+    return bits >> 11 ? bits >> 11 : 1;
+}
+
+static void on_token(void *state, String token) {
+    const Session *session = state;
+    redactor_add_secret(session->options.output.redactor, token);
+}
+
+/* Tabs stay, because a transform's print separates its arguments with them. */
+static void on_print(void *state, String line) {
+    const RunOptions *options = &((const Session *)state)->options;
+    if (!options->on_diagnostic)
+        return;
+    Arena *arena = arena_create();
+    Buffer out = {.arena = arena};
+    String rest = redact_string(arena, options->output.redactor, line), piece;
+    while (string_next_piece(&rest, '\t', &piece)) {
+        buffer_add_printable(&out, piece);
+        buffer_add_text(&out, rest.bytes ? "\t" : "");
+    }
+    options->on_diagnostic(buffer_text(&out));
+    arena_destroy(arena);
+}
+
+static void on_auth_log(void *state, const char *line) {
+    on_print(state, string_of(line));
+}
+
+Session *session_create(Arena *arena, const RunOptions *options) {
+    Session *session = ARENA_NEW(arena, Session);
+    *session = (Session){.arena = arena, .options = *options};
+    session->options.output.redactor = redactor_create(arena);
+    session->options.instance.no_fuzz |= options->fuzz.no_fuzz;
+    if (options->seed == 0) {
+        Random random = random_unseeded();
+        session->options.seed = seed_from_bits(random_next(&random));
+    }
+    return session;
+}
+
+bool session_load(Session *session, Error *error) {
+    Manifest manifest;
+    if (!manifest_find(session->arena, &session->options.paths, &manifest, error))
+        return false;
+    Project *project =
+        project_load(session->arena, &manifest, &session->options.environment, error);
+    return project && session_use(session, project, error);
+}
+
+static bool link_specs(Session *session, Project *project, Error *error) {
+    OasMode mode = session->connection.oas_mode;
+    if (mode == OAS_MODE_OFF || !project_has_openapi(project))
+        return true;
+    Error problems = {.arena = session->arena};
+    const RemoteFetcher *remote = session->options.allow_remote_refs ? remote_fetcher() : NULL;
+    if (!project_link_openapi(project, remote, &problems) && mode == OAS_MODE_STRICT) {
+        error_append(error, &problems);
+        return false;
+    }
+    LIST_EACH (const Problem, problem, &problems.problems) {
+        const char *effect =
+            problem->severity == SEVERITY_ERROR ? "not checking against OpenAPI: " : "";
+        LIST_PUSH(
+            session->arena, &session->warnings,
+            text_format(session->arena, "%s%s", effect, problem_message(session->arena, problem)));
+    }
+    return true;
+}
+
+static void release_credentials(void *credentials) {
+    credentials_destroy(credentials);
+}
+
+bool session_use(Session *session, Project *project, Error *error) {
+    Arena *arena = session->arena;
+    RunOptions *options = &session->options;
+    session->project = project;
+    options->output.archive_directory = manifest_archive_directory(&project->manifest);
+
+    StringList secrets = {0};
+    NameList headers = {0};
+    environment_collect_secrets(arena, project->environment, NULL, &secrets, &headers);
+    LIST_EACH (const String, secret, &secrets)
+        redactor_add_secret(options->output.redactor, *secret);
+    LIST_EACH (const char *const, header, &headers)
+        redactor_add_header(options->output.redactor, string_of(*header));
+
+    Credentials *credentials = credentials_create(
+        &(CredentialHooks){on_token, options->verbose_auth ? on_auth_log : NULL, session});
+    arena_defer(arena, release_credentials, credentials);
+    session->connection = connection_of(arena, project->environment, credentials, options->timeout);
+    session->connection.on_print = on_print;
+    session->connection.state = session;
+    if (options->oas_mode && !oas_mode_parse(options->oas_mode, &session->connection.oas_mode))
+        return error_fail(error, "unknown OpenAPI mode %s", text_quote(arena, options->oas_mode));
+    return link_specs(session, project, error);
+}
+
+void session_emit_warnings(Session *session, const Reporter *reporter) {
+    LIST_EACH (const char *const, warning, &session->warnings)
+        reporter_emit(reporter, &(Event){.kind = EVENT_WARNING, .text = *warning});
+    session->warnings.count = 0;
+}
+
+const char *session_redact_error(const Session *session, Error *error) {
+    Redactor *redactor = session->options.output.redactor;
+    LIST_EACH (Problem, problem, &error->problems) {
+        problem->message = redact_text(error->arena, redactor, problem->message);
+        problem->hint = redact_text(error->arena, redactor, problem->hint);
+    }
+    return error_message(error->arena, error);
+}
+
+static void add_flag(Arena *arena, NameList *arguments, const char *flag, const char *value) {
+    if (!value)
+        return;
+    LIST_PUSH(arena, arguments, flag);
+    LIST_PUSH(arena, arguments, value);
+}
+
+NameList session_replay_arguments(Arena *arena, const Session *session) {
+    const RunOptions *options = &session->options;
+    const EnvironmentFlags *environment = &options->environment;
+    NameList arguments = {0};
+    add_flag(arena, &arguments, "--manifest", options->paths.manifest);
+    add_flag(arena, &arguments, "--graph", options->paths.graph);
+    add_flag(arena, &arguments, "--templates", options->paths.templates);
+    add_flag(arena, &arguments, "--domain", options->paths.domain);
+    add_flag(arena, &arguments, "--env-config", options->paths.environment);
+    add_flag(arena, &arguments, "--env", environment->name);
+    add_flag(arena, &arguments, "--overlay", environment->overlay);
+    add_flag(arena, &arguments, "--oas-validate", options->oas_mode);
+    LIST_EACH (const char *const, variable, &environment->variables)
+        add_flag(arena, &arguments, "--var", *variable);
+    LIST_EACH (const char *const, route, &environment->url_overrides)
+        add_flag(arena, &arguments, "--override", *route);
+    if (options->timeout > 0)
+        add_flag(
+            arena, &arguments, "--timeout",
+            text_format(arena, "%lldms", (long long)((options->timeout - 1) / MILLISECOND + 1)));
+    if (environment->no_auto_overrides)
+        LIST_PUSH(arena, &arguments, "--no-auto-overrides");
+    if (options->allow_remote_refs)
+        LIST_PUSH(arena, &arguments, "--allow-remote-refs");
+    return arguments;
+}

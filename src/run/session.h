@@ -1,0 +1,62 @@
+/* session.h: what the runs of one command share: the project, connections' settings, tokens,
+ * secrets and the fuzzing budget. single.h and batch.h run plans in one. */
+#ifndef AAT_RUN_SESSION_H
+#define AAT_RUN_SESSION_H
+
+#include "flow/flow.h"
+#include "fuzz/options.h"
+#include "report/run_report.h"
+
+/* A zeroed one runs the nearest project's plans as they are written. */
+typedef struct {
+    PathFlags paths;
+    EnvironmentFlags environment;
+    InstanceOptions instance;
+    FuzzOptions fuzz;
+    OutputOptions output; /* the session fills in the redactor and the archive directory */
+
+    size_t retries;
+    const char *oas_mode; /* or NULL for the environment's */
+    bool allow_remote_refs;
+    uint64_t seed;    /* 0 to pick one */
+    Duration timeout; /* 0 for the environment's */
+    const char *stop_after;
+    bool verbose_auth;
+
+    /* Takes --verbose-auth lines and what transforms print, redacted and safe for a terminal, from
+     * any lane. May be NULL. */
+    void (*on_diagnostic)(const char *line);
+} RunOptions;
+
+typedef struct {
+    Arena *arena;
+    RunOptions options; /* with the seed picked and `output` completed */
+    const Project *project;
+    Connection connection;
+    NameList warnings; /* from loading; see session_emit_warnings */
+} Session;
+
+/* Loads nothing yet, so that even a failure to load can be reported through `options.output`.
+ * Lasts as long as `arena`. */
+Session *session_create(Arena *arena, const RunOptions *options);
+
+/* Finds and loads the project that the options name, then calls session_use. */
+bool session_load(Session *session, Error *error);
+
+/* For a project that is already loaded, with its environment. Links it to its OpenAPI documents
+ * unless checking is off. */
+bool session_use(Session *session, Project *project, Error *error);
+
+/* Emits the warnings gathered so far, once. */
+void session_emit_warnings(Session *session, const Reporter *reporter);
+
+/* Redacts the messages of `error` in place, and returns them on one line. */
+const char *session_redact_error(const Session *session, Error *error);
+
+/* The flags that take `aat run plan` to the same project and API. */
+NameList session_replay_arguments(Arena *arena, const Session *session);
+
+/* A seed that every JSON reader keeps exact, and never 0. */
+uint64_t seed_from_bits(uint64_t bits);
+
+#endif
