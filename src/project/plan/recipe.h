@@ -50,7 +50,11 @@ const Recipe *recipe_decode(Arena *arena, const Value *document, Error *error);
  * validated: plan_instantiate does that. Returns NULL on errors; warnings go into `error` too. */
 Plan *recipe_expand(Arena *arena, const Graph *graph, const Recipe *recipe, Error *error);
 
-/* Reads a workflow's template and checks the names of its nodes. NULL if it has errors. */
+/* Whether `option` is among those that the slot lists. */
+bool slot_offers(const Graph *graph, const WorkflowSlot *slot, const Workflow *option);
+
+/* Reads a workflow's template and checks the names of its nodes and slots. NULL if it has errors.
+ */
 Plan *workflow_load(Arena *arena, const Graph *graph, const Workflow *workflow, Error *error);
 
 /* The same for a file that no workflow need name. */

@@ -162,14 +162,21 @@ const char *step_target(const Step *step, const char *written);
 const StepValue *step_value(const Step *step, const char *input);
 const Selection *step_selection(const Step *step, const char *name);
 
+/* A copy whose `depends_on`, `values` and `selections` may be changed. */
+Step step_copy(Arena *arena, const Step *step);
+
+/* Replaces the entry for the same input, or adds one. */
+void step_set_value(Arena *arena, Step *step, StepValue value);
+
 /* Whether it is written for one bad request: it has `expectFailure` or a `rawBody`. */
 bool step_is_negative(const Step *step);
 
 /* `step "id"`, and ` (node)` if that differs. For messages. */
 const char *step_label(Arena *arena, const Step *step);
 
-/* As written in a plan: "status", "fieldExists" and so on. */
+/* As written in a plan; "" for the unset ones. */
 const char *assertion_type_name(AssertionType type);
+const char *mutation_scope_name(MutationScope scope);
 
 /* Whether it is a status assertion that no failure status can satisfy. */
 bool assertion_expects_success(const Assertion *assertion);

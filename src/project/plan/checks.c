@@ -1,0 +1,54 @@
+#include "project/plan/checks.h"
+
+#include "project/plan/markers.h"
+
+static bool check_pool(const StepValue *value, const Domain *domain, Error *error) {
+    const ValueSource *source = &value->source;
+    return !source->pool_ref || domain_pool(domain, source->pool_ref, source->location, error);
+}
+
+static bool check_pools(const Steps *steps, const Domain *domain, Error *error) {
+    bool ok = true;
+    LIST_EACH (const Step, step, steps)
+        LIST_EACH (const StepValue, value, &step->values)
+            ok &= check_pool(value, domain, error);
+    return ok;
+}
+
+bool plan_check_pools(const Plan *plan, const Domain *domain, Error *error) {
+    bool ok = check_pools(&plan->steps, domain, error);
+    return check_pools(&plan->verification, domain, error) && ok;
+}
+
+static bool is_unfed(const Step *step, const Node *node, const Input *input,
+                     const LayerStack *layers) {
+    const StepValue *entry = step_value(step, input->name);
+    if (entry && value_source_has_source(&entry->source))
+        return marker_of(entry) != MARKER_NONE;
+    ValueSource fallback = layers_default(layers, node, input);
+    return !input->optional && !value_source_has_source(&fallback);
+}
+
+UnfedInputs plan_unfed_inputs(Arena *arena, const Graph *graph, const Plan *plan,
+                              const LayerStack *layers) {
+    UnfedInputs unfed = {0};
+    LIST_EACH (const Step, step, &plan->steps) {
+        const Node *node = graph_node(graph, step->node_name);
+        if (!node)
+            continue;
+        LIST_EACH (const Input, input, &node->inputs)
+            if (is_unfed(step, node, input, layers))
+                LIST_PUSH(arena, &unfed, (UnfedInput){step, input});
+    }
+    return unfed;
+}
+
+PlanIssues plan_known_issues(Arena *arena, const Plan *plan) {
+    PlanIssues issues = {0};
+    if (plan->known_issue)
+        LIST_PUSH(arena, &issues, (PlanIssue){NULL, plan->known_issue});
+    LIST_EACH (const Step, step, &plan->steps)
+        if (step->known_issue)
+            LIST_PUSH(arena, &issues, (PlanIssue){step->id, step->known_issue});
+    return issues;
+}
