@@ -155,6 +155,41 @@ bool manifest_lacks(const Manifest *manifest, const char *key, const char *flag,
                       alternative);
 }
 
+static void suggest_neighbour(const char *path, Error *error) {
+    Arena *arena = error->arena;
+    const char *directory = path_directory(arena, path);
+    NameList names = {0};
+    directory_list(arena, directory, &names, &(Error){.arena = arena});
+    const char *nearest = names_nearest(&names, string_of(path_base(path)));
+    if (nearest && !text_equal(nearest, path_base(path)))
+        error_hint(error, "did you mean %s?",
+                   text_quote(arena, path_join(arena, directory, nearest)));
+}
+
+bool manifest_check_path(const Manifest *manifest, const char *key, const char *path,
+                         Error *error) {
+    if (!path || path_exists(path))
+        return true;
+    Arena *arena = error->arena;
+    const Value *entry = value_get(manifest->document, key);
+    const char *written =
+        path_join(arena, manifest->directory, string_to_text(arena, value_spelling(entry)));
+    error_set(error, text_equal(written, path) ? value_location(entry) : NO_LOCATION,
+              "the %s %s %s does not exist", key,
+              text_equal(key, "templates") ? "directory" : "file", text_quote(arena, path));
+    suggest_neighbour(path, error);
+    return false;
+}
+
+bool manifest_check_paths(const Manifest *manifest, bool with_environment, Error *error) {
+    bool good = manifest_check_path(manifest, "graph", manifest->graph, error);
+    good &= manifest_check_path(manifest, "templates", manifest->templates, error);
+    good &= manifest_check_path(manifest, "domain", manifest->domain, error);
+    if (with_environment)
+        good &= manifest_check_path(manifest, "environment", manifest->environment, error);
+    return good;
+}
+
 Location manifest_entry_location(const Manifest *manifest, const char *key) {
     return decode_value_location(manifest->document, key);
 }

@@ -40,6 +40,13 @@ const char *manifest_archive_directory(const Manifest *manifest);
  * has neither. Returns false. */
 bool manifest_lacks(const Manifest *manifest, const char *key, const char *flag, Error *error);
 
+/* Fails if `path`, the value of the entry `key` or of the flag that replaces it, is set and does
+ * not exist. */
+bool manifest_check_path(const Manifest *manifest, const char *key, const char *path, Error *error);
+
+/* The same for the graph, the templates, the domain and, if it is needed, the environment. */
+bool manifest_check_paths(const Manifest *manifest, bool with_environment, Error *error);
+
 /* Where the entry `key` is written, or else the manifest itself. */
 Location manifest_entry_location(const Manifest *manifest, const char *key);
 

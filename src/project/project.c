@@ -11,6 +11,12 @@ Project *project_create(Arena *arena, const Manifest *manifest) {
     return project;
 }
 
+void project_load_layers(Project *project) {
+    if (project->manifest.layers)
+        layers_load(project->arena, project->manifest.layers, &project->layers,
+                    &project->layer_problems);
+}
+
 /* `known` lets the nodes that name the same files share what is read from them. */
 static const ProtoTypes *find_proto_types(Project *project, const Node *node, Map *known) {
     const NameList *files = &project->manifest.proto;
@@ -71,6 +77,8 @@ Project *project_load(Arena *arena, const Manifest *manifest,
                        manifest->graph ? "--templates" : "--graph and --templates", error);
         return NULL;
     }
+    if (!manifest_check_paths(manifest, environment_flags != NULL, error))
+        return NULL;
     Project *project = project_create(arena, manifest);
     Error problems = {.arena = arena};
     project->graph = graph_load(arena, manifest->graph, &problems);
@@ -79,8 +87,7 @@ Project *project_load(Arena *arena, const Manifest *manifest,
         project->domain = domain_load(arena, manifest->domain, &problems);
     if (environment_flags)
         project->environment = environment_load(arena, manifest, environment_flags, &problems);
-    if (manifest->layers)
-        layers_load(arena, manifest->layers, &project->layers, &project->layer_problems);
+    project_load_layers(project);
     append_errors(error, &problems);
     if (error_failed(&problems))
         return NULL;

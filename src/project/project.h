@@ -38,9 +38,10 @@ typedef struct {
 
 Project *project_decode(Arena *arena, const ProjectDocuments *documents, Error *error);
 
-/* For a caller that loads the parts itself: an empty project, and the step that joins its graph
- * to its templates and protobuf types. */
+/* For a caller that loads the parts itself: an empty project, its layers, and the step that joins
+ * its graph to its templates and protobuf types. */
 Project *project_create(Arena *arena, const Manifest *manifest);
+void project_load_layers(Project *project);
 void project_link_templates(Project *project);
 
 /* Looks up layers for a run, weakest first. A repeated name counts once, where it first stands.

@@ -2,6 +2,7 @@
  * fences, where it can be neither markup nor a mention, and the whole fits in one comment. */
 #include <inttypes.h>
 
+#include "base/markdown.h"
 #include "report/console/terminal.h"
 #include "report/formats/causes.h"
 #include "report/formats/writers.h"
@@ -14,39 +15,12 @@
 #define BODY_BYTES 600
 #define LONGEST_COMMAND 1500
 
-/* One more than the longest run of backticks in `text`, and no less than `least`. */
-static size_t fence_length(const char *text, size_t least) {
-    for (size_t run = 0; *text; text++) {
-        run = *text == '`' ? run + 1 : 0;
-        if (run >= least)
-            least = run + 1;
-    }
-    return least;
-}
-
 static const char *span(Arena *arena, const char *text) {
-    if (!*text)
-        return "";
-    text = column_shorten(arena, text, SPAN_WIDTH);
-    const char *fence = string_repeat(arena, STRING("`"), fence_length(text, 1)).bytes;
-    const char *space = strchr(text, '`') ? " " : "";
-    return text_format(arena, "%s%s%s%s%s", fence, space, text, space, fence);
+    return markdown_span(arena, column_shorten(arena, text, SPAN_WIDTH));
 }
 
-/* A table is split at its bars before code spans are read. A backslash of the text's own just
- * before one would cancel the escape, so that bar is written as its code. */
 static const char *cell(Arena *arena, const char *text) {
-    String code = string_of(span(arena, text));
-    code = string_replace(arena, code, STRING("\\|"), STRING("\\\\x7c"));
-    return string_replace(arena, code, STRING("|"), STRING("\\|")).bytes;
-}
-
-static void add_block(Buffer *out, const char *language, const char *text) {
-    if (!*text)
-        return;
-    const char *fence = string_repeat(out->arena, STRING("`"), fence_length(text, 3)).bytes;
-    const char *newline = string_ends_with(string_of(text), STRING("\n")) ? "" : "\n";
-    buffer_format(out, "\n%s%s\n%s%s%s\n", fence, language, text, newline, fence);
+    return markdown_cell(arena, span(arena, text));
 }
 
 static void add_rest(Buffer *out, size_t count, size_t shown) {
@@ -111,7 +85,7 @@ static void add_cause(Buffer *out, const DigestCause *cause) {
     LIST_EACH (const char *, problem, &problems)
         buffer_format(out, "%s- %s\n", problem == problems.items ? "\n" : "",
                       span(arena, *problem));
-    add_block(out, "text", exchange_text(arena, cause->example, BODY_BYTES));
+    markdown_add_block(out, "text", exchange_text(arena, cause->example, BODY_BYTES));
 
     Buffer commands = {.arena = arena};
     const char *curl = step_curl_line(arena, cause->example, cause->fuzz);
@@ -119,7 +93,7 @@ static void add_cause(Buffer *out, const DigestCause *cause) {
         buffer_format(&commands, "# Send it again\n%s\n", curl);
     if (*cause->replay && strlen(cause->replay) <= LONGEST_COMMAND)
         buffer_format(&commands, "# Replay it, with its setup\n%s\n", cause->replay);
-    add_block(out, "sh", buffer_text(&commands));
+    markdown_add_block(out, "sh", buffer_text(&commands));
 }
 
 static bool went_wrong(const DigestRun *run) {
