@@ -1,11 +1,10 @@
 /* serve.c: opens the listeners, says where they are, and serves until a signal. */
 #include <errno.h>
-#include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/socket.h"
 #include "commands.h"
 #include "grpc/server.h"
 #include "http.h"
@@ -28,47 +27,15 @@ typedef struct {
 
 enum { LISTENER_SHOP, LISTENER_PAYMENTS, LISTENER_GRPC, LISTENER_COUNT };
 
-static bool bind_and_listen(Listener *listener, const struct addrinfo *address) {
-    int on = 1;
-    listener->socket = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    return listener->socket >= 0 &&
-           setsockopt(listener->socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-           bind(listener->socket, address->ai_addr, address->ai_addrlen) == 0 &&
-           listen(listener->socket, SOMAXCONN) == 0;
-}
-
-/* Asks the socket, because only the system knows which port 0 became. */
-static bool find_url(Listener *listener, Error *error) {
-    struct sockaddr_storage address = {0};
-    socklen_t length = sizeof address;
-    char host[NI_MAXHOST], port[NI_MAXSERV];
-    if (getsockname(listener->socket, (struct sockaddr *)&address, &length) != 0 ||
-        getnameinfo((struct sockaddr *)&address, length, host, sizeof host, port, sizeof port,
-                    NI_NUMERICHOST | NI_NUMERICSERV) != 0)
-        return error_fail(error, "cannot tell the address of the %s listener", listener->name);
-    listener->url = address.ss_family == AF_INET6
-                        ? text_format(error->arena, "%s://[%s]:%s", listener->scheme, host, port)
-                        : text_format(error->arena, "%s://%s:%s", listener->scheme, host, port);
-    return true;
-}
-
 static bool open_listener(Listener *listener, const char *host, Error *error) {
-    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    const char *port = text_format(error->arena, "%zu", listener->port);
-    const char *shown_host = string_printable(error->arena, string_of(host));
-    struct addrinfo *address;
-    int failure = getaddrinfo(host, port, &hints, &address);
-    if (failure != 0)
-        return error_fail(error, "cannot listen on %s: %s", shown_host, gai_strerror(failure));
-    bool listening = bind_and_listen(listener, address);
-    int reason = errno;
-    freeaddrinfo(address);
-    if (listening)
-        return find_url(listener, error);
-    error_fail(error, "cannot listen on %s:%s: %s", shown_host, port, strerror(reason));
-    if (reason == EADDRINUSE)
+    listener->socket = socket_listen(host, listener->port, error);
+    if (listener->socket < 0 && errno == EADDRINUSE)
         error_hint(error, "stop what uses that port, or choose another with %s", listener->flag);
-    return false;
+    if (listener->socket < 0)
+        return false;
+    listener->url = text_format(error->arena, "%s://%s", listener->scheme,
+                                socket_address(error->arena, listener->socket));
+    return true;
 }
 
 static int hand_over(Listener *listener) {

@@ -35,24 +35,23 @@ bool report_request_parse(Arena *arena, const char *text, ReportRequests *reques
     return error_suggest(error, kind, &kinds);
 }
 
-static bool write_one(Arena *arena, const ReportRequest *request, const Digest *digest,
-                      Error *error) {
+bool report_file_write(ReportWriter *write, const Digest *digest, const char *path, Error *error) {
+    Arena *arena = arena_create();
     Output out;
-    if (!output_open(arena, &out, request->path, error))
-        return false;
-    if (request->format->write(arena, &out, digest, error))
-        return output_close(&out, error);
-    output_abandon(&out);
-    return false;
+    bool written = output_open(arena, &out, path, error);
+    if (written && !write(arena, &out, digest, error)) {
+        output_abandon(&out);
+        written = false;
+    }
+    written = written && output_close(&out, error);
+    arena_destroy(arena);
+    return written;
 }
 
 static bool write_all(const ReportRequests *requests, const Digest *digest, Error *error) {
     bool written = true;
-    LIST_EACH (const ReportRequest, request, requests) {
-        Arena *arena = arena_create();
-        written &= write_one(arena, request, digest, error);
-        arena_destroy(arena);
-    }
+    LIST_EACH (const ReportRequest, request, requests)
+        written &= report_file_write(request->format->write, digest, request->path, error);
     return written;
 }
 

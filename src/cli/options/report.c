@@ -32,3 +32,18 @@ bool archive_argument(const Invocation *invocation, const PathFlags *paths, cons
     const char *root = archive_root(invocation, paths);
     return root && archive_resolve(invocation->arena, root, reference, archive, invocation->error);
 }
+
+bool archive_arguments_add(const Invocation *invocation, const PathFlags *paths,
+                           const char *reference, Archives *archives) {
+    size_t before = archives->count;
+    if (path_is_directory(reference) &&
+        !archive_collect(invocation->arena, reference, archives, invocation->error))
+        return false;
+    if (archives->count > before)
+        return true;
+    Archive archive;
+    if (!archive_argument(invocation, paths, reference, &archive))
+        return false;
+    LIST_PUSH(invocation->arena, archives, archive);
+    return true;
+}

@@ -6,6 +6,11 @@
 #include "project/manifest.h"
 #include "report/formats.h"
 
+#define ARCHIVE_REFERENCE_HELP                                                                     \
+    "A ref is `latest`, a run ID, a batch ID, BATCH/RUN, BATCH/PLAN, a saved name, or the path "   \
+    "of "                                                                                          \
+    "an archive's directory, its JSON file, or an .aar or .aab."
+
 /* Fills a NameList. */
 extern const Option report_options[];
 
@@ -20,5 +25,9 @@ const char *archive_root(const Invocation *invocation, const PathFlags *paths);
 /* Resolves what a user typed to name a run. A path needs no project. */
 bool archive_argument(const Invocation *invocation, const PathFlags *paths, const char *reference,
                       Archive *archive);
+
+/* The same, appending; a directory that is no archive itself gives every archive under it. */
+bool archive_arguments_add(const Invocation *invocation, const PathFlags *paths,
+                           const char *reference, Archives *archives);
 
 #endif

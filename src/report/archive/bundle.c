@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zip.h>
@@ -10,6 +9,7 @@
 #include "base/file.h"
 #include "report/archive/journal.h"
 #include "report/archive/reader.h"
+#include "report/stream/temporary.h"
 
 #define ENTRY_LIMIT 10000
 #define SIZE_LIMIT_MEGABYTES 500
@@ -204,20 +204,9 @@ static bool unpack(Arena *arena, const char *path, const char *directory, Error 
     return unpacked;
 }
 
-static void remove_tree(void *path) {
-    Error ignored = {.arena = arena_create()};
-    path_remove(path, &ignored);
-    arena_destroy(ignored.arena);
-}
-
 const char *bundle_unpack_temporary(Arena *arena, const char *path, Error *error) {
-    char *directory = temporary_pattern(arena);
-    if (!mkdtemp(directory)) {
-        error_fail(error, "cannot make a directory to unpack %s in: %s", path, strerror(errno));
-        return NULL;
-    }
-    arena_defer(arena, remove_tree, directory);
-    return unpack(arena, path, directory, error) ? directory : NULL;
+    const char *directory = temporary_directory(arena, error);
+    return directory && unpack(arena, path, directory, error) ? directory : NULL;
 }
 
 static const char *default_name(Arena *arena, const char *path) {
@@ -266,6 +255,6 @@ bool bundle_import(Arena *arena, const char *path, const char *root, const char 
     if (unpack(arena, path, directory, error) &&
         is_readable(arena, path, directory, archive, error))
         return true;
-    remove_tree((void *)directory);
+    path_remove(directory, error);
     return false;
 }

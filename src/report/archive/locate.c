@@ -254,3 +254,29 @@ bool archive_resolve(Arena *arena, const char *root, const char *reference, Arch
     error_truncate(error, first);
     return archive_open_path(arena, reference, archive, error);
 }
+
+bool archive_collect(Arena *arena, const char *directory, Archives *archives, Error *error) {
+    Archive archive;
+    if (open_directory(arena, path_clean(arena, directory), name_of_directory(arena, directory),
+                       &archive)) {
+        LIST_PUSH(arena, archives, archive);
+        return true;
+    }
+    NameList names = {0};
+    if (!directory_list(arena, directory, &names, error))
+        return false;
+    LIST_EACH (const char *, name, &names) {
+        const char *path = path_join(arena, directory, *name);
+        struct stat status;
+        if (**name == '.' || lstat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode) && !archive_collect(arena, path, archives, error))
+            return false;
+        if (!S_ISREG(status.st_mode) || !bundle_has_extension(path))
+            continue;
+        if (!archive_open_path(arena, path, &archive, error))
+            return false;
+        LIST_PUSH(arena, archives, archive);
+    }
+    return true;
+}

@@ -43,6 +43,10 @@ Archives archive_list(Arena *arena, const char *directory);
 /* Every run in `root` and in its batches, newest first. */
 Archives archive_list_runs(Arena *arena, const char *root);
 
+/* Appends the archive that `directory` is, or else every archive, .aar and .aab under it, in the
+ * order of their paths. Follows no link. */
+bool archive_collect(Arena *arena, const char *directory, Archives *archives, Error *error);
+
 /* A new ID such as run-20270304-091500-3fa9c2d1, for the prefix "run" or "batch". */
 const char *archive_new_id(Arena *arena, const char *prefix);
 

@@ -88,6 +88,7 @@ static const Value *unfinished_ending(Arena *arena, int64_t started, const struc
                    "the run was killed or is still going; this is what its journal holds");
     value_add_integer(arena, result, "durationMs", (journal->st_mtime - started) * 1000);
     value_add(arena, ending, "result", result);
+    value_add_flag(arena, ending, "unfinished", true);
     return ending;
 }
 

@@ -8,7 +8,8 @@
 
 /* Emits a run as EVENT_RUN_STARTED (its metadata, less `instantiatedPlan`), its steps, cleanup,
  * skips, fuzz warnings and causes, then EVENT_RUN_FINISHED. `position` counts every step, and
- * cleanup on its own. A run that was killed, or is still going, ends as `aborted`.
+ * cleanup on its own. A run that was killed, or is still going, ends as `aborted`, with
+ * `unfinished` beside its `result`.
  * step_record.h answers questions about the records. */
 bool archive_replay(const Archive *run, const Reporter *reporter, Error *error);
 

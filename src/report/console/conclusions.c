@@ -5,40 +5,11 @@
 #include "model/case.h"
 #include "model/record.h"
 
-#define HELD_BYTES ((size_t)64 * 1024)
 #define LONGEST_CURL_SHOWN 1000
 #define ANSWER_WIDTH 160
 /* With causes in view, the summary has to fit a screen or two. */
 #define WARNING_CAUSES_SHOWN 15
 #define WARNING_LINES_SHOWN 10
-
-void printout_flush(Printout *printout) {
-    terminal_print(printout->terminal, buffer_string(&printout->lines));
-    printout->lines.length = 0;
-}
-
-static void end_line(Printout *printout) {
-    buffer_add_byte(&printout->lines, '\n');
-    if (printout->lines.length > HELD_BYTES && !printout->holds_all)
-        printout_flush(printout);
-}
-
-void printout_line(Printout *printout, const char *format, ...) {
-    buffer_add_repeated(&printout->lines, ' ', (size_t)printout->indent);
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_format_list(&printout->lines, format, arguments);
-    va_end(arguments);
-    end_line(printout);
-}
-
-void printout_outcome(Printout *printout, Outcome outcome) {
-    Colour colour = outcome == OUTCOME_PASSED                               ? COLOUR_GOOD
-                    : outcome == OUTCOME_FAILED || outcome == OUTCOME_ERROR ? COLOUR_BAD
-                                                                            : COLOUR_WARNING;
-    terminal_paint(printout->terminal, &printout->lines, colour, "%s",
-                   string_upper(printout->lines.arena, string_of(outcome_name(outcome))).bytes);
-}
 
 static void add_counts(Buffer *out, const char *separator, const NamedCounts *counts) {
     LIST_EACH (const NamedCount, entry, counts) {
@@ -133,7 +104,7 @@ static void add_finding_lines(Printout *printout, const Tally *tally, const Spoo
             continue;
         terminal_paint(printout->terminal, &printout->lines, colour, "%*s  %.*s", printout->indent,
                        "", (int)line.length, line.bytes);
-        end_line(printout);
+        printout_end_line(printout);
     }
     if (count > limit)
         printout_line(printout, "  ... and %zu more in the archive", count - limit);

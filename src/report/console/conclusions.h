@@ -2,24 +2,8 @@
 #ifndef AAT_REPORT_CONSOLE_CONCLUSIONS_H
 #define AAT_REPORT_CONSOLE_CONCLUSIONS_H
 
-#include "report/console/terminal.h"
+#include "report/console/printout.h"
 #include "report/tally.h"
-
-/* Lines gather in `lines` until printout_flush, or until they are too many to hold. */
-typedef struct {
-    Terminal *terminal;
-    Buffer lines;
-    int indent;
-    bool holds_all; /* however many they are */
-} Printout;
-
-void printout_flush(Printout *printout);
-
-/* Appends one indented line. */
-void printout_line(Printout *printout, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* Appends the outcome in capitals and in its colour. */
-void printout_outcome(Printout *printout, Outcome outcome);
 
 /* `9 cases: 8 as expected, 1 server-error · setup: 2 fresh, 7 reused` */
 const char *fuzz_counts_text(Arena *arena, const Tally *tally);

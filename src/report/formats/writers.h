@@ -10,6 +10,9 @@ typedef bool ReportWriter(Arena *arena, Output *out, const Digest *digest, Error
 
 ReportWriter junit_write, har_write, markdown_write, html_write;
 
+/* The file appears whole or not at all. */
+bool report_file_write(ReportWriter *write, const Digest *digest, const char *path, Error *error);
+
 /* A request and its response as plain lines, each printable, with bodies cut to `body_limit`
  * bytes. `step` is a step record or a cause. */
 const char *exchange_text(Arena *arena, const Value *step, size_t body_limit);

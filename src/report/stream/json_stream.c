@@ -78,16 +78,20 @@ void json_stream_text(JsonStream *stream, const char *key, String json) {
     end_value(stream);
 }
 
-void json_stream_spool(JsonStream *stream, const char *key, const Spool *spool) {
-    if (spool->count == 0)
-        return;
+void json_stream_spool_items(JsonStream *stream, const Spool *spool) {
     Arena *scratch = arena_create();
     SpoolCursor cursor = spool_read(scratch, spool);
-    json_stream_open(stream, key, '[');
     for (String line; spool_next(&cursor, &line);)
         json_stream_text(stream, NULL, line);
-    json_stream_close(stream, ']');
     if (cursor.file.failure)
         stream->out->failure = cursor.file.failure;
     arena_destroy(scratch);
+}
+
+void json_stream_spool(JsonStream *stream, const char *key, const Spool *spool) {
+    if (spool->count == 0)
+        return;
+    json_stream_open(stream, key, '[');
+    json_stream_spool_items(stream, spool);
+    json_stream_close(stream, ']');
 }

@@ -26,6 +26,9 @@ void json_stream_members(JsonStream *stream, const Value *object);
 /* A value that is already compact JSON. It is laid out without being parsed. */
 void json_stream_text(JsonStream *stream, const char *key, String json);
 
+/* Each of a spool's values, as items of the open array. */
+void json_stream_spool_items(JsonStream *stream, const Spool *spool);
+
 /* An array of a spool's values. An empty spool writes nothing. */
 void json_stream_spool(JsonStream *stream, const char *key, const Spool *spool);
 

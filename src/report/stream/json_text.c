@@ -1,5 +1,6 @@
 #include "report/stream/json_text.h"
 
+#include "base/utf8.h"
 #include "data/json.h"
 
 /* The offset after the closing quote, or NOT_FOUND. */
@@ -77,6 +78,20 @@ size_t json_text_skip(String text, size_t start) {
             return at;
     }
     return NOT_FOUND;
+}
+
+String json_text_for_terminal(Arena *arena, String json) {
+    Buffer out = {.arena = arena};
+    for (size_t at = 0; at < json.length;) {
+        size_t start = at;
+        uint32_t point = utf8_next(json, &at);
+        String character = string_slice(json, start, at);
+        if (point >= 0x7f && !string_is(character, string_printable(arena, character)))
+            buffer_format(&out, "\\u%04x", point);
+        else
+            buffer_add(&out, character);
+    }
+    return buffer_string(&out);
 }
 
 static String flatten_deepest(Arena *arena, String text) {

@@ -11,6 +11,10 @@ void json_text_indent(Buffer *out, String compact, size_t depth);
 /* The offset after the value that starts at `start`; NOT_FOUND if the text ends first. */
 size_t json_text_skip(String text, size_t start);
 
+/* The same JSON with \u escapes for what a terminal would obey or hide, such as U+009B and U+202E.
+ * `json` must be UTF-8. A NUL follows the result. */
+String json_text_for_terminal(Arena *arena, String json);
+
 /* Like json_parse, for a record. One that embeds a body nested almost to the limit is past it as
  * a whole; what lies too deep then becomes a string. */
 const Value *json_text_parse_record(Arena *arena, String text, Error *error);

@@ -1,9 +1,7 @@
 #include "report/stream/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -77,22 +75,6 @@ void output_abandon(Output *out) {
         fclose(out->file);
     if (out->temporary)
         unlink(out->temporary);
-}
-
-char *temporary_pattern(Arena *arena) {
-    const char *directory = getenv("TMPDIR");
-    Buffer pattern = {.arena = arena};
-    buffer_format(&pattern, "%s/aat-XXXXXX", directory && *directory ? directory : "/tmp");
-    buffer_string(&pattern);
-    return pattern.bytes;
-}
-
-int temporary_file(Arena *arena) {
-    char *path = temporary_pattern(arena);
-    int descriptor = mkostemp(path, O_CLOEXEC);
-    if (descriptor >= 0)
-        unlink(path);
-    return descriptor;
 }
 
 bool descriptor_write(int descriptor, String bytes) {

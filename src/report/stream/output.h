@@ -37,12 +37,6 @@ void output_flush(Output *out);
 /* Closes it and leaves no file. */
 void output_abandon(Output *out);
 
-/* The pattern, for mkstemp or mkdtemp, of a name in the directory for temporary files. */
-char *temporary_pattern(Arena *arena);
-
-/* An open file that has no name; -1, with errno set, on failure. */
-int temporary_file(Arena *arena);
-
 /* Writes all of `bytes`. False, with errno set, on failure. */
 bool descriptor_write(int descriptor, String bytes);
 

@@ -4,6 +4,7 @@
 
 #include "data/json.h"
 #include "report/stream/output.h"
+#include "report/stream/temporary.h"
 
 #define MEMORY_BYTES ((size_t)96 * 1024)
 
