@@ -1,0 +1,20 @@
+# Each NAME_fuzzer.c is one program. With AAT_FUZZERS it is a libFuzzer harness (see ./run).
+# Otherwise it is a test that replays seeds/NAME once.
+add_library(aat_fuzzer STATIC fuzzer.c)
+target_link_libraries(aat_fuzzer PUBLIC aat_core)
+if(AAT_FUZZERS)
+  target_compile_options(aat_foundation PUBLIC -fsanitize=fuzzer-no-link)
+  target_link_options(aat_fuzzer INTERFACE -fsanitize=fuzzer)
+else()
+  target_sources(aat_fuzzer PRIVATE replay.c)
+endif()
+
+file(GLOB harnesses CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzzer.c)
+foreach(file IN LISTS harnesses)
+  string(REPLACE "_fuzzer.c" "" name ${file})
+  add_executable(${name}_fuzzer ${file})
+  set_target_properties(${name}_fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+  target_link_libraries(${name}_fuzzer PRIVATE aat_fuzzer)
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  add_test(NAME ${name}_fuzzer_seeds COMMAND ${name}_fuzzer ${seeds})
+endforeach()
