@@ -3,16 +3,6 @@
 #include "lang/template_request.h"
 #include "lang/transform.h"
 
-static bool is_token(String text) {
-    for (size_t i = 0; i < text.length; i++) {
-        char byte = text.bytes[i];
-        if (!ascii_is_letter(byte) && !ascii_is_digit(byte) &&
-            (byte == '\0' || !strchr("!#$%&'*+-.^_`|~", byte)))
-            return false;
-    }
-    return text.length > 0;
-}
-
 static bool is_given(const Value *value) {
     return !value_is_unset(value);
 }
@@ -59,7 +49,7 @@ static void compile_headers(Arena *arena, const Value *mapping, const char *what
         error_set(error, mapping->location, "%s must be a mapping, not %s", what,
                   value_describe(mapping));
     VALUE_EACH_MEMBER (member, mapping) {
-        if (!is_token(member->key))
+        if (!http_is_token(member->key))
             error_set(error, member_location(member), "%s: %s is not a valid name", what,
                       string_quote(error->arena, member->key));
         const char *key = text_format(arena, "%s.%s", what, string_printable(arena, member->key));
@@ -84,7 +74,7 @@ static void check_form_content_type(const CompiledRequest *request, Error *error
 
 static void compile_http(Arena *arena, const Template *template, CompiledRequest *request,
                          Error *error) {
-    if (has_text(template->method) && !is_token(string_of(template->method)))
+    if (has_text(template->method) && !http_is_token(string_of(template->method)))
         error_set(error, template->location,
                   "request.method %s is not a method; it is one word, without placeholders",
                   text_quote(error->arena, template->method));
@@ -112,8 +102,8 @@ static void compile_grpc(Arena *arena, const Template *template, CompiledRequest
     String rpc = string_of(template->rpc), service, method;
     if (string_starts_with(rpc, STRING("/")))
         rpc = string_slice(rpc, 1, NOT_FOUND);
-    if (has_text(template->rpc) &&
-        (!string_cut(rpc, '/', &service, &method) || !is_token(service) || !is_token(method)))
+    if (has_text(template->rpc) && (!string_cut(rpc, '/', &service, &method) ||
+                                    !http_is_token(service) || !http_is_token(method)))
         error_set(error, template->location, "request.rpc %s is not of the form pkg.Service/Method",
                   text_quote(error->arena, template->rpc));
     compile_headers(arena, template->metadata, "request.metadata", request, error);

@@ -112,6 +112,15 @@ bool response_header(Arena *arena, const Response *response, String name, String
            headers_joined(arena, &response->trailers, name, value);
 }
 
+bool http_is_token(String text) {
+    for (size_t i = 0; i < text.length; i++) {
+        char c = text.bytes[i];
+        if (!ascii_is_letter(c) && !ascii_is_digit(c) && (!c || !strchr("!#$%&'*+-.^_`|~", c)))
+            return false;
+    }
+    return text.length > 0;
+}
+
 String media_type_essence(String content_type) {
     return string_trim(string_slice(content_type, 0, string_find_byte(content_type, ';', 0)));
 }

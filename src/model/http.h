@@ -64,6 +64,9 @@ typedef struct {
 /* The value among the headers, else among the trailers. False if neither has it. */
 bool response_header(Arena *arena, const Response *response, String name, String *value);
 
+/* Whether `text` is an HTTP token, as methods and header names must be. */
+bool http_is_token(String text);
+
 /* A Content-Type without its parameters and outer spaces. */
 String media_type_essence(String content_type);
 

@@ -10,15 +10,6 @@ static const char *const body_headers[] = {
     "Content-Type", "Content-Length", "Content-Encoding", "Content-Language", "Transfer-Encoding",
 };
 
-bool http_is_token(String text) {
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.bytes[i];
-        if (!ascii_is_letter(c) && !ascii_is_digit(c) && (!c || !strchr("!#$%&'*+-.^_`|~", c)))
-            return false;
-    }
-    return text.length > 0;
-}
-
 static bool fits_request_line(char c) {
     return c > ' ' && c < 0x7f;
 }

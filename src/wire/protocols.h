@@ -20,7 +20,4 @@ Exchange grpc_send(Arena *arena, const Call *call);
 /* Waits for the pacer, and keeps that time out of `bounds`. False if interrupted. */
 bool call_wait_turn(const Call *call, Bounds *bounds);
 
-/* Whether `text` is an HTTP token, as methods and header names must be. */
-bool http_is_token(String text);
-
 #endif

@@ -1,4 +1,5 @@
 /* Lists a document's operations, names them, and finds them again. */
+#include "model/http.h"
 #include "openapi/model/state.h"
 
 enum { NAME_LIMIT = 120 };
@@ -45,13 +46,6 @@ static bool follow(SchemaStore *store, Place *place, const char *what) {
     return !failure;
 }
 
-static bool is_token(String text) {
-    for (size_t i = 0; i < text.length; i++)
-        if (!ascii_is_letter(text.bytes[i]) && text.bytes[i] != '-' && text.bytes[i] != '_')
-            return false;
-    return text.length > 0;
-}
-
 static void add_path_item(OpenApi *spec, Place item, const char *path) {
     SchemaStore *store = spec->state->store;
     if (!follow(store, &item, path))
@@ -65,7 +59,7 @@ static void add_path_item(OpenApi *spec, Place item, const char *path) {
     }
     const Value *others = value_get(item.value, "additionalOperations");
     VALUE_EACH_MEMBER (member, others)
-        if (is_token(member->key))
+        if (http_is_token(member->key))
             add_entry(spec, item, string_upper(store->arena, member->key).bytes, path,
                       documents_enter(&store->documents, item, member->value));
 }
