@@ -75,6 +75,9 @@ if(sandbox_sources)
   aat_embed(aat-sandbox shop_files examples/shop)
 endif()
 
+add_executable(aat-spec-survey EXCLUDE_FROM_ALL bench/openapi/survey.c)
+target_link_libraries(aat-spec-survey PRIVATE aat_core)
+
 if(AAT_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)

@@ -4,8 +4,6 @@
 #include "base/file.h"
 #include "data/yaml.h"
 
-#define PROJECT_FILE_LIMIT (16 * MEGABYTE)
-
 static const Field *field_find(const Shape *shape, String key) {
     for (const Field *field = shape->fields; field->key; field++)
         if (field->decode && string_is(key, field->key))

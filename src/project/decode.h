@@ -96,6 +96,8 @@ NameList decode_map_keys(Arena *arena, const Map *map);
  * only this many problems get one. */
 #define DECODE_HINT_LIMIT 100
 
+#define PROJECT_FILE_LIMIT ((size_t)16 * 1024 * 1024)
+
 /* Gives the newest problem a hint: the key of `valid` that `written` may have meant. Returns
  * false. */
 bool decode_suggest_key(Error *error, const char *written, const Map *valid);

@@ -203,12 +203,19 @@ static String encode_multipart(Arena *arena, const OpenApiMedia *media, const Va
     return buffer_string(&out);
 }
 
+String openapi_media_type(const OpenApiMedia *media) {
+    String essence = media_type_essence(string_of(media->type));
+    if (essence.length && !string_contains(essence, STRING("*")))
+        return string_of(media->type);
+    if (media->kind == MEDIA_JSON)
+        return STRING("application/json");
+    return string_is_fold(essence, "text/*") ? STRING("text/plain")
+                                             : STRING("application/octet-stream");
+}
+
 String openapi_encode_body(Arena *arena, const OpenApiMedia *media, const Value *value,
                            String *content_type) {
-    *content_type = string_of(media->type);
-    if (strchr(media->type, '*'))
-        *content_type =
-            string_of(media->kind == MEDIA_JSON ? "application/json" : "application/octet-stream");
+    *content_type = openapi_media_type(media);
     if (media->kind == MEDIA_JSON)
         return json_encode(arena, value);
     if (media->kind == MEDIA_OTHER || !value_is(value, VALUE_OBJECT))
