@@ -95,6 +95,10 @@ void run_announce(const Session *session, const PlanRun *run, size_t attempt) {
         value_add_text(arena, metadata, "oasValidation",
                        oas_mode_name(session->connection.oas_mode));
     value_add(arena, metadata, "seed", value_unsigned(arena, run->flow->seed));
+    Shard shard = session->options.fuzz.shard;
+    if (shard.count > 1)
+        value_add_text(arena, metadata, "shard",
+                       text_format(arena, "%zu/%zu", shard.index, shard.count));
     reporter_emit(run->flow->reporter,
                   &(Event){.kind = EVENT_RUN_STARTED,
                            .data = metadata,

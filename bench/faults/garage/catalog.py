@@ -1,6 +1,7 @@
 """Parts and quotes, which need no earlier request."""
 
 import math
+import operator
 import re
 import struct
 
@@ -48,7 +49,7 @@ def list_parts(call: Call) -> Json:
     column = SORT_COLUMNS[query.get("sort", "name")]
     if call.sloppy("sort-by-stock", column == "stock"):
         column = "in_stock"
-    parts.sort(key=lambda part: part[column])
+    parts.sort(key=operator.itemgetter(column))
 
     limit = query.get("limit", 20)
     pages = math.ceil(len(parts) / limit) if limit or call.sloppy("zero-limit") else 0

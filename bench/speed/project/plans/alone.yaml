@@ -1,0 +1,4 @@
+intent: {description: Each case is one request}
+execution:
+  steps:
+    - node: placeOrder

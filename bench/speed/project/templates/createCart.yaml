@@ -1,0 +1,4 @@
+adapter: createCart
+request: {method: POST, path: /carts}
+response:
+  extract: {cartId: id}
