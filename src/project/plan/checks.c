@@ -2,22 +2,22 @@
 
 #include "project/plan/markers.h"
 
-static bool check_pool(const StepValue *value, const Domain *domain, Error *error) {
-    const ValueSource *source = &value->source;
-    return !source->pool_ref || domain_pool(domain, source->pool_ref, source->location, error);
+static size_t check_pools(const Steps *steps, const Domain *domain, Error *error) {
+    size_t count = 0;
+    LIST_EACH (const Step, step, steps) {
+        LIST_EACH (const StepValue, value, &step->values) {
+            if (!value->source.pool_ref)
+                continue;
+            domain_pool(domain, value->source.pool_ref, value->source.location, error);
+            count++;
+        }
+    }
+    return count;
 }
 
-static bool check_pools(const Steps *steps, const Domain *domain, Error *error) {
-    bool ok = true;
-    LIST_EACH (const Step, step, steps)
-        LIST_EACH (const StepValue, value, &step->values)
-            ok &= check_pool(value, domain, error);
-    return ok;
-}
-
-bool plan_check_pools(const Plan *plan, const Domain *domain, Error *error) {
-    bool ok = check_pools(&plan->steps, domain, error);
-    return check_pools(&plan->verification, domain, error) && ok;
+size_t plan_check_pools(const Plan *plan, const Domain *domain, Error *error) {
+    size_t count = check_pools(&plan->steps, domain, error);
+    return count + check_pools(&plan->verification, domain, error);
 }
 
 static bool is_unfed(const Step *step, const Node *node, const Input *input,

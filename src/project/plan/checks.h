@@ -9,8 +9,9 @@
  * error. */
 bool workflows_check(Arena *arena, const Graph *graph, Error *error);
 
-/* Adds an error for each `poolRef` written in the plan that `domain` (which may be NULL) lacks. */
-bool plan_check_pools(const Plan *plan, const Domain *domain, Error *error);
+/* Adds an error for each `poolRef` written in the plan that `domain` (which may be NULL) lacks.
+ * Returns how many it looked at. */
+size_t plan_check_pools(const Plan *plan, const Domain *domain, Error *error);
 
 typedef struct {
     const Step *step;
