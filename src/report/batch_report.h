@@ -6,7 +6,7 @@
 #include "report/run_report.h"
 
 typedef struct {
-    /* batch.json's `source`, `layers`, `layerGroups` and `seed`; may be NULL. */
+    /* batch.json's `source`, `layers`, `layerGroups`, `shard` and `seed`; may be NULL. */
     const Value *metadata;
     size_t run_count; /* scheduled runs, without the skipped ones */
     bool parallel;

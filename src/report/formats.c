@@ -55,12 +55,23 @@ static bool write_all(const ReportRequests *requests, const Digest *digest, Erro
     return written;
 }
 
-bool reports_write(const ReportRequests *requests, const Archives *archives, Error *error) {
+static bool write_from(const ReportRequests *requests, const Archives *archives, bool merges,
+                       Error *error) {
     Arena *arena = arena_create();
-    const Digest *digest = digest_read(arena, archives, error);
+    Digest *digest = digest_read(arena, archives, error);
+    if (digest && merges)
+        digest_note_missing_shards(digest, error);
     bool written = digest && write_all(requests, digest, error);
     arena_destroy(arena);
     return written;
+}
+
+bool reports_write(const ReportRequests *requests, const Archive *archive, Error *error) {
+    return write_from(requests, &(Archives){(Archive *)archive, 1, 1}, false, error);
+}
+
+bool reports_write_merged(const ReportRequests *requests, const Archives *archives, Error *error) {
+    return write_from(requests, archives, true, error);
 }
 
 bool reports_write_failure(const ReportRequests *requests, const char *plan_name,

@@ -222,7 +222,7 @@ void output_write_reports(Arena *scratch, const OutputOptions *options, const ch
     else if (!summary->archive_path)
         error_fail(&error, "reports are made from the archive, and there is none");
     else if (archive_open_path(scratch, summary->archive_path, &archive, &error))
-        reports_write(&options->reports, &(Archives){&archive, 1, 1}, &error);
+        reports_write(&options->reports, &archive, &error);
     summary->reports_failed = error_failed(&error);
     if (summary->reports_failed)
         fprintf(stderr, "aat: report not written: %s\n", error_message(scratch, &error));

@@ -41,6 +41,9 @@ static const Value *batch_metadata(const Session *session, const BatchRequest *r
     value_add_text(arena, metadata, "source", request->filter ? request->filter : "all");
     value_add(arena, metadata, "layers", layers->count > 0 ? value_names(arena, layers) : NULL);
     value_add(arena, metadata, "layerGroups", groups->count > 0 ? groups : NULL);
+    if (request->shard.count > 1)
+        value_add_text(arena, metadata, "shard",
+                       text_format(arena, "%zu/%zu", request->shard.index, request->shard.count));
     value_add(arena, metadata, "seed", value_unsigned(arena, session->options.seed));
     return metadata;
 }

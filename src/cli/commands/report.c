@@ -18,7 +18,7 @@ static ExitCode report(const Invocation *invocation) {
     LIST_EACH (const char *, reference, &invocation->arguments)
         if (!archive_arguments_add(invocation, &flags->paths, *reference, &archives))
             return EXIT_ERROR;
-    return reports_write(&requests, &archives, invocation->error) ? EXIT_OK : EXIT_ERROR;
+    return reports_write_merged(&requests, &archives, invocation->error) ? EXIT_OK : EXIT_ERROR;
 }
 
 const Command command_report = {

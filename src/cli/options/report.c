@@ -13,6 +13,9 @@ bool report_options_read(const Invocation *invocation, const NameList *written,
     LIST_EACH (const char *, text, written)
         if (!report_request_parse(invocation->arena, *text, requests, invocation->error))
             return false;
+    LIST_EACH (const ReportRequest, request, requests)
+        if (text_equal(request->path, "-") && invocation_has(invocation, "json"))
+            return error_fail(invocation->error, "--json and a report cannot share stdout");
     return true;
 }
 

@@ -5,6 +5,8 @@
 #include "report/console/conclusions.h"
 #include "report/formats/causes.h"
 
+#define MISSING_SHARDS_NOTED 20
+
 typedef struct {
     Arena *scratch;
     StepVisitor *visit;
@@ -81,7 +83,14 @@ static void add_untried(Digest *digest, const Value *operations, const char *lab
     }
 }
 
+static void add_shard(Digest *digest, const Value *metadata) {
+    if (value_get(metadata, "shard"))
+        names_add_unique(digest->arena, &digest->shards,
+                         field_text(digest->arena, metadata, "shard"));
+}
+
 static void add_remarks(Digest *digest, const Tally *tally) {
+    add_shard(digest, tally->metadata);
     VALUE_EACH_ITEM (warning, tally->fuzz_warnings)
         add_note(digest, "", value_as_string(warning));
     VALUE_EACH_ITEM (leftover, value_get(tally->ending, "leftovers"))
@@ -185,6 +194,7 @@ static bool read_batch(Digest *digest, const Archive *batch, Error *error) {
     if (outcome_parse(field_string(result, "outcome"), &outcome))
         add_outcome(digest, outcome);
     add_note(digest, "", field_string(result, "error"));
+    add_shard(digest, value_get(document, "metadata"));
     digest->is_batch = true;
     digest->milliseconds += field_integer(result, "totalDurationMs");
     return true;
@@ -220,6 +230,23 @@ Digest *digest_read(Arena *arena, const Archives *archives, Error *error) {
     digest->id = seen.count == 1 ? string_printable(arena, string_of(archives->items[0].name))
                                  : text_format(arena, "merged from %zu archives", seen.count);
     return digest;
+}
+
+void digest_note_missing_shards(Digest *digest, Error *error) {
+    String index, total;
+    uint64_t count = 0;
+    if (digest->shards.count > 0 &&
+        string_cut(string_of(digest->shards.items[0]), '/', &index, &total))
+        string_to_uint64(total, &count);
+    for (size_t i = 1, noted = 0; i <= count && noted < MISSING_SHARDS_NOTED; i++) {
+        const char *shard = text_format(digest->arena, "%zu/%zu", i, (size_t)count);
+        if (names_contain(&digest->shards, shard))
+            continue;
+        String note = string_format(digest->arena, "shard %s is missing from this report", shard);
+        add_note(digest, "", note);
+        error_warn(error, NO_LOCATION, "%s", note.bytes);
+        noted++;
+    }
 }
 
 Digest *digest_of_failure(Arena *arena, const char *plan_name, const char *message) {

@@ -39,13 +39,17 @@ typedef struct {
     LIST(DigestRun) runs;
     LIST(DigestCause *) causes; /* worst first */
     Map causes_by_id;
-    NameList notes; /* warnings, leftovers and errors that no cause explains */
-    Value *untried; /* [{operation, reason}] that `aat fuzz` did not reach or skipped */
+    NameList notes;  /* warnings, leftovers and errors that no cause explains */
+    Value *untried;  /* [{operation, reason}] that `aat fuzz` did not reach or skipped */
+    NameList shards; /* such as 2/3, of the archives that are shards */
     size_t rows;
 } Digest;
 
 /* Reads every archive through, so damage is found before anything is written. NULL on failure. */
 Digest *digest_read(Arena *arena, const Archives *archives, Error *error);
+
+/* Adds a note, and a warning in `error`, for each shard that belongs with those that were read. */
+void digest_note_missing_shards(Digest *digest, Error *error);
 
 /* For one run that ended in an error before it had an archive. */
 Digest *digest_of_failure(Arena *arena, const char *plan_name, const char *message);
