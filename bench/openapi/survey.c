@@ -1,91 +1,190 @@
-/* Loads one OpenAPI document, compiles every operation, makes a sample of each size for every
- * request schema, and prints the counts and times as JSON. run.py calls it. */
+/* Surveys one OpenAPI document and prints the tallies as JSON. survey.py calls it.
+ *
+ * It makes a sample of each size for every request schema and validates it. It then builds requests
+ * from valid samples, both directly and through the generated template, and checks them: a
+ * violation there is a false alarm, or a request that does not say what its values did. */
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/file.h"
 #include "base/utf8.h"
 #include "data/json.h"
-#include "data/yaml.h"
+#include "infer/generate.h"
 #include "openapi/check.h"
-
+#include "openapi/codec.h"
 #include "openapi/sample.h"
+#include "project/template_file.h"
 
-enum { SHOWN_FAILURES = 20 };
+enum { SHOWN_FAILURES = 10 };
+
+typedef enum { BODIES, PARAMETERS, ENCODED, RENDERED, TALLY_COUNT } TallyKind;
+
+static const char *const tally_names[] = {"bodies", "parameters", "encoded", "rendered"};
+
+typedef struct {
+    int64_t tried, passed;
+    NameList failures;
+} Tally;
 
 typedef struct {
     Arena *arena, *scratch;
     Random random;
-    int64_t disabled, bodies, valid_bodies, parameters, valid_parameters;
-    Value *failures;
+    const OpenApiOperation *operation;
+    Tally tallies[TALLY_COUNT];
 } Survey;
 
-/* A schema counts only if a sample of every size passes the validator. */
-static bool try_schema(Survey *survey, const OpenApiEntry *entry, const char *name,
-                       const Schema *schema) {
-    for (SampleSize size = SAMPLE_MINIMAL; size <= SAMPLE_RANDOM; size++) {
-        arena_reset(survey->scratch);
-        SampleOptions options = {size, SCHEMA_IN_REQUEST, &survey->random, .use_names = true,
-                                 .name = string_of(name)};
+static void record(Survey *survey, TallyKind kind, const Validation *validation) {
+    Tally *tally = &survey->tallies[kind];
+    tally->tried++;
+    tally->passed += validation->violations.count == 0;
+    if (validation->violations.count && tally->failures.count < SHOWN_FAILURES)
+        LIST_PUSH(survey->arena, &tally->failures,
+                  text_format(survey->arena, "%s: %s", survey->operation->entry->name,
+                              violation_text(survey->scratch, validation->violations.items)));
+}
+
+static SampleOptions options_for(Survey *survey, SampleSize size, const char *name) {
+    return (SampleOptions){size, SCHEMA_IN_REQUEST, &survey->random, .use_names = true,
+                           .name = string_of(name)};
+}
+
+/* A schema counts only if its sample of every size is valid. */
+static void try_schema(Survey *survey, TallyKind kind, const char *name, const Schema *schema) {
+    Validation validation = {0};
+    for (SampleSize size = SAMPLE_MINIMAL; size <= SAMPLE_RANDOM && !validation.violations.count;
+         size++) {
+        SampleOptions options = options_for(survey, size, name);
         const Value *sample = schema_sample_attempt(survey->scratch, schema, &options, NULL);
-        Validation validation = {0};
-        if (schema_validate(survey->scratch, schema, sample, SCHEMA_IN_REQUEST, name, &validation))
-            continue;
-        const char *why = violation_text(survey->scratch, validation.violations.items);
-        if (survey->failures->count < SHOWN_FAILURES)
-            value_push(survey->arena, survey->failures,
-                       value_string(survey->arena,
-                                    string_format(survey->arena, "%s: %s", entry->name, why)));
-        return false;
+        schema_validate(survey->scratch, schema, sample, SCHEMA_IN_REQUEST, name, &validation);
     }
-    return true;
+    record(survey, kind, &validation);
 }
 
-static void try_operation(Survey *survey, const OpenApiOperation *operation) {
-    survey->disabled += operation->defect != NULL;
+static const Value *sample(Survey *survey, SampleSize size, const char *name,
+                           const Schema *schema) {
+    SampleOptions options = options_for(survey, size, name);
+    return schema_sample(survey->scratch, schema, &options);
+}
+
+static void place_parameter(Arena *arena, const OpenApiParameter *parameter, String text,
+                            Request *request, Buffer *query) {
+    if (parameter->location == PARAMETER_IN_PATH)
+        request->target = string_replace(arena, request->target,
+                                         string_format(arena, "{%s}", parameter->name), text);
+    else if (parameter->location == PARAMETER_IN_QUERY)
+        buffer_format(query, "%c%s", query->length ? '&' : '?', text.bytes);
+    else if (parameter->location == PARAMETER_IN_COOKIE)
+        LIST_PUSH(arena, &request->headers, (Header){STRING("Cookie"), text});
+    else
+        LIST_PUSH(arena, &request->headers, (Header){string_of(parameter->name), text});
+}
+
+static void try_encoding(Survey *survey, SampleSize size) {
+    Arena *arena = survey->scratch;
+    const OpenApiOperation *operation = survey->operation;
+    Request request = {.method = operation->entry->method, .target = string_of(operation->path)};
+    Buffer query = {.arena = arena};
     LIST_EACH (const OpenApiParameter, parameter, &operation->parameters) {
-        survey->parameters += parameter->schema != NULL;
-        survey->valid_parameters +=
-            parameter->schema &&
-            try_schema(survey, operation->entry, parameter->name, parameter->schema);
+        if (size == SAMPLE_MINIMAL && !parameter->required)
+            continue;
+        const Value *value = sample(survey, size, parameter->name, parameter->schema);
+        if (!value)
+            return;
+        place_parameter(arena, parameter, openapi_encode_parameter(arena, parameter, value),
+                        &request, &query);
     }
+    request.target = string_concat(arena, request.target, buffer_string(&query));
     const OpenApiMedia *media = openapi_preferred_media(&operation->body);
-    if (media && media->schema) {
-        survey->bodies++;
-        survey->valid_bodies += try_schema(survey, operation->entry, "body", media->schema);
+    if (media) {
+        const Value *value = sample(survey, size, "body", media->schema);
+        if (!value)
+            return;
+        String type;
+        request.body = openapi_encode_body(arena, media, value, &type);
+        headers_set(arena, &request.headers, STRING("Content-Type"), type);
+    }
+    Validation validation = openapi_check_request(arena, operation, &request);
+    record(survey, ENCODED, &validation);
+}
+
+/* NULL if the template cannot be filled from samples alone. */
+static const Value *sample_inputs(Survey *survey, SampleSize size, const GeneratedNode *node) {
+    const OpenApiMedia *media = openapi_preferred_media(&survey->operation->body);
+    const Value *body = media ? sample(survey, size, "body", media->schema) : value_null();
+    Value *inputs = value_object(survey->scratch);
+    LIST_EACH (const GeneratedInput, input, &node->inputs) {
+        if (size == SAMPLE_MINIMAL && input->parameter && !input->required)
+            continue;
+        const Value *value = input->parameter ? sample(survey, size, input->name, input->schema)
+                             : input->member.bytes ? value_lookup(body, input->member)
+                                                   : body;
+        if (input->is_text || (!value && input->required))
+            return NULL;
+        value_add(survey->scratch, inputs, input->name, value);
+    }
+    return body ? inputs : NULL;
+}
+
+static void try_template(Survey *survey, SampleSize size, const GeneratedNode *node) {
+    Arena *arena = survey->scratch;
+    const Value *inputs = sample_inputs(survey, size, node);
+    if (!inputs)
+        return;
+    Error error = {.arena = arena};
+    Map templates = {0};
+    const Request *request =
+        templates_add(arena, node->template, NULL, &templates, &error)
+            ? template_render(arena, templates.entries[0].value, inputs, (OuterHeaders){0}, &error)
+            : NULL;
+    Validation validation = {0};
+    if (request)
+        validation = openapi_check_request(arena, survey->operation, request);
+    else
+        LIST_PUSH(arena, &validation.violations,
+                  (Violation){"template", error_message(arena, &error)});
+    record(survey, RENDERED, &validation);
+}
+
+static void try_operation(Survey *survey, const OpenApi *spec) {
+    const OpenApiOperation *operation = survey->operation;
+    LIST_EACH (const OpenApiParameter, parameter, &operation->parameters)
+        if (parameter->schema)
+            try_schema(survey, PARAMETERS, parameter->name, parameter->schema);
+    const OpenApiMedia *media = openapi_preferred_media(&operation->body);
+    if (media && media->schema)
+        try_schema(survey, BODIES, "body", media->schema);
+
+    Error warnings = {.arena = survey->scratch};
+    GeneratedNode node = generate_node(survey->scratch, spec, operation, &warnings);
+    const SampleSize sizes[] = {SAMPLE_MINIMAL, SAMPLE_FULL};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        try_encoding(survey, sizes[i]);
+        try_template(survey, sizes[i], &node);
     }
 }
 
-static int64_t microseconds_since(Duration start) {
-    return (clock_monotonic() - start) / MICROSECOND;
-}
+static const Value *survey_spec(Arena *arena, const OpenApi *spec) {
+    Survey survey = {arena, arena_create(), random_create(1)};
+    int64_t disabled = 0;
+    LIST_EACH (const OpenApiEntry, entry, &spec->entries) {
+        arena_reset(survey.scratch);
+        survey.operation = openapi_operation(spec, entry);
+        if (survey.operation->defect)
+            disabled++;
+        else
+            try_operation(&survey, spec);
+    }
+    arena_destroy(survey.scratch);
 
-static int64_t time_parsing(const char *path) {
-    Arena *arena = arena_create();
-    Error error = {.arena = arena};
-    Duration start = clock_monotonic();
-    const Source *source = source_read(arena, path, OPENAPI_SIZE_LIMIT, &error);
-    if (source)
-        document_parse(arena, source, &error);
-    int64_t elapsed = microseconds_since(start);
-    arena_destroy(arena);
-    return elapsed;
-}
-
-static void survey_spec(Survey *survey, const OpenApi *spec, Value *report) {
-    Arena *arena = survey->arena;
-    LIST_EACH (const OpenApiEntry, entry, &spec->entries)
-        try_operation(survey, openapi_operation(spec, entry));
-    Error warnings = {.arena = arena};
-    openapi_warnings(spec, &warnings);
+    Value *report = value_object(arena);
     value_add_integer(arena, report, "operations", (int64_t)spec->entries.count);
-    value_add_integer(arena, report, "disabled", survey->disabled);
-    value_add_integer(arena, report, "warnings", (int64_t)warnings.problems.count);
-    value_add_integer(arena, report, "bodies", survey->bodies);
-    value_add_integer(arena, report, "valid_bodies", survey->valid_bodies);
-    value_add_integer(arena, report, "parameters", survey->parameters);
-    value_add_integer(arena, report, "valid_parameters", survey->valid_parameters);
-    value_add(arena, report, "failures", survey->failures);
+    value_add_integer(arena, report, "disabled", disabled);
+    for (size_t i = 0; i < TALLY_COUNT; i++) {
+        Value *tally = value_object(arena);
+        value_add_integer(arena, tally, "tried", survey.tallies[i].tried);
+        value_add_integer(arena, tally, "passed", survey.tallies[i].passed);
+        value_add(arena, tally, "failures", value_names(arena, &survey.tallies[i].failures));
+        value_add(arena, report, tally_names[i], tally);
+    }
+    return report;
 }
 
 int main(int count, char **arguments) {
@@ -95,20 +194,11 @@ int main(int count, char **arguments) {
     }
     Arena *arena = arena_create();
     Error error = {.arena = arena};
-    Value *report = value_object(arena);
-    Duration start = clock_monotonic();
     const OpenApi *spec = openapi_load(arena, arguments[1], NULL, &error);
-    if (spec && spec->entries.count)
-        openapi_operation(spec, &spec->entries.items[spec->entries.count / 2]);
-    value_add_integer(arena, report, "first_operation_us", microseconds_since(start));
-    value_add_integer(arena, report, "parse_us", time_parsing(arguments[1]));
-
-    Survey survey = {arena, arena_create(), random_create(1), .failures = value_array(arena)};
     if (spec)
-        survey_spec(&survey, spec, report);
-    value_add_text(arena, report, "error", error_message(arena, &error));
-    puts(utf8_repair(arena, json_encode(arena, report)).bytes);
-    arena_destroy(survey.scratch);
+        puts(utf8_repair(arena, json_encode(arena, survey_spec(arena, spec))).bytes);
+    else
+        (void)fprintf(stderr, "%s\n", error_message(arena, &error));
     arena_destroy(arena);
     return spec ? 0 : 1;
 }
