@@ -79,13 +79,31 @@ static const char *parse_offset(Arena *arena, String rest, Term *term) {
     return NULL;
 }
 
-static const char *parse_random_length(String digits, Term *term) {
+static const char *find_alphabet(String name) {
+    static const struct {
+        const char *name, *characters;
+    } alphabets[] = {{"", "0123456789abcdefghijklmnopqrstuvwxyz"},
+                     {"digits", "0123456789"},
+                     {"hex", "0123456789abcdef"},
+                     {"lower", "abcdefghijklmnopqrstuvwxyz"},
+                     {"upper", "ABCDEFGHIJKLMNOPQRSTUVWXYZ"}};
+    for (size_t i = 0; i < COUNT_OF(alphabets); i++)
+        if (string_is(name, alphabets[i].name))
+            return alphabets[i].characters;
+    return NULL;
+}
+
+static const char *parse_random(String argument, Term *term) {
+    String digits = take_while(&argument, ascii_is_digit);
     uint64_t length = 0;
     if (!string_to_uint64(digits, &length) || length < 1 || length > RANDOM_LENGTH_LIMIT)
         return "random takes a length from 1 to 64";
     term->kind = TERM_RANDOM;
     term->length = (size_t)length;
-    return NULL;
+    term->alphabet = find_alphabet(string_trim(argument));
+    return term->alphabet ? NULL
+                          : "random takes a length from 1 to 64, and then digits, hex, lower, "
+                            "upper or nothing";
 }
 
 static TermKind kind_of_word(const char *word) {
@@ -119,7 +137,7 @@ const char *term_parse(Arena *arena, String text, Term *term) {
     String argument = string_trim(rest);
     if (text_equal(term->name, "random") && argument.length > 0 &&
         ascii_is_digit(argument.bytes[0]))
-        return parse_random_length(argument, term);
+        return parse_random(argument, term);
 
     term->kind = kind_of_word(term->name);
     if (take_byte(&rest, '.')) {
@@ -218,8 +236,7 @@ static const Value *fresh_text(Arena *arena, const Term *term) {
     Random random = random_unseeded();
     if (term->kind == TERM_UUID)
         return value_string(arena, random_uuid(arena, &random));
-    return value_string(
-        arena, random_text(arena, &random, "0123456789abcdefghijklmnopqrstuvwxyz", term->length));
+    return value_string(arena, random_text(arena, &random, term->alphabet, term->length));
 }
 
 const Value *term_evaluate(Arena *arena, const Term *term, const ExpressionScope *scope,

@@ -19,7 +19,8 @@ typedef struct {
     TermKind kind;
     String text;
     const char *step, *name;
-    size_t length; /* of a random text */
+    size_t length;        /* of a random text, */
+    const char *alphabet; /* and what it is drawn from */
 
     bool has_unit;
     int64_t seconds; /* the offset, if it has a unit */
