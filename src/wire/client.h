@@ -21,7 +21,8 @@ typedef struct {
     Duration timeout;          /* for a request in all, redirects included */
     size_t max_response_bytes; /* after decompression */
     TlsSettings tls, grpc_tls;
-    Pacer *pacer; /* or NULL */
+    Pacer *pacer;         /* or NULL */
+    bool stays_in_origin; /* steps follow redirects only as cases do */
 } ClientSettings;
 
 typedef struct Client Client;

@@ -127,7 +127,7 @@ static Exchange send_and_follow(Arena *arena, const Call *call, Transfer *transf
         bool usable = address_parse(string_of(url), &next, NO_LOCATION, NULL) &&
                       next.protocol == PROTOCOL_HTTP;
         bool may_follow = usable && redirects < REDIRECT_LIMIT;
-        if (call->options->purpose == SEND_CASE &&
+        if ((call->options->purpose == SEND_CASE || call->settings->stays_in_origin) &&
             !(may_follow && address_equal(&next, &transfer->address)))
             return decompress(arena, transfer, exchange);
         if (!may_follow)
