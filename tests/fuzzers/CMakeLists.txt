@@ -2,6 +2,7 @@
 # Otherwise it is a test that replays seeds/NAME once.
 add_library(aat_fuzzer STATIC fuzzer.c)
 target_link_libraries(aat_fuzzer PUBLIC aat_core)
+target_compile_definitions(aat_fuzzer PUBLIC AAT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(AAT_FUZZERS)
   target_compile_options(aat_foundation PUBLIC -fsanitize=fuzzer-no-link)
   target_link_options(aat_fuzzer INTERFACE -fsanitize=fuzzer)

@@ -1,7 +1,7 @@
 /* fuzzer.h: what a harness defines, and what it may use.
  *
  * Each NAME_fuzzer.c is one program. It takes any bytes, and fails by crashing, leaking, hanging or
- * breaking a REQUIRE. A harness reads no file and opens no socket. */
+ * breaking a REQUIRE. No input makes a harness open a file or a socket. */
 #ifndef AAT_TESTS_FUZZER_H
 #define AAT_TESTS_FUZZER_H
 

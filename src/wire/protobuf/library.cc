@@ -23,6 +23,7 @@ namespace pb = google::protobuf;
 namespace {
 
 const char type_url_prefix[] = "type.googleapis.com";
+const int any_nesting_limit = 8;
 
 // The host, in the shape of the library's interfaces. After the seal it knows and reports nothing.
 struct Sources final : pb::compiler::SourceTree, pb::compiler::MultiFileErrorCollector {
@@ -104,35 +105,43 @@ struct ProtobufPool {
 
 namespace {
 
-// Finds a type under any URL prefix, in a pool, its fallback and the well-known types.
+std::string name_in(const std::string &url) {
+    return url.substr(url.rfind('/') + 1);
+}
+
+// Under any URL prefix, in a pool, its fallback and the well-known types.
+const pb::Descriptor *find_message(const ProtobufPool *pool, const std::string &url) {
+    for (; pool; pool = pool->fallback)
+        if (const pb::Descriptor *message = pool->types.FindMessageTypeByName(name_in(url)))
+            return message;
+    return well_known_pool().FindMessageTypeByName(name_in(url));
+}
+
+// Describes types to the library's JSON converter.
 class Resolver final : public pb::util::TypeResolver {
   public:
-    Resolver(const ProtobufPool *pool, bool for_decoding) : decoding(for_decoding) {
-        for (; pool; pool = pool->fallback)
-            pools.push_back(&pool->types);
-        pools.push_back(&well_known_pool());
+    Resolver(const ProtobufPool *types, bool for_decoding) : pool(types), decoding(for_decoding) {
     }
 
     pb::util::Status ResolveMessageType(const std::string &url, pb::Type *type) override {
-        for (const pb::DescriptorPool *pool : pools) {
-            const pb::Descriptor *message = pool->FindMessageTypeByName(name_in(url));
-            if (!message)
-                continue;
-            pb::util::Status status =
-                resolver_of(pool)->ResolveMessageType(url_of(message->full_name()), type);
-            if (decoding)
-                hide_unset_optionals(message, type);
-            return status;
+        const pb::Descriptor *message = find_message(pool, url);
+        if (!message) {
+            type->set_name(name_in(url));
+            return decoding ? pb::util::OkStatus() : unknown(url);
         }
-        type->set_name(name_in(url));
-        return decoding ? pb::util::OkStatus() : unknown(url);
+        pb::util::Status status = resolver_of(message->file()->pool())
+                                      ->ResolveMessageType(url_of(message->full_name()), type);
+        if (decoding)
+            hide_unset_optionals(message, type);
+        return status;
     }
 
     pb::util::Status ResolveEnumType(const std::string &url, pb::Enum *type) override {
-        for (const pb::DescriptorPool *pool : pools)
-            if (pool->FindEnumTypeByName(name_in(url)))
-                return resolver_of(pool)->ResolveEnumType(url_of(name_in(url)), type);
-        return unknown(url);
+        const ProtobufPool *owner = pool;
+        while (owner && !owner->types.FindEnumTypeByName(name_in(url)))
+            owner = owner->fallback;
+        return resolver_of(owner ? &owner->types : &well_known_pool())
+            ->ResolveEnumType(url_of(name_in(url)), type);
     }
 
     static std::string url_of(const std::string &name) {
@@ -140,12 +149,8 @@ class Resolver final : public pb::util::TypeResolver {
     }
 
   private:
-    std::vector<const pb::DescriptorPool *> pools;
+    const ProtobufPool *pool;
     bool decoding;
-
-    static std::string name_in(const std::string &url) {
-        return url.substr(url.rfind('/') + 1);
-    }
 
     static pb::util::Status unknown(const std::string &url) {
         return pb::util::NotFoundError("unknown type " + name_in(url));
@@ -163,6 +168,67 @@ class Resolver final : public pb::util::TypeResolver {
             if (declared && declared->has_presence() && field.oneof_index() == 0)
                 field.set_oneof_index(1);
         }
+    }
+};
+
+// The printer trusts its input to be whole and in order, and follows an Any inside an Any without
+// end. So a reply is first parsed and written again, and so is what each Any in it holds.
+class Rewriter {
+  public:
+    explicit Rewriter(const ProtobufPool *types) : pool(types) {
+    }
+
+    pb::util::Status rewrite(const pb::Descriptor *type, std::string *bytes, int anys_around) {
+        std::unique_ptr<pb::Message> message(pool->factory.GetPrototype(type)->New());
+        if (!message->ParsePartialFromString(*bytes))
+            return pb::util::InvalidArgumentError("its bytes do not parse");
+        pb::util::Status status = visit(message.get(), anys_around);
+        message->SerializePartialToString(bytes);
+        return status;
+    }
+
+  private:
+    const ProtobufPool *pool;
+
+    pb::util::Status visit(pb::Message *message, int anys_around) {
+        const pb::Reflection *access = message->GetReflection();
+        std::vector<const pb::FieldDescriptor *> fields;
+        access->ListFields(*message, &fields);
+        if (message->GetDescriptor()->full_name() == "google.protobuf.Any")
+            return visit_any(message, fields, anys_around + 1);
+        pb::util::Status status;
+        for (const pb::FieldDescriptor *field : fields) {
+            if (!field->message_type())
+                continue;
+            int count = field->is_repeated() ? access->FieldSize(*message, field) : 1;
+            for (int i = 0; status.ok() && i < count; i++)
+                status =
+                    visit(field->is_repeated() ? access->MutableRepeatedMessage(message, field, i)
+                                               : access->MutableMessage(message, field),
+                          anys_around);
+        }
+        return status;
+    }
+
+    pb::util::Status visit_any(pb::Message *any,
+                               const std::vector<const pb::FieldDescriptor *> &fields, int depth) {
+        if (depth > any_nesting_limit)
+            return pb::util::InvalidArgumentError("it nests Any deeper than the limit of " +
+                                                  std::to_string(any_nesting_limit));
+        // A server that offers reflection may define Any as it likes.
+        auto is_text = [](const pb::FieldDescriptor *field) {
+            return !field->is_repeated() && field->cpp_type() == field->CPPTYPE_STRING;
+        };
+        if (fields.size() != 2 || !is_text(fields[0]) || !is_text(fields[1]))
+            return pb::util::OkStatus();
+        const pb::Reflection *access = any->GetReflection();
+        const pb::Descriptor *type = find_message(pool, access->GetString(*any, fields[0]));
+        if (!type)
+            return pb::util::OkStatus();
+        std::string payload = access->GetString(*any, fields[1]);
+        pb::util::Status status = rewrite(type, &payload, depth);
+        access->SetString(any, fields[1], std::move(payload));
+        return status;
     }
 };
 
@@ -314,17 +380,16 @@ bool protobuf_encode(const ProtobufPool *pool, const ProtobufMessage *message, c
 
 bool protobuf_decode(const ProtobufPool *pool, const ProtobufMessage *message, const char *bytes,
                      size_t length, ProtobufSink sink) {
-    // The printer trusts its input to be whole and in order, so it gets a parsed message's bytes.
-    std::unique_ptr<pb::Message> parsed(pool->factory.GetPrototype(unwrap(message))->New());
-    if (length > INT_MAX || !parsed->ParsePartialFromArray(bytes, static_cast<int>(length)))
-        return deliver(sink, pb::util::InvalidArgumentError("its bytes do not parse"), {});
+    std::string binary(bytes, length);
+    pb::util::Status status = Rewriter(pool).rewrite(unwrap(message), &binary, 0);
+    if (!status.ok())
+        return deliver(sink, status, {});
 
     Resolver resolver(pool, true);
     pb::util::JsonPrintOptions options;
     options.always_print_primitive_fields = true;
     std::string json;
-    pb::util::Status status =
-        pb::util::BinaryToJsonString(&resolver, Resolver::url_of(unwrap(message)->full_name()),
-                                     parsed->SerializePartialAsString(), &json, options);
+    status = pb::util::BinaryToJsonString(&resolver, Resolver::url_of(unwrap(message)->full_name()),
+                                          binary, &json, options);
     return deliver(sink, status, json);
 }

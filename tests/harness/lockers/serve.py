@@ -1,7 +1,8 @@
 """The Lockers service on python3-grpcio. Usage: serve.py SETTINGS_AS_JSON (see grpc_server.py).
 
 A call's `x-act` metadata, or else the entry of `acts` for its weight, says how to answer: a status
-name, `details`, `hang`, `die`, `gzip`, `garbage` or `foreign-any`. By default it echoes.
+name, `details`, `hang`, `die`, `gzip`, `garbage`, `foreign-any` or `any-in-any`. By default it
+echoes.
 """
 
 import json
@@ -71,8 +72,11 @@ def echo(request, context):
         context.set_compression(grpc.Compression.Gzip)
     context.send_initial_metadata([("x-door", "7"), ("x-both", "initial")])
     context.set_trailing_metadata([("x-left", "3"), ("x-both", "trailer"), ("x-raw-bin", b"\xff")])
-    if act == "foreign-any":
-        return b"\x9a\x01" + field(1, packed(b"elsewhere.Mystery", field(1, b"?")))[1:]
+    if act in ("foreign-any", "any-in-any"):
+        attachment = packed(b"elsewhere.Mystery", field(1, b"?"))
+        for _ in range(10_000 if act == "any-in-any" else 0):
+            attachment = packed(b"google.protobuf.Any", attachment)
+        return b"\x9a\x01" + field(1, attachment)[1:]
     return b"\x0a\x7fcut" if act == "garbage" else request
 
 
