@@ -12,7 +12,7 @@ static const char *const family_words[] = {"",         "fields",   "syntax", "pa
                                            "readback", "all",      NULL};
 static const char *const place_words[] = {"body",   "query", "header", "path",
                                           "cookie", "form",  "raw",    NULL};
-static const char *const op_words[] = {"remove", "set", "add", "cut", NULL};
+static const char *const op_words[] = {"remove", "set", "add", "cut", "copy", NULL};
 static const char *const sequence_words[] = {"",      "twice",         "at-once", "without",
                                              "after", "after-cleanup", NULL};
 static const char *const auth_words[] = {"", "none", "wrong", "other", NULL};
@@ -152,6 +152,9 @@ static Patch decode_patch(const Value *value, Error *error) {
         error_set(error, value->location, "only a raw patch can \"cut\"");
     else if (patch.op == PATCH_CUT && patch.value && value_as_integer(patch.value, -1) < 0)
         error_set(error, operand->location, "the value of a cut is a number of bytes");
+    if (patch.op == PATCH_COPY && !string_contains(value_as_string(patch.value), STRING(".")))
+        error_set(error, value->location,
+                  "the value of a copy names a field, as body.items.0 does");
     return patch;
 }
 

@@ -238,6 +238,7 @@ static bool patch_raw(Arena *arena, Request *request, const Patch *patch) {
         request->body = STRING("");
         break;
     case PATCH_SET:
+    case PATCH_COPY:
         request->body = value_text_of(arena, patch);
         break;
     case PATCH_ADD:
@@ -270,6 +271,54 @@ static bool patch_apply(Arena *arena, Request *request, const Patch *patch, Erro
     return patch_raw(arena, request, patch);
 }
 
+static const Value *pair_value(Arena *arena, String pairs, String name) {
+    Pieces pieces = split_pairs(arena, pairs, '&');
+    String key, value;
+    LIST_EACH (const Piece, piece, &pieces)
+        if (string_equal(piece->name, name) && string_cut(piece->text, '=', &key, &value))
+            return value_string(arena, percent_decode(arena, value, true));
+    return NULL;
+}
+
+static const Value *segment_value(Arena *arena, String path, String position) {
+    StringList segments = {0};
+    String rest = string_slice(path, string_starts_with(path, STRING("/")), NOT_FOUND);
+    for (String segment; string_next_piece(&rest, '/', &segment);)
+        LIST_PUSH(arena, &segments, segment);
+    int64_t index = 0, count = (int64_t)segments.count;
+    if (!string_to_int64(position, &index) || index >= count || index < -count)
+        return NULL;
+    return value_string(arena,
+                        percent_decode(arena, segments.items[(index + count) % count], false));
+}
+
+/* NULL if the request has no such field. */
+static const Value *field_value(Arena *arena, const Request *request, String field) {
+    String place, name, path, query = STRING("");
+    if (!string_cut(field, '.', &place, &name))
+        return NULL;
+    string_cut(request->target, '?', &path, &query);
+    if (string_is(place, "body"))
+        return json_patch_path_get(arena, json_parse(arena, request->body, NULL), name);
+    if (string_is(place, "path"))
+        return segment_value(arena, path, name);
+    if (string_is(place, "query"))
+        return pair_value(arena, query, name);
+    return string_is(place, "form") ? pair_value(arena, request->body, name) : NULL;
+}
+
+static bool patch_copy(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    Patch plain = *patch;
+    plain.value = field_value(arena, request, value_as_string(patch->value));
+    if (!plain.value)
+        return error_fail(error, "the request has no %s to copy",
+                          string_quote(error->arena, value_as_string(patch->value)));
+    bool is_new = patch->where == PATCH_BODY &&
+                  !field_value(arena, request, string_concat(arena, STRING("body."), patch->path));
+    plain.op = is_new ? PATCH_ADD : PATCH_SET;
+    return patch_apply(arena, request, &plain, error);
+}
+
 bool patches_apply(Arena *arena, const Patches *patches, Request *request, Error *error) {
     if (patches->count > 0)
         request->headers = headers_copy(arena, &request->headers);
@@ -278,7 +327,7 @@ bool patches_apply(Arena *arena, const Patches *patches, Request *request, Error
             patch->where == PATCH_BODY || patch->where == PATCH_HEADER || patch->where == PATCH_RAW;
         if (request->protocol == PROTOCOL_GRPC && !has_place)
             return error_fail(error, "a gRPC call has no %s", patch_place_name(patch->where));
-        if (!patch_apply(arena, request, patch, error))
+        if (!(patch->op == PATCH_COPY ? patch_copy : patch_apply)(arena, request, patch, error))
             return false;
     }
     return true;

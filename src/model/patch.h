@@ -20,6 +20,8 @@ typedef enum {
     PATCH_SET,    /* replaces them with one, or adds it; in a body, only the last key is added */
     PATCH_ADD,    /* one more of that name; in an array, before that index or at the end */
     PATCH_CUT,    /* raw only: drops the last `value` bytes of the body, or half without a value */
+    PATCH_COPY,   /* sets it, or appends it to an array, from the field that `value` names, such as
+                   * body.items.0, path.-1, query.from or form.from */
 } PatchOp;
 
 typedef struct {
