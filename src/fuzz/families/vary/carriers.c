@@ -1,0 +1,315 @@
+#include "fuzz/families/vary/carriers.h"
+
+#include "base/encoding.h"
+#include "data/json.h"
+#include "fuzz/declared.h"
+#include "openapi/codec/text_tree.h"
+
+typedef struct {
+    Arena *arena;
+    const Subject *subject;
+    Carriers carriers;
+    TextPairs query, form;
+} Finder;
+
+/* `filter` covers itself, `filter[]` and `filter[a]`. */
+static bool name_covers(String name, String sent) {
+    return string_starts_with(sent, name) &&
+           (sent.length == name.length || sent.bytes[name.length] == '[');
+}
+
+static bool has_final_slash(String target) {
+    return string_ends_with(string_slice(target, 0, string_find_byte(target, '?', 0)), STRING("/"));
+}
+
+static int segment_from_end(const Subject *subject, const LayoutField *field) {
+    size_t count = 0;
+    LIST_EACH (const LayoutField, other, &subject->layout->fields)
+        if (other->place == PLACE_PATH && !other->in_block)
+            count = other->segment + 1;
+    return (int)field->segment - (int)count - has_final_slash(subject->request->target);
+}
+
+bool carrier_holds(const Subject *subject, const Carrier *carrier, const LayoutField *field) {
+    String name = string_of(carrier->parameter.name);
+    if (layout_patch_place(field->place) != carrier->where)
+        return carrier->where == PATCH_COOKIE && field->place == PLACE_HEADER &&
+               string_is_fold(field->name, "Cookie") && carrier->sent;
+    if (field->place == PLACE_PATH)
+        return segment_from_end(subject, field) == carrier->segment;
+    if (field->place == PLACE_HEADER)
+        return string_equal_fold(field->name, name);
+    LIST_EACH (const String, sent, &carrier->sent_names)
+        if (name_covers(field->name, *sent))
+            return true;
+    return field->place == PLACE_BODY || name_covers(name, field->name);
+}
+
+static bool is_reserved(const Subject *subject, const OpenApiParameter *parameter) {
+    static const char *const headers[] = {
+        "Accept",
+        "Accept-Encoding",
+        "Authorization",
+        "Connection",
+        "Content-Length",
+        "Content-Type",
+        "Content-Encoding",
+        "Cookie",
+        "Expect",
+        "Host",
+        "Proxy-Authorization",
+        "Transfer-Encoding",
+    };
+    String name = string_of(parameter->name);
+    for (size_t i = 0; parameter->location == PARAMETER_IN_HEADER && i < COUNT_OF(headers); i++)
+        if (string_is_fold(name, headers[i]))
+            return true;
+    if (!subject->operation)
+        return false;
+    LIST_EACH (const OpenApiRequirement, requirement, &subject->operation->security)
+        LIST_EACH (const OpenApiScheme, scheme, requirement)
+            if (scheme->parameter && scheme->location == parameter->location &&
+                string_is_fold(name, scheme->parameter))
+                return true;
+    return false;
+}
+
+static void add(Finder *finder, Carrier carrier) {
+    carrier.index = finder->carriers.count;
+    if (!is_reserved(finder->subject, &carrier.parameter))
+        LIST_PUSH(finder->arena, &finder->carriers, carrier);
+}
+
+static bool has_name(const StringList *names, String name) {
+    LIST_EACH (const String, other, names)
+        if (string_equal(*other, name))
+            return true;
+    return false;
+}
+
+/* A template may write a list or an object in another way than the spec says, and the API took
+ * that way. */
+static void note_sent_names(Arena *arena, Carrier *carrier, const TextPairs *pairs) {
+    OpenApiParameter *parameter = &carrier->parameter;
+    String name = string_of(parameter->name);
+    bool is_spread = parameter->explode && parameter->style == PARAMETER_STYLE_FORM;
+    LIST_EACH (const TextPair, pair, pairs) {
+        bool is_own = name_covers(name, pair->name);
+        if (has_name(&carrier->sent_names, pair->name) ||
+            !(is_own || (is_spread && value_member(carrier->sent, pair->name))))
+            continue;
+        LIST_PUSH(arena, &carrier->sent_names, pair->name);
+        if (!is_own || pair->name.length == name.length)
+            continue;
+        if (string_is(string_slice(pair->name, name.length, NOT_FOUND), "[]")) {
+            parameter->name = string_to_text(arena, pair->name);
+            parameter->explode = true;
+        } else {
+            parameter->style = PARAMETER_STYLE_DEEP_OBJECT;
+        }
+    }
+}
+
+/* The segment at a negative index, or no bytes. */
+static String segment_at(String target, int index) {
+    String path = string_slice(target, 0, string_find_byte(target, '?', 0)), segment = {0};
+    for (; index < 0; index++) {
+        if (path.length == 0)
+            return (String){0};
+        size_t slash = string_find_last_byte(path, '/');
+        segment = string_slice(path, slash == NOT_FOUND ? 0 : slash + 1, NOT_FOUND);
+        path = string_slice(path, 0, slash == NOT_FOUND ? 0 : slash);
+    }
+    return segment;
+}
+
+static bool place_in_path(Finder *finder, Carrier *carrier) {
+    Arena *arena = finder->arena;
+    String pattern = string_of(finder->subject->operation->path);
+    String target = finder->subject->request->target;
+    String mark = string_format(arena, "{%s}", carrier->parameter.name);
+    size_t at = string_find(pattern, mark, 0);
+    if (!carrier->sent || at == NOT_FOUND)
+        return false;
+    carrier->segment = -1 - has_final_slash(target);
+    for (size_t i = at; i + 1 < pattern.length; i++)
+        carrier->segment -= pattern.bytes[i] == '/';
+    String segment = segment_at(target, carrier->segment);
+    if (string_equal(segment_at(pattern, carrier->segment), mark))
+        return segment.bytes != NULL;
+    String own = openapi_encode_parameter(arena, &carrier->parameter, carrier->sent);
+    at = string_ends_with(segment, own) && pattern.bytes[at - 1] != '/'
+             ? segment.length - own.length
+             : string_find(segment, own, 0);
+    if (at == NOT_FOUND)
+        return false;
+    carrier->before = string_slice(segment, 0, at);
+    carrier->after = string_slice(segment, at + own.length, NOT_FOUND);
+    return true;
+}
+
+static void add_declared_parameters(Finder *finder) {
+    static const PatchPlace places[] = {[PARAMETER_IN_PATH] = PATCH_PATH,
+                                        [PARAMETER_IN_QUERY] = PATCH_QUERY,
+                                        [PARAMETER_IN_HEADER] = PATCH_HEADER,
+                                        [PARAMETER_IN_COOKIE] = PATCH_COOKIE,
+                                        [PARAMETER_IN_FORM] = PATCH_FORM};
+    Arena *arena = finder->arena;
+    const Subject *subject = finder->subject;
+    LIST_EACH (const OpenApiParameter, parameter, &subject->operation->parameters) {
+        Carrier carrier = {places[parameter->location], .parameter = *parameter,
+                           .sent = openapi_decode_parameter(arena, subject->operation, parameter,
+                                                            subject->request)};
+        if (carrier.where == PATCH_PATH && !place_in_path(finder, &carrier))
+            continue;
+        if (carrier.where == PATCH_QUERY)
+            note_sent_names(arena, &carrier, &finder->query);
+        else if (carrier.sent)
+            LIST_PUSH(arena, &carrier.sent_names, string_of(parameter->name));
+        add(finder, carrier);
+    }
+}
+
+static void add_declared_form(Finder *finder, const OpenApiMedia *media, const Value *sent) {
+    Arena *arena = finder->arena;
+    Schemas shapes = {0};
+    Map names = {0};
+    LIST_PUSH(arena, &shapes, media->schema);
+    LIST_EACH (const Schema *const, branch, &schema_view(media->schema)->branches)
+        LIST_PUSH(arena, &shapes, *branch);
+    LIST_EACH (const Schema *const, shape, &shapes) {
+        OpenApiMedia form = *media;
+        form.schema = *shape;
+        LIST_EACH (const SchemaProperty, property, &schema_view(*shape)->properties) {
+            if (!map_put(arena, &names, property->name, property))
+                continue;
+            Carrier carrier = {PATCH_FORM, .sent = value_lookup(sent, property->name),
+                               .parameter = openapi_form_field(arena, &form, property->name)};
+            note_sent_names(arena, &carrier, &finder->form);
+            add(finder, carrier);
+        }
+    }
+}
+
+static bool is_claimed(const Finder *finder, const LayoutField *field) {
+    LIST_EACH (const Carrier, carrier, &finder->carriers)
+        if (carrier_holds(finder->subject, carrier, field))
+            return true;
+    return false;
+}
+
+static Carrier plain_carrier(Arena *arena, PatchPlace where, ParameterLocation location,
+                             String name) {
+    bool is_pair = where == PATCH_QUERY || where == PATCH_FORM;
+    Carrier carrier = {where, .parameter = {string_to_text(arena, name), location,
+                                            is_pair ? PARAMETER_STYLE_FORM : PARAMETER_STYLE_SIMPLE,
+                                            .explode = is_pair}};
+    LIST_PUSH(arena, &carrier.sent_names, name);
+    return carrier;
+}
+
+/* Each name that the field was sent under is a carrier: a list if it was repeated. */
+static void add_written_pairs(Finder *finder, const LayoutField *field) {
+    Arena *arena = finder->arena;
+    bool in_query = field->place == PLACE_QUERY;
+    const Input *input = field->input ? node_input(finder->subject->node, field->input) : NULL;
+    Map lists = {0};
+    LIST_EACH (const TextPair, pair, in_query ? &finder->query : &finder->form) {
+        if (!name_covers(field->name, pair->name))
+            continue;
+        if (!map_get(&lists, pair->name))
+            map_put(arena, &lists, pair->name, value_array(arena));
+        value_push(arena, map_get(&lists, pair->name), value_string(arena, pair->value));
+    }
+    MAP_EACH (entry, &lists) {
+        const Value *values = entry->value;
+        bool is_list = values->count > 1 || string_ends_with(entry->key, STRING("[]")) ||
+                       (input && input->type->kind == TYPE_ARRAY && lists.count == 1);
+        Carrier carrier =
+            plain_carrier(arena, layout_patch_place(field->place),
+                          in_query ? PARAMETER_IN_QUERY : PARAMETER_IN_FORM, entry->key);
+        carrier.sent = is_list ? values : values->items[0];
+        add(finder, carrier);
+    }
+}
+
+static void add_written(Finder *finder, const LayoutField *field) {
+    Arena *arena = finder->arena;
+    const Request *request = finder->subject->request;
+    if (field->place == PLACE_QUERY || field->place == PLACE_FORM) {
+        add_written_pairs(finder, field);
+    } else if (field->place == PLACE_HEADER && field->has_placeholder) {
+        const Header *header = headers_find(&request->headers, field->name);
+        Carrier carrier = plain_carrier(arena, PATCH_HEADER, PARAMETER_IN_HEADER, field->name);
+        carrier.sent = header ? value_string(arena, header->value) : NULL;
+        if (carrier.sent)
+            add(finder, carrier);
+    } else if (field->place == PLACE_PATH && field->input) {
+        Carrier carrier =
+            plain_carrier(arena, PATCH_PATH, PARAMETER_IN_PATH, string_of(field->input));
+        carrier.segment = segment_from_end(finder->subject, field);
+        String segment = segment_at(request->target, carrier.segment);
+        carrier.sent = value_string(arena, percent_decode(arena, segment, false));
+        if (segment.bytes)
+            add(finder, carrier);
+    }
+}
+
+static void add_form(Finder *finder, const OpenApiMedia *media, String type) {
+    Arena *arena = finder->arena;
+    String body = finder->subject->request->body;
+    Error ignored = {.arena = arena};
+    OpenApiMedia undescribed = {.kind = MEDIA_FORM};
+    const Value *sent =
+        openapi_decode_body(arena, media ? media : &undescribed, type, body, &ignored);
+    if (media_type_is_form(type))
+        finder->form = text_pairs_parse(arena, body);
+    else
+        VALUE_EACH_MEMBER (member, sent)
+            LIST_PUSH(arena, &finder->form,
+                      (TextPair){member->key, value_to_text(arena, member->value)});
+    if (media)
+        add_declared_form(finder, media, sent);
+}
+
+static void add_body(Finder *finder) {
+    const Subject *subject = finder->subject;
+    String body = subject->request->body;
+    const Header *header = headers_find(&subject->request->headers, STRING("Content-Type"));
+    String type = header ? header->value : STRING("");
+    const OpenApiMedia *media = NULL;
+    if (subject->operation && subject->operation->body.count > 0)
+        media = header && body.length > 0 ? openapi_media(&subject->operation->body, type)
+                                          : openapi_preferred_media(&subject->operation->body);
+    if (media_type_is_form(type) || string_contains_fold(type, STRING("multipart/")) ||
+        (media && media->kind == MEDIA_FORM && !header && body.length == 0)) {
+        add_form(finder, media, type);
+        return;
+    }
+    Carrier carrier = {PATCH_BODY, .parameter = {"", PARAMETER_IN_FORM, PARAMETER_STYLE_JSON},
+                       .sent = json_parse(finder->arena, body, NULL)};
+    carrier.parameter.schema = media ? media->schema : subject->message;
+    if (media && media->kind == MEDIA_JSON)
+        carrier.parameter.name = strchr(media->type, '*') ? "application/json" : media->type;
+    bool is_text = !carrier.sent || subject->layout->body == BODY_TEXT;
+    if (body.length > 0 && is_text) {
+        carrier = (Carrier){PATCH_RAW, .parameter = {"", PARAMETER_IN_FORM},
+                            .sent = value_string(finder->arena, body)};
+    }
+    if (carrier.sent || (media && media->kind == MEDIA_JSON))
+        add(finder, carrier);
+}
+
+Carriers carriers_find(Arena *arena, const Subject *subject) {
+    Finder finder = {arena, subject};
+    String path, query;
+    if (string_cut(subject->request->target, '?', &path, &query))
+        finder.query = text_pairs_parse(arena, query);
+    if (subject->operation)
+        add_declared_parameters(&finder);
+    add_body(&finder);
+    LIST_EACH (const LayoutField, field, &subject->layout->fields)
+        if (field->place != PLACE_BODY && field->addressable && !is_claimed(&finder, field))
+            add_written(&finder, field);
+    return finder.carriers;
+}

@@ -1,0 +1,17 @@
+/* carriers.h: takes a request apart into its parameters, form fields and body. For survey.c. */
+#ifndef AAT_FUZZ_FAMILIES_VARY_CARRIERS_H
+#define AAT_FUZZ_FAMILIES_VARY_CARRIERS_H
+
+#include "fuzz/families/vary/survey.h"
+
+typedef LIST(Carrier) Carriers;
+
+/* Those that the spec describes, and those that the template sends. Credentials and the headers
+ * that frame a message are left out. A body's `parameter` has its schema, and as its name the media
+ * type that the spec gives it. */
+Carriers carriers_find(Arena *arena, const Subject *subject);
+
+/* Whether a field that the template writes is this carrier, or in it. */
+bool carrier_holds(const Subject *subject, const Carrier *carrier, const LayoutField *field);
+
+#endif

@@ -1,0 +1,186 @@
+#include "fuzz/families/vary/describe.h"
+
+#include "data/number.h"
+#include "fuzz/families/vary/carriers.h"
+#include "fuzz/families/vary/invent.h"
+#include "fuzz/families/vary/meaning.h"
+
+enum { CHOICE_DEPTH_LIMIT = 4 };
+
+/* A template may spell a protobuf field either way, and the request is what it wrote. */
+static bool step_leads_to(const LayoutStep *step, const Site *site) {
+    return step->is_element ? site->kind == SITE_ELEMENT
+                            : string_is(step->key, "*") || string_equal(step->key, site->key);
+}
+
+static size_t depth_of(const Site *site) {
+    size_t depth = 0;
+    for (; site->parent; site = site->parent)
+        depth += site->kind != SITE_BRANCH;
+    return depth;
+}
+
+/* Whether the field is the site or lies in it. An element stands for all of its array's. */
+static bool site_holds(const Survey *survey, const Site *site, const LayoutField *field) {
+    if (!carrier_holds(survey->subject, site->carrier, field))
+        return false;
+    size_t depth = depth_of(site);
+    if (depth > field->steps.count)
+        return false;
+    for (; site->parent; site = site->parent)
+        if (site->kind != SITE_BRANCH && !step_leads_to(&field->steps.items[--depth], site))
+            return false;
+    return true;
+}
+
+static bool is_written_literally(const Survey *survey, const Site *site) {
+    LIST_EACH (const LayoutField, field, &survey->subject->layout->fields)
+        if (field->steps.count == depth_of(site) && site_holds(survey, site, field))
+            return !field->has_placeholder && field->kind != VALUE_OBJECT &&
+                   field->kind != VALUE_ARRAY;
+    return false;
+}
+
+bool site_trace_inputs(const Survey *survey, Site *site) {
+    const Subject *subject = survey->subject;
+    bool is_whole_body = !site->parent && site == survey->body;
+    site->is_wired = site->is_sent && site->parent && site->parent->is_wired &&
+                     !is_written_literally(survey, site);
+    LIST_EACH (const LayoutSlot, slot, &subject->layout->slots) {
+        bool in_body = slot->place == PLACE_BODY || slot->place == PLACE_TEXT;
+        if (slot->field ? !site_holds(survey, site, slot->field) : !(is_whole_body && in_body))
+            continue;
+        bool is_here = slot->field ? slot->field->steps.count == depth_of(site)
+                                   : !subject->layout->body_is_object;
+        bool is_wired = names_contain(&subject->wired, slot->input) && site->is_sent;
+        if (names_contain(&subject->skipped, slot->input)) {
+            site->holds_skipped = true;
+            if (is_here)
+                return false;
+        }
+        site->holds_wired |= is_wired;
+        if (is_here && (slot->whole || slot->iterated)) {
+            site->input = node_input(subject->node, slot->input);
+            site->is_wired = is_wired;
+        } else if (is_here) {
+            site->is_wired |= is_wired;
+        }
+    }
+    site->holds_wired |= site->is_wired;
+    return true;
+}
+
+/* The first that accepts the value, else the first of its type. */
+static const Schema *fitting_branch(Arena *arena, const Schemas *branches, const Value *value) {
+    const Schema *alike = NULL;
+    LIST_EACH (const Schema *const, branch, branches) {
+        const SchemaView *view = schema_view(*branch);
+        const Value *tag =
+            view->discriminator ? value_lookup(value, view->discriminator->property) : NULL;
+        if (tag && view->discriminator_value.length > 0
+                ? string_equal(value_as_string(tag), view->discriminator_value)
+                : schema_accepts(arena, *branch, value, SCHEMA_IN_REQUEST))
+            return *branch;
+        if (!alike && (view->types & schema_type_of(value)))
+            alike = *branch;
+    }
+    return alike;
+}
+
+static Schemas choose_branch(Arena *arena, Site *site) {
+    Schemas others = {0};
+    for (int depth = 0; depth < CHOICE_DEPTH_LIMIT && site->view.branches.count > 0; depth++) {
+        const Schema *own = fitting_branch(arena, &site->view.branches, site->base);
+        LIST_EACH (const Schema *const, branch, &site->view.branches)
+            if (*branch != own)
+                LIST_PUSH(arena, &others, *branch);
+        if (!own)
+            break;
+        site->view = *schema_view(own);
+    }
+    return others;
+}
+
+static const DataType *graph_type(const Site *site) {
+    if (site->input)
+        return site->input->type;
+    const DataType *outer = site->kind == SITE_ELEMENT ? graph_type(site->parent) : NULL;
+    return outer ? outer->element : NULL;
+}
+
+static void add_constraints(Arena *arena, SchemaView *view, const Constraints *constraints) {
+    if (!view->minimum.number)
+        view->minimum.number = constraints->min;
+    if (!view->maximum.number)
+        view->maximum.number = constraints->max;
+    if (view->length.min == 0)
+        view->length.min = (size_t)value_as_integer(constraints->min_length, 0);
+    if (view->length.max == SCHEMA_UNBOUNDED && constraints->max_length)
+        view->length.max = (size_t)value_as_integer(constraints->max_length, INT32_MAX);
+    if (view->patterns.count == 0 && constraints->pattern.regex)
+        LIST_PUSH(
+            arena, &view->patterns,
+            (SchemaPattern){string_of(constraints->pattern.text), constraints->pattern.regex});
+}
+
+/* Outside JSON every value is text, and without a schema only its look gives it a type. */
+static const Value *typed_by_look(Arena *arena, const Value *value) {
+    String text = value_as_string(value);
+    if (number_is_valid(text))
+        return value_number(arena, text);
+    return word_is_one_of(text, "true false") ? value_boolean(string_is(text, "true")) : value;
+}
+
+static void settle_type(Arena *arena, Site *site) {
+    SchemaView *view = &site->view;
+    const DataType *type = graph_type(site);
+    if (!site->schema && !site_is_json(site) && site->carrier->where != PATCH_RAW &&
+        !(type && (type->kind == TYPE_STRING || type->kind == TYPE_ENUM)))
+        site->base = typed_by_look(arena, site->base);
+    bool takes_fractions = view->type == SCHEMA_NUMBER ||
+                           (type && (type->kind == TYPE_FLOAT || type->kind == TYPE_MONEY));
+    view->type = schema_type_of(site->base);
+    if (view->type == SCHEMA_INTEGER &&
+        (takes_fractions || !number_is_integer_literal(site->base->text)))
+        view->type = view->types & SCHEMA_NUMBER ? SCHEMA_NUMBER : SCHEMA_INTEGER;
+    if (view->type == SCHEMA_STRING && view->format.length == 0)
+        view->format = text_format_name(site->base->text);
+    if (type && type->kind == TYPE_ENUM && !view->enumeration && view->type == SCHEMA_STRING)
+        view->enumeration = value_names(arena, &type->members);
+    if (site->input)
+        add_constraints(arena, view, &site->input->constraints);
+}
+
+static bool is_reference(Arena *arena, const Survey *survey, const Site *site) {
+    if (site->view.enumeration || site->view.type == SCHEMA_BOOLEAN ||
+        site->view.type == SCHEMA_OBJECT)
+        return false;
+    if (site->carrier->where == PATCH_PATH && survey->writes)
+        return true;
+    if (site->kind == SITE_ELEMENT || site->kind == SITE_BRANCH ? site->parent->is_reference
+                                                                : false)
+        return true;
+    return name_is_reference(arena, site->name, &site->view) ||
+           (site->is_wired && !name_is_measure(arena, site->name));
+}
+
+static const Value *ordinary_value(Arena *arena, const Survey *survey, const Site *site) {
+    /* A filter that matches something reaches more of a read's code than one that does not. */
+    const Value *seen = survey->writes ? NULL : survey_seen(arena, survey, site);
+    VALUE_EACH_ITEM (value, seen)
+        if (site->schema && schema_accepts(arena, site->schema, value, SCHEMA_IN_REQUEST))
+            return value;
+    SampleOptions options = invent_options(arena, survey, site);
+    const Value *value = invent_value(arena, survey, site, &options);
+    return value_is_unset(value) ? value_text(arena, "text") : value;
+}
+
+Schemas site_describe(Arena *arena, const Survey *survey, Site *site, const Value *value) {
+    site->view = *schema_view(site->schema);
+    site->is_reference = is_reference(arena, survey, site);
+    site->base = value_is_unset(value) ? ordinary_value(arena, survey, site) : value;
+    Schemas others = choose_branch(arena, site);
+    settle_type(arena, site);
+    site->is_reference = is_reference(arena, survey, site);
+    return others;
+}

@@ -1,0 +1,48 @@
+/* maker.h: what the files that list the variations of each type share. */
+#ifndef AAT_FUZZ_FAMILIES_VARY_MAKER_H
+#define AAT_FUZZ_FAMILIES_VARY_MAKER_H
+
+#include "fuzz/families/vary/variations.h"
+
+typedef struct {
+    Arena *arena;
+    const Survey *survey;
+    const Site *site;
+    Variations variations;
+    Map values;     /* those offered so far, as JSON */
+    size_t misfits; /* offered as allowed, but not so at this site */
+} Maker;
+
+/* A row of a table of values. */
+typedef struct {
+    const char *name;
+    VariationKind kind;
+    CaseRank rank;
+    const char *text;
+} Offer;
+
+/* Adds a variation; a NULL value leaves the site out. Values that turn out to be forbidden here
+ * mostly meet one and the same check, so after the first few they are put back, and then dropped:
+ * offer the likeliest first. */
+void offer(Maker *maker, const char *name, VariationKind kind, CaseRank rank, const Value *value);
+void offer_string(Maker *maker, const char *name, VariationKind kind, CaseRank rank, String text);
+
+/* Adds a piece of JSON that no Value stands for, if the site is in a JSON body. */
+void offer_verbatim(Maker *maker, const char *name, CaseRank rank, const char *json);
+
+void offer_numbers(Maker *maker);
+void offer_strings(Maker *maker);
+void offer_array(Maker *maker);
+void offer_object(Maker *maker);
+
+/* For a reference: values that no resource has as its ID. */
+void offer_impossible_numbers(Maker *maker);
+void offer_impossible_strings(Maker *maker);
+
+/* Valid but awkward values of the site's format, and near misses. False if it knows none. */
+bool offer_format(Maker *maker);
+
+/* An integer that travels as a string, as 64-bit ones often do. */
+bool site_is_quoted_integer(const Site *site);
+
+#endif

@@ -1,0 +1,77 @@
+#include "fuzz/families/vary/meaning.h"
+
+#include "data/number.h"
+#include "openapi/schema/formats.h"
+
+StringList name_words(Arena *arena, String name) {
+    StringList words = {0};
+    size_t start = 0;
+    for (size_t i = 0; i <= name.length; i++) {
+        char c = i < name.length ? name.bytes[i] : ' ';
+        bool is_part = ascii_is_letter(c) || ascii_is_digit(c);
+        bool is_hump =
+            i > 0 && c != ascii_lower(c) && name.bytes[i - 1] != ascii_upper(name.bytes[i - 1]);
+        if (is_part && !is_hump)
+            continue;
+        if (i > start)
+            LIST_PUSH(arena, &words, string_lower(arena, string_slice(name, start, i)));
+        start = i + !is_part;
+    }
+    return words;
+}
+
+bool word_is_one_of(String word, const char *choices) {
+    String rest = string_of(choices);
+    for (String choice; string_next_piece(&rest, ' ', &choice);)
+        if (string_equal(word, choice))
+            return true;
+    return false;
+}
+
+static bool has_word(Arena *arena, String text, const char *choices) {
+    StringList words = name_words(arena, text);
+    LIST_EACH (const String, word, &words)
+        if (word_is_one_of(*word, choices))
+            return true;
+    return false;
+}
+
+static bool ends_with_word(Arena *arena, String name, const char *choices) {
+    StringList words = name_words(arena, name);
+    return words.count > 0 && word_is_one_of(words.items[words.count - 1], choices);
+}
+
+bool name_is_reference(Arena *arena, String name, const SchemaView *view) {
+    static const char ids[] = "id ids uid uids uuid uuids guid guids pk";
+    const SchemaView *leaf = view->type == SCHEMA_ARRAY ? schema_view(view->items) : view;
+    if (leaf->enumeration || leaf->type == SCHEMA_BOOLEAN || leaf->type == SCHEMA_OBJECT)
+        return false;
+    return ends_with_word(arena, name, ids) ||
+           (leaf->type == SCHEMA_INTEGER && has_word(arena, view->description, ids));
+}
+
+bool name_is_measure(Arena *arena, String name) {
+    return has_word(arena, name,
+                    "amount total subtotal price cost fee balance quantity qty count size weight "
+                    "cents currency date time at version revision etag match");
+}
+
+bool name_is_secret(Arena *arena, String name) {
+    return has_word(arena, name,
+                    "password passwd passphrase secret token key apikey credential credentials pin "
+                    "signature session auth");
+}
+
+String text_format_name(String text) {
+    static const char *const plain_to_see[] = {"date-time", "date", "uuid", "email", "ipv4"};
+    for (size_t i = 0; i < COUNT_OF(plain_to_see); i++)
+        if (format_find(string_of(plain_to_see[i]))->accepts_text(text))
+            return string_of(plain_to_see[i]);
+    if (string_starts_with(text, STRING("http://")) || string_starts_with(text, STRING("https://")))
+        return STRING("uri");
+    if (text.length > 10 && format_find(STRING("date"))->accepts_text(string_slice(text, 0, 10)))
+        return STRING("date-time");
+    if (number_is_decimal(text))
+        return STRING("decimal");
+    return STRING("");
+}

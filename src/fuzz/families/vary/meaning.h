@@ -1,0 +1,25 @@
+/* meaning.h: what a field's name and value say about it, where no schema does. */
+#ifndef AAT_FUZZ_FAMILIES_VARY_MEANING_H
+#define AAT_FUZZ_FAMILIES_VARY_MEANING_H
+
+#include "openapi/schema.h"
+
+/* In lower case: endsAt, ends-at and ENDS_AT all give "ends" and "at". */
+StringList name_words(Arena *arena, String name);
+
+/* Whether `word` is among `choices`, which are separated by spaces. */
+bool word_is_one_of(String word, const char *choices);
+
+/* It holds the ID of a resource, or several. */
+bool name_is_reference(Arena *arena, String name, const SchemaView *view);
+
+/* It holds an amount or a time, which names no resource even if an earlier step gave it. */
+bool name_is_measure(Arena *arena, String name);
+
+/* It holds something that redaction looks for whole, so no case may be made from a part of it. */
+bool name_is_secret(Arena *arena, String name);
+
+/* The format that a text seems to have, as JSON Schema or OpenAPI names it; or empty. */
+String text_format_name(String text);
+
+#endif

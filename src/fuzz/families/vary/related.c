@@ -1,0 +1,163 @@
+#include "fuzz/families/vary/related.h"
+
+#include "base/clock.h"
+#include "data/number.h"
+#include "fuzz/families/vary/edit.h"
+#include "fuzz/families/vary/meaning.h"
+
+enum { PAIR_LIMIT = 12, DATE_LENGTH = 10 };
+
+static const char low_words[] =
+    "from min minimum start starts begin begins since after in lower low first earliest open opens "
+    "source src origin old sender pickup departure gt gte";
+static const char high_words[] =
+    "to max maximum end ends stop finish until till before out upper high last latest close closes "
+    "target destination dest dst new recipient receiver dropoff arrival return lt lte";
+static const char relation_words[] =
+    "parent child depends dependency blocks blocked by on of duplicate merge into replaces related "
+    "linked other with next previous reply id ids";
+
+typedef struct {
+    Arena *arena;
+    const Survey *survey;
+    Yield *yield;
+    Map *ids;
+    size_t pairs;
+} Relator;
+
+static bool is_scalar(const Site *site) {
+    return site->kind != SITE_BRANCH && !site->holds_skipped &&
+           (site->base->kind == VALUE_NUMBER || site->base->kind == VALUE_STRING);
+}
+
+static bool is_date(const Site *site) {
+    Date date;
+    return date_parse(string_slice(value_as_string(site->base), 0, DATE_LENGTH), &date);
+}
+
+/* Whether the names are the same but for one word, which is a low one and a high one. */
+static bool names_are_ends(Arena *arena, String low, String high) {
+    StringList lows = name_words(arena, low), highs = name_words(arena, high);
+    size_t differences = 0;
+    for (size_t i = 0; lows.count == highs.count && i < lows.count; i++) {
+        if (string_equal(lows.items[i], highs.items[i]))
+            continue;
+        if (!word_is_one_of(lows.items[i], low_words) ||
+            !word_is_one_of(highs.items[i], high_words))
+            return false;
+        differences++;
+    }
+    return differences == 1;
+}
+
+static void add(Relator *relator, const char *name, CaseRank rank, Edit first, Edit second) {
+    Arena *arena = relator->yield->arena;
+    Edit both[] = {first, second};
+    Case made = {.mode = MODE_EDGE, .family = FAMILY_PAIRS, .rank = rank};
+    if (edits_make_case(arena, relator->survey, &(Edits){both, 2, 2}, &made))
+        yield_add(relator->yield, relator->ids,
+                  text_format(arena, "pairs.%s.%s.%s", first.site->label,
+                              string_printable(arena, second.site->name), name),
+                  made);
+}
+
+/* The same time of day, on another day. */
+static const Value *on_day(Arena *arena, const Value *moment, String day) {
+    return value_string(
+        arena, string_concat(arena, day, string_slice(moment->text, DATE_LENGTH, NOT_FOUND)));
+}
+
+/* A value that comes after `value`, for two fields whose ordinary values are the same. */
+static const Value *later_than(Arena *arena, const Site *site, const Value *value) {
+    Date date;
+    if (value->kind == VALUE_NUMBER) {
+        String step = site->view.multiple_of ? site->view.multiple_of->text : STRING("1");
+        return value_number(arena, number_add(arena, value->text, step));
+    }
+    if (!date_parse(string_slice(value->text, 0, DATE_LENGTH), &date))
+        return value;
+    return on_day(arena, value, date_format(arena, date_from_days(date_to_days(date) + 1)));
+}
+
+static void add_range(Relator *relator, const Site *low, const Site *high) {
+    Arena *arena = relator->arena;
+    const Value *start = low->base, *end = high->base;
+    if (value_equal(start, end))
+        end = later_than(arena, high, start);
+    add(relator, "equal", RANK_FIRST, (Edit){low, start}, (Edit){high, start});
+    add(relator, "swapped", RANK_FIRST, (Edit){low, end}, (Edit){high, start});
+    if (!low->is_sent || !high->is_sent)
+        add(relator, "in-order", RANK_FIRST, (Edit){low, start}, (Edit){high, end});
+    if (is_date(low) && is_date(high))
+        add(relator, "far-apart", RANK_SECOND,
+            (Edit){low, on_day(arena, start, STRING("0001-01-01"))},
+            (Edit){high, on_day(arena, end, STRING("9999-12-31"))});
+}
+
+static void add_copy(Relator *relator, const Site *source, const Site *site) {
+    Arena *arena = relator->yield->arena;
+    Edit edit = {site, .source = source};
+    Case made = {.mode = MODE_EDGE, .family = FAMILY_PAIRS};
+    if (edits_make_case(arena, relator->survey, &(Edits){&edit, 1, 1}, &made))
+        yield_add(relator->yield, relator->ids,
+                  text_format(arena, "pairs.%s.same-as-%s", site->label,
+                              string_printable(arena, source->name)),
+                  made);
+}
+
+/* Whether the field could name the resource that the path names: `parentId`, or `targetFolderId`
+ * under /folders. An ID of another kind of resource might be that of older data. */
+static bool may_name_own_resource(Relator *relator, const Site *site) {
+    StringList words = name_words(relator->arena, site->name);
+    bool relates = false;
+    LIST_EACH (const String, word, &words) {
+        bool is_relation = word_is_one_of(*word, relation_words) ||
+                           word_is_one_of(*word, low_words) || word_is_one_of(*word, high_words);
+        if (!is_relation && !string_contains_fold(relator->survey->subject->request->target, *word))
+            return false;
+        relates |= is_relation && !word_is_one_of(*word, "id ids");
+    }
+    return relates;
+}
+
+static void add_self_references(Relator *relator) {
+    const Site *own = NULL;
+    LIST_EACH (Site *const, site, &relator->survey->sites)
+        if ((*site)->carrier->where == PATCH_PATH && (*site)->is_wired && is_scalar(*site) &&
+            (!own || (*site)->carrier->segment > own->carrier->segment))
+            own = *site;
+    LIST_EACH (Site *const, site, &relator->survey->sites)
+        if (own && (*site)->carrier->where != PATCH_PATH && is_scalar(*site) &&
+            ((*site)->is_reference || string_is((*site)->name, "parent")) &&
+            may_name_own_resource(relator, *site) && relator->pairs++ < PAIR_LIMIT)
+            add_copy(relator, own, *site);
+}
+
+static bool are_siblings(const Site *a, const Site *b) {
+    return a != b && a->parent == b->parent && a->carrier->where == b->carrier->where &&
+           is_scalar(a) && is_scalar(b) && a->base->kind == b->base->kind;
+}
+
+static void relate(Relator *relator, const Site *a, const Site *b, bool a_is_first) {
+    Arena *arena = relator->arena;
+    bool are_dates = a_is_first && is_date(a) && is_date(b) && !a->view.read_only &&
+                     !b->view.read_only && !names_are_ends(arena, b->name, a->name);
+    if (!(are_dates || names_are_ends(arena, a->name, b->name)) || relator->pairs++ >= PAIR_LIMIT)
+        return;
+    if (!a->is_reference && !b->is_reference && !a->is_wired && !b->is_wired)
+        add_range(relator, a, b);
+    else if (a->is_sent)
+        add_copy(relator, a, b);
+    else if (b->is_sent)
+        add_copy(relator, b, a);
+}
+
+void related_cases(Arena *arena, const Survey *survey, Yield *yield, Map *ids) {
+    Relator relator = {arena, survey, yield, ids};
+    const Sites *sites = &survey->sites;
+    add_self_references(&relator);
+    for (size_t i = 0; i < sites->count; i++)
+        for (size_t j = 0; j < sites->count && relator.pairs < PAIR_LIMIT; j++)
+            if (are_siblings(sites->items[i], sites->items[j]))
+                relate(&relator, sites->items[i], sites->items[j], i < j);
+}

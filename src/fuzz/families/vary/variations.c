@@ -1,0 +1,170 @@
+#include "base/utf8.h"
+#include "data/json.h"
+#include "fuzz/families/vary/invent.h"
+#include "fuzz/families/vary/maker.h"
+
+enum { LIKELY_MEMBERS = 8, MEMBER_LIMIT = 256, LIKELY_MISFITS = 2, MISFIT_LIMIT = 7 };
+
+static void add(Maker *maker, Variation variation) {
+    variation.edit.site = maker->site;
+    variation.rank = rank_after(variation.rank, maker->site->remoteness);
+    LIST_PUSH(maker->arena, &maker->variations, variation);
+}
+
+static bool is_new(Maker *maker, const Value *value) {
+    Arena *arena = maker->arena;
+    bool is_text = !site_is_json(maker->site) && value_count(value) == 0;
+    String key = !value    ? STRING("\xFF")
+                 : is_text ? value_to_text(arena, value)
+                           : json_encode(arena, value);
+    return map_put(arena, &maker->values, key, maker);
+}
+
+void offer(Maker *maker, const char *name, VariationKind kind, CaseRank rank, const Value *value) {
+    const Site *site = maker->site;
+    bool is_own = kind == VARIATION_NAMED && site->view.enumeration;
+    if (!is_new(maker, value) ||
+        (value_is(value, VALUE_STRING) && !is_own && !sample_is_harmless(value)))
+        return;
+    if (kind != VARIATION_FORBIDDEN && !site_allows(maker->arena, site, value)) {
+        kind = VARIATION_FORBIDDEN;
+        if (maker->misfits >= MISFIT_LIMIT)
+            return;
+        rank = rank_after(rank, maker->misfits++ / LIKELY_MISFITS);
+    }
+    add(maker, (Variation){name, kind, rank, {.value = value}});
+}
+
+void offer_string(Maker *maker, const char *name, VariationKind kind, CaseRank rank, String text) {
+    offer(maker, name, kind, rank, value_string(maker->arena, text));
+}
+
+void offer_verbatim(Maker *maker, const char *name, CaseRank rank, const char *json) {
+    Edit edit = {.value = value_text(maker->arena, json), .verbatim = true};
+    if (maker->site->carrier->where == PATCH_BODY)
+        add(maker, (Variation){name, VARIATION_FORBIDDEN, rank, edit});
+}
+
+static void offer_members(Maker *maker) {
+    Arena *arena = maker->arena;
+    const Value *members = maker->site->view.enumeration;
+    for (size_t i = 0; i < members->count && i < MEMBER_LIMIT; i++) {
+        String text = utf8_truncate(value_to_text(arena, members->items[i]), 40);
+        offer(maker, text_format(arena, "enum-%s", string_printable(arena, text)), VARIATION_NAMED,
+              rank_after(RANK_FIRST, (unsigned)(i / LIKELY_MEMBERS)), members->items[i]);
+    }
+    if (maker->site->view.type != SCHEMA_STRING || maker->survey->subject->message) {
+        /* A protobuf enum is open: any number can be sent for it. */
+        offer(maker, "not-in-enum", VARIATION_FORBIDDEN, RANK_FIRST, value_integer(arena, 987654));
+        offer(maker, "negative", VARIATION_FORBIDDEN, RANK_SECOND, value_integer(arena, -1));
+        return;
+    }
+    String own = maker->site->base->text, upper = string_upper(arena, own);
+    offer_string(maker, "not-in-enum", VARIATION_FORBIDDEN, RANK_FIRST,
+                 STRING("aat-fuzz-not-a-member"));
+    offer_string(maker, "enum-wrong-case", VARIATION_FORBIDDEN, RANK_SECOND,
+                 string_equal(own, upper) ? string_lower(arena, own) : upper);
+    offer_string(maker, "empty", VARIATION_FORBIDDEN, RANK_SECOND, STRING(""));
+}
+
+static void offer_wrong_types(Maker *maker) {
+    Arena *arena = maker->arena;
+    const Site *site = maker->site;
+    SchemaType type = site->view.type;
+    bool is_container = type == SCHEMA_ARRAY || type == SCHEMA_OBJECT;
+    const Value *scalar = value_text(arena, type == SCHEMA_BOOLEAN ? "not-a-boolean"
+                                            : is_container         ? "text"
+                                                                   : "not-a-number");
+    if (type == SCHEMA_STRING && !site_is_quoted_integer(site))
+        scalar =
+            site->is_reference ? value_integer(arena, 1912345678) : value_integer(arena, 12345);
+    if (site_is_json(site) || type != SCHEMA_STRING || site_is_quoted_integer(site))
+        offer(maker, "wrong-type", VARIATION_FORBIDDEN, RANK_FIRST, scalar);
+    if (!site_is_json(site))
+        return;
+    Value *list = value_array(arena), *object = value_object(arena);
+    value_push(arena, list, value_text(arena, "text"));
+    value_add_text(arena, object, "key", "text");
+    /* A lookup by a list fails in another way than a lookup by a wrong word. */
+    bool is_looked_up = site->view.enumeration || site->is_reference;
+    if (type != SCHEMA_ARRAY)
+        offer(maker, "as-list", VARIATION_FORBIDDEN,
+              is_container || is_looked_up ? RANK_SECOND : RANK_THIRD, list);
+    if (type != SCHEMA_OBJECT)
+        offer(maker, "as-object", VARIATION_FORBIDDEN, is_container ? RANK_SECOND : RANK_LAST,
+              object);
+    if (is_container)
+        offer(maker, "as-number", VARIATION_FORBIDDEN, RANK_THIRD,
+              value_integer(arena, 1912345678));
+    else if (type != SCHEMA_BOOLEAN && !site->is_reference)
+        offer(maker, "as-boolean", VARIATION_FORBIDDEN, RANK_LAST, value_boolean(true));
+}
+
+static void offer_absence(Maker *maker) {
+    const Site *site = maker->site;
+    if (site->kind == SITE_BRANCH || site == maker->survey->body)
+        return;
+    if (site->is_in_parent && site->kind != SITE_ELEMENT && site->carrier->where != PATCH_PATH)
+        offer(maker, "missing",
+              site->required                    ? VARIATION_FORBIDDEN
+              : site->schema && !site->is_wired ? VARIATION_PLAUSIBLE
+                                                : VARIATION_ODD,
+              RANK_FIRST, NULL);
+    /* To protobuf, null is the same as leaving the field out. */
+    if (site_is_json(site) && maker->survey->subject->request->protocol == PROTOCOL_HTTP)
+        offer(maker, "null", site->view.nullable ? VARIATION_PLAUSIBLE : VARIATION_FORBIDDEN,
+              RANK_FIRST, value_null());
+}
+
+static void offer_reference(Maker *maker) {
+    const Site *site = maker->site;
+    /* The sequence family asks for a wired ID that does not exist. */
+    if (!(site->is_wired && site->input))
+        offer(maker, "unknown-id", VARIATION_ODD, RANK_FIRST,
+              invent_unknown_id(maker->arena, site));
+    if (site->view.type == SCHEMA_STRING && !site_is_quoted_integer(site))
+        offer_impossible_strings(maker);
+    else
+        offer_impossible_numbers(maker);
+}
+
+static void offer_by_type(Maker *maker) {
+    const Site *site = maker->site;
+    if (site->view.enumeration) {
+        offer_members(maker);
+    } else if (site->view.type == SCHEMA_ARRAY) {
+        offer_array(maker);
+    } else if (site->view.type == SCHEMA_OBJECT) {
+        offer_object(maker);
+    } else if (site->view.type == SCHEMA_BOOLEAN) {
+        offer(maker, "true", VARIATION_NAMED, RANK_FIRST, value_boolean(true));
+        offer(maker, "false", VARIATION_NAMED, RANK_FIRST, value_boolean(false));
+        if (!site_is_json(site))
+            offer_string(maker, "empty", VARIATION_FORBIDDEN, RANK_THIRD, STRING(""));
+    } else if (site->is_reference && (maker->survey->writes || site->is_wired)) {
+        offer_reference(maker);
+    } else if (site->view.type != SCHEMA_STRING || site_is_quoted_integer(site)) {
+        offer_numbers(maker);
+    } else {
+        offer_strings(maker);
+    }
+}
+
+Variations site_variations(Arena *arena, const Survey *survey, const Site *site) {
+    Maker maker = {arena, survey, site};
+    if (site->holds_skipped)
+        return maker.variations;
+    bool is_listed = site->view.enumeration || site->view.type == SCHEMA_BOOLEAN;
+    bool is_there = site->is_in_parent && site->parent ? true : site->is_sent;
+    if (!is_there && (!is_listed || site->kind == SITE_BRANCH))
+        offer(&maker, "present",
+              site_is_guarded(survey, site) ? VARIATION_ODD : VARIATION_PLAUSIBLE, RANK_FIRST,
+              site->base);
+    offer_absence(&maker);
+    if (site->view.read_only && !site->is_sent)
+        return maker.variations;
+    offer_by_type(&maker);
+    if (site->kind != SITE_BRANCH && site != survey->body)
+        offer_wrong_types(&maker);
+    return maker.variations;
+}
