@@ -234,7 +234,7 @@ static void print_json(const BatchReport *batch, const Value *result) {
     value_add(arena, document, "summary", batch_summary_json(arena, result));
     value_add_text(arena, document, "archive_path", batch->summary.archive_path);
     field_carry(arena, document, "seed", batch->metadata, "seed");
-    Output out = output_to(arena, stdout);
+    OutputFile out = output_to(arena, stdout);
     json_stream_value(&(JsonStream){.out = &out}, NULL, document);
     output_flush(&out);
 }

@@ -37,7 +37,7 @@ bool report_request_parse(Arena *arena, const char *text, ReportRequests *reques
 
 bool report_file_write(ReportWriter *write, const Digest *digest, const char *path, Error *error) {
     Arena *arena = arena_create();
-    Output out;
+    OutputFile out;
     bool written = output_open(arena, &out, path, error);
     if (written && !write(arena, &out, digest, error)) {
         output_abandon(&out);

@@ -167,7 +167,7 @@ static Value *closing_keys(Arena *arena, const Tally *tally, const char *archive
     return keys;
 }
 
-void run_json_write(Arena *scratch, Output *out, const RunJson *json, const Tally *tally,
+void run_json_write(Arena *scratch, OutputFile *out, const RunJson *json, const Tally *tally,
                     const char *archive_path, const Value *state) {
     JsonStream stream = {.out = out};
     json_stream_open(&stream, NULL, '{');

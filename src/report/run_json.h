@@ -13,7 +13,7 @@ RunJson *run_json_create(Arena *arena);
 void run_json_add(Arena *scratch, RunJson *json, const Event *event);
 
 /* `archive_path` and `state` may be NULL. */
-void run_json_write(Arena *scratch, Output *out, const RunJson *json, const Tally *tally,
+void run_json_write(Arena *scratch, OutputFile *out, const RunJson *json, const Tally *tally,
                     const char *archive_path, const Value *state);
 
 /* Adds `fuzz`, `causes`, `fuzz_saved` and `fuzz_save_error`, where they apply. */

@@ -265,7 +265,7 @@ static const Value *write_state_dump(RunReport *report) {
     bool to_stdout = text_equal(options->dump_state, "-");
     if (to_stdout && options->mode == OUTPUT_JSON)
         return state;
-    Output out = output_to(scratch, stdout);
+    OutputFile out = output_to(scratch, stdout);
     json_write(&out.buffer, state, JSON_INDENTED | JSON_VALID_UTF8);
     buffer_add_byte(&out.buffer, '\n');
     Error error = {.arena = scratch};
@@ -283,7 +283,7 @@ static void finish_alone(RunReport *report) {
         print_closing(report);
     const Value *state = write_state_dump(report);
     if (attempt->json) {
-        Output out = output_to(report->scratch, stdout);
+        OutputFile out = output_to(report->scratch, stdout);
         run_json_write(report->scratch, &out, attempt->json, attempt->tally,
                        report->summary.archive_path, state);
         output_flush(&out);

@@ -89,7 +89,7 @@ bool archive_write(Arena *scratch, const Journal *journal, const Tally *tally, E
     if (journal->failure)
         return error_fail(error, "cannot write %s: %s", journal->path, strerror(journal->failure));
     const char *directory = path_directory(scratch, journal->path);
-    Output out;
+    OutputFile out;
     if (!output_open(scratch, &out, path_join(scratch, directory, ARCHIVE_FILE), error))
         return false;
     write_document(scratch, &(JsonStream){.out = &out}, journal, tally);
@@ -101,7 +101,7 @@ bool archive_write(Arena *scratch, const Journal *journal, const Tally *tally, E
 
 bool archive_write_summary(Arena *scratch, const char *directory, const Tally *tally,
                            Error *error) {
-    Output out;
+    OutputFile out;
     if (!output_open(scratch, &out, path_join(scratch, directory, SUMMARY_FILE), error))
         return false;
     JsonStream stream = {.out = &out};

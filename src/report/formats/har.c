@@ -134,7 +134,7 @@ static Value *pages_of(Arena *arena, const Digest *digest) {
     return pages;
 }
 
-bool har_write(Arena *arena, Output *out, const Digest *digest, Error *error) {
+bool har_write(Arena *arena, OutputFile *out, const Digest *digest, Error *error) {
     Value *creator = value_object(arena);
     value_add_text(arena, creator, "name", "aat");
     value_add_text(arena, creator, "version", AAT_VERSION);

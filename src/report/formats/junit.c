@@ -221,7 +221,7 @@ static bool add_suite(Arena *arena, Suite *all, const DigestRun *run, Error *err
     return true;
 }
 
-bool junit_write(Arena *arena, Output *out, const Digest *digest, Error *error) {
+bool junit_write(Arena *arena, OutputFile *out, const Digest *digest, Error *error) {
     Suite all = {digest, NULL, {.memory = {.arena = arena}}};
     LIST_EACH (const DigestRun, run, &digest->runs) {
         Arena *scratch = arena_create();

@@ -121,7 +121,7 @@ static void add_run_table(Buffer *out, const Digest *digest) {
     add_rest(out, listed, ROWS_LISTED);
 }
 
-bool markdown_write(Arena *arena, Output *out, const Digest *digest, Error *error) {
+bool markdown_write(Arena *arena, OutputFile *out, const Digest *digest, Error *error) {
     (void)error;
     Buffer text = {.arena = arena};
     add_heading(&text, digest);

@@ -6,7 +6,7 @@
 #include "report/formats/digest.h"
 #include "report/stream/output.h"
 
-typedef bool ReportWriter(Arena *arena, Output *out, const Digest *digest, Error *error);
+typedef bool ReportWriter(Arena *arena, OutputFile *out, const Digest *digest, Error *error);
 
 ReportWriter junit_write, har_write, markdown_write, html_write;
 

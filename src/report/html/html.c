@@ -196,7 +196,8 @@ static void add_exchange(Arena *scratch, void *state, const Event *step) {
                   detail_of(scratch, step->data, value_get(step->data, "fuzz")));
 }
 
-static bool write_page(Arena *arena, Output *out, const Digest *digest, bool served, Error *error) {
+static bool write_page(Arena *arena, OutputFile *out, const Digest *digest, bool served,
+                       Error *error) {
     Exchanges exchanges = {.rows = {out, "rows", {.arena = arena}},
                            .details = {out, "details", {.arena = arena}}};
     page_begin(out, head_of(arena, digest, served));
@@ -209,10 +210,10 @@ static bool write_page(Arena *arena, Output *out, const Digest *digest, bool ser
     return true;
 }
 
-bool html_write(Arena *arena, Output *out, const Digest *digest, Error *error) {
+bool html_write(Arena *arena, OutputFile *out, const Digest *digest, Error *error) {
     return write_page(arena, out, digest, false, error);
 }
 
-bool html_write_served(Arena *arena, Output *out, const Digest *digest, Error *error) {
+bool html_write_served(Arena *arena, OutputFile *out, const Digest *digest, Error *error) {
     return write_page(arena, out, digest, true, error);
 }

@@ -29,7 +29,7 @@ static void add_expanded(Buffer *out, String text) {
     buffer_add(out, text);
 }
 
-static void add_half_of_page(Output *out, bool first_half) {
+static void add_half_of_page(OutputFile *out, bool first_half) {
     String page = embedded_find(report_assets, "page.html")->contents, mark = STRING("@@data@@");
     size_t at = string_find(page, mark, 0);
     add_expanded(&out->buffer, first_half ? string_slice(page, 0, at)
@@ -47,7 +47,7 @@ static void add_inert(Buffer *out, String json) {
     }
 }
 
-void page_begin(Output *out, const Value *head) {
+void page_begin(OutputFile *out, const Value *head) {
     Buffer json = {.arena = out->buffer.arena};
     json_write(&json, head, JSON_VALID_UTF8);
     add_half_of_page(out, true);
@@ -56,7 +56,7 @@ void page_begin(Output *out, const Value *head) {
     buffer_add_text(&out->buffer, "</script>\n");
 }
 
-void page_end(Output *out) {
+void page_end(OutputFile *out) {
     add_half_of_page(out, false);
 }
 

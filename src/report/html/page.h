@@ -7,12 +7,12 @@
 #include "report/formats/writers.h"
 
 /* Data goes between these two. `head` is what the page needs first: a report or a list of runs. */
-void page_begin(Output *out, const Value *head);
-void page_end(Output *out);
+void page_begin(OutputFile *out, const Value *head);
+void page_end(OutputFile *out);
 
 /* A long list, written in chunks that the page decodes when it needs them. Set the first three. */
 typedef struct {
-    Output *out;
+    OutputFile *out;
     const char *name; /* the class of its script elements */
     Buffer json;
     size_t first, count; /* the index of the chunk's first item; the items so far */

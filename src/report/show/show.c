@@ -164,7 +164,7 @@ bool archive_show(const Archive *archive, const ShowOptions *options, FILE *stre
     if (!check_options(archive, options, error))
         return false;
     Arena *arena = arena_create();
-    Output out = output_to(arena, stream);
+    OutputFile out = output_to(arena, stream);
     Printout text = {terminal_create(arena, stream), {.arena = arena}};
     JsonStream json = {.out = &out, .compact = options->compact};
     View view = {arena, archive, options, &text, &json, error};

@@ -7,7 +7,7 @@
 #include "report/stream/spool.h"
 
 typedef struct {
-    Output *out;
+    OutputFile *out;
     bool compact;
     int depth;
     bool needs_comma;

@@ -14,7 +14,7 @@ static bool fail_to_write(const char *path, int number, Error *error) {
     return error_fail(error, "cannot write %s: %s", path, strerror(number));
 }
 
-bool output_open(Arena *arena, Output *out, const char *path, Error *error) {
+bool output_open(Arena *arena, OutputFile *out, const char *path, Error *error) {
     *out = output_to(arena, stdout);
     if (text_equal(path, "-"))
         return true;
@@ -35,29 +35,29 @@ bool output_open(Arena *arena, Output *out, const char *path, Error *error) {
     return true;
 }
 
-Output output_to(Arena *arena, FILE *file) {
-    return (Output){.buffer = {.arena = arena}, .file = file};
+OutputFile output_to(Arena *arena, FILE *file) {
+    return (OutputFile){.buffer = {.arena = arena}, .file = file};
 }
 
-static void write_buffer(Output *out) {
+static void write_buffer(OutputFile *out) {
     size_t length = out->buffer.length;
     if (length > 0 && !out->failure && fwrite(out->buffer.bytes, 1, length, out->file) != length)
         out->failure = errno;
     out->buffer.length = 0;
 }
 
-void output_drain(Output *out) {
+void output_drain(OutputFile *out) {
     if (out->buffer.length >= DRAIN_BYTES)
         write_buffer(out);
 }
 
-void output_flush(Output *out) {
+void output_flush(OutputFile *out) {
     write_buffer(out);
     if (fflush(out->file) != 0 && !out->failure)
         out->failure = errno;
 }
 
-bool output_close(Output *out, Error *error) {
+bool output_close(OutputFile *out, Error *error) {
     output_flush(out);
     if (out->path && fclose(out->file) != 0 && !out->failure)
         out->failure = errno;
@@ -70,7 +70,7 @@ bool output_close(Output *out, Error *error) {
     return fail_to_write(out->path ? out->path : "the output", out->failure, error);
 }
 
-void output_abandon(Output *out) {
+void output_abandon(OutputFile *out) {
     if (out->path)
         fclose(out->file);
     if (out->temporary)

@@ -78,7 +78,7 @@ static SiteAnswer index_page(Arena *arena, const Site *site) {
         value_push(arena, entries, index_entry(arena, archive));
     value_add(arena, head, "archives", entries);
     value_add_text(arena, head, "directory", site->only ? site->only->shown_path : site->root);
-    Output out = output_to(arena, NULL);
+    OutputFile out = output_to(arena, NULL);
     page_begin(&out, head);
     page_end(&out);
     return (SiteAnswer){200, HTML_TYPE, .text = buffer_string(&out.buffer), .descriptor = -1};
