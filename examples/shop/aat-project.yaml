@@ -6,5 +6,6 @@ domain: domain.yaml
 workflows: workflows/
 layers: layers/
 plans: plans/
+archives: _output/runs
 environment: env.yaml
 defaultEnvironment: us

@@ -123,6 +123,7 @@ static const Shape domain_shape =
 
 const Domain *domain_decode(Arena *arena, const Value *document, Error *error) {
     Domain *domain = ARENA_NEW(arena, Domain);
+    domain->written = document;
     Decoder decoder = {.arena = arena, .error = error};
     return decode_shape(&decoder, document, &domain_shape, domain) ? domain : NULL;
 }

@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     Map concepts, types, pools; /* by name, in written order */
+    const Value *written;
 } Domain;
 
 /* NULL if it has errors. */

@@ -109,6 +109,7 @@ struct Node {
     ErrorRules error_rules;        /* the node's own, else the graph's */
     const OasLink *oas;            /* or NULL */
     const ProtoLink *proto;        /* or NULL */
+    const Value *written;
     Location location;
 
     const Template *template;      /* NULL if no template has its adapter */

@@ -23,6 +23,7 @@ static bool decode_nodes(Decoder *decoder, const Value *value, void *target) {
         Node *node = ARENA_NEW(decoder->arena, Node);
         node->name = string_to_text(decoder->arena, member->key);
         node->location = member_location(member);
+        node->written = member->value;
         node->index = graph->nodes.count;
         size_t first = decoder->error->problems.count;
         good &= decode_shape(decoder, member->value, &node_shape, node);

@@ -77,19 +77,22 @@ static void release_credentials(void *credentials) {
     credentials_destroy(credentials);
 }
 
+void redactor_add_environment(Arena *arena, Redactor *redactor, const Environment *environment) {
+    StringList secrets = {0};
+    NameList headers = {0};
+    environment_collect_secrets(arena, environment, NULL, &secrets, &headers);
+    LIST_EACH (const String, secret, &secrets)
+        redactor_add_secret(redactor, *secret);
+    LIST_EACH (const char *const, header, &headers)
+        redactor_add_header(redactor, string_of(*header));
+}
+
 bool session_use(Session *session, Project *project, Error *error) {
     Arena *arena = session->arena;
     RunOptions *options = &session->options;
     session->project = project;
     options->output.archive_directory = manifest_archive_directory(&project->manifest);
-
-    StringList secrets = {0};
-    NameList headers = {0};
-    environment_collect_secrets(arena, project->environment, NULL, &secrets, &headers);
-    LIST_EACH (const String, secret, &secrets)
-        redactor_add_secret(options->output.redactor, *secret);
-    LIST_EACH (const char *const, header, &headers)
-        redactor_add_header(options->output.redactor, string_of(*header));
+    redactor_add_environment(arena, options->output.redactor, project->environment);
 
     Credentials *credentials = credentials_create(
         &(CredentialHooks){on_token, options->verbose_auth ? on_auth_log : NULL, session});

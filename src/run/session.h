@@ -47,6 +47,9 @@ bool session_load(Session *session, Error *error);
  * unless checking is off. */
 bool session_use(Session *session, Project *project, Error *error);
 
+/* Adds every secret that a run in the environment could use, and the headers that carry them. */
+void redactor_add_environment(Arena *arena, Redactor *redactor, const Environment *environment);
+
 /* Emits the warnings gathered so far, once. */
 void session_emit_warnings(Session *session, const Reporter *reporter);
 

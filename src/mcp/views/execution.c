@@ -1,0 +1,98 @@
+/* Runs a plan as `aat run plan` does, and tells of it from its archive. */
+#include "mcp/views/shared.h"
+#include "run/single.h"
+
+#define FINDINGS_LISTED 40
+
+typedef struct {
+    Call *call;
+    bool lists_cleanup;
+    size_t count;
+} StepTable;
+
+static void add_step_row(Arena *scratch, void *state, const Event *event) {
+    StepTable *table = state;
+    Call *call = table->call;
+    const Value *step = event->data;
+    if (event->section == SECTION_FUZZ ||
+        (event->section == SECTION_CLEANUP) != table->lists_cleanup)
+        return;
+    if (table->count++ == 0) {
+        call_say(call, table->lists_cleanup ? "### Cleanup" : "### Steps");
+        call_add_table(call, "# | Step | Node | Status | Duration");
+    }
+    const char *status = step_status_text(scratch, step);
+    CALL_ROW(call, call_count(call, table->count),
+             string_to_text(scratch, value_as_string(step_id(step))),
+             field_text(scratch, step, "node"),
+             step_passed(step) ? status : text_format(scratch, "%s FAILED", status),
+             milliseconds_text(scratch, step_milliseconds(step)));
+}
+
+static void add_findings(Call *call, const Digest *digest) {
+    size_t count = 0;
+    LIST_EACH (DigestCause *const, entry, &digest->causes) {
+        const DigestCause *cause = *entry;
+        if (!cause->fuzz || count++ >= FINDINGS_LISTED)
+            continue;
+        if (count == 1)
+            call_add_table(call, "Finding | Fails the run | Case | Sent | Answer | Cases alike");
+        CALL_ROW(call, cause->finding, cause->fails ? "yes" : "no",
+                 field_text(call->arena, cause->fuzz, "id"), call_code(call, cause->sent),
+                 call_code(call, cause->result), call_count(call, (size_t)cause->count));
+    }
+    if (count > FINDINGS_LISTED)
+        call_say(call, "There are %zu more.", count - FINDINGS_LISTED);
+}
+
+static bool add_run(Call *call, const RunSummary *summary) {
+    Archive *archive = ARENA_NEW(call->arena, Archive);
+    const Digest *digest =
+        archive_open_path(call->arena, summary->archive_path, archive, &call->error)
+            ? read_digest(call, archive)
+            : NULL;
+    if (!digest)
+        return false;
+    const DigestRun *run = digest->runs.items;
+    call_say(call, "Run ID: %s", call_code(call, summary->run_id));
+    if (*run->seed)
+        call_say(call, "Seed: %s", run->seed);
+    if (summary->error)
+        call_say(call, "Error: %s", call_code(call, summary->error));
+    digest_each_step(run, add_step_row, &(StepTable){call}, &call->error);
+    if (run->cases > 0) {
+        call_say(call, "### Fuzz\n\n%s", run->fuzz_counts);
+        add_findings(call, digest);
+    }
+    digest_each_step(run, add_step_row, &(StepTable){call, .lists_cleanup = true}, &call->error);
+    LIST_EACH (const char *const, note, &digest->notes)
+        call_say(call, "Note: %s", call_code(call, *note));
+    return true;
+}
+
+bool view_execution(Call *call) {
+    const Workspace *workspace = call->workspace;
+    if (!call->project->environment) {
+        error_append(&call->error, &workspace->environment_problems);
+        return false;
+    }
+    const char *path = find_archive_directory(call) ? find_plan_file(call, "name") : NULL;
+    if (!path)
+        return false;
+    const RunOptions options = {.paths.manifest = call->project->manifest.path,
+                                .environment = workspace->environment_flags,
+                                .output.mode = OUTPUT_SILENT,
+                                .seed = call_number(call, "seed", 0)};
+    Session *session = session_create(call->arena, &options);
+    if (!session_use(session, workspace->project, &call->error)) {
+        error_append(&call->error, &workspace->spec_problems);
+        return false;
+    }
+    const RunSummary *summary = run_single(session, path, &call->error);
+    if (error_failed(&call->error))
+        return false;
+    call_say(call, "## Execution: %s", outcome_name(summary->outcome));
+    if (summary->archive_path)
+        return add_run(call, summary);
+    return call_say(call, "No archive could be written. %s", call_code(call, summary->error));
+}
