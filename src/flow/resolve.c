@@ -2,21 +2,8 @@
 
 #include "data/json.h"
 #include "data/number.h"
+#include "flow/resolution.h"
 #include "flow/select.h"
-
-/* How one input got its value. The fields are those of its record. */
-typedef struct {
-    const Input *input;
-    const char *source;
-    const Value *raw, *final;
-    const char *from_step, *from_output, *from_input;
-    const ValueSource *value_source;
-    const Literal *literal;
-    bool constraint_tested, constraint_held;
-    size_t pool_index, pool_size;
-    Value *tried;
-    const char *error;
-} Resolution;
 
 typedef struct {
     StepContext *context;
@@ -321,38 +308,6 @@ static bool breaks_constraint(const Resolver *resolver) {
             return true;
     }
     return false;
-}
-
-static Value *resolution_record(Arena *arena, const Resolution *resolution) {
-    const ValueSource *source = resolution->value_source;
-    Value *record = value_object(arena);
-    value_add_text(arena, record, "inputName", resolution->input->name);
-    value_add_text(arena, record, "source", resolution->source);
-    if (!value_is_unset(resolution->raw))
-        value_add(arena, record, "rawValue", resolution->raw);
-    if (!value_is_unset(resolution->final))
-        value_add(arena, record, "finalValue", resolution->final);
-    value_add_text(arena, record, "fromStep", resolution->from_step);
-    value_add_text(arena, record, "fromOutput", resolution->from_output);
-    value_add_text(arena, record, "fromInput", resolution->from_input);
-    if (resolution->literal && resolution->literal->expression)
-        value_add(arena, record, "expression",
-                  value_string(arena, value_to_text(arena, resolution->literal->written)));
-    if (resolution->constraint_tested) {
-        value_add(arena, record, "constraint",
-                  value_string(arena, predicate_text(source->constraint)));
-        value_add(arena, record, "constraintOk", value_boolean(resolution->constraint_held));
-    }
-    if (resolution->pool_size > 0) {
-        if (resolution->final && resolution->pool_index > 0)
-            value_add_integer(arena, record, "poolIndex", (int64_t)resolution->pool_index);
-        value_add_integer(arena, record, "poolSize", (int64_t)resolution->pool_size);
-        value_add_text(arena, record, "poolRef", source->pool_ref);
-    }
-    value_add(arena, record, "tried", resolution->tried);
-    value_add_text(arena, record, "error", resolution->error);
-    value_add_text(arena, record, "layer", source ? source->layer : NULL);
-    return record;
 }
 
 bool resolve_inputs(StepContext *context, Error *error) {

@@ -76,6 +76,10 @@ typedef struct {
     /* With the forced value in place, a `constraint` of the step is false. */
     bool breaks_constraint;
 
+    /* The first way in which a request or its answer broke the spec, or NULL. Not set for a case.
+     */
+    const char *spec_violation;
+
     /* For the record. Each may be NULL. */
     const ExpectFailure *expect_failure; /* the step's own, or an override's */
     Value *resolutions, *selections, *assertions, *iterations;

@@ -1,6 +1,9 @@
 #include "flow/retry.h"
 
 #include <curl/curl.h>
+#include <math.h>
+
+#include "data/number.h"
 
 enum { DEFAULT_RETRIES = 3, TOO_MANY_REQUESTS = 429 };
 
@@ -64,7 +67,9 @@ Duration retry_hint(Arena *arena, const Response *response, Instant now) {
         return 0;
     text = string_trim(text);
     int64_t seconds;
-    if (!string_to_int64(text, &seconds)) {
+    if (number_is_decimal(text) && number_is_whole(text)) {
+        seconds = (int64_t)fmax(0, fmin(number_to_double(text), INT32_MAX));
+    } else {
         /* curl_getdate alone would find a date in almost any text with numbers. */
         bool may_be_date = string_find_byte(text, ':', 0) != NOT_FOUND;
         time_t moment = may_be_date ? curl_getdate(string_to_text(arena, text), NULL) : -1;

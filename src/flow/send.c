@@ -1,6 +1,7 @@
 #include "flow/send.h"
 
 #include "base/interrupt.h"
+#include "flow/assertions.h"
 #include "flow/request.h"
 #include "flow/response.h"
 #include "flow/retry.h"
@@ -122,5 +123,7 @@ Attempt send_with_retries(const StepContext *context, const Value *inputs) {
     attempt.duration = clock_monotonic() - start;
     attempt.retried_on = retried_on;
     response_check_spec(context, &attempt);
+    if (!context->result->spec_violation && !context->options->as_case)
+        context->result->spec_violation = attempt_spec_violation(context->arena, &attempt);
     return attempt;
 }

@@ -4,7 +4,7 @@
 
 #include "flow/context.h"
 
-/* The last attempt, timed from the first. Counts its requests in the context's result. */
+/* The last attempt, timed from the first. Updates the result's `requests` and `spec_violation`. */
 Attempt send_with_retries(const StepContext *context, const Value *inputs);
 
 /* Marks an attempt that never got as far as the wire. */

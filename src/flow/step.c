@@ -93,9 +93,8 @@ static const char *unexpected_answer(Arena *arena, const StepResult *result) {
 static const char *failed_check(const StepContext *context) {
     Arena *arena = context->arena;
     const StepResult *result = context->result;
-    bool is_strict = context->flow->connection->oas_mode == OAS_MODE_STRICT && !result->is_case &&
-                     !result->expect_failure;
-    const char *violation = is_strict ? attempt_spec_violation(arena, &result->last) : NULL;
+    bool is_strict = context->flow->connection->oas_mode == OAS_MODE_STRICT;
+    const char *violation = is_strict && !result->expect_failure ? result->spec_violation : NULL;
     if (violation) {
         assertions_add_failure(context, "openapi", violation);
         return text_format(arena, "breaks the OpenAPI spec: %s", violation);

@@ -231,8 +231,6 @@ bool decode_step_value(Decoder *decoder, const Value *value, void *target) {
                   "value and default mean the same, so only one may be given");
     if (find_clash(source))
         error_set(error, source->location, "%s", find_clash(source));
-    else if (source->select && !source->from.step)
-        error_set(error, decode_key_location(value, "select"), "select needs from");
     compile_literals(decoder->arena, source, error);
     return error->error_count == errors_before;
 }

@@ -37,6 +37,8 @@ Session *session_create(Arena *arena, const RunOptions *options) {
     *session = (Session){.arena = arena, .options = *options};
     session->options.output.redactor = redactor_create(arena);
     session->options.instance.no_fuzz |= options->fuzz.no_fuzz;
+    if (options->output.dump_state_secrets && text_equal(options->output.dump_state, "-"))
+        LIST_PUSH(arena, &session->warnings, "the state dump on stdout holds credentials");
     if (options->seed == 0) {
         Random random = random_unseeded();
         session->options.seed = seed_from_bits(random_next(&random));

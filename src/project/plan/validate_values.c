@@ -147,6 +147,23 @@ static void check_from_resolved(const PlanCheck *check, const Step *step, const 
                   quote(check, input->name), quote(check, other->name));
 }
 
+/* A warning, since the value fails only if its step is reached. */
+static void check_inputs_read(const PlanCheck *check, const Step *step, const Input *input,
+                              const ValueSource *source) {
+    if (!source->literal.expression || source->from.step)
+        return;
+    LIST_EACH (const Reference, reference, expression_references(source->literal.expression)) {
+        const Input *other = node_input(step->node, reference->name);
+        if (reference->kind != REFERENCE_INPUT || (other && other < input))
+            continue;
+        error_warn(check->error, reference->location,
+                   "%s is not an input that node %s declares before %s",
+                   quote(check, reference->name), quote(check, step->node->name),
+                   quote(check, input->name));
+        error_hint(check->error, "the output of another step is written {{step.output}}");
+    }
+}
+
 static void check_literals(const PlanCheck *check, const Step *step, const Input *input,
                            const ValueSource *source) {
     if (source->origin == ORIGIN_GRAPH || step->expect_failure)
@@ -172,6 +189,7 @@ static void check_entry(const PlanCheck *check, const Step *step, const StepValu
         return;
     }
     check_literals(check, step, input, source);
+    check_inputs_read(check, step, input, source);
     if (source->select && !source->from.step)
         error_set(error, source->select->location, "\"select\" needs \"from\"");
     else if (source->select)
