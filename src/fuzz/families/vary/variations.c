@@ -23,6 +23,13 @@ static bool is_new(Maker *maker, const Value *value) {
 void offer(Maker *maker, const char *name, VariationKind kind, CaseRank rank, const Value *value) {
     const Site *site = maker->site;
     bool is_own = kind == VARIATION_NAMED && site->view.enumeration;
+    Variation *first = maker->variations.items;
+    /* The value that stands for an absent field may happen to be a bound. */
+    if (kind == VARIATION_NAMED && first && text_equal(first->name, "present") &&
+        value_equal(first->edit.value, value)) {
+        first->name = name;
+        first->kind = kind;
+    }
     if (!is_new(maker, value) ||
         (value_is(value, VALUE_STRING) && !is_own && !sample_is_harmless(value)))
         return;
