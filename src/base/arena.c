@@ -178,6 +178,14 @@ void arena_defer(Arena *arena, void (*release)(void *resource), void *resource) 
     arena->deferred = deferred;
 }
 
+static void release_adopted(void *other) {
+    arena_destroy(other);
+}
+
+void arena_adopt(Arena *arena, Arena *other) {
+    arena_defer(arena, release_adopted, other);
+}
+
 size_t arena_size(const Arena *arena) {
     return arena->size;
 }

@@ -35,6 +35,9 @@ void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
  * library allocates on behalf of an object that lives in the arena. */
 void arena_defer(Arena *arena, void (*release)(void *resource), void *resource);
 
+/* Destroys `other` when the arena is reset or destroyed. */
+void arena_adopt(Arena *arena, Arena *other);
+
 /* The bytes that the arena holds, for enforcing limits. */
 size_t arena_size(const Arena *arena);
 

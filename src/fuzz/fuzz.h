@@ -51,8 +51,12 @@ typedef struct {
     /* A name in the options need not match in this plan: see campaign_check_names. */
     bool one_of_many;
 
-    /* If set, exactly these step IDs are fuzzed, as if the options had named them. */
+    /* If set, exactly these step IDs are fuzzed, as if the options had named them. All their cases
+     * then wait for fuzzer_send, so the fuzzer may also be created once the steps have run. */
     const NameList *targets;
+
+    /* A target whose own request got an error status still gets a few cases. */
+    bool refused_targets;
 
     /* Where the plan that replays a cause goes when there is no --fuzz-save: a directory of the
      * run's archive, created when needed. NULL for no replays. It is read when fuzzing finishes. */

@@ -1,0 +1,180 @@
+#include "fuzz/causes/examine.h"
+
+#include "data/json.h"
+#include "data/json_patch.h"
+#include "fuzz/causes/narrow.h"
+#include "fuzz/causes/symptom.h"
+
+#define TRY_LIMIT 64
+
+/* A try may take as long as a timeout, and the run should not outlast its budget by much. */
+#define TIME_LIMIT (30 * SECOND)
+#define TIME_PAST_BUDGET (2 * SECOND)
+
+/* Requests that are sent at once do not collide every time. */
+#define RACE_TRIES 3
+
+typedef struct {
+    Trial *original;
+    const char *symptom;
+    Lane lane;
+    size_t tries;
+    Duration deadline;
+
+    /* The latest try with the same symptom; or the original, which has the caller's arena. */
+    const Trial *smallest;
+    Arena *spare;
+} Examiner;
+
+static FamilySet probes_for(const Trial *trial) {
+    Finding finding = trial->judgement.finding;
+    if (finding == FINDING_REFUSED_BUT_CHANGED || finding == FINDING_VALUE_CHANGED)
+        return FAMILY_BIT(FAMILY_READBACK);
+    return finding == FINDING_LATER_ERROR ? FAMILY_BIT(FAMILY_FOLLOW) : 0;
+}
+
+/* The result lasts until the next try. */
+static Trial *send_try(Examiner *examiner, const Case *fuzz_case) {
+    arena_reset(examiner->spare);
+    Trial *trial = ARENA_NEW(examiner->spare, Trial);
+    *trial = (Trial){.arena = examiner->spare,
+                     .lane = &examiner->lane,
+                     .target = examiner->original->target,
+                     .fuzz_case = arena_duplicate(examiner->spare, fuzz_case, sizeof(Case)),
+                     .step_id = examiner->original->step_id,
+                     .probes = probes_for(examiner->original)};
+    trial_run(trial);
+    examiner->tries += trial->result && trial->result->requests > 0;
+    return trial;
+}
+
+static TryResult judge_try(const Examiner *examiner, const Trial *trial) {
+    if (trial->dropped || !trial->result)
+        return TRY_UNCLEAR;
+    Finding finding = trial->judgement.finding;
+    if (finding == examiner->original->judgement.finding &&
+        text_equal(symptom_of(trial), examiner->symptom))
+        return TRY_SAME;
+    if (finding == FINDING_NOT_SENT || finding == FINDING_THROTTLED)
+        return TRY_UNCLEAR;
+    if (target_fails_on(trial->target, finding))
+        return TRY_DIFFERENT;
+    return attempt_accepted(&trial->result->last)  ? TRY_ACCEPTED
+           : attempt_refused(&trial->result->last) ? TRY_REFUSED
+                                                   : TRY_DIFFERENT;
+}
+
+static void keep_try(Examiner *examiner, const Trial *trial) {
+    examiner->spare =
+        examiner->smallest == examiner->original ? arena_create() : examiner->smallest->arena;
+    examiner->smallest = trial;
+}
+
+static TryResult try_smaller(void *state, const Case *fuzz_case) {
+    Examiner *examiner = state;
+    if (examiner->tries >= TRY_LIMIT || clock_monotonic() >= examiner->deadline)
+        return TRY_NO_MORE;
+    const Trial *trial = send_try(examiner, fuzz_case);
+    if (trial->unreachable || trial->label == LABEL_FAILED)
+        return trial->dropped ? TRY_UNCLEAR : TRY_NO_MORE;
+    TryResult result = judge_try(examiner, trial);
+    if (result == TRY_SAME)
+        keep_try(examiner, trial);
+    return result;
+}
+
+/* What the happy path sent in the place of the case's last edit, if that can be told. */
+static const Value *usual_value(Arena *arena, const Target *target, const Case *fuzz_case) {
+    if (fuzz_case->value)
+        return value_get(target->happy->inputs, fuzz_case->input);
+    const Patch *patch = fuzz_case->patches.count > 0
+                             ? &fuzz_case->patches.items[fuzz_case->patches.count - 1]
+                             : NULL;
+    if (!patch || patch->where != PATCH_BODY)
+        return NULL;
+    return json_patch_path_get(arena, json_parse(arena, target->happy->last.request->body, NULL),
+                               patch->path);
+}
+
+static const char *narrow(Examiner *examiner) {
+    Arena *arena = examiner->original->arena;
+    Narrowing narrowing = {arena, *examiner->original->fuzz_case, try_smaller, examiner};
+    narrow_edits(&narrowing);
+    if (cause_find(examiner->smallest))
+        return NULL;
+    return narrow_values(&narrowing,
+                         usual_value(arena, examiner->original->target, &narrowing.fuzz_case));
+}
+
+static TryResult send_again(Examiner *examiner) {
+    const Case *fuzz_case = examiner->original->fuzz_case;
+    bool is_race = fuzz_case->sequence.kind == SEQUENCE_AT_ONCE;
+    TryResult result = TRY_UNCLEAR;
+    lane_leave(&examiner->lane, examiner->original->target);
+    for (size_t i = 0; i < (is_race ? RACE_TRIES : 1) && result != TRY_SAME; i++)
+        result = judge_try(examiner, send_try(examiner, fuzz_case));
+    return result;
+}
+
+static Diagnosis blame_no_value(const Trial *trial) {
+    if (trial->judgement.finding != FINDING_LATER_ERROR || !trial->target->followed_well)
+        return (Diagnosis){
+            trial, STANDING_ANY_CASE,
+            "the unchanged request fails in the same way: the value is not the cause"};
+    return (Diagnosis){trial, STANDING_UNEXAMINED,
+                       text_format(trial->arena,
+                                   "%s; it has failed ever since, also on a fresh setup, so the "
+                                   "case may have damaged shared state",
+                                   trial->note),
+                       .is_poison = true};
+}
+
+/* `smallest` is NULL if the finding is not this case's. */
+static Diagnosis diagnose(Examiner *examiner) {
+    const Trial *trial = examiner->original;
+    bool is_later = trial->judgement.finding == FINDING_LATER_ERROR;
+    const Trial *plain = send_try(examiner, &(Case){.id = trial->fuzz_case->id, .mode = MODE_EDGE});
+    if (plain->unreachable)
+        return (Diagnosis){trial, STANDING_UNEXAMINED, "the server could not be reached after it"};
+    if (judge_try(examiner, plain) == TRY_SAME)
+        return is_later && !trial->target->fuzzer->plan_is_over ? (Diagnosis){0}
+                                                                : blame_no_value(trial);
+
+    TryResult again = send_again(examiner);
+    if (again == TRY_UNCLEAR)
+        return (Diagnosis){trial, STANDING_UNEXAMINED, "it could not be sent again"};
+    if (again != TRY_SAME) {
+        bool saw_anothers_damage = trial->lane->session->jobs > 1 &&
+                                   (is_later || cause_was_witnessed(trial, trial->result));
+        return (Diagnosis){saw_anothers_damage ? NULL : trial, STANDING_FLAKY,
+                           "it did not happen again on a fresh setup"};
+    }
+    const char *limit = narrow(examiner), *seen = examiner->smallest->note;
+    return (Diagnosis){examiner->smallest, STANDING_CONFIRMED,
+                       limit && seen ? text_format(trial->arena, "%s; %s", seen, limit)
+                                     : (limit ? limit : seen)};
+}
+
+Cause *examine(Trial *trial) {
+    const Budget *budget = &trial->lane->session->budget;
+    Examiner examiner = {.original = trial,
+                         .symptom = symptom_of(trial),
+                         .lane = lane_create(trial->lane->session, trial->lane->client, true),
+                         .deadline = clock_monotonic() + TIME_LIMIT,
+                         .smallest = trial,
+                         .spare = arena_create()};
+    if (budget->deadline > 0 && budget->deadline + TIME_PAST_BUDGET < examiner.deadline)
+        examiner.deadline = budget->deadline + TIME_PAST_BUDGET;
+    Diagnosis diagnosis = diagnose(&examiner);
+    lane_leave(&examiner.lane, trial->target);
+    Cause *cause = diagnosis.smallest ? cause_assign_examined(trial, &diagnosis) : NULL;
+    if (!cause) {
+        trial->judgement.finding = FINDING_NONE;
+        trial->note = NULL;
+    }
+    if (examiner.smallest != trial)
+        arena_destroy(examiner.smallest->arena);
+    arena_destroy(examiner.spare);
+    lane_destroy(&examiner.lane);
+    return cause;
+}

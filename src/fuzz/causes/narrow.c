@@ -1,0 +1,297 @@
+#include "fuzz/causes/narrow.h"
+
+#include <inttypes.h>
+
+#include "base/utf8.h"
+#include "data/number.h"
+
+/* Text that is no longer than this, and plain, reads better whole than cut down. */
+#define READABLE_LENGTH 32
+
+/* A longer array is bisected for its length before its elements are dropped one by one. */
+#define FEW_ELEMENTS 4
+
+/* A place in the case that holds a value: the case's own, a patch's, or a child of such a place. */
+typedef struct Spot {
+    Narrowing *narrowing;
+    const struct Spot *parent;
+    size_t index; /* of the child, else of the patch; NOT_FOUND for the case's own value */
+} Spot;
+
+static TryResult attempt(Narrowing *narrowing, const Case *candidate) {
+    TryResult result =
+        narrowing->ended ? TRY_NO_MORE : narrowing->try_case(narrowing->state, candidate);
+    narrowing->ended = result == TRY_NO_MORE;
+    if (result == TRY_SAME)
+        narrowing->fuzz_case = *candidate;
+    return result;
+}
+
+static Case without_patch(const Narrowing *narrowing, size_t dropped) {
+    const Patches *patches = &narrowing->fuzz_case.patches;
+    Case candidate = narrowing->fuzz_case;
+    candidate.patches = (Patches){0};
+    for (size_t i = 0; i < patches->count; i++)
+        if (i != dropped)
+            LIST_PUSH(narrowing->arena, &candidate.patches, patches->items[i]);
+    return candidate;
+}
+
+void narrow_edits(Narrowing *narrowing) {
+    for (size_t i = narrowing->fuzz_case.patches.count; i-- > 0;) {
+        if (narrowing->fuzz_case.patches.count == 1)
+            return;
+        Case candidate = without_patch(narrowing, i);
+        if (candidate.mode == MODE_NEGATIVE)
+            candidate.mode = MODE_EDGE;
+        attempt(narrowing, &candidate);
+    }
+}
+
+static const Value *value_in(const Spot *spot) {
+    const Case *fuzz_case = &spot->narrowing->fuzz_case;
+    if (!spot->parent)
+        return spot->index == NOT_FOUND ? fuzz_case->value
+                                        : fuzz_case->patches.items[spot->index].value;
+    const Value *container = value_in(spot->parent);
+    return container->kind == VALUE_ARRAY ? container->items[spot->index]
+                                          : container->members[spot->index].value;
+}
+
+static TryResult try_value(const Spot *spot, const Value *value) {
+    Narrowing *narrowing = spot->narrowing;
+    if (spot->parent) {
+        Value *container = value_copy_shallow(narrowing->arena, value_in(spot->parent));
+        if (container->kind == VALUE_ARRAY)
+            container->items[spot->index] = value;
+        else
+            container->members[spot->index].value = value;
+        return try_value(spot->parent, container);
+    }
+    Case candidate = without_patch(narrowing, NOT_FOUND);
+    candidate.mode = MODE_EDGE;
+    if (spot->index == NOT_FOUND)
+        candidate.value = value;
+    else
+        candidate.patches.items[spot->index].value = value;
+    return attempt(narrowing, &candidate);
+}
+
+/* A search for the point at which a number, or a length, starts to fail. */
+typedef struct Search {
+    const Spot *spot;
+    const Value *whole;
+    const Value *(*make)(Arena *arena, const Value *whole, int64_t point);
+    int64_t passing, failing;
+    TryResult at_passing; /* TRY_UNCLEAR until it has been tried */
+} Search;
+
+static uint64_t magnitude(int64_t number) {
+    return number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+}
+
+static int bit_length(uint64_t number) {
+    return number == 0 ? 0 : 64 - __builtin_clzll(number);
+}
+
+static bool is_next_to(int64_t a, int64_t b) {
+    return a < b ? a + 1 == b : b + 1 == a;
+}
+
+/* Limits mostly sit at powers of two, so a wide gap is halved by its exponent. */
+static int64_t point_between(int64_t passing, int64_t failing) {
+    if ((passing < 0 && failing > 0) || (passing > 0 && failing < 0))
+        return 0;
+    uint64_t near = magnitude(passing), far = magnitude(failing);
+    int low = bit_length(near), high = bit_length(far - 1);
+    if (near >= far)
+        return passing + (failing - passing) / 2;
+    int64_t sign = failing < 0 ? -1 : 1;
+    if (high > low)
+        return sign * (int64_t)((uint64_t)1 << (low + high - 1) / 2);
+    return (far & (far - 1)) == 0 ? failing - sign : passing + (failing - passing) / 2;
+}
+
+static void probe(Search *search, int64_t point) {
+    TryResult result =
+        try_value(search->spot, search->make(search->spot->narrowing->arena, search->whole, point));
+    if (result == TRY_SAME) {
+        search->failing = point;
+    } else if (result != TRY_NO_MORE) {
+        search->passing = point;
+        search->at_passing = result;
+    }
+}
+
+/* Returns whether it found two neighbours of which just one fails, and what the other gets. */
+static bool bisect(Search *search) {
+    if (!is_next_to(search->passing, search->failing))
+        probe(search, search->failing + (search->passing < search->failing ? -1 : 1));
+    while (!search->spot->narrowing->ended && !is_next_to(search->passing, search->failing))
+        probe(search, point_between(search->passing, search->failing));
+    return is_next_to(search->passing, search->failing) && search->at_passing != TRY_UNCLEAR;
+}
+
+static const char *fate(TryResult result) {
+    return result == TRY_ACCEPTED  ? "is accepted"
+           : result == TRY_REFUSED ? "is refused"
+                                   : "does not";
+}
+
+static const Value *make_number(Arena *arena, const Value *whole, int64_t point) {
+    Value *number = value_integer(arena, point);
+    return whole->kind == VALUE_STRING ? value_string(arena, number->text) : number;
+}
+
+/* Replaces a fraction or a huge number by one that a search can start from, if that fails too. */
+static bool make_searchable(const Spot *spot, int64_t *failing) {
+    Arena *arena = spot->narrowing->arena;
+    const Value *value = value_in(spot);
+    if (number_is_integer_literal(value->text) && number_to_int64(value->text, failing))
+        return true;
+    if (!number_to_int64(number_truncate(arena, value->text), failing))
+        *failing = value->text.bytes[0] == '-' ? INT64_MIN : INT64_MAX;
+    return magnitude(*failing) > 1 &&
+           try_value(spot, make_number(arena, value, *failing)) == TRY_SAME;
+}
+
+static const char *narrow_number(const Spot *spot, const Value *usual) {
+    Search search = {spot, value_in(spot), make_number, .at_passing = TRY_ACCEPTED};
+    if (!make_searchable(spot, &search.failing))
+        return NULL;
+    search.passing = value_as_integer(usual, search.failing);
+    if (search.passing == search.failing) {
+        if (search.failing == 1)
+            return NULL;
+        probe(&search, 1);
+        if (search.passing != 1)
+            return NULL;
+    }
+    if (!bisect(&search))
+        return NULL;
+    return text_format(spot->narrowing->arena, "fails %s %" PRId64 "; %" PRId64 " %s",
+                       search.failing > search.passing && search.failing > 0 ? "from" : "at",
+                       search.failing, search.passing, fate(search.at_passing));
+}
+
+static size_t offset_after(String text, size_t characters) {
+    size_t offset = 0;
+    while (characters-- > 0 && offset < text.length)
+        utf8_next(text, &offset);
+    return offset;
+}
+
+static const Value *make_head(Arena *arena, const Value *whole, int64_t point) {
+    if (whole->kind == VALUE_STRING)
+        return value_string(arena,
+                            string_slice(whole->text, 0, offset_after(whole->text, (size_t)point)));
+    Value *head = value_copy_shallow(arena, whole);
+    head->count = (size_t)point;
+    return head;
+}
+
+static const Value *make_tail(Arena *arena, const Value *whole, int64_t point) {
+    size_t start = offset_after(whole->text, utf8_length(whole->text) - (size_t)point);
+    return value_string(arena, string_slice(whole->text, start, NOT_FOUND));
+}
+
+static const char *length_phrase(const Search *search, const char *unit) {
+    return text_format(search->spot->narrowing->arena, "fails from %" PRId64 " %s; %" PRId64 " %s",
+                       search->failing, unit, search->passing, fate(search->at_passing));
+}
+
+/* Quoted text is a piece of JSON for a bare slot, which cutting would only break. */
+static bool is_worth_cutting(String text) {
+    bool is_plain = text.length <= READABLE_LENGTH;
+    for (size_t i = 0; i < text.length && is_plain; i++)
+        is_plain = ascii_is_letter(text.bytes[i]) || ascii_is_digit(text.bytes[i]) ||
+                   (text.bytes[i] != '\0' && strchr("-_.:@", text.bytes[i]));
+    return !is_plain && utf8_length(text) > 1 &&
+           !(text.bytes[0] == '"' && text.bytes[text.length - 1] == '"');
+}
+
+static const char *narrow_text(const Spot *spot) {
+    const Value *whole = value_in(spot);
+    if (!is_worth_cutting(whole->text))
+        return NULL;
+    Search head = {spot, whole, make_head, 0, (int64_t)utf8_length(whole->text), TRY_UNCLEAR};
+    bool has_limit = bisect(&head);
+    Search tail = {spot, value_in(spot), make_tail, 0, head.failing, TRY_UNCLEAR};
+    bisect(&tail);
+    if (tail.failing == 1)
+        return text_format(spot->narrowing->arena, "the character %s is enough",
+                           string_quote(spot->narrowing->arena, value_in(spot)->text));
+    bool is_about_length = tail.failing == head.failing && whole->text.length > READABLE_LENGTH;
+    return has_limit && is_about_length ? length_phrase(&head, "characters") : NULL;
+}
+
+static const Value *without_child(Arena *arena, const Value *container, size_t dropped) {
+    Value *rest = value_copy_shallow(arena, container);
+    rest->count--;
+    for (size_t i = dropped; i < rest->count; i++) {
+        if (rest->kind == VALUE_ARRAY)
+            rest->items[i] = rest->items[i + 1];
+        else
+            rest->members[i] = rest->members[i + 1];
+    }
+    return rest;
+}
+
+static const char *narrow_spot(const Spot *spot, const Value *usual, bool is_alone);
+
+static const char *narrow_container(const Spot *spot, bool is_alone) {
+    const Value *whole = value_in(spot);
+    if (whole->kind == VALUE_ARRAY && whole->count > FEW_ELEMENTS) {
+        Search head = {spot, whole, make_head, 0, (int64_t)whole->count, TRY_UNCLEAR};
+        bool has_limit = bisect(&head);
+        const Value *shifted = without_child(spot->narrowing->arena, value_in(spot), 0);
+        if (head.failing > FEW_ELEMENTS && try_value(spot, shifted) != TRY_SAME)
+            return has_limit && is_alone ? length_phrase(&head, "elements") : NULL;
+    }
+    for (size_t i = value_count(value_in(spot)); i-- > 0 && !spot->narrowing->ended;)
+        if (value_count(value_in(spot)) > 1)
+            try_value(spot, without_child(spot->narrowing->arena, value_in(spot), i));
+    size_t count = value_count(value_in(spot));
+    const char *phrase = NULL;
+    for (size_t i = 0; i < count && !spot->narrowing->ended; i++)
+        phrase = narrow_spot(&(Spot){spot->narrowing, spot, i}, NULL, is_alone && count == 1);
+    return phrase;
+}
+
+/* With several values at play, a limit on one would hold only for the others as they stand. */
+static const char *narrow_spot(const Spot *spot, const Value *usual, bool is_alone) {
+    const Value *value = value_in(spot);
+    if (value_count(value) > 0)
+        return narrow_container(spot, is_alone);
+    if (!is_alone || !(value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING)))
+        return NULL;
+    return number_is_valid(value->text) ? narrow_number(spot, usual) : narrow_text(spot);
+}
+
+static bool makes_room(const Patch *patch, const Patch *later) {
+    return patch->where == PATCH_BODY && later->where == PATCH_BODY &&
+           later->path.length > patch->path.length &&
+           string_starts_with(later->path, patch->path) &&
+           later->path.bytes[patch->path.length] == '.';
+}
+
+const char *narrow_values(Narrowing *narrowing, const Value *usual) {
+    const Patches *patches = &narrowing->fuzz_case.patches;
+    if (narrowing->fuzz_case.value)
+        return narrow_spot(&(Spot){narrowing, NULL, NOT_FOUND}, usual, true);
+    size_t subjects = 0;
+    LIST_EACH (const Patch, patch, patches)
+        subjects += !makes_room(patch, &patches->items[patches->count - 1]);
+    const char *phrase = NULL;
+    for (size_t i = patches->count; i-- > 0;) {
+        const Patch *patch = &patches->items[i];
+        bool is_last = i + 1 == patches->count;
+        if (patch->verbatim || patch->where == PATCH_RAW ||
+            (patch->op != PATCH_SET && patch->op != PATCH_ADD))
+            continue;
+        const char *found =
+            narrow_spot(&(Spot){narrowing, NULL, i}, usual, is_last && subjects == 1);
+        phrase = is_last ? found : phrase;
+    }
+    return phrase;
+}

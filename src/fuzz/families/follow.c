@@ -1,0 +1,149 @@
+#include "fuzz/families/follow.h"
+
+#include "fuzz/causes/cause.h"
+
+/* A case of a read changes nothing, so under a budget only a few are worth a copy. */
+#define FOLLOWED_READ_LIMIT 3
+
+StepSet follow_steps(Arena *arena, const Target *target) {
+    const Topology *topology = &target->fuzzer->topology;
+    StepSet steps = topology_followers(arena, topology, target->step->index);
+    for (size_t i = 0; i < topology->count; i++) {
+        const StepResult *happy = steps[i] ? fuzzer_happy_result(target->fuzzer, i) : NULL;
+        steps[i] = happy && happy->has_outputs;
+    }
+    return steps;
+}
+
+bool follow_is_transient(const Fuzzer *fuzzer, const StepResult *result) {
+    int status = result->last.status;
+    if (status < 500 || error_category_of_status(status) != CATEGORY_TRANSIENT)
+        return false;
+    LIST_EACH (const StepResult *const, happy, &fuzzer->run->scope.results)
+        if ((*happy)->step->node == result->step->node &&
+            names_contain(&(*happy)->last.retried_on, error_category_name(CATEGORY_TRANSIENT)))
+            return true;
+    return false;
+}
+
+static bool is_broken(const Fuzzer *fuzzer, const StepResult *result, const Attempt *happy) {
+    const Attempt *attempt = &result->last;
+    if (!attempt->response)
+        return attempt_may_have_changed_state(attempt);
+    if (attempt->status >= 500)
+        return !follow_is_transient(fuzzer, result);
+    return attempt_new_violation(attempt, happy) != NULL;
+}
+
+/* `steps`, and what they need that the target's copy lacks. */
+static StepSet with_needs(Trial *trial, const bool *steps) {
+    const Topology *topology = &trial->target->fuzzer->topology;
+    StepSet wanted = steps_none(trial->arena, topology),
+            covered = steps_none(trial->arena, topology);
+    size_t target = trial->target->step->index;
+    for (size_t i = topology->count; i-- > 0;) {
+        wanted[i] |= steps[i];
+        if (!steps[i] || covered[i])
+            continue;
+        StepSet copies = topology_copies(trial->arena, topology, i);
+        steps_add(topology, wanted, copies);
+        steps_add(topology, covered, copies);
+    }
+    for (size_t i = 0; i < topology->count; i++) {
+        const StepResult *happy = wanted[i] ? fuzzer_happy_result(trial->target->fuzzer, i) : NULL;
+        wanted[i] = happy && happy->has_outputs && i != target && !trial->target->copies[i];
+    }
+    return wanted;
+}
+
+static bool is_blocked(const Topology *topology, const Vertex *vertex, const bool *lost) {
+    LIST_EACH (const Link, link, &vertex->links)
+        if (lost[link->step])
+            return true;
+    LIST_EACH (const size_t, need, &vertex->needs)
+        if (lost[*need] && !topology->vertices[*need].read_only)
+            return true;
+    return false;
+}
+
+void follow_send(Trial *trial, const bool *steps, AsideRole role) {
+    const Topology *topology = &trial->target->fuzzer->topology;
+    StepSet wanted = with_needs(trial, steps), lost = steps_none(trial->arena, topology);
+    for (size_t i = 0; i < topology->count; i++) {
+        const Vertex *vertex = &topology->vertices[i];
+        if (!wanted[i] || (lost[i] = is_blocked(topology, vertex, lost)))
+            continue;
+        const Attempt *happy = &fuzzer_happy_result(trial->target->fuzzer, i)->last;
+        StepOptions options = {.no_assertions = true,
+                               .no_retries = vertex->read_only && happy->retried_on.count > 0};
+        const StepResult *result = trial_send_aside(trial, vertex->step, options, role);
+        lost[i] = !result || !result->has_outputs;
+        if (!result)
+            continue;
+        setup_keep(trial->setup, result, true);
+        if (attempt_may_have_changed_state(&result->last))
+            setup_note_change(trial->setup, trial->arena, i);
+        if (steps[i] && is_broken(trial->target->fuzzer, result, happy) &&
+            cause_note_witness(trial, result)) {
+            /* What broke it may sit in any part of the copy. */
+            trial->setup->spoiled = true;
+            trial->witness = result;
+            return;
+        }
+    }
+}
+
+static bool is_worth_a_copy(Trial *trial) {
+    Target *target = trial->target;
+    Session *session = trial->lane->session;
+    if (!target->read_only || trial->lane->silent || !budget_is_set(&session->budget))
+        return true;
+    if (value_equal(trial->result->last.outputs, target->happy->last.outputs))
+        return false;
+    pthread_mutex_lock(&session->lock);
+    bool worth = target->followed_reads++ < FOLLOWED_READ_LIMIT;
+    pthread_mutex_unlock(&session->lock);
+    return worth;
+}
+
+/* The plan's own setup must stay as the case left it, so the case is sent again on a copy. */
+static void follow_on_copy(Trial *trial) {
+    Setup *own = trial->setup;
+    Setup *copy = trial->setup = lane_setup(trial->lane, trial->target, true);
+    StepOptions options = trial_case_options(trial);
+    const StepResult *again =
+        trial_build(trial, trial->target->copies)
+            ? trial_send_aside(trial, trial->target->step, options, ROLE_FOLLOW)
+            : NULL;
+    if (again) {
+        setup_keep(copy, again, true);
+        setup_note_change(copy, trial->arena, trial->target->step->index);
+    }
+    if (again && attempt_accepted(&again->last))
+        follow_send(trial, trial->target->followers, ROLE_FOLLOW);
+    setup_tidy(copy);
+    trial->setup = own;
+}
+
+void follow_case(Trial *trial) {
+    const Target *target = trial->target;
+    if (!(trial->probes & FAMILY_BIT(FAMILY_FOLLOW)) || !attempt_accepted(&trial->result->last) ||
+        !steps_any(&target->fuzzer->topology, target->followers) || !is_worth_a_copy(trial))
+        return;
+    if (trial->setup->is_copy)
+        follow_send(trial, target->followers, ROLE_FOLLOW);
+    else
+        follow_on_copy(trial);
+    const StepResult *witness = trial->witness;
+    if (!witness) {
+        if (!trial->lane->silent)
+            trial->target->followed_well = true;
+        return;
+    }
+    const Attempt *later = &witness->last;
+    bool breaks_spec = later->response && later->status < 500;
+    trial_raise(trial, FINDING_LATER_ERROR,
+                text_format(trial->arena, "%s accepted it, and then %s got %s%s", target->step->id,
+                            witness->step->id, attempt_status_text(trial->arena, later),
+                            breaks_spec ? " with a response that breaks the spec" : ""));
+}

@@ -1,0 +1,11 @@
+/* generate.h: asks each family that a deep target has for its cases. */
+#ifndef AAT_FUZZ_FAMILIES_GENERATE_H
+#define AAT_FUZZ_FAMILIES_GENERATE_H
+
+#include "fuzz/target.h"
+
+/* Also sets the target's `notes` and, under a budget, its `endless` cases. If the step has not run,
+ * a preview stands in for its `happy` result. */
+Cases families_generate(Target *target);
+
+#endif

@@ -1,0 +1,166 @@
+#include "fuzz/families/readback.h"
+
+#include "data/json_patch.h"
+#include "fuzz/causes/error_text.h"
+#include "fuzz/families/readback_compare.h"
+#include "fuzz/families/reader.h"
+#include "fuzz/fields.h"
+
+static bool is_on(const Trial *trial) {
+    return (trial->probes & FAMILY_BIT(FAMILY_READBACK)) && trial->target->readers &&
+           trial->fuzz_case->auth == CASE_AUTH_OWN;
+}
+
+/* NULL unless the reader gets a success with a JSON body. */
+static const Value *read_with(Trial *trial, const Reader *reader) {
+    StepOptions options = {.as_case = true};
+    options.inputs = reader_inputs(trial->arena, reader, &trial->setup->scope, trial->result);
+    const StepResult *result =
+        options.inputs ? trial_send_aside(trial, &reader->step, options, ROLE_READBACK) : NULL;
+    return result && attempt_accepted(&result->last) ? result->last.body : NULL;
+}
+
+static void keep_snapshot(Setup *setup, const Value *body) {
+    if (!setup->snapshot_arena)
+        setup->snapshot_arena = arena_create();
+    arena_reset(setup->snapshot_arena);
+    setup_forget_snapshot(setup);
+    setup->snapshot = body ? value_copy(setup->snapshot_arena, body) : value_null();
+}
+
+void readback_before(Trial *trial) {
+    const Reader *reader = is_on(trial) ? trial->target->readers->existing : NULL;
+    if (!reader)
+        return;
+    if (!trial->setup->snapshot)
+        keep_snapshot(trial->setup, read_with(trial, reader));
+    trial->read_before = trial->setup->snapshot;
+}
+
+/* Under a budget, one read stands for all the refusals that say the same about the same field. */
+static bool is_worth_reading(Trial *trial) {
+    if (trial->lane->silent || !budget_is_set(&trial->lane->session->budget))
+        return true;
+    NameList fields = fields_of_case(trial->arena, trial->target->layout, trial->fuzz_case);
+    const char *text = error_text_of(trial->arena, trial->result, trial->fuzz_case);
+    return trial_first_sight(trial, text_format(trial->arena, "readback %s %s",
+                                                fields.count == 1 ? fields.items[0] : "", text));
+}
+
+/* Where the resource differs from the snapshot, or NULL. */
+static const char *find_change(Trial *trial, const Reader *reader) {
+    const Value *before = trial->setup->snapshot, *after = read_with(trial, reader);
+    if (!after || value_is_unset(before))
+        return NULL;
+    const char *path = readback_difference(trial->arena, before, after, after);
+    if (path) {
+        const Value *again = read_with(trial, reader);
+        path = again ? readback_difference(trial->arena, before, after, again) : NULL;
+    }
+    if (!path)
+        keep_snapshot(trial->setup, after);
+    return path;
+}
+
+/* The same refusal on a new copy, where no earlier case and no passing time can be to blame. */
+static const char *find_change_afresh(Trial *trial, const Reader *reader) {
+    if (!trial_rebuild(trial))
+        return NULL;
+    keep_snapshot(trial->setup, read_with(trial, reader));
+    const StepResult *again =
+        trial_send_aside(trial, trial->target->step, trial_case_options(trial), ROLE_READBACK);
+    if (again && attempt_may_have_changed_state(&again->last)) {
+        setup_keep(trial->setup, again, false);
+        trial->setup->spoiled = true;
+    }
+    return again && attempt_refused(&again->last) ? find_change(trial, reader) : NULL;
+}
+
+static void check_refusal(Trial *trial, const Reader *reader) {
+    Setup *setup = trial->setup;
+    if (value_is_unset(setup->snapshot))
+        return;
+    if (!is_worth_reading(trial)) {
+        setup->unread_refusals = true;
+        return;
+    }
+    bool in_doubt = setup->unread_refusals;
+    const char *path = find_change(trial, reader);
+    if (path && in_doubt && setup->is_copy)
+        path = find_change_afresh(trial, reader);
+    if (!path)
+        return;
+    trial->damaged = path;
+    trial_raise(trial, FINDING_REFUSED_BUT_CHANGED,
+                text_format(trial->arena, "%s shows that %s changed", reader->step.id, path));
+    setup_forget_snapshot(setup);
+    setup->spoiled = true;
+}
+
+typedef struct {
+    String key;
+    const Value *value;
+} Sent;
+
+typedef LIST(Sent) SentValues;
+
+static void gather_sent(Arena *arena, String key, const Value *value, SentValues *sent) {
+    if (value_is(value, VALUE_NUMBER) || value_as_string(value).length > 0)
+        LIST_PUSH(arena, sent, (Sent){key, value});
+    if (value_is(value, VALUE_ARRAY))
+        gather_sent(arena, key, value_at(value, 0), sent);
+    VALUE_EACH_MEMBER (member, value)
+        gather_sent(arena, member->key, member->value, sent);
+}
+
+static String last_name(Arena *arena, String path) {
+    StringList keys = json_patch_path_keys(arena, path);
+    uint64_t index = 0;
+    while (keys.count > 1 && string_to_uint64(keys.items[keys.count - 1], &index))
+        keys.count--;
+    return keys.items[keys.count - 1];
+}
+
+static SentValues sent_values(const Trial *trial) {
+    const Case *fuzz_case = trial->fuzz_case;
+    SentValues sent = {0};
+    LIST_EACH (const LayoutSlot, slot, &trial->target->layout->slots)
+        if (fuzz_case->value && slot->whole && text_equal(slot->input, fuzz_case->input) &&
+            (slot->place == PLACE_BODY || slot->place == PLACE_FORM))
+            gather_sent(trial->arena, last_name(trial->arena, slot->field->name), fuzz_case->value,
+                        &sent);
+    LIST_EACH (const Patch, patch, &fuzz_case->patches)
+        if ((patch->where == PATCH_BODY || patch->where == PATCH_FORM) && !patch->verbatim)
+            gather_sent(trial->arena, last_name(trial->arena, patch->path), patch->value, &sent);
+    return sent;
+}
+
+static void check_acceptance(Trial *trial, const Reader *reader, const Value *before) {
+    Arena *arena = trial->arena;
+    SentValues sent = sent_values(trial);
+    const Value *body = sent.count > 0 ? read_with(trial, reader) : NULL;
+    LIST_EACH (const Sent, item, &sent) {
+        const char *damage = NULL;
+        const Value *read =
+            readback_find_damaged(arena, body, before, item->key, item->value, &damage);
+        if (!read)
+            continue;
+        trial->damaged = string_printable(arena, item->key);
+        trial_raise(trial, FINDING_VALUE_CHANGED,
+                    text_format(arena, "%s reads %s back %s: %s", reader->step.id, trial->damaged,
+                                damage, case_describe_value(arena, read)));
+        return;
+    }
+}
+
+void readback_after(Trial *trial) {
+    if (!is_on(trial))
+        return;
+    const Readers *readers = trial->target->readers;
+    if (attempt_refused(&trial->result->last) && readers->existing)
+        check_refusal(trial, readers->existing);
+    else if (attempt_accepted(&trial->result->last) && readers->created)
+        check_acceptance(trial, readers->created, NULL);
+    else if (attempt_accepted(&trial->result->last) && readers->existing)
+        check_acceptance(trial, readers->existing, trial->read_before);
+}

@@ -1,0 +1,22 @@
+/* sequence.h: cases that send a good request at the wrong time: twice, several times at once, too
+ * early, too late, or for a resource that is not there. */
+#ifndef AAT_FUZZ_FAMILIES_SEQUENCE_H
+#define AAT_FUZZ_FAMILIES_SEQUENCE_H
+
+#include "fuzz/trial.h"
+
+/* `later` are the steps that may follow the target. */
+void family_sequence(const Target *target, const bool *later, Yield *yield);
+
+/* Whether the case sends an ID that has been deleted. A server may give that ID to the next thing
+ * that it creates, so no other lane may be sending. */
+bool sequence_needs_quiet(const Case *fuzz_case);
+
+/* Builds the setup that the trial's sequence calls for. False if a copy failed. */
+bool sequence_build(Trial *trial);
+
+/* Sends it, and may raise `race` or `alive-after-delete`. A sequence that the API does not let come
+ * about drops the trial. */
+void sequence_send(Trial *trial);
+
+#endif

@@ -1,0 +1,23 @@
+/* fields.h: names the fields that a case edits, the same way whichever family made it:
+ * body.items.*.sku, query.limit, path.cartId, sequence, credential. Pure. */
+#ifndef AAT_FUZZ_FIELDS_H
+#define AAT_FUZZ_FIELDS_H
+
+#include "lang/layout.h"
+#include "model/case.h"
+
+/* Sorted, each once. A patch that only makes room for a later one does not count. */
+NameList fields_of_case(Arena *arena, const Layout *layout, const Case *fuzz_case);
+
+const char *field_of_patch(Arena *arena, const Layout *layout, const Patch *patch);
+
+/* Where the template first puts the input. */
+const char *field_of_input(Arena *arena, const Layout *layout, const char *input);
+
+/* Whether `inner` is `outer` or lies inside it. */
+bool field_contains(const char *outer, const char *inner);
+
+/* Equal for two cases that send the same edit, as far as can be told without sending them. */
+String case_edit_key(Arena *arena, const Layout *layout, const Case *fuzz_case);
+
+#endif

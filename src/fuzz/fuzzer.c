@@ -1,0 +1,216 @@
+/* When each target's cases are sent, and what they mean for the run. */
+#include "base/interrupt.h"
+#include "fuzz/causes/cause.h"
+#include "fuzz/families/auth.h"
+#include "fuzz/families/follow.h"
+#include "fuzz/families/reader.h"
+#include "fuzz/selection.h"
+#include "fuzz/send.h"
+#include "fuzz/servers.h"
+
+#define NOTES_SHOWN 5
+
+static bool is_shared(const Target *target) {
+    return target->settings.scope == FUZZ_SCOPE_SHARED;
+}
+
+static bool needs_no_copy(const Target *target) {
+    return is_shared(target) || (target->read_only && target->settings.scope == FUZZ_SCOPE_REUSE);
+}
+
+static size_t jobs_of(const Fuzzer *fuzzer) {
+    return fuzzer->campaign->options->jobs > 0 ? fuzzer->campaign->options->jobs : 1;
+}
+
+static void prepare(Target *target, const StepResult *happy) {
+    Fuzzer *fuzzer = target->fuzzer;
+    Arena *arena = fuzzer->arena;
+    target->happy = happy;
+    if (!target_is_deep(target))
+        return;
+    target->resources = topology_resources(arena, &fuzzer->topology, target->step->index);
+    target->followers = follow_steps(arena, target);
+    if (target_has(target, FAMILY_READBACK) && !target->read_only)
+        target->readers = readers_find(arena, target);
+    selection_plan(target);
+}
+
+/* The thousands of cases that deep fuzzing has for a read would hold up the plan, so they wait. */
+static void send_in_plan(void *state, PlanRun *run, const StepResult *result) {
+    Fuzzer *fuzzer = state;
+    Target *target = NULL;
+    LIST_EACH (Target *const, candidate, &fuzzer->targets)
+        if ((*candidate)->step == result->step)
+            target = *candidate;
+    if (!target || !result->has_outputs ||
+        !(target_is_deep(target) ? is_shared(target) : needs_no_copy(target)))
+        return;
+    prepare(target, result);
+    if (!target->read_only && target->cases.count > 0)
+        fuzzer_warn(
+            fuzzer,
+            "fuzz scope shared on %s: every case that the API accepts changes what the rest "
+            "of the plan sees",
+            target->step->id);
+    Budget budget = campaign_next_share(fuzzer->campaign, false);
+    target->on_plan = true;
+    send_cases(&(Sending){.targets = &target,
+                          .count = 1,
+                          .budget = budget_share(&budget, fuzzer->targets.count),
+                          .jobs = target->read_only ? jobs_of(fuzzer) : 1,
+                          .in_plan = true});
+    target->on_plan = false;
+    if (interrupt_count() > 0)
+        plan_run_end(run, OUTCOME_ABORTED, "interrupted");
+}
+
+Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Error *error) {
+    Arena *arena = run->arena;
+    Fuzzer *fuzzer = ARENA_NEW(arena, Fuzzer);
+    *fuzzer = (Fuzzer){.campaign = campaign,
+                       .run = run,
+                       .host = host,
+                       .arena = arena,
+                       .started = clock_now(),
+                       .servers = ARENA_NEW(arena, Map)};
+    if (!targets_find(fuzzer, error))
+        return NULL;
+    bool groups = campaign->options->baseline != NULL;
+    LIST_EACH (Target *const, target, &fuzzer->targets) {
+        groups |= target_is_deep(*target);
+        if (!target_is_deep(*target))
+            selection_plan(*target);
+        run->total += (*target)->cases.count;
+    }
+    fuzzer->causes = groups ? causes_create(arena) : NULL;
+    run->after_step = host->targets ? NULL : send_in_plan;
+    run->state = fuzzer;
+    return fuzzer;
+}
+
+/* Whether the plan went on to write to something that the target's setup made. */
+static bool setup_was_changed(const Target *target) {
+    const Fuzzer *fuzzer = target->fuzzer;
+    StepSet built_on = steps_none(fuzzer->arena, &fuzzer->topology);
+    steps_add(&fuzzer->topology, built_on, target->copies);
+    steps_add_dependents(&fuzzer->topology, built_on);
+    for (size_t i = target->step->index + 1; i < fuzzer->topology.count; i++)
+        if (built_on[i] && !fuzzer->topology.vertices[i].read_only &&
+            fuzzer_happy_result(fuzzer, i))
+            return true;
+    return false;
+}
+
+static bool is_worth_fuzzing(const Target *target, const StepResult *happy) {
+    if (happy->has_outputs)
+        return step_result_goes_on(happy);
+    return target->fuzzer->host->refused_targets && happy->last.response;
+}
+
+/* Returns whether the target gets cases now that the plan is over. */
+static bool prepare_after_plan(Target *target) {
+    const PlanRun *run = target->fuzzer->run;
+    if (target->happy) {
+        if (target_is_deep(target))
+            target->followers = follow_steps(run->arena, target);
+        return true;
+    }
+    const StepResult *happy = scope_find(&run->scope, target->step->id);
+    if (!happy || !is_worth_fuzzing(target, happy) ||
+        (needs_no_copy(target) && text_equal(run->stopped_at, target->step->id)))
+        return false;
+    prepare(target, happy);
+    target->on_plan = needs_no_copy(target) && !setup_was_changed(target);
+    return true;
+}
+
+static void warn_of_answers(const Target *target) {
+    const Answers *answers = &target->answers;
+    if (answers->cases > 0 && answers->untested == answers->cases)
+        fuzzer_warn(target->fuzzer,
+                    "nothing was tested on %s: every case was throttled or not sent",
+                    target->step->id);
+    else if (target->happy->has_outputs && answers->positives > 0 && answers->status >= 0 &&
+             answers->refusals > 1 && answers->refusals + answers->untested == answers->cases)
+        fuzzer_warn(target->fuzzer,
+                    "nothing may have been tested on %s: the API refused every case with %d, the "
+                    "valid ones too, so check its setup and credentials",
+                    target->step->id, answers->status);
+}
+
+static void warn_of_gaps(const Sending *sending) {
+    const Fuzzer *first = sending->targets[0]->fuzzer;
+    size_t unsent = 0, planned = 0, notes = 0;
+    for (size_t i = 0; i < sending->count; i++) {
+        const Target *target = sending->targets[i];
+        warn_of_answers(target);
+        planned += target->cases.count;
+        LIST_EACH (const PlannedCase, planned_case, &target->cases)
+            unsent += !planned_case->taken;
+        LIST_EACH (const char *const, note, &target->notes)
+            if (notes++ < NOTES_SHOWN)
+                fuzzer_warn(first, "%s: %s", target->step->id, *note);
+    }
+    if (notes > NOTES_SHOWN)
+        fuzzer_warn(first, "%zu more notes on what was left out; --fuzz-list shows them",
+                    notes - NOTES_SHOWN);
+    if (unsent > 0 && budget_is_spent(&sending->budget))
+        fuzzer_warn(first, "the budget ran out before the %zu least likely of %zu cases", unsent,
+                    planned);
+}
+
+static void end_run(const Fuzzer *fuzzer) {
+    PlanRun *run = fuzzer->run;
+    Buffer found = {.arena = fuzzer->arena};
+    for (Finding finding = FINDING_NONE; finding < FINDING_COUNT; finding++)
+        if (fuzzer->failing[finding] > 0)
+            buffer_format(&found, "%s%zu %s", found.length > 0 ? ", " : "fuzzing found ",
+                          fuzzer->failing[finding], finding_name(finding));
+    if (found.length > 0 && run->stopped_at)
+        buffer_format(&found, " (stopped at %s)", text_quote(fuzzer->arena, run->stopped_at));
+    if (found.length > 0)
+        plan_run_end(run, OUTCOME_FAILED, buffer_text(&found));
+
+    const char *loss = servers_loss(fuzzer);
+    if (loss && run->error)
+        fuzzer_warn(fuzzer, "%s", loss);
+    else if (loss)
+        plan_run_end(run, OUTCOME_ERROR, loss);
+    if (interrupt_count() > 0)
+        plan_run_end(run, OUTCOME_ABORTED, "interrupted");
+}
+
+void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
+    if (count == 0)
+        return;
+    Fuzzer *first = fuzzers[0];
+    LIST(Target *) targets = {0};
+    for (size_t i = 0; i < count; i++) {
+        Fuzzer *fuzzer = fuzzers[i];
+        fuzzer->plan_is_over = true;
+        fuzzer->servers = first->servers;
+        if (first->causes && fuzzer->causes && fuzzer->causes->all.count == 0)
+            fuzzer->causes = first->causes;
+        LIST_EACH (Target *const, target, &fuzzer->targets)
+            if (interrupt_count() == 0 && prepare_after_plan(*target))
+                LIST_PUSH(first->arena, &targets, *target);
+    }
+    Sending sending = {targets.items, targets.count, campaign_next_share(first->campaign, true),
+                       jobs_of(first)};
+    if (targets.count > 0) {
+        send_cases(&sending);
+        warn_of_gaps(&sending);
+    }
+    const char *unguarded = auth_note(first->arena, fuzzers, count);
+    if (unguarded)
+        fuzzer_warn(first, "%s", unguarded);
+    for (size_t i = 0; i < count; i++)
+        end_run(fuzzers[i]);
+}
+
+bool fuzzer_found_failure(const Fuzzer *fuzzer) {
+    for (Finding finding = FINDING_NONE; finding < FINDING_COUNT; finding++)
+        if (fuzzer->failing[finding] > 0)
+            return true;
+    return false;
+}

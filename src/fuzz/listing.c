@@ -1,0 +1,72 @@
+/* The cases that a run would send, for --fuzz-list. */
+#include "base/utf8.h"
+#include "fuzz/selection.h"
+
+#define ID_COLUMN_LIMIT 48
+#define EDIT_LIMIT 120
+
+CaseListing fuzzer_list(Fuzzer *fuzzer) {
+    Arena *arena = fuzzer->arena;
+    CaseListing listing = {0};
+    for (size_t i = 0; i < fuzzer->targets.count; i++) {
+        Target *target = fuzzer->targets.items[i];
+        if (target_is_deep(target))
+            selection_plan(target);
+        TargetCases entry = {.step = target->step, .notes = target->notes};
+        LIST_EACH (const PlannedCase, planned, &target->cases)
+            LIST_PUSH(arena, &entry.cases, planned->fuzz_case);
+        if (target->endless.space)
+            LIST_PUSH(arena, &entry.notes, "random cases follow for as long as the budget lasts");
+        LIST_PUSH(arena, &listing, entry);
+    }
+    return listing;
+}
+
+static void add_table(Buffer *out, const TargetCases *entry) {
+    Arena *arena = out->arena;
+    size_t width = 0;
+    LIST_EACH (const Case, fuzz_case, &entry->cases) {
+        size_t length = strlen(fuzz_case->id);
+        width = length > width && length <= ID_COLUMN_LIMIT ? length : width;
+    }
+    buffer_format(out, "%s: %zu case%s\n", string_printable(arena, string_of(entry->step->id)),
+                  entry->cases.count, text_plural(entry->cases.count));
+    LIST_EACH (const Case, fuzz_case, &entry->cases) {
+        String edit = string_of(case_describe(arena, case_encode(arena, fuzz_case)));
+        buffer_format(out, "  %-*s  %-8s  ", (int)width,
+                      string_printable(arena, string_of(fuzz_case->id)),
+                      mode_name(fuzz_case->mode));
+        buffer_add(out, utf8_truncate(edit, EDIT_LIMIT));
+        buffer_add_text(out, edit.length > EDIT_LIMIT ? "...\n" : "\n");
+    }
+    LIST_EACH (const char *const, note, &entry->notes)
+        buffer_format(out, "  note: %s\n", string_printable(arena, string_of(*note)));
+}
+
+String case_listing_text(Arena *arena, const CaseListing *listing) {
+    Buffer out = {.arena = arena};
+    LIST_EACH (const TargetCases, entry, listing) {
+        buffer_add_text(&out, out.length > 0 ? "\n" : "");
+        add_table(&out, entry);
+    }
+    if (listing->count == 0)
+        buffer_add_text(&out,
+                        "No step is fuzzed: name one with --fuzz, or give it a fuzz block.\n");
+    return buffer_string(&out);
+}
+
+Value *case_listing_value(Arena *arena, const CaseListing *listing) {
+    Value *targets = value_array(arena);
+    LIST_EACH (const TargetCases, entry, listing) {
+        Value *target = value_object(arena), *cases = value_array(arena);
+        LIST_EACH (const Case, fuzz_case, &entry->cases)
+            value_push(arena, cases, case_encode(arena, fuzz_case));
+        value_add_text(arena, target, "target", entry->step->id);
+        value_add_text(arena, target, "node", entry->step->node->name);
+        value_add(arena, target, "cases", cases);
+        if (entry->notes.count > 0)
+            value_add(arena, target, "notes", value_names(arena, &entry->notes));
+        value_push(arena, targets, target);
+    }
+    return targets;
+}

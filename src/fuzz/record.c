@@ -1,0 +1,149 @@
+#include "fuzz/record.h"
+
+#include "fuzz/fields.h"
+#include "project/plan/encode.h"
+
+static const char *const label_names[] = {[LABEL_FRESH] = "fresh",
+                                          [LABEL_REUSED] = "reused",
+                                          [LABEL_REBUILT] = "rebuilt",
+                                          [LABEL_FAILED] = "failed"};
+
+static const char *const role_names[] = {[ROLE_SEQUENCE] = "sequence",
+                                         [ROLE_FOLLOW] = "follow",
+                                         [ROLE_READBACK] = "readback",
+                                         [ROLE_AUTH] = "auth"};
+
+static const Value *stale_record(Arena *arena, const StepResult *stale) {
+    Value *record = value_object(arena);
+    value_add_integer(arena, record, "status", stale->last.response->status);
+    value_add(arena, record, "bodyError",
+              value_get(step_result_record(arena, stale), "responseBodyError"));
+    return record;
+}
+
+static void add_deep_keys(Value *fuzz, const Trial *trial) {
+    Arena *arena = trial->arena;
+    NameList fields = fields_of_case(arena, trial->target->layout, trial->fuzz_case);
+    value_add_text(arena, fuzz, "family", family_name(trial->fuzz_case->family));
+    value_add_text(arena, fuzz, "field", fields.count == 1 ? fields.items[0] : NULL);
+    value_add_text(arena, fuzz, "note", trial->note);
+    if (trial->judgement.finding == FINDING_LATER_ERROR)
+        value_add_text(arena, fuzz, "later", trial->witness->step->id);
+}
+
+static Value *fuzz_record(const Trial *trial, bool fails) {
+    Arena *arena = trial->arena;
+    const Judgement *judgement = &trial->judgement;
+    Value *fuzz = case_record(arena, trial->fuzz_case, trial->target->step->id);
+    if (judgement->mode != trial->fuzz_case->mode)
+        value_add_text(arena, fuzz, "judgedAs", mode_name(judgement->mode));
+    if (judgement->violations.count > 0)
+        value_add(arena, fuzz, "specViolations", value_names(arena, &judgement->violations));
+    value_add_text(arena, fuzz, "finding", finding_name(judgement->finding));
+    value_add_flag(arena, fuzz, "fails", fails);
+    value_add_text(arena, fuzz, "setup", label_names[trial->label]);
+    if (trial->stale)
+        value_add(arena, fuzz, "stale", stale_record(arena, trial->stale));
+    if (trial->result && trial->result->last.extraction_failed)
+        value_add_text(arena, fuzz, "outputsError", trial->result->last.error);
+    if (target_is_deep(trial->target))
+        add_deep_keys(fuzz, trial);
+    return fuzz;
+}
+
+Value *record_case(const Trial *trial, const char *cause, bool fails) {
+    Arena *arena = trial->arena;
+    StepResult unsent = {.step = trial->target->step,
+                         .id = trial->step_id,
+                         .is_case = true,
+                         .started = trial->result ? 0 : clock_now(),
+                         .last = {.error = trial->error}};
+    Value *record = step_result_record(arena, trial->result ? trial->result : &unsent);
+    value_add(arena, record, "fuzz", fuzz_record(trial, fails));
+    value_add_text(arena, record, "cause", cause);
+    return record;
+}
+
+static void turn_to_copy(const Trial *trial, const char **step_id) {
+    const StepResult *result = *step_id ? scope_find(&trial->setup->scope, *step_id) : NULL;
+    if (result)
+        *step_id = result->id;
+}
+
+const Value *record_plan_step(const Trial *trial, const StepResult *result) {
+    Arena *arena = trial->arena;
+    const Step *original = result->step;
+    Step step = {.id = result->id,
+                 .node_name = original->node_name,
+                 .node = original->node,
+                 .retry = original->retry};
+    if (!result->is_case) {
+        step.assertions = original->assertions;
+        step.repeat = original->repeat;
+        step.expect_failure = original->expect_failure;
+        step.raw_body = original->raw_body;
+    }
+    LIST_EACH (const Dependency, written, &original->depends_on) {
+        Dependency dependency = *written;
+        turn_to_copy(trial, &dependency.step);
+        LIST_PUSH(arena, &step.depends_on, dependency);
+    }
+    LIST_EACH (const Selection, written, &original->selections) {
+        Selection selection = *written;
+        turn_to_copy(trial, &selection.from.step);
+        LIST_PUSH(arena, &step.selections, selection);
+    }
+    const Case *forced = result->is_case && trial->fuzz_case->value ? trial->fuzz_case : NULL;
+    LIST_EACH (const StepValue, written, &original->values) {
+        StepValue value = *written;
+        turn_to_copy(trial, &value.source.from.step);
+        turn_to_copy(trial, &value.source.from_input.step);
+        if (!forced || !text_equal(value.input, forced->input))
+            LIST_PUSH(arena, &step.values, value);
+    }
+    if (forced)
+        LIST_PUSH(arena, &step.values,
+                  (StepValue){forced->input, {.literal = {forced->value}, .raw = true}});
+    return step_encode(arena, &step, PLAN_FORM_ARCHIVE);
+}
+
+static void emit(const Trial *trial, const Step *step, Event event) {
+    const PlanRun *run = trial->target->fuzzer->run;
+    const Route *route = flow_route(run->flow, step->node);
+    event.kind = EVENT_STEP_FINISHED;
+    event.section = SECTION_FUZZ;
+    event.position = run->position;
+    event.total = run->total;
+    event.base_url = route->base_url;
+    event.overridden_route = !route->is_default;
+    reporter_emit(run->flow->reporter, &event);
+}
+
+static void emit_asides(const Trial *trial, bool after_case) {
+    LIST_EACH (const Aside, aside, &trial->asides) {
+        if (aside->after_case != after_case)
+            continue;
+        Value *record = step_result_record(trial->arena, aside->result);
+        value_add_text(trial->arena, record, "fuzzSetup", trial->step_id);
+        value_add_flag(trial->arena, record, "fuzzSetupFailed", aside->failed);
+        value_add_text(trial->arena, record, "fuzzRole", role_names[aside->role]);
+        emit(trial, aside->result->step,
+             (Event){.data = record, .passed = !aside->failed, .plan_step = aside->plan_step});
+    }
+}
+
+void record_emit(const Trial *trial, const Value *record) {
+    PlanRun *run = trial->target->fuzzer->run;
+    if (record) {
+        run->position++;
+        /* How many cases deep fuzzing will send is not known when the run starts. */
+        run->total += target_is_deep(trial->target);
+    }
+    emit_asides(trial, false);
+    if (record)
+        emit(trial, trial->target->step,
+             (Event){.data = record,
+                     .passed = !value_get(value_get(record, "fuzz"), "fails"),
+                     .plan_step = trial->plan_step});
+    emit_asides(trial, true);
+}

@@ -1,0 +1,144 @@
+#include "fuzz/save.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "data/yaml.h"
+#include "model/curl_line.h"
+#include "project/plan/encode.h"
+
+/* File systems allow 255 bytes, and the write goes through a longer temporary name. */
+#define NAME_LIMIT 200
+
+static void add_name_part(Buffer *name, const char *text) {
+    Buffer part = {.arena = name->arena};
+    bool in_run = false;
+    for (; *text; text++) {
+        bool is_kept = ascii_is_letter(*text) || ascii_is_digit(*text) || strchr("._+-", *text);
+        if (is_kept ? part.length > 0 || *text != '-' : part.length > 0 && !in_run)
+            buffer_add_byte(&part, is_kept ? *text : '-');
+        in_run = !is_kept;
+    }
+    while (part.length > 0 && part.bytes[part.length - 1] == '-')
+        part.length--;
+    buffer_add_text(name, name->length > 0 ? "--" : "");
+    buffer_add(name, buffer_string(&part));
+}
+
+static const char *file_name(Arena *arena, const Regression *regression) {
+    const Fuzzer *fuzzer = regression->target->fuzzer;
+    const NameList *layers = &fuzzer->run->flow->instance->layers;
+    Buffer name = {.arena = arena};
+    add_name_part(&name, fuzzer->host->plan_name ? fuzzer->host->plan_name : "plan");
+    if (layers->count > 0)
+        add_name_part(&name, names_join(arena, layers, "+"));
+    add_name_part(&name, regression->target->step->id);
+    add_name_part(&name, regression->fuzz_case.id);
+    if (name.length > NAME_LIMIT) {
+        uint64_t hash = string_hash(buffer_string(&name));
+        name.length = NAME_LIMIT;
+        buffer_format(&name, "-%08" PRIx32, (uint32_t)hash);
+    }
+    buffer_add_text(&name, ".yaml");
+    return buffer_text(&name);
+}
+
+static void add_layers_and_seed(Buffer *out, const Flow *flow) {
+    LIST_EACH (const char *const, layer, &flow->instance->layers) {
+        buffer_add_text(out, " --layer");
+        shell_add_word(out, string_of(*layer));
+    }
+    buffer_format(out, " --seed %" PRIu64, flow->seed);
+}
+
+static const char *description_of(Arena *arena, const Regression *regression) {
+    const Flow *flow = regression->target->fuzzer->run->flow;
+    const char *original = flow->instance->plan->intent.description;
+    Buffer text = {.arena = arena};
+    buffer_format(&text, "Fuzz regression: case %s of step %s found %s, with",
+                  regression->fuzz_case.id, regression->target->step->id,
+                  finding_name(regression->fuzz_case.found));
+    add_layers_and_seed(&text, flow);
+    buffer_format(&text, ".%s%s", original ? " " : "", original ? original : "");
+    return buffer_text(&text);
+}
+
+/* clientSecret becomes AAT_CLIENT_SECRET. */
+static const char *variable_for(Arena *arena, const char *credential) {
+    Buffer name = {.arena = arena};
+    buffer_add_text(&name, "AAT_");
+    for (const char *c = credential; *c; c++) {
+        if (c > credential && ascii_lower(*c) != *c)
+            buffer_add_byte(&name, '_');
+        buffer_add_byte(&name, ascii_is_letter(*c) || ascii_is_digit(*c) ? ascii_upper(*c) : '_');
+    }
+    return buffer_text(&name);
+}
+
+static const Auth *without_literal_secrets(Arena *arena, const Auth *auth) {
+    if (!auth)
+        return NULL;
+    Auth *safe = arena_duplicate(arena, auth, sizeof(Auth));
+    safe->credentials.items = NULL;
+    safe->credentials.count = safe->credentials.capacity = 0;
+    LIST_EACH (const SecretReference, written, &auth->credentials) {
+        SecretReference reference = *written;
+        bool is_secret =
+            !text_equal(written->name, "username") && !text_equal(written->name, "clientId");
+        if (is_secret && text_equal(written->source, "literal"))
+            reference = (SecretReference){written->name, "env", variable_for(arena, written->name)};
+        LIST_PUSH(arena, &safe->credentials, reference);
+    }
+    return safe;
+}
+
+static const FuzzBlock *pinning_block(Arena *arena, const Regression *regression) {
+    const FuzzBlock *settings = &regression->target->settings;
+    FuzzBlock *block = ARENA_NEW(arena, FuzzBlock);
+    *block = (FuzzBlock){.scope = settings->scope == FUZZ_SCOPE_REUSE ? FUZZ_SCOPE_UNSET
+                                                                      : settings->scope,
+                         .fail = settings->fail | FINDING_BIT(regression->fuzz_case.found),
+                         .has_fail = true,
+                         .accept = settings->accept,
+                         .with = settings->with,
+                         .readback = settings->readback};
+    LIST_PUSH(arena, &block->pinned, regression->fuzz_case);
+    return block;
+}
+
+const char *regression_save(Arena *arena, const Regression *regression, const char *directory,
+                            Error *error) {
+    const Step *target = regression->target->step;
+    const Plan *original = regression->target->fuzzer->run->flow->instance->plan;
+    if (!plan_step(original, target->id)) {
+        error_fail(error, "%s comes from a mutation, so the plan has no such step to pin a case on",
+                   step_label(error->arena, target));
+        return NULL;
+    }
+    Arena *scratch = arena_create();
+    Plan plan = *original;
+    plan.intent.description = description_of(scratch, regression);
+    plan.auth = without_literal_secrets(scratch, original->auth);
+    plan.steps = (Steps){0};
+    LIST_EACH (const Step, written, &original->steps) {
+        Step step = *written;
+        step.fuzz = text_equal(step.id, target->id) ? pinning_block(scratch, regression) : NULL;
+        LIST_PUSH(scratch, &plan.steps, step);
+    }
+    const char *path = path_join(arena, directory, file_name(scratch, regression));
+    bool written = file_write(
+        path, yaml_encode(scratch, plan_encode(scratch, &plan, PLAN_FORM_FILE)), 0666, error);
+    arena_destroy(scratch);
+    return written ? path : NULL;
+}
+
+const char *regression_command(Arena *arena, const Regression *regression, const char *path) {
+    const Fuzzer *fuzzer = regression->target->fuzzer;
+    Buffer command = {.arena = arena};
+    buffer_add_text(&command, "aat run plan");
+    shell_add_word(&command, string_of(path));
+    LIST_EACH (const char *const, argument, &fuzzer->host->replay_arguments)
+        shell_add_word(&command, string_of(*argument));
+    add_layers_and_seed(&command, fuzzer->run->flow);
+    return buffer_text(&command);
+}

@@ -1,0 +1,15 @@
+/* save.h: writes a case as a plan that sends it again. */
+#ifndef AAT_FUZZ_SAVE_H
+#define AAT_FUZZ_SAVE_H
+
+#include "fuzz/target.h"
+
+/* Writes the plan that ran, with a block that pins the one case, and returns its path. NULL if the
+ * target is no step of the written plan, or the file cannot be written. */
+const char *regression_save(Arena *arena, const Regression *regression, const char *directory,
+                            Error *error);
+
+/* The shell command that runs that plan as this run was run. */
+const char *regression_command(Arena *arena, const Regression *regression, const char *path);
+
+#endif

@@ -1,0 +1,221 @@
+#include "fuzz/selection.h"
+
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "fuzz/declared.h"
+#include "fuzz/families/generate.h"
+#include "fuzz/fields.h"
+
+#define REFUSED_TARGET_CAP 30
+
+static bool edits_only_inputs(Arena *arena, const Target *target, const Case *fuzz_case) {
+    NameList fields = fields_of_case(arena, target->layout, fuzz_case);
+    LIST_EACH (const char *const, field, &fields) {
+        bool is_listed = false;
+        LIST_EACH (const char *const, input, &target->settings.inputs)
+            is_listed |= field_contains(field_of_input(arena, target->layout, *input), *field);
+        if (!is_listed)
+            return false;
+    }
+    return true;
+}
+
+static bool admits(Arena *arena, const Target *target, const Case *fuzz_case) {
+    const FuzzBlock *settings = &target->settings;
+    if (!(settings->modes & MODE_BIT(fuzz_case->mode)) ||
+        (settings->only.count > 0 && !names_contain(&settings->only, fuzz_case->id)))
+        return false;
+    if (fuzz_case->input)
+        return !names_contain(&settings->skip, fuzz_case->input) &&
+               (settings->inputs.count == 0 || names_contain(&settings->inputs, fuzz_case->input));
+    return settings->inputs.count == 0 ||
+           (fuzz_case->family != FAMILY_DECLARED && edits_only_inputs(arena, target, fuzz_case));
+}
+
+void selection_filter(Arena *arena, const Target *target, Cases *cases) {
+    size_t kept = 0;
+    LIST_EACH (const Case, fuzz_case, cases)
+        if (admits(arena, target, fuzz_case))
+            cases->items[kept++] = *fuzz_case;
+    cases->count = kept;
+}
+
+bool selection_cap(Arena *arena, const Target *target, uint64_t seed, Cases *cases) {
+    size_t cap = (size_t)target->settings.cap, kept = 0;
+    if (cap == 0 || cases->count <= cap)
+        return false;
+    bool *chosen = ARENA_ARRAY(arena, bool, cases->count);
+    memset(chosen, true, cap * sizeof(bool));
+    Random random = random_derive(seed, string_of(target->step->id), 0);
+    random_shuffle(&random, chosen, cases->count, sizeof(bool));
+    for (size_t i = 0; i < cases->count; i++)
+        if (chosen[i])
+            cases->items[kept++] = cases->items[i];
+    cases->count = kept;
+    return true;
+}
+
+static void add_new(Arena *arena, Cases *cases, Map *ids, const Cases *more) {
+    LIST_EACH (const Case, fuzz_case, more)
+        if (map_put_text(arena, ids, fuzz_case->id, fuzz_case->id))
+            LIST_PUSH(arena, cases, *fuzz_case);
+}
+
+/* Declared, pinned, then those of the families. A pinned case takes the place of a namesake. */
+static Cases all_cases(Target *target) {
+    const Fuzzer *fuzzer = target->fuzzer;
+    const Flow *flow = fuzzer->run->flow;
+    Arena *arena = fuzzer->arena;
+    Cases cases = {0};
+    Map ids = {0};
+    LIST_EACH (const Case, pinned, &target->settings.pinned)
+        map_put_text(arena, &ids, pinned->id, pinned->id);
+    if (target->generates) {
+        Declaration declaration = {target->step, target->layout, flow->instance->project->domain,
+                                   flow_route(flow, target->step->node)->values, fuzzer->started};
+        Cases declared = declared_cases(arena, &declaration, &target->settings.inputs);
+        add_new(arena, &cases, &ids, &declared);
+    }
+    LIST_EACH (const Case, pinned, &target->settings.pinned)
+        LIST_PUSH(arena, &cases, *pinned);
+    if (target->generates && target_is_deep(target)) {
+        Cases deep = families_generate(target);
+        add_new(arena, &cases, &ids, &deep);
+    }
+    return cases;
+}
+
+NameList selection_case_ids(const Target *target) {
+    Arena *arena = target->fuzzer->arena;
+    Target draft = *target;
+    Cases cases = all_cases(&draft);
+    draft.settings.only = (NameList){0};
+    selection_filter(arena, &draft, &cases);
+    NameList ids = {0};
+    LIST_EACH (const Case, fuzz_case, &cases)
+        LIST_PUSH(arena, &ids, fuzz_case->id);
+    return ids;
+}
+
+/* Drops each case of a family that would send what an earlier case sends. */
+static void drop_repeats(const Target *target, Cases *cases) {
+    Arena *scratch = arena_create();
+    Map sent = {0};
+    size_t kept = 0;
+    LIST_EACH (const Case, fuzz_case, cases) {
+        String edit = case_edit_key(scratch, target->layout, fuzz_case);
+        if (map_put(scratch, &sent, edit, target) || fuzz_case->family == FAMILY_DECLARED)
+            cases->items[kept++] = *fuzz_case;
+    }
+    cases->count = kept;
+    arena_destroy(scratch);
+}
+
+/* For a target whose own request was refused. Its cases mostly meet the same refusal, but one may
+ * break what comes before that. */
+static void keep_likeliest(Target *target, Cases *cases) {
+    size_t kept = 0;
+    LIST_EACH (const Case, fuzz_case, cases)
+        if (fuzz_case->rank == RANK_FIRST && fuzz_case->sequence.kind == SEQUENCE_NONE &&
+            fuzz_case->family != FAMILY_RANDOM)
+            cases->items[kept++] = *fuzz_case;
+    cases->count = kept;
+    target->endless.space = NULL;
+    if (target->settings.cap == 0 || target->settings.cap > REFUSED_TARGET_CAP)
+        target->settings.cap = REFUSED_TARGET_CAP;
+}
+
+typedef struct {
+    PlannedCase planned;
+    size_t turn, place;
+} Ranked;
+
+static int compare_ranked(const void *left, const void *right) {
+    const Ranked *a = left, *b = right;
+    if (a->planned.fuzz_case.rank != b->planned.fuzz_case.rank)
+        return a->planned.fuzz_case.rank < b->planned.fuzz_case.rank ? -1 : 1;
+    if (a->turn != b->turn)
+        return a->turn < b->turn ? -1 : 1;
+    return a->place < b->place ? -1 : 1;
+}
+
+/* Likeliest first. Within a rank the fields take turns, so that a short budget reaches them all. */
+static void sort_by_promise(Target *target) {
+    Arena *scratch = arena_create();
+    size_t count = target->cases.count;
+    Ranked *ranked = ARENA_ARRAY(scratch, Ranked, count + 1);
+    Map turns = {0};
+    for (size_t i = 0; i < count; i++) {
+        const Case *fuzz_case = &target->cases.items[i].fuzz_case;
+        NameList fields = fields_of_case(scratch, target->layout, fuzz_case);
+        const char *field = fields.count == 1 ? fields.items[0] : "";
+        size_t *taken = map_get_text(&turns, field);
+        if (!taken)
+            map_put_text(scratch, &turns, field, taken = ARENA_ARRAY(scratch, size_t, RANK_COUNT));
+        ranked[i] = (Ranked){target->cases.items[i], taken[fuzz_case->rank]++, i};
+    }
+    qsort(ranked, count, sizeof(Ranked), compare_ranked);
+    for (size_t i = 0; i < count; i++)
+        target->cases.items[i] = ranked[i].planned;
+    arena_destroy(scratch);
+}
+
+static void add_identifier(Buffer *out, const char *text) {
+    bool in_run = false;
+    for (; *text; text++) {
+        bool is_kept = ascii_is_letter(*text) || ascii_is_digit(*text) || *text == '_';
+        if (is_kept || !in_run)
+            buffer_add_byte(out, is_kept ? *text : '_');
+        in_run = !is_kept;
+    }
+}
+
+static const char *case_step_id(Arena *arena, const Target *target, const Case *fuzz_case) {
+    Buffer id = {.arena = arena};
+    add_identifier(&id, target->step->id);
+    buffer_add_text(&id, "__fuzz_");
+    add_identifier(&id, fuzz_case->id);
+    return buffer_text(&id);
+}
+
+static const char *take_step_id(Fuzzer *fuzzer, const char *wanted) {
+    const char *id = wanted;
+    for (size_t number = 2; instance_step(fuzzer->run->flow->instance, id) ||
+                            !map_put_text(fuzzer->arena, &fuzzer->step_ids, id, id);
+         number++)
+        id = text_format(fuzzer->arena, "%s_%zu", wanted, number);
+    return id;
+}
+
+static bool in_shard(Arena *arena, const Target *target, const Case *fuzz_case) {
+    Shard shard = target->fuzzer->campaign->options->shard;
+    return shard.count <= 1 ||
+           shard_holds(shard, string_format(arena, "%s %s", target->step->id, fuzz_case->id));
+}
+
+void selection_plan(Target *target) {
+    Fuzzer *fuzzer = target->fuzzer;
+    Arena *arena = fuzzer->arena;
+    Cases cases = all_cases(target);
+    selection_filter(arena, target, &cases);
+    if (target_is_deep(target))
+        drop_repeats(target, &cases);
+    if (target->happy && target->happy->last.response && !target->happy->has_outputs)
+        keep_likeliest(target, &cases);
+    if (selection_cap(arena, target, fuzzer->run->flow->seed, &cases))
+        flow_note_seed_used(fuzzer->run->flow);
+    LIST_EACH (const Case, fuzz_case, &cases) {
+        const char *step_id = take_step_id(fuzzer, case_step_id(arena, target, fuzz_case));
+        if (in_shard(arena, target, fuzz_case))
+            LIST_PUSH(arena, &target->cases, (PlannedCase){*fuzz_case, step_id});
+    }
+    if (budget_is_set(&fuzzer->campaign->budget))
+        sort_by_promise(target);
+}
+
+bool selection_draw(Arena *arena, const Target *target, uint64_t index, PlannedCase *drawn) {
+    drawn->fuzz_case = family_random_case(arena, target->endless.space, index);
+    drawn->step_id = case_step_id(arena, target, &drawn->fuzz_case);
+    return admits(arena, target, &drawn->fuzz_case) && in_shard(arena, target, &drawn->fuzz_case);
+}

@@ -1,0 +1,17 @@
+/* servers.h: notices that a server has gone away, so that its remaining cases are not tried.
+ * Call these under the session's lock. */
+#ifndef AAT_FUZZ_SERVERS_H
+#define AAT_FUZZ_SERVERS_H
+
+#include "fuzz/trial.h"
+
+/* Notes whether the trial got through to its servers. */
+void servers_note(const Trial *trial);
+
+/* Whether the target's own server has been given up. */
+bool servers_lost(const Target *target);
+
+/* A sentence about the first server that the fuzzer's plan uses and that was given up, or NULL. */
+const char *servers_loss(const Fuzzer *fuzzer);
+
+#endif

@@ -1,0 +1,134 @@
+#include "fuzz/setup.h"
+
+/* The kept part of a copy drifts as cases come and go, so it is not kept for ever. */
+#define WEAR_LIMIT 50
+
+Setup *setup_create(Lane *lane, Target *target, bool is_copy) {
+    Arena *arena = arena_create();
+    Setup *setup = ARENA_NEW(arena, Setup);
+    *setup = (Setup){.target = target,
+                     .lane = lane,
+                     .is_copy = is_copy,
+                     .arena = arena,
+                     .scope = {.arena = arena_create(), .parent = &target->fuzzer->run->scope},
+                     .changed = steps_none(arena, &target->fuzzer->topology)};
+    return setup;
+}
+
+void setup_destroy(Setup *setup) {
+    if (!setup)
+        return;
+    arena_destroy(setup->scope.arena);
+    arena_destroy(setup->snapshot_arena);
+    arena_destroy(setup->arena);
+}
+
+SetupPart *setup_part(const Setup *setup, size_t step) {
+    LIST_EACH (SetupPart, part, &setup->parts)
+        if (part->visible && part->result->step->index == step)
+            return part;
+    return NULL;
+}
+
+void setup_keep(Setup *setup, const StepResult *result, bool visible) {
+    PlanRun *run = setup->target->fuzzer->run;
+    if (!setup->is_copy && setup->target->settings.scope == FUZZ_SCOPE_SHARED) {
+        pthread_mutex_lock(&setup->lane->session->lock);
+        cleanup_track(&run->cleanup, run->flow, &setup->scope, result);
+        pthread_mutex_unlock(&setup->lane->session->lock);
+        return;
+    }
+    if (attempt_succeeded(&result->last))
+        LIST_EACH (SetupPart, part, &setup->parts)
+            cleanup_release(&part->cleanup, &setup->scope, result);
+    if (!visible && !result->step->node->cleanup)
+        return;
+    Arena *arena = arena_create();
+    SetupPart part = {arena, step_result_keep(arena, result), {.arena = arena}, visible};
+    cleanup_track(&part.cleanup, run->flow, &setup->scope, result);
+    LIST_PUSH(setup->arena, &setup->parts, part);
+    if (visible)
+        scope_add(&setup->scope, part.result);
+}
+
+void setup_forget_snapshot(Setup *setup) {
+    setup->snapshot = NULL;
+    setup->unread_refusals = false;
+}
+
+void setup_note_change(Setup *setup, Arena *scratch, size_t step) {
+    const Target *target = setup->target;
+    const Topology *topology = &target->fuzzer->topology;
+    if (topology->vertices[step].read_only)
+        return;
+    setup_forget_snapshot(setup);
+    if (!target_is_deep(target))
+        setup->spoiled = true;
+    else if (step == target->step->index)
+        steps_add(topology, setup->changed, target->resources);
+    else
+        steps_add(topology, setup->changed, topology_resources(scratch, topology, step));
+}
+
+static bool is_due(const Setup *setup, const SetupPart *part) {
+    size_t step = part->result->step->index;
+    return setup->spoiled || !part->visible || !setup->target->copies[step] || setup->changed[step];
+}
+
+static void clean_up_due(Setup *setup) {
+    PlanRun *run = setup->target->fuzzer->run;
+    if (target_is_deep(setup->target) && !run->stop_after) {
+        for (size_t i = setup->parts.count; i-- > 0;)
+            if (is_due(setup, &setup->parts.items[i]))
+                cleanup_run(&setup->parts.items[i].cleanup, run->flow, setup->lane->client,
+                            &(CleanupOptions){.silent = setup->lane->silent});
+        return;
+    }
+    pthread_mutex_lock(&setup->lane->session->lock);
+    LIST_EACH (SetupPart, part, &setup->parts)
+        if (is_due(setup, part))
+            cleanup_move(&run->cleanup, &part->cleanup);
+    pthread_mutex_unlock(&setup->lane->session->lock);
+}
+
+static void forget_due(Setup *setup) {
+    size_t kept = 0;
+    bool lost_copy = false;
+    arena_reset(setup->scope.arena);
+    setup->scope = (Scope){.arena = setup->scope.arena, .parent = setup->scope.parent};
+    LIST_EACH (SetupPart, part, &setup->parts) {
+        if (is_due(setup, part)) {
+            lost_copy |= setup->target->copies[part->result->step->index];
+            arena_adopt(setup->lane->retired, part->arena);
+            continue;
+        }
+        scope_add(&setup->scope, part->result);
+        setup->parts.items[kept++] = *part;
+    }
+    setup->parts.count = kept;
+    setup->wear = kept == 0 ? 0 : setup->wear + lost_copy;
+    if (lost_copy)
+        setup_forget_snapshot(setup);
+}
+
+void setup_tidy(Setup *setup) {
+    const Topology *topology = &setup->target->fuzzer->topology;
+    if (steps_any(topology, setup->changed)) {
+        steps_add_dependents(topology, setup->changed);
+        setup->spoiled |= setup->wear >= WEAR_LIMIT;
+    }
+    bool any = false;
+    LIST_EACH (const SetupPart, part, &setup->parts)
+        any = any || is_due(setup, part);
+    if (any) {
+        clean_up_due(setup);
+        forget_due(setup);
+    }
+    memset(setup->changed, 0, topology->count * sizeof(bool));
+    setup->spoiled = false;
+}
+
+void setup_retire(Setup *setup) {
+    setup->spoiled = true;
+    setup_tidy(setup);
+}

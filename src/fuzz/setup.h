@@ -1,0 +1,60 @@
+/* setup.h: the state that one lane has built for one target: copies of setup steps, and whatever
+ * its cases added. It hides the happy path's results for the steps that it holds. */
+#ifndef AAT_FUZZ_SETUP_H
+#define AAT_FUZZ_SETUP_H
+
+#include "fuzz/lane.h"
+
+/* One step that was sent, and the cleanup that it owes. */
+typedef struct {
+    Arena *arena;
+    const StepResult *result;
+    CleanupStack cleanup;
+    bool visible; /* later steps read its outputs */
+} SetupPart;
+
+struct Setup {
+    Lane *lane;
+    Target *target;
+    bool is_copy; /* else it stands for the plan's own setup */
+    Arena *arena;
+    LIST(SetupPart) parts; /* in the order sent */
+    Scope scope;
+
+    /* What setup_tidy will retire. */
+    StepSet changed;
+    bool spoiled;
+
+    size_t wear; /* how often a part has been replaced while the rest was kept */
+
+    /* What the target's resource last read as, or NULL. */
+    Arena *snapshot_arena;
+    const Value *snapshot;
+    bool unread_refusals; /* there have been some since */
+};
+
+Setup *setup_create(Lane *lane, Target *target, bool is_copy);
+
+/* It must hold nothing: see setup_retire. Accepts NULL. */
+void setup_destroy(Setup *setup);
+
+/* The visible part for that step, or NULL. */
+SetupPart *setup_part(const Setup *setup, size_t step);
+
+/* Remembers what a step made, and whether it undid another's work. */
+void setup_keep(Setup *setup, const StepResult *result, bool visible);
+
+void setup_forget_snapshot(Setup *setup);
+
+/* Notes that `step` may have changed the resources that it works on. Only deep fuzzing keeps the
+ * rest of the copy. */
+void setup_note_change(Setup *setup, Arena *scratch, size_t step);
+
+/* Retires what has changed, what depends on that, and all that is not part of the target's setup.
+ * Deep fuzzing cleans it up at once; otherwise the run does, at its end. */
+void setup_tidy(Setup *setup);
+
+/* Retires everything. */
+void setup_retire(Setup *setup);
+
+#endif
