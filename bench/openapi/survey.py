@@ -76,7 +76,9 @@ def survey(totals: Totals, spec: Path) -> None:
         if run(totals, spec, scratch, "aat", "generate", "--oas", spec) is not None:
             verdict = run(totals, spec, scratch, "aat", *validate)
             totals.counts["valid"] += verdict is not None
-            totals.counts["clean"] += verdict is not None and "WARN" not in verdict
+            warnings = [line.strip() for line in (verdict or "").splitlines() if "warning:" in line]
+            totals.counts["clean"] += verdict is not None and not warnings
+            totals.notes += [f"{spec}: validate: {warning[:300]}" for warning in warnings[:3]]
         totals.slowest = max(totals.slowest, (time.perf_counter() - started, spec.name))
         output = run(totals, spec, scratch, "aat-spec-survey", spec)
     if output is None:

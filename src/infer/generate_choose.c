@@ -73,6 +73,12 @@ static void add_members(Chooser *chooser, const OpenApiParameter *parameter) {
         GeneratedInput input = property_input(arena, view, parameter->examples, property);
         input.parameter = parameter;
         input.required &= parameter->required;
+        input.is_text = schema_view(property->schema)->type == SCHEMA_OBJECT;
+        if (input.is_text)
+            generator_warn(chooser->generator,
+                           "the query parameter %s holds the object %s; write its fields into the "
+                           "template as the API expects them",
+                           text_quote(arena, parameter->name), string_quote(arena, property->name));
         String name = property->name;
         if (parameter->style == PARAMETER_STYLE_DEEP_OBJECT)
             name = string_concat(arena, string_format(arena, "%s_", parameter->name), name);

@@ -33,6 +33,35 @@ static bool may_leave_no_trace(Arena *arena, const OpenApiParameter *parameter) 
            schema_accepts(arena, parameter->schema, value_object(arena), SCHEMA_IN_REQUEST);
 }
 
+/* The client adds these on the way out, so a request does not list them. */
+static bool is_added_in_sending(const OpenApiParameter *parameter) {
+    static const char *const names[] = {"Host", "Content-Length", "User-Agent", "Accept-Encoding"};
+    for (size_t i = 0; parameter->location == PARAMETER_IN_HEADER && i < COUNT_OF(names); i++)
+        if (string_is_fold(string_of(parameter->name), names[i]))
+            return true;
+    return false;
+}
+
+static bool is_container(const Schema *schema) {
+    SchemaType type = schema_view(schema)->type;
+    return type == SCHEMA_ARRAY || type == SCHEMA_OBJECT;
+}
+
+/* OpenAPI does not say how its styles write a container inside a container, and servers differ. */
+static bool nests_past_its_style(const OpenApiParameter *parameter, const Value *value) {
+    const SchemaView *view = schema_view(parameter->schema);
+    if (parameter->style == PARAMETER_STYLE_JSON)
+        return false;
+    VALUE_EACH_ITEM (item, value)
+        if (item->kind == VALUE_STRING && is_container(view->items))
+            return true;
+    VALUE_EACH_MEMBER (member, value)
+        if (parameter->style != PARAMETER_STYLE_DEEP_OBJECT &&
+            is_container(schema_of_member(view, member->key)))
+            return true;
+    return false;
+}
+
 static void check_parameter(const RequestReader *reader, const OpenApiParameter *parameter,
                             Validation *validation) {
     Arena *arena = reader->arena;
@@ -47,7 +76,8 @@ static void check_parameter(const RequestReader *reader, const OpenApiParameter 
     }
     const Value *value = request_reader_get(reader, parameter);
     if (!value) {
-        if (parameter->required && !may_leave_no_trace(arena, parameter))
+        if (parameter->required && !may_leave_no_trace(arena, parameter) &&
+            !is_added_in_sending(parameter))
             add_violation(arena, validation, parameter_path(arena, parameter), "is required");
         return;
     }
@@ -56,7 +86,10 @@ static void check_parameter(const RequestReader *reader, const OpenApiParameter 
     /* The path is made only if there is something to say. */
     Validation trial = {0};
     schema_validate(arena, parameter->schema, value, SCHEMA_IN_REQUEST, "", &trial);
-    if (trial.violations.count || trial.skip_reason || trial.warnings.count)
+    if (trial.violations.count && nests_past_its_style(parameter, value))
+        skip(validation, text_format(arena, "%s: its style does not define nested values",
+                                     parameter_path(arena, parameter)));
+    else if (trial.violations.count || trial.skip_reason || trial.warnings.count)
         schema_validate(arena, parameter->schema, value, SCHEMA_IN_REQUEST,
                         parameter_path(arena, parameter), validation);
 }
@@ -99,10 +132,12 @@ static void refuse_media_type(Arena *arena, const OpenApiContent *content, Valid
                   text_format(arena, "must be %s", names_join(arena, &types, " or ")));
 }
 
-static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, bool labelled,
+static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, String type,
                               Validation *validation) {
-    if (!labelled)
+    if (!type.length)
         skip(validation, "the body has no Content-Type");
+    else if (kind == MEDIA_JSON && string_contains_fold(type, STRING("stream")))
+        skip(validation, "the body is a stream of JSON values");
     else if (kind == MEDIA_JSON && is_nested_too_deeply(body->bytes))
         skip(validation, text_format(arena, "the body is nested past %d levels", NESTING_LIMIT));
     else
@@ -125,12 +160,16 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
         skip(validation, "the body is neither JSON nor a form");
         return false;
     }
+    if (kind != MEDIA_JSON && !(schema_view(media->schema)->types & SCHEMA_OBJECT)) {
+        skip(validation, "the schema of the form is not an object");
+        return false;
+    }
     Error error = {.arena = arena};
     const Value *value = kind == MEDIA_JSON && body->parsed
                              ? body->parsed
                              : openapi_decode_body(arena, media, type, body->bytes, &error);
     if (!value) {
-        report_unreadable(arena, body, kind, type.length > 0, validation);
+        report_unreadable(arena, body, kind, type, validation);
         return false;
     }
     schema_validate(arena, media->schema, value, body->direction, "body", validation);
@@ -179,14 +218,17 @@ static bool can_have_body(const Request *request, int status) {
            !string_is_fold(string_of(request->method), "HEAD");
 }
 
-/* A `default` or a range also covers statuses, such as a redirect, that its author did not have in
- * mind; and a schema that says nothing, or a range of media types, is often written for "none". */
-static bool promises_body(const OpenApiResponse *declared, int status) {
+/* A `default` or a range also covers redirects, whose bodies its author did not have in mind. */
+static bool describes_body(const OpenApiResponse *declared, int status) {
+    return declared->content.count && (status / 100 != 3 || declared->low == declared->high);
+}
+
+/* A schema that says nothing, or a range of media types, is often written for "none". */
+static bool promises_body(const OpenApiResponse *declared) {
     const OpenApiMedia *media = openapi_preferred_media(&declared->content);
     const SchemaView *view = schema_view(media->schema);
-    bool has_shape = view->type == SCHEMA_ARRAY || view->properties.count || view->branches.count;
-    return media->kind == MEDIA_JSON && has_shape &&
-           (status / 100 != 3 || declared->low == declared->high);
+    return media->kind == MEDIA_JSON &&
+           (view->type == SCHEMA_ARRAY || view->properties.count || view->branches.count);
 }
 
 static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operation,
@@ -202,13 +244,14 @@ static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operatio
         add_violation(arena, &check.validation, "status",
                       text_format(arena, "%d is not documented (the operation lists %s)",
                                   response->status, names_join(arena, &keys, ", ")));
-    } else if (!declared->content.count || !can_have_body(request, response->status)) {
+    } else if (!describes_body(declared, response->status) ||
+               !can_have_body(request, response->status)) {
         return check;
     } else if (response->body.length) {
         Body body = {&declared->content, &response->headers, response->body, parsed,
                      SCHEMA_IN_RESPONSE};
         check.body_checked = check_body(arena, &body, &check.validation);
-    } else if (promises_body(declared, response->status)) {
+    } else if (promises_body(declared)) {
         add_violation(arena, &check.validation, "body", "must be JSON, but is empty");
     }
     return check;

@@ -122,6 +122,9 @@ static const Value *typed_reading(const Reader *reader, String text, const Schem
         return value_boolean(string_is(text, "true"));
     if (view->nullable && !text.length)
         return value_null();
+    /* An object with no members travels as an empty value. */
+    if (view->type == SCHEMA_OBJECT && !text.length)
+        return value_object(reader->arena);
     if (reader->allow_json && (view->types & (SCHEMA_ARRAY | SCHEMA_OBJECT)) && text.length &&
         (text.bytes[0] == '{' || text.bytes[0] == '['))
         return json_parse(reader->arena, text, NULL);
