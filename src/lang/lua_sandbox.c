@@ -90,6 +90,13 @@ static int guarded_xpcall(lua_State *lua) {
     return lua_gettop(lua);
 }
 
+/* Lua 5.1 has two functions under an older name too, and LuaJIT does not. */
+static void add_old_name(lua_State *lua, const char *library, const char *name, const char *old) {
+    lua_getglobal(lua, library);
+    lua_getfield(lua, -1, name);
+    lua_setfield(lua, -2, old);
+}
+
 /* The compiler stays off, as the hook needs, because its library is never opened. */
 static int open_and_run(lua_State *lua) {
     static const lua_CFunction libraries[] = {luaopen_base, luaopen_table, luaopen_string,
@@ -105,6 +112,8 @@ static int open_and_run(lua_State *lua) {
         lua_pushnil(lua);
         lua_setglobal(lua, removed[i]);
     }
+    add_old_name(lua, "math", "fmod", "mod");
+    add_old_name(lua, "string", "gmatch", "gfind");
     lua_register(lua, "xpcall", guarded_xpcall);
     lua_settop(lua, 0);
     lua_sethook(lua, enforce_limits, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);

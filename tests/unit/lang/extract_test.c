@@ -1,0 +1,180 @@
+/* Extract rules and Lua transforms. */
+#include "lang/rows.h"
+
+#include "lang/extract.h"
+#include "lang/lua_sandbox.h"
+#include "project/template_file.h"
+
+static const char usual[] = "{\"id\":9007199254740993,\"cents\":1200,\"price\":19.90,\"none\":null,"
+                            "\"items\":[{\"sku\":\"a\",\"at\":{\"n\":1.50}},{\"sku\":\"b\"}]}";
+
+static void note_line(void *state, String line) {
+    buffer_add(state, line);
+    buffer_add_byte(state, '\n');
+}
+
+/* What was printed, and then the outputs. */
+static const char *respond(Arena *arena, const Value *rules, const char *body, Error *error) {
+    Value *document = value_copy_shallow(
+        arena, unit_value(arena, "{adapter: it, request: {method: GET, path: /}}"));
+    value_add(arena, document, "response", rules);
+    Map templates = {0};
+    if (!templates_add(arena, document, NULL, &templates, error))
+        return NULL;
+    Response response = {200, .body = string_of(body ? body : usual)};
+    LIST_PUSH(arena, &response.headers, (Header){STRING("X-Tag"), STRING("a")});
+    LIST_PUSH(arena, &response.headers, (Header){STRING("x-tag"), STRING("b")});
+    Buffer shown = {.arena = arena};
+    ExtractSource source = {&response, json_parse(arena, response.body, NULL), &shown,
+                            .print = note_line};
+    Value *outputs = NULL;
+    if (!extract_outputs(arena, map_get_text(&templates, "it"), &source, &outputs, error))
+        return NULL;
+    json_write(&shown, outputs, JSON_COMPACT);
+    return buffer_text(&shown);
+}
+
+static const char *extract(Arena *arena, const Row *row, Error *error) {
+    return respond(arena, unit_value(arena, text_format(arena, "extract: {%s}", row->text)),
+                   row->data, error);
+}
+
+static const char *transform(Arena *arena, const Row *row, Error *error) {
+    Value *rules = value_copy_shallow(
+        arena, unit_value(arena, row->data ? "{}" : "extract: {cents: cents, id: id, none: none}"));
+    value_add_text(arena, rules, "transform", row->text);
+    return respond(arena, rules, row->data, error);
+}
+
+#define GIVES(text, result)                                                                        \
+    { text, NULL, result }
+
+TEST(a_rule_reads_a_path_or_a_header) {
+    CHECK_ROWS(extract,
+               GIVES("a: price, b: {path: '$.items[0].at'}", "{\"a\":19.90,\"b\":{\"n\":1.50}}"),
+               GIVES("a: {header: X-TAG}", "{\"a\":\"a, b\"}"),
+               GIVES("a: {path: items, fields: {s: sku, n: at.n}}",
+                     "{\"a\":[{\"s\":\"a\",\"n\":1.50},{\"s\":\"b\"}]}"));
+}
+
+TEST(missing_is_an_error_unless_optional_or_defaulted_and_null_is_a_value) {
+    CHECK_ROWS(
+        extract, GIVES("a: absent", "error: \"absent\" was not found"),
+        GIVES("a: {header: X-No}", "error: header \"X-No\" was not found"),
+        GIVES("a: {path: absent, optional: true}", "{}"), GIVES("a: none", "{\"a\":null}"),
+        GIVES("a: {path: none, optional: true}", "{\"a\":null}"),
+        GIVES("a: {path: none, default: '{{x}}'}, b: {header: X-No, default: 0}",
+              "{\"a\":\"{{x}}\",\"b\":0}"),
+        GIVES("a: {path: absent, fields: {s: sku}, default: [{t: 1}]}", "{\"a\":[{\"t\":1}]}"),
+        GIVES("a: {path: price, fields: {s: sku}}", "error: not the array"));
+}
+
+TEST(a_rule_that_reads_the_body_needs_json_even_if_it_is_optional) {
+    CHECK_ROWS(extract, {"a: {path: a, optional: true}", "<html>", "error: not valid JSON"},
+               {"a: {path: a, default: 1}", "", "error: is empty"},
+               {"a: {header: X-Tag}", "<html>", "{\"a\":\"a, b\"}"});
+}
+
+TEST(keys_of_a_rule_that_exclude_each_other_do_not_load) {
+    CHECK_ROWS(extract, GIVES("a: {header: H, path: p}", "error: cannot be combined"),
+               GIVES("a: {header: H, fields: {s: s}}", "error: cannot be combined"),
+               GIVES("a: {path: p, optional: true, default: 1}", "error: cannot be combined"),
+               GIVES("a: {path: p, fields: {s: s}, default: 1}", "error: must be a list"),
+               GIVES("a: {optional: true}", "error: needs a path"),
+               GIVES("a: 'p.#('", "error: invalid path"));
+}
+
+TEST(lua_is_version_5_1) {
+    CHECK_ROWS(
+        transform,
+        GIVES("return {a = tostring(outputs.cents / 100), b = (7 / 2) .. ''}",
+              "{\"a\":\"12\",\"b\":\"3.5\"}"),
+        GIVES(
+            "return {a = unpack({5}), b = table.getn({1}), c = math.mod(7, 4), d = math.pow(2, 3)}",
+            "{\"a\":5,\"b\":1,\"c\":3,\"d\":8}"),
+        GIVES("return {a = string.gfind('x y', '%a')()}", "{\"a\":\"x\"}"));
+}
+
+TEST(a_script_has_four_libraries_and_no_way_out) {
+    CHECK_ROWS(
+        transform,
+        GIVES("local found = {}\n"
+              "for name in ('dofile loadfile load loadstring require module getfenv setfenv '\n"
+              "  .. 'collectgarbage newproxy io os debug package jit ffi inputs status '\n"
+              "  .. 'table string math pcall'):gmatch('%a+') do\n"
+              "  if _G[name] then found[#found + 1] = name end\n"
+              "end\n"
+              "return {found = found}",
+              "{\"found\":[\"table\",\"string\",\"math\",\"pcall\"]}"),
+        GIVES("kept = (kept or 0) + 1 return {kept = kept}", "{\"kept\":1}"),
+        GIVES("kept = (kept or 0) + 1 return {kept = kept}", "{\"kept\":1}"),
+        GIVES("\x1bLJ\x02", "error: wrong mode"));
+}
+
+TEST(a_script_sees_outputs_the_body_and_headers_and_can_print) {
+    CHECK_ROWS(transform, GIVES("return outputs", "{\"cents\":1200,\"id\":9007199254740993}"),
+               GIVES("return {a = json_path('items')[1].sku, b = json_path('$.items[1].sku'),"
+                     " c = json_path('none') == nil, d = json_path('absent') == nil}",
+                     "{\"a\":\"a\",\"b\":\"b\",\"c\":true,\"d\":true}"),
+               {"return {a = header('x-TAG'), b = header('no'), c = json_path('a')}", "<html>",
+                "{\"a\":\"a, b\"}"},
+               GIVES("print('a', 1, nil) print() return {}", "a\t1\tnil\n\n{}"));
+}
+
+TEST(a_script_must_return_a_table_of_names) {
+    CHECK_ROWS(transform, GIVES("outputs.a = 1", "error: must return a table"),
+               GIVES("return {1, 2}", "error: returned a list"),
+               GIVES("return 'a'", "error: returned string"),
+               GIVES("\nerror('no luck')", "error: line 2: no luck"),
+               GIVES("error({})", "error: a table"), GIVES("return (", "error: line 1"));
+}
+
+TEST(a_table_comes_back_as_a_list_only_if_its_keys_are_1_to_n) {
+    CHECK_ROWS(
+        transform,
+        GIVES("return {a = {1, 'b'}, b = {}, c = {[1] = 1, [3] = 3}, d = {1, x = 2}, e = print}",
+              "{\"a\":[1,\"b\"],\"b\":[],\"c\":{\"1\":1,\"3\":3},\"d\":{\"1\":1,\"x\":2},"
+              "\"e\":null}"),
+        GIVES("return {a = 0.1 + 0.2, b = 1e21, c = 0 / 0}",
+              "{\"a\":0.30000000000000004,\"b\":1000000000000000000000,\"c\":null}"),
+        GIVES("local t = {} t.t = t return t", "error: contains itself"));
+}
+
+TEST(memory_and_depth_are_limited_whatever_a_script_catches) {
+    CHECK_ROWS(transform, GIVES("return {a = ('x'):rep(1e9)}", "error: memory limit of 64 MB"),
+               GIVES("pcall(string.rep, 'x', 1e9) return {}", "error: memory limit"),
+               GIVES("local t = {('x'):rep(1e6)} for i = 1, 40 do t = {t, t} end return {t = t}",
+                     "error: memory limit"),
+               GIVES("local function f() return 1 + f() end f()", "error: stack overflow"),
+               GIVES("local function f() ('x'):gsub('x', f) end f()", "error: stack overflow"));
+}
+
+static int run_text(lua_State *lua) {
+    sandbox_load(lua, string_of(sandbox_context(lua)));
+    lua_call(lua, 0, 0);
+    return 0;
+}
+
+TEST(time_is_limited_whatever_a_script_catches) {
+    static const char *const endless[] = {
+        "while true do end",
+        "while true do pcall(function() while true do end end) end",
+        "local function f() while true do end end while true do xpcall(f, f) end",
+        "table.sort({1, 2}, function() while true do end end)",
+    };
+    assert_int_equal(SANDBOX_TIME_LIMIT, 5 * SECOND);
+    for (size_t i = 0; i < COUNT_OF(endless); i++)
+        assert_text_contains(sandbox_run(arena, 10 * MILLISECOND, run_text, (void *)endless[i]),
+                             "time limit");
+}
+
+RUN_TESTS(CASE(a_rule_reads_a_path_or_a_header),
+          CASE(missing_is_an_error_unless_optional_or_defaulted_and_null_is_a_value),
+          CASE(a_rule_that_reads_the_body_needs_json_even_if_it_is_optional),
+          CASE(keys_of_a_rule_that_exclude_each_other_do_not_load), CASE(lua_is_version_5_1),
+          CASE(a_script_has_four_libraries_and_no_way_out),
+          CASE(a_script_sees_outputs_the_body_and_headers_and_can_print),
+          CASE(a_script_must_return_a_table_of_names),
+          CASE(a_table_comes_back_as_a_list_only_if_its_keys_are_1_to_n),
+          CASE(memory_and_depth_are_limited_whatever_a_script_catches),
+          CASE(time_is_limited_whatever_a_script_catches))
