@@ -212,7 +212,7 @@ def test_a_case_whose_outputs_are_missing_is_judged_and_never_deletes_another_re
     run = desk.run("--fuzz open --fuzz-case days.at-min")
     assert desk.trace == ["open L1", "finish L1", "open L2", "close L1"]
     assert findings(run) == {} and "loanId" in cases(run)["days.at-min"]["outputsError"]
-    assert "left behind" in run.output
+    assert "close was not sent: no output gives its input" in run.output
 
 
 def test_a_case_keeps_the_pool_picks_but_not_the_random_values(desk):

@@ -18,7 +18,7 @@ def test_each_finding_is_counted_in_order_and_failing_ones_are_listed_first(desk
     for days, answer in ((1, 400), (28, {"due": 5}), (0, {"due": "soon"}), (29, 418), (1.5, 429),
                          (2**64 - 1, DROP), ('"not-a-number"', 503)):
         desk.answer_days(days, answer)
-    desk.answer("open L7", 409)
+    desk.answer("open L6", 409)
     run = desk.fuzz("at-min at-max below-min above-max fraction overflow wrong-type missing null",
                     exit=1)
     assert findings(run)["days.missing"] == "not-sent"
