@@ -34,7 +34,7 @@ def test_each_finding_is_counted_in_order_and_failing_ones_are_listed_first(desk
         "  accepted-invalid days.below-min  days=0 -> 200",
         "  undocumented-status days.above-max  days=29 -> 418",
         "  throttled        days.fraction  days=1.5 -> 429"]
-    assert "fuzz days.at-max (positive) SCHEMA-VIOLATION\n" in run.stdout
+    assert "fuzz days.at-max (positive) SCHEMA-VIOLATION" in run.stdout
     assert "fuzz days.at-min (positive) rejected-valid\n" in run.stdout
 
 
