@@ -1,10 +1,12 @@
 /* Recorded runs: finding them, listing them and showing one. */
 #include "mcp/views/shared.h"
+#include "report/console/terminal.h"
 #include "report/formats/writers.h"
 #include "report/show/show.h"
 
 #define RUNS_LISTED 10
 #define STEPS_DETAILED 40
+#define OVERVIEW_CHARACTERS 20000
 #define BODY_BYTES 2000
 
 const char *find_archive_directory(Call *call) {
@@ -120,7 +122,8 @@ bool view_archive(Call *call) {
     if (!overview)
         return false;
     call_say(call, "## %s %s", archive->is_batch ? "Batch" : "Run", call_code(call, archive->name));
-    markdown_add_block(&call->out, "text", overview);
+    markdown_add_block(&call->out, "text",
+                       column_shorten(call->arena, overview, OVERVIEW_CHARACTERS));
     if (!archive->is_batch &&
         !archive_replay(archive, &(Reporter){add_step_detail, &details}, &call->error))
         return false;

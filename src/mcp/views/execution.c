@@ -3,6 +3,7 @@
 #include "run/single.h"
 
 #define FINDINGS_LISTED 40
+#define CLEANUPS_LISTED 20 /* fuzzing cleans up after every copy */
 
 typedef struct {
     Call *call;
@@ -21,6 +22,8 @@ static void add_step_row(Arena *scratch, void *state, const Event *event) {
         call_say(call, table->lists_cleanup ? "### Cleanup" : "### Steps");
         call_add_table(call, "# | Step | Node | Status | Duration");
     }
+    if (table->lists_cleanup && table->count > CLEANUPS_LISTED && step_passed(step))
+        return;
     const char *status = step_status_text(scratch, step);
     CALL_ROW(call, call_count(call, table->count),
              string_to_text(scratch, value_as_string(step_id(step))),
@@ -64,7 +67,10 @@ static bool add_run(Call *call, const RunSummary *summary) {
         call_say(call, "### Fuzz\n\n%s", run->fuzz_counts);
         add_findings(call, digest);
     }
-    digest_each_step(run, add_step_row, &(StepTable){call, .lists_cleanup = true}, &call->error);
+    StepTable cleanup = {call, .lists_cleanup = true};
+    digest_each_step(run, add_step_row, &cleanup, &call->error);
+    if (cleanup.count > CLEANUPS_LISTED)
+        call_say(call, "%zu cleanup steps ran; those that are not listed passed.", cleanup.count);
     LIST_EACH (const char *const, note, &digest->notes)
         call_say(call, "Note: %s", call_code(call, *note));
     return true;

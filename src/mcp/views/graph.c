@@ -3,15 +3,28 @@
 #include "mcp/views/shared.h"
 #include "project/plan/files.h"
 
+/* A template's path without its query, or the conditional block that opens the query. */
+static String path_only(String path) {
+    size_t block = NOT_FOUND, at = 0;
+    for (; (at = string_find_byte(path, '?', at)) != NOT_FOUND; at++) {
+        if (!string_ends_with(string_slice(path, 0, at), STRING("{{")))
+            break;
+        block = at - strlen("{{");
+    }
+    bool opens_block = block != NOT_FOUND && at != NOT_FOUND &&
+                       string_find(path, STRING("}}"), block) + strlen("}}") == at;
+    return string_slice(path, 0, opens_block ? block : at);
+}
+
 const char *node_call_text(const Call *call, const Node *node) {
     const Template *template = node->template;
     if (!template)
         return "";
     if (template->protocol == PROTOCOL_GRPC)
         return call_code(call, text_format(call->arena, "gRPC %s", template->rpc));
-    return call_code(call,
-                     text_format(call->arena, "%s %s", template->method,
-                                 string_to_text(call->arena, value_spelling(template->path))));
+    return call_code(
+        call, text_format(call->arena, "%s %s", template->method,
+                          string_to_text(call->arena, path_only(value_spelling(template->path)))));
 }
 
 bool view_nodes(Call *call) {

@@ -62,8 +62,11 @@ static bool is_shown(const ReviewSection *section) {
 static void add_problem(Buffer *out, const Problem *problem, bool has_excerpt) {
     Arena *scratch = arena_create();
     Problem shown = *problem;
-    if (shown.location.source && !has_excerpt)
-        shown.location.source = &(Source){.name = problem->location.source->name, STRING("")};
+    Source name_only = {.text = STRING("")};
+    if (shown.location.source && !has_excerpt) {
+        name_only.name = shown.location.source->name;
+        shown.location.source = &name_only;
+    }
     Buffer lines = {.arena = scratch};
     problem_render(&lines, &shown, problem->severity == SEVERITY_ERROR ? "error: " : "");
     for (String rest = buffer_string(&lines), line;
