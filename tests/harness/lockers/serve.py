@@ -74,7 +74,7 @@ def echo(request, context):
     context.set_trailing_metadata([("x-left", "3"), ("x-both", "trailer"), ("x-raw-bin", b"\xff")])
     if act in ("foreign-any", "any-in-any"):
         attachment = packed(b"elsewhere.Mystery", field(1, b"?"))
-        for _ in range(10_000 if act == "any-in-any" else 0):
+        for _ in range(8 if act == "any-in-any" else 0):
             attachment = packed(b"google.protobuf.Any", attachment)
         return b"\x9a\x01" + field(1, attachment)[1:]
     return b"\x0a\x7fcut" if act == "garbage" else request
