@@ -89,6 +89,9 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count);
  * `fuzzSaveError` and `fixedCauses` to `record`, in the first run's arena. */
 void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, Value *record);
 
+/* "fuzzing found 2 server-error, 1 no-response", over all of them; "" if no finding fails. */
+const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t count);
+
 /* Whether a finding failed the run, which --retries then leaves alone. */
 bool fuzzer_found_failure(const Fuzzer *fuzzer);
 

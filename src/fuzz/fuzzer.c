@@ -159,13 +159,23 @@ static void warn_of_gaps(const Sending *sending) {
                     planned);
 }
 
+const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t count) {
+    Buffer found = {.arena = arena};
+    for (Finding finding = FINDING_NONE; finding < FINDING_COUNT; finding++) {
+        size_t failing = 0;
+        for (size_t i = 0; i < count; i++)
+            failing += fuzzers[i]->failing[finding];
+        if (failing > 0)
+            buffer_format(&found, "%s%zu %s", found.length > 0 ? ", " : "fuzzing found ", failing,
+                          finding_name(finding));
+    }
+    return buffer_text(&found);
+}
+
 static void end_run(const Fuzzer *fuzzer) {
     PlanRun *run = fuzzer->run;
     Buffer found = {.arena = fuzzer->arena};
-    for (Finding finding = FINDING_NONE; finding < FINDING_COUNT; finding++)
-        if (fuzzer->failing[finding] > 0)
-            buffer_format(&found, "%s%zu %s", found.length > 0 ? ", " : "fuzzing found ",
-                          fuzzer->failing[finding], finding_name(finding));
+    buffer_add_text(&found, fuzzer_failures(fuzzer->arena, &fuzzer, 1));
     if (found.length > 0 && run->stopped_at)
         buffer_format(&found, " (stopped at %s)", text_quote(fuzzer->arena, run->stopped_at));
     if (found.length > 0)

@@ -37,7 +37,7 @@ bool run_flags_read(const Invocation *invocation, RunFlags *flags) {
     RunOptions *run = &flags->run;
     run->on_diagnostic = print_diagnostic;
     run->output.mode = flags->json ? OUTPUT_JSON : flags->quiet ? OUTPUT_QUIET : OUTPUT_NORMAL;
-    fuzz_flags_read(invocation, &flags->fuzz, true, &run->fuzz);
+    fuzz_flags_read(invocation, &flags->fuzz, !flags->picks_targets, &run->fuzz);
     report_options_read(invocation, &flags->reports, &run->output.reports);
     return !error_failed(invocation->error);
 }

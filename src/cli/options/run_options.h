@@ -14,6 +14,7 @@ typedef struct {
     FuzzFlags fuzz;
     NameList reports;
     bool quiet, json;
+    bool picks_targets; /* the command does, so the --fuzz-* flags need no --fuzz */
 } RunFlags;
 
 extern const Option run_options[];
