@@ -1,0 +1,124 @@
+#include <stdio.h>
+
+#include "cli/options/run_options.h"
+#include "run/spec_run.h"
+
+typedef struct {
+    RunFlags flags;
+    SpecRequest request;
+    NameList headers, other_headers;
+    double rate;
+} FuzzCommand;
+
+static const Option options[] = {
+    {"url", OPTION_TEXT, offsetof(FuzzCommand, request.access.url), "URL",
+     "The API's whole base URL, its path included; nothing is sent anywhere else"},
+    {"header", OPTION_REPEATED, offsetof(FuzzCommand, headers), "'NAME: VALUE'",
+     "Send this header with every request, such as a credential", .letter = 'H'},
+    {"other-header", OPTION_REPEATED, offsetof(FuzzCommand, other_headers), "'NAME: VALUE'",
+     "A second user's credential, to try on the first one's resources"},
+    {"include", OPTION_LIST, offsetof(FuzzCommand, request.selector.include), "OPERATIONS",
+     "Fuzz only these, by ID, tag or 'METHOD /path' glob; others may still serve as setup"},
+    {"exclude", OPTION_LIST, offsetof(FuzzCommand, request.selector.exclude), "OPERATIONS",
+     "Never send these"},
+    {"read-only", OPTION_FLAG, offsetof(FuzzCommand, request.selector.read_only), NULL,
+     "Send only GET, HEAD and OPTIONS"},
+    {"rate", OPTION_NUMBER, offsetof(FuzzCommand, rate), "N",
+     "Send at most this many requests a second"},
+    {"save-project", OPTION_PATH, offsetof(FuzzCommand, request.project_directory), "DIR",
+     "Write the flows that were found as a project"},
+    {"seed", OPTION_SEED, offsetof(FuzzCommand, flags.run.seed), "N",
+     "Repeat an earlier run's cases"},
+    {"timeout", OPTION_DURATION, offsetof(FuzzCommand, flags.run.timeout), "DURATION",
+     "Give up on a request after this long", .initial = "30s"},
+    {"allow-remote-refs", OPTION_FLAG, offsetof(FuzzCommand, flags.run.allow_remote_refs), NULL,
+     "Fetch the URLs that the spec's $refs name"},
+    {"output", OPTION_PATH, offsetof(FuzzCommand, flags.run.paths.archives), "DIR",
+     "The archive directory; by default _output/runs"},
+    {"quiet", OPTION_FLAG, offsetof(FuzzCommand, flags.quiet), NULL,
+     "Print only the outcome and the causes that fail the run"},
+    {"json", OPTION_FLAG, offsetof(FuzzCommand, flags.json), NULL,
+     "Print one JSON document, and nothing else"},
+    {0},
+};
+
+/* The message leaves the text out, since it may hold a secret. */
+static void read_headers(const Invocation *invocation, const char *flag, const NameList *written,
+                         Headers *headers) {
+    LIST_EACH (const char *const, text, written) {
+        String name, value;
+        if (string_cut(string_of(*text), ':', &name, &value) &&
+            wire_header_is_valid(PROTOCOL_HTTP, name, string_trim(value)))
+            headers_set(invocation->arena, headers, name, string_trim(value));
+        else
+            invocation_fail(invocation, "%s takes one header, written as 'Name: value'", flag);
+    }
+}
+
+static bool read_flags(const Invocation *invocation, FuzzCommand *command) {
+    RunFlags *flags = &command->flags;
+    Access *access = &command->request.access;
+    Error *error = invocation->error;
+    command->request.spec = invocation_argument(invocation, 0);
+    if (!access->url) {
+        error_fail(error,
+                   "--url is required, because the servers that a spec names are never used");
+        error_hint(error, "give a test server's base URL, such as http://localhost:8080/api/v1");
+    }
+    read_headers(invocation, "--header", &command->headers, &access->headers);
+    read_headers(invocation, "--other-header", &command->other_headers, &access->other_headers);
+    if (access->other_headers.count > 1)
+        error_fail(error, "--other-header takes only the one header that identifies the user");
+    if (invocation_has(invocation, "rate") && command->rate < 0.001)
+        error_fail(error, "--rate must be at least 0.001");
+    else if (command->rate > 0)
+        access->interval = (Duration)((double)SECOND / command->rate);
+    if (flags->fuzz.options.list) {
+        error_fail(error, "--fuzz-list sends nothing, but flows are found by sending requests");
+        error_hint(error, "save them with --save-project, then list the cases with aat run plan");
+    }
+    if (flags->fuzz.scope && text_equal(flags->fuzz.scope, "shared"))
+        error_fail(error, "--fuzz-scope shared needs a plan of your own");
+    if (!invocation_has(invocation, "fuzz-with"))
+        LIST_PUSH(invocation->arena, &flags->fuzz.with, "all");
+    flags->picks_targets = true;
+    return run_flags_read(invocation, flags);
+}
+
+static ExitCode run(const Invocation *invocation) {
+    FuzzCommand *command = invocation->options;
+    if (!read_flags(invocation, command))
+        return EXIT_ERROR;
+    Session *session = session_create(invocation->arena, &command->flags.run);
+    run_catch_interrupts();
+    SpecOutcome outcome = run_spec(session, &command->request, invocation->error);
+    bool has_stdout = true;
+    LIST_EACH (const ReportRequest, report, &session->options.output.reports)
+        has_stdout &= !text_equal(report->path, "-");
+    if (outcome.advice && session->options.output.mode == OUTPUT_NORMAL)
+        fprintf(has_stdout ? stdout : stderr, "\n%s\n", outcome.advice);
+    return run_exit_code(invocation, outcome.summary);
+}
+
+const Command command_fuzz = {
+    .name = "fuzz",
+    .arguments = "<spec>",
+    .summary = "Fuzz an API from its OpenAPI spec alone",
+    .description =
+        "The spec is a file or a URL. Its operations are linked and tried until each has a flow "
+        "that works, and then fuzzed inside those flows with every family of cases.\n\n"
+        "Use a test server. Writes aim only at what the run has created, and those that reach "
+        "further are skipped until --include names their ID, but that is a best effort from the "
+        "spec.\n\n"
+        "Exits with 0 if nothing was found, 1 for a failing finding, 2 if no operation could be "
+        "reached and 130 if it was interrupted.",
+    .example = "aat fuzz openapi.yaml --url http://localhost:8080/api --fuzz-time 2m\n"
+               "# One tag, as a user, and keep the flows\n"
+               "aat fuzz openapi.yaml --url http://localhost:8080/api --include orders \\\n"
+               "    -H \"Authorization: Bearer $TOKEN\" --save-project flows",
+    .groups = {{options},
+               {report_options, offsetof(FuzzCommand, flags.reports)},
+               {fuzz_options, offsetof(FuzzCommand, flags.fuzz), "Fuzzing"}},
+    .options_size = sizeof(FuzzCommand),
+    .run = run,
+};

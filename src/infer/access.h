@@ -1,0 +1,26 @@
+/* access.h: turns a base URL and headers into an environment. Pure. */
+#ifndef AAT_INFER_ACCESS_H
+#define AAT_INFER_ACCESS_H
+
+#include "base/clock.h"
+#include "model/http.h"
+#include "openapi/openapi.h"
+
+#define ACCESS_ENVIRONMENT "test"
+
+typedef struct {
+    const char *url;
+    Headers headers, other_headers; /* the second user's */
+    Duration interval;              /* between requests; 0 for none */
+} Access;
+
+/* Whether the header carries a credential, by the spec's schemes or by its name. `spec` may be
+ * NULL. */
+bool header_is_credential(Arena *arena, const OpenApi *spec, String name);
+
+/* An environment document. With `variables`, each credential in it is a reference to a variable,
+ * whose name is added there; else it is written out. */
+Value *access_environment(Arena *arena, const Access *access, const OpenApi *spec,
+                          NameList *variables);
+
+#endif

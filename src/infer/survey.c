@@ -1,0 +1,228 @@
+#include "infer/survey.h"
+
+#include "base/interrupt.h"
+#include "infer/locate.h"
+#include "infer/scout.h"
+
+enum { PASS_LIMIT = 5, DEPTH_LIMIT = 16, REFUSALS_TO_GIVE_UP = 4 };
+
+bool scout_must_stop(const Scout *scout) {
+    const SurveyOptions *options = &scout->options;
+    return error_failed(scout->error) || interrupt_count() > 0 ||
+           (options->requests > 0 && scout->stage->requests >= options->requests) ||
+           (options->deadline > 0 && clock_monotonic() >= options->deadline);
+}
+
+const Suppliers *scout_suppliers(Scout *scout, const Endpoint *endpoint, const Slot *slot) {
+    Suppliers *suppliers = map_get_pointer(&scout->suppliers, slot);
+    if (!suppliers) {
+        suppliers = ARENA_NEW(scout->arena, Suppliers);
+        *suppliers = suppliers_of(scout->arena, scout->catalog, endpoint, slot);
+        map_put_pointer(scout->arena, &scout->suppliers, slot, suppliers);
+    }
+    return suppliers;
+}
+
+const char *scout_doubt_name(Arena *arena, const Fill *fill) {
+    return text_format(arena, "%s %zu %s", fill->slot->key, fill->source->endpoint->index,
+                       fill->locator.text);
+}
+
+static const char *header_to_suggest(Arena *arena, const OpenApiOperation *operation) {
+    LIST_EACH (const OpenApiRequirement, requirement, &operation->security) {
+        LIST_EACH (const OpenApiScheme, scheme, requirement) {
+            if (scheme->kind == SECURITY_API_KEY && scheme->location == PARAMETER_IN_HEADER)
+                return text_format(arena, "%s: KEY",
+                                   string_printable(arena, string_of(scheme->parameter)));
+            if (scheme->kind == SECURITY_BASIC && operation->security.count == 1)
+                return "Authorization: Basic BASE64";
+        }
+    }
+    return "Authorization: Bearer TOKEN";
+}
+
+static void report_credential(const Scout *scout, const Endpoint *endpoint, const Answer *answer,
+                              Error *error) {
+    const char *header = header_to_suggest(scout->arena, endpoint->operation);
+    error_fail(error, "%s: %s got %s",
+               scout->options.has_credential ? "the API refuses the credential"
+                                             : "the API wants a credential, and none was given",
+               endpoint->name, answer->excerpt);
+    error_hint(error,
+               scout->options.has_credential ? "check the value of -H; the form is '%s'"
+                                             : "pass one with -H '%s'",
+               header);
+}
+
+static bool has_public_operation_left(const Scout *scout) {
+    bool any_declared = false, any_left = false;
+    LIST_EACH (const Endpoint *const, endpoint, &scout->catalog->endpoints) {
+        bool needs = (*endpoint)->operation->needs_credentials;
+        any_declared |= needs;
+        any_left |= !needs && (*endpoint)->chosen;
+    }
+    return any_declared && any_left;
+}
+
+static void watch_credential(Scout *scout, const Endpoint *endpoint, const Answer *answer) {
+    bool has_credential = scout->options.has_credential;
+    if (answer->succeeded)
+        scout->accepted |= !has_credential || endpoint->effect != EFFECT_READ ||
+                           endpoint->operation->needs_credentials;
+    if (answer->status != 401 || (scout->accepted && has_credential))
+        return;
+    if (scout->unauthorized++ == 0) {
+        Error first = {.arena = scout->arena};
+        report_credential(scout, endpoint, answer, &first);
+        reporter_emit(scout->options.reporter,
+                      &(Event){.kind = EVENT_WARNING, .text = error_message(scout->arena, &first)});
+    }
+    if (scout->unauthorized == REFUSALS_TO_GIVE_UP && !scout->accepted &&
+        (has_credential || !has_public_operation_left(scout)))
+        report_credential(scout, endpoint, answer, scout->error);
+}
+
+/* Small IDs of different kinds are often equal, so a 200 alone proves nothing. */
+static void check_reading(Scout *scout, const Call *call, Answer *answer) {
+    const Fill *subject = call_subject(call);
+    if (call->endpoint->effect != EFFECT_READ || !endpoint_ends_in_key(call->endpoint) ||
+        !subject || subject->tenure != TENURE_OWNED || !call_makes(subject->source))
+        return;
+    if (answer->succeeded &&
+        answers_disagree(scout->arena, subject->source, answer->subject_made, answer))
+        *answer = (Answer){.status = 404,
+                           .complaint = "",
+                           .excerpt = "it showed another resource than the one just made"};
+    if (answer->status == 404)
+        map_put_text(scout->arena, &scout->doubts, scout_doubt_name(scout->arena, subject), call);
+}
+
+Answer scout_send(Scout *scout, const Call *call) {
+    Answer answer = stage_send(scout->stage, call);
+    if (scout->stage->unreachable)
+        error_fail(scout->error, "%s%s", scout->stage->requests > 0 ? "the API went away: " : "",
+                   scout->stage->unreachable);
+    watch_credential(scout, call->endpoint, &answer);
+    check_reading(scout, call, &answer);
+    return answer;
+}
+
+static void remember_keys(Scout *scout, const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const Fill *known = map_get_text(&scout->keys, fill->slot->key);
+        if (fill->slot->key && fill->source && !fill->source->is_twin &&
+            (!known || (known->tenure != TENURE_OWNED && fill->tenure == TENURE_OWNED)))
+            map_put_text(scout->arena, &scout->keys, fill->slot->key, fill);
+    }
+}
+
+const Discovery *scout_reach(Scout *scout, const Endpoint *endpoint) {
+    Discovery *discovery = &scout->discoveries[endpoint->index];
+    Progress *progress = &scout->progress[endpoint->index];
+    if (*progress == PROGRESS_UNTRIED && endpoint_may_be_sent(endpoint) &&
+        scout->depth < DEPTH_LIMIT && !scout_must_stop(scout)) {
+        *progress = PROGRESS_UNDER_WAY;
+        scout->depth++;
+        Drafter drafter = {scout, endpoint};
+        const Call *first = draft_first(&drafter);
+        Discovery found = {0};
+        if (first)
+            repair_search(&drafter, first, &found);
+        if (found.call)
+            *discovery = found;
+        else if (!first)
+            discovery->answer.excerpt = "the run has no ID of its own to give it";
+        if (found.reached)
+            remember_keys(scout, found.call);
+        scout->depth--;
+        *progress = PROGRESS_SETTLED;
+    }
+    return discovery->reached ? discovery : NULL;
+}
+
+/* Makers first, outer before inner, so that the rest find their suppliers ready. */
+static size_t turn_of(const Endpoint *endpoint) {
+    size_t depth = endpoint->keys.count < DEPTH_LIMIT ? endpoint->keys.count : DEPTH_LIMIT;
+    return endpoint->surely_creates ? depth : DEPTH_LIMIT + 1;
+}
+
+static size_t count_reached(const Scout *scout) {
+    size_t count = 0;
+    for (size_t i = 0; i < scout->catalog->endpoints.count; i++)
+        count += scout->discoveries[i].reached;
+    return count;
+}
+
+/* A call that was sent before is not sent again, so a further pass costs only what is new. */
+static void make_pass(Scout *scout) {
+    const Endpoints *all = &scout->catalog->endpoints;
+    for (size_t i = 0; i < all->count; i++)
+        if (!scout->discoveries[i].reached)
+            scout->progress[i] = PROGRESS_UNTRIED;
+    for (size_t turn = 0; turn <= DEPTH_LIMIT + 1; turn++) {
+        LIST_EACH (const Endpoint *const, endpoint, all)
+            if ((*endpoint)->chosen && turn_of(*endpoint) == turn)
+                scout_reach(scout, *endpoint);
+        undo_pair_makers(scout);
+    }
+}
+
+static const Call *find_undo(void *state, const Call *maker) {
+    return ((const Scout *)state)->discoveries[maker->endpoint->index].undo;
+}
+
+/* Some POSTs only compute, and say 200. */
+static bool keeps_something(const Discovery *discovery) {
+    const Endpoint *endpoint = discovery->call->endpoint;
+    return discovery->answer.status == 201 || discovery->undo || endpoint->has_items ||
+           (endpoint->surely_creates && value_get(discovery->answer.body, "id"));
+}
+
+bool survey_run(Stage *stage, const Catalog *catalog, const SurveyOptions *options, Survey *survey,
+                Error *error) {
+    Arena *arena = stage->arena;
+    size_t count = catalog->endpoints.count;
+    Scout scout = {arena,
+                   catalog,
+                   stage,
+                   *options,
+                   error,
+                   ARENA_ARRAY(arena, Discovery, count),
+                   ARENA_ARRAY(arena, Progress, count)};
+    *survey = (Survey){catalog, scout.discoveries};
+    for (size_t pass = 0, before = NOT_FOUND; pass < PASS_LIMIT && before != count_reached(&scout);
+         pass++) {
+        before = count_reached(&scout);
+        make_pass(&scout);
+    }
+    /* The budget does not cover cleaning up. */
+    scout.options.requests = 0;
+    scout.options.deadline = 0;
+    undo_pair_makers(&scout);
+    Calls remaining = stage_clear(stage, find_undo, &scout);
+    LIST_EACH (const Call *const, call, &remaining) {
+        Discovery *maker = &scout.discoveries[(*call)->endpoint->index];
+        maker->leftovers += maker->reached && keeps_something(maker);
+    }
+    LIST_EACH (const Endpoint *const, endpoint, &catalog->endpoints) {
+        const Answer *answer = &scout.discoveries[(*endpoint)->index].answer;
+        if (answer->status == 401 && !error_failed(error) &&
+            (count_reached(&scout) == 0 || (options->has_credential && !scout.accepted)))
+            report_credential(&scout, *endpoint, answer, error);
+    }
+    return !error_failed(error);
+}
+
+bool survey_removes_parent(Arena *arena, const Survey *survey, const Endpoint *endpoint) {
+    Chain chain = chain_of(arena, survey->discoveries[endpoint->index].call);
+    for (size_t i = 0; i + 1 < chain.count; i++)
+        if (survey->discoveries[chain.items[i]->endpoint->index].undo)
+            return true;
+    return false;
+}
+
+bool survey_leaves_behind(Arena *arena, const Survey *survey, const Endpoint *endpoint) {
+    const Discovery *discovery = &survey->discoveries[endpoint->index];
+    return discovery->reached && !discovery->undo && call_makes(discovery->call) &&
+           keeps_something(discovery) && !survey_removes_parent(arena, survey, endpoint);
+}

@@ -1,0 +1,42 @@
+/* survey.h: finds, by trying, a call that works for each chosen operation, and the call that undoes
+ * each one that makes something. What it makes on the way is removed before it returns. */
+#ifndef AAT_INFER_SURVEY_H
+#define AAT_INFER_SURVEY_H
+
+#include "infer/stage.h"
+
+/* What is known of one endpoint. */
+typedef struct {
+    bool reached;
+    const Call *call; /* the one that works; else the most promising; NULL if none was safe */
+    Answer answer;    /* to that call; its `excerpt` says why, if none was sent */
+
+    const Call *variant; /* of `call`, if another operation was tried with one */
+    const Call *undo;    /* removes what either makes; or NULL */
+    size_t leftovers;    /* what it made, and could not be removed */
+} Discovery;
+
+typedef struct {
+    bool has_credential;
+    size_t requests;   /* stop after this many; 0 for no limit */
+    Duration deadline; /* a reading of clock_monotonic, or 0 */
+    const Reporter *reporter;
+} SurveyOptions;
+
+typedef struct {
+    const Catalog *catalog;
+    Discovery *discoveries; /* by Endpoint.index */
+} Survey;
+
+/* Fails if the server cannot be reached or refuses the credential; `survey` is filled even so. An
+ * interrupt or the end of the budget only cuts it short. */
+bool survey_run(Stage *stage, const Catalog *catalog, const SurveyOptions *options, Survey *survey,
+                Error *error);
+
+/* Whether something in the setup of a reached endpoint has an undo. */
+bool survey_removes_parent(Arena *arena, const Survey *survey, const Endpoint *endpoint);
+
+/* Whether each success leaves something behind that cleanup will not remove. */
+bool survey_leaves_behind(Arena *arena, const Survey *survey, const Endpoint *endpoint);
+
+#endif

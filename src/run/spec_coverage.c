@@ -1,0 +1,121 @@
+#include "run/spec_coverage.h"
+
+enum { LINES_SHOWN = 10, FAILURES_SHOWN = 3 };
+
+Value *coverage_record(Arena *arena, const Survey *survey) {
+    Value *reached = value_array(arena), *unreached = value_array(arena);
+    Value *skipped = value_array(arena), *record = value_object(arena);
+    LIST_EACH (const Endpoint *const, each, &survey->catalog->endpoints) {
+        const Endpoint *endpoint = *each;
+        const Discovery *discovery = &survey->discoveries[endpoint->index];
+        const char *answer = discovery->answer.excerpt;
+        if (!endpoint->chosen)
+            continue;
+        Value *entry = value_object(arena);
+        value_add_text(arena, entry, "operation", endpoint->name);
+        value_add_text(arena, entry, "method", endpoint->operation->entry->method);
+        value_add_text(arena, entry, "path", endpoint->operation->entry->path);
+        if (!discovery->reached)
+            value_add_text(arena, entry, "reason",
+                           endpoint->skipped ? endpoint->skipped
+                           : answer          ? answer
+                                             : "the run ended before it was tried");
+        value_push(arena,
+                   discovery->reached  ? reached
+                   : endpoint->skipped ? skipped
+                                       : unreached,
+                   entry);
+    }
+    value_add(arena, record, "reached", reached);
+    value_add(arena, record, "unreached", unreached);
+    value_add(arena, record, "skipped", skipped);
+    return record;
+}
+
+static const char *text_at(Arena *arena, const Value *entry, const char *key) {
+    return string_to_text(arena, value_as_string(value_get(entry, key)));
+}
+
+static void note(const Reporter *reporter, const char *text) {
+    reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = text});
+}
+
+static void tell_list(Arena *arena, const char *label, const Value *entries,
+                      const Reporter *reporter) {
+    for (size_t i = 0; i < entries->count && i < LINES_SHOWN; i++)
+        note(reporter, text_format(arena, "  %-12s %s: %s", label,
+                                   text_at(arena, entries->items[i], "operation"),
+                                   text_at(arena, entries->items[i], "reason")));
+    if (entries->count > LINES_SHOWN)
+        note(reporter, text_format(arena, "  %-12s %zu more; --json and the reports list them all",
+                                   label, entries->count - LINES_SHOWN));
+}
+
+void coverage_tell(Arena *arena, const Value *record, size_t requests, const Reporter *reporter) {
+    const Value *unreached = value_get(record, "unreached"),
+                *skipped = value_get(record, "skipped");
+    size_t reached = value_count(value_get(record, "reached"));
+    size_t chosen = reached + unreached->count + skipped->count;
+    note(reporter, text_format(arena, "reached %zu of %zu operation%s in %zu request%s", reached,
+                               chosen, text_plural(chosen), requests, text_plural(requests)));
+    tell_list(arena, "not reached", unreached, reporter);
+    tell_list(arena, "skipped", skipped, reporter);
+    if (skipped->count > 0)
+        note(reporter, "  a skipped write is sent once --include names its operation ID");
+}
+
+bool coverage_check(const Survey *survey, const Value *record, const char *url, Error *error) {
+    Arena *arena = error->arena;
+    const Value *first = value_at(value_get(record, "unreached"), 0);
+    const char *base = survey->catalog->spec->base_path;
+    if (value_count(value_get(record, "reached")) > 0)
+        return true;
+    if (!first)
+        return error_fail(error, "no operation was reached: each one that was chosen is skipped");
+    const char *reason = text_at(arena, first, "reason");
+    error_fail(error, "no operation was reached; %s: %s", text_at(arena, first, "operation"),
+               reason);
+    if (string_starts_with(string_of(reason), STRING("403")))
+        error_hint(error, "check the credential that -H gives, and what it is allowed to do");
+    else if (*base && !string_contains(string_of(url), string_of(base)))
+        error_hint(error, "--url is the whole base, its path included; the spec's ends in %s",
+                   text_quote(arena, base));
+    return false;
+}
+
+/* Moves the lines about one delete from `failed` to `lines`. Returns how many did not fit. */
+static size_t take_failures(Arena *arena, const Endpoint *delete, Value *failed, Value *lines) {
+    String mark = string_format(arena, " made: %s ", delete->name);
+    size_t kept = 0, taken = 0;
+    for (size_t i = 0; i < failed->count; i++) {
+        if (!string_contains(failed->items[i]->text, mark))
+            failed->items[kept++] = failed->items[i];
+        else if (taken++ < FAILURES_SHOWN)
+            value_push(arena, lines, failed->items[i]);
+    }
+    failed->count = kept;
+    return taken > FAILURES_SHOWN ? taken - FAILURES_SHOWN : 0;
+}
+
+Value *coverage_leftovers(Arena *arena, const Survey *survey, const Value *failed) {
+    Value *rest = value_copy_shallow(arena, failed), *lines = value_array(arena);
+    LIST_EACH (const Endpoint *const, endpoint, &survey->catalog->endpoints) {
+        const Discovery *maker = &survey->discoveries[(*endpoint)->index];
+        const Endpoint *delete = maker->undo ? maker->undo->endpoint : NULL;
+        size_t count = maker->leftovers;
+        if (delete &&delete->keys.count > 1 && survey_removes_parent(arena, survey, *endpoint))
+            take_failures(arena, delete, rest, value_array(arena));
+        else if (delete)
+            count += take_failures(arena, delete, rest, lines);
+        const char *reason = delete ? text_format(arena, "%s failed", delete->name)
+                                    : "no operation was found that deletes it";
+        if (count > 0)
+            value_push(arena, lines,
+                       value_text(arena, text_format(arena, "what %s made, at least %zu time%s: %s",
+                                                     (*endpoint)->name, count, text_plural(count),
+                                                     reason)));
+    }
+    VALUE_EACH_ITEM (line, rest)
+        value_push(arena, lines, line);
+    return lines;
+}

@@ -1,0 +1,20 @@
+/* spec_coverage.h: tells which of the chosen operations a survey reached, and why not the rest. */
+#ifndef AAT_RUN_SPEC_COVERAGE_H
+#define AAT_RUN_SPEC_COVERAGE_H
+
+#include "infer/survey.h"
+
+/* The `operations` of EVENT_RUN_FINISHED. */
+Value *coverage_record(Arena *arena, const Survey *survey);
+
+/* The same as notes, in a part of a screen. */
+void coverage_tell(Arena *arena, const Value *record, size_t requests, const Reporter *reporter);
+
+/* Fails, with the likeliest cause, if no operation was reached. */
+bool coverage_check(const Survey *survey, const Value *record, const char *url, Error *error);
+
+/* What was created and not removed, in a few lines for each operation. `failed` holds the lines of
+ * the cleanups that failed; those inside a resource that has its own cleanup are left out. */
+Value *coverage_leftovers(Arena *arena, const Survey *survey, const Value *failed);
+
+#endif

@@ -1,0 +1,186 @@
+#include "run/spec_flows.h"
+
+#include "base/interrupt.h"
+
+static void count_leftover(SpecFlows *flows, String node, int64_t status) {
+    Discovery *maker = map_get(&flows->lasting, node);
+    if (!maker || status / 100 != 2)
+        return;
+    pthread_mutex_lock(&flows->lock);
+    maker->leftovers++;
+    pthread_mutex_unlock(&flows->lock);
+}
+
+static void relay(void *state, const Event *event) {
+    SpecFlows *flows = state;
+    if (event->kind == EVENT_STEP_FINISHED)
+        count_leftover(
+            flows, value_as_string(value_get(event->data, "node")),
+            value_as_integer(value_get(value_get(event->data, "response"), "status"), 0));
+    if (flows->is_reporting)
+        reporter_emit(flows->reporter, event);
+}
+
+static void release(void *resource) {
+    pthread_mutex_destroy(&((SpecFlows *)resource)->lock);
+}
+
+static void note_call(SpecFlows *flows, const Call *call) {
+    Arena *arena = flows->session->arena;
+    Discovery *discovery = &flows->survey->discoveries[call->endpoint->index];
+    guard_add_call(&flows->guard, call);
+    guard_add_answer(&flows->guard, discovery->answer.body);
+    if (survey_leaves_behind(arena, flows->survey, call->endpoint))
+        map_put_text(arena, &flows->lasting, call_node_name(arena, call), discovery);
+    if (!discovery->undo)
+        return;
+    guard_add_call(&flows->guard, discovery->undo);
+    blueprint_pair(&flows->blueprint, call, discovery->undo);
+}
+
+static bool build_project(SpecFlows *flows, Error *error) {
+    Arena *arena = flows->session->arena;
+    const OpenApi *spec = flows->survey->catalog->spec;
+    Map noted = {0};
+    LIST_EACH (const Lifecycle, lifecycle, &flows->lifecycles)
+        LIST_EACH (const Call *const, call, &lifecycle->chain)
+            if (map_put_pointer(arena, &noted, (*call)->origin, *call))
+                note_call(flows, *call);
+    LIST_EACH (const Lifecycle, lifecycle, &flows->lifecycles)
+        blueprint_plan(&flows->blueprint, &lifecycle->chain, NULL);
+    ProjectDocuments documents = blueprint_documents(&flows->blueprint, spec->name);
+    flows->project = project_decode(arena, &documents, error);
+    if (!flows->project)
+        return false;
+    flows->project->environment = flows->session->project->environment;
+    project_use_openapi(flows->project, spec, error);
+    return true;
+}
+
+static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, Error *error) {
+    const Session *session = flows->session;
+    Arena *arena = session->arena;
+    Error problems = {.arena = arena};
+    const Plan *plan = plan_decode(
+        arena,
+        blueprint_plan(&flows->blueprint, &lifecycle->chain, lifecycle_title(arena, lifecycle)),
+        &problems);
+    const PlanInstance *instance =
+        plan ? plan_instantiate(arena, flows->project, plan, NULL, &problems) : NULL;
+    if (!instance) {
+        error_fail(error, "the flow of %s: %s", lifecycle->name, error_message(arena, &problems));
+        return NULL;
+    }
+    Flow *flow =
+        flow_create(arena, instance, &session->connection, session->options.seed, &flows->relay);
+    PlanRun *run = plan_run_create(arena, flow, flows->client);
+    plan_run_steps(run);
+    LIST_EACH (const StepResult *const, result, &run->scope.results) {
+        campaign_charge(flows->campaign, (*result)->requests);
+        guard_add_answer(&flows->guard, (*result)->last.body);
+    }
+    return run;
+}
+
+/* NULL if the plan passed, or failed only where it was expected to. */
+static const Call *failed_call(Arena *arena, const Lifecycle *lifecycle, const PlanRun *run) {
+    if (run->outcome == OUTCOME_PASSED || run->outcome == OUTCOME_ABORTED)
+        return NULL;
+    const char *id = run->scope.results.items[run->scope.results.count - 1]->id;
+    LIST_EACH (const Call *const, call, &lifecycle->chain)
+        if (text_equal(call_step_id(arena, *call), id))
+            return lifecycle->is_refused && *call == chain_last(&lifecycle->chain) ? NULL : *call;
+    return NULL;
+}
+
+static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error) {
+    Arena *arena = flows->session->arena;
+    while (flows->lifecycles.items[index].targets.count > 0) {
+        Lifecycle *lifecycle = &flows->lifecycles.items[index];
+        PlanRun *run = run_once(flows, lifecycle, error);
+        const Call *failed = run ? failed_call(arena, lifecycle, run) : NULL;
+        if (!failed)
+            return run;
+        plan_run_cleanup(run);
+        size_t before = lifecycle->targets.count;
+        Lifecycles spares = lifecycle_drop(arena, flows->survey, lifecycle, failed);
+        if (lifecycle->targets.count + spares.count < before && !lifecycle->is_refused)
+            LIST_PUSH(arena, &flows->warnings,
+                      text_format(arena,
+                                  "a flow that worked once did not work again, and is not "
+                                  "fuzzed from there on: %s",
+                                  run->error));
+        LIST_EACH (const Lifecycle, spare, &spares)
+            LIST_PUSH(arena, &flows->lifecycles, *spare);
+    }
+    return NULL;
+}
+
+bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadline, Error *error) {
+    Arena *arena = flows->session->arena;
+    pthread_mutex_init(&flows->lock, NULL);
+    arena_defer(arena, release, flows);
+    flows->relay = (Reporter){relay, flows};
+    flows->guard = (Guard){arena};
+    flows->blueprint = (Blueprint){arena, flows->survey->catalog->spec, error_rules};
+    flows->lifecycles = lifecycles_of(arena, flows->survey);
+    if (!build_project(flows, error))
+        return false;
+    for (size_t i = 0; i < flows->lifecycles.count; i++) {
+        bool is_late = deadline > 0 && clock_monotonic() >= deadline;
+        PlanRun *run = is_late || interrupt_count() > 0 || error_failed(error)
+                           ? NULL
+                           : run_until_it_passes(flows, i, error);
+        if (run && run->outcome != OUTCOME_ABORTED) {
+            run->outcome = OUTCOME_PASSED;
+            run->error = NULL;
+        }
+        LIST_PUSH(arena, &flows->runs, run);
+    }
+    return !error_failed(error);
+}
+
+void spec_flows_report(SpecFlows *flows) {
+    Arena *scratch = arena_create();
+    Map reported = {0};
+    LIST_EACH (PlanRun *const, run, &flows->runs) {
+        for (size_t i = 0; *run && i < (*run)->scope.results.count; i++) {
+            const StepResult *result = (*run)->scope.results.items[i];
+            if (result->verdict != VERDICT_PASSED ||
+                !map_put_text(scratch, &reported, result->id, result))
+                continue;
+            reporter_emit(flows->reporter, &(Event){.kind = EVENT_STEP_FINISHED,
+                                                    .data = step_result_record(scratch, result),
+                                                    .position = reported.count,
+                                                    .passed = true});
+        }
+    }
+    LIST_EACH (const char *const, text, &flows->warnings)
+        reporter_emit(flows->reporter,
+                      &(Event){.kind = EVENT_WARNING, .section = SECTION_FUZZ, .text = *text});
+    flows->is_reporting = true;
+    arena_destroy(scratch);
+}
+
+Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error) {
+    Arena *arena = flows->session->arena;
+    Fuzzers fuzzers = {0};
+    for (size_t i = 0; i < flows->runs.count; i++) {
+        const Lifecycle *lifecycle = &flows->lifecycles.items[i];
+        if (!flows->runs.items[i])
+            continue;
+        NameList *targets = ARENA_NEW(arena, NameList);
+        LIST_EACH (const Call *const, target, &lifecycle->targets)
+            LIST_PUSH(arena, targets, call_step_id(arena, *target));
+        FuzzHost *own = arena_duplicate(arena, host, sizeof *host);
+        own->plan_name = lifecycle->name;
+        own->targets = targets;
+        own->refused_targets = lifecycle->is_refused;
+        own->allow = guard_allows;
+        own->state = &flows->guard;
+        Fuzzer *fuzzer = fuzzer_create(flows->campaign, flows->runs.items[i], own, error);
+        if (fuzzer)
+            LIST_PUSH(arena, &fuzzers, fuzzer);
+    }
+    return fuzzers;
+}

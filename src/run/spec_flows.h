@@ -1,0 +1,45 @@
+/* spec_flows.h: the project that a survey leads to, with each of its plans run once. */
+#ifndef AAT_RUN_SPEC_FLOWS_H
+#define AAT_RUN_SPEC_FLOWS_H
+
+#include <pthread.h>
+
+#include "fuzz/fuzz.h"
+#include "infer/blueprint.h"
+#include "infer/guard.h"
+#include "infer/lifecycle.h"
+#include "run/session.h"
+
+/* Fill the first five, and leave the rest zeroed. It must not move once in use. */
+typedef struct {
+    Session *session;
+    const Survey *survey;
+    Campaign *campaign;
+    Client *client;
+    const Reporter *reporter;
+
+    Blueprint blueprint;
+    Project *project;
+    Guard guard;
+    Lifecycles lifecycles;
+    LIST(PlanRun *) runs; /* one for each lifecycle; NULL for one that is not fuzzed */
+    NameList warnings;
+
+    Reporter relay;
+    bool is_reporting;    /* the relay drops events until this is set */
+    Map lasting;          /* node name to its Discovery, if nothing removes what it makes */
+    pthread_mutex_t lock; /* for those discoveries' `leftovers` */
+} SpecFlows;
+
+/* Builds the project, and runs each plan but for its cleanup. A step that fails there, though it
+ * worked alone, is taken out. Stops at `deadline` unless that is 0. */
+bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadline, Error *error);
+
+/* Reports the steps that ran, each ID once, and from then on passes on all events. */
+void spec_flows_report(SpecFlows *flows);
+
+/* The fuzzers of the plans that ran. Each has a copy of `host`, with its targets and the guard. */
+typedef LIST(Fuzzer *) Fuzzers;
+Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error);
+
+#endif
