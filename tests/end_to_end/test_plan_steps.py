@@ -35,6 +35,8 @@ def test_decoding_is_strict_at_every_level(flows):
         "execution: {steps: [{node: call}]}\n---\ngraph: x": "document",
         "execution: {steps: []}": "at least one step",
         "intent: {description: x}": 'needs the key "execution"',
+        "steps: [{node: call}]": 'belongs under the key "execution"',
+        "selection: {workflow: Base}": 'needs "kind: recipe"',
         "[{id: lonely}]": 'a step needs the key "node"',
         "[{slot: payment}]": "a slot marker belongs in a workflow template",
         "execution: {steps: [{node: call}], verification: [{node: call, id: x}]}":

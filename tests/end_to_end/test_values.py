@@ -96,6 +96,7 @@ def test_a_default_binds_to_the_nearest_step_that_can_feed_it(flows):
     assert runs["later"].ids == ["b", "read", "a", "c"]
     flows.refuses({"[{node: read}]": 'the plan has no step on "call"',
                    f"[{call('a', 'dependsOn: [read]')}, {{node: read}}]": "dependency cycle"})
+    assert "no step on" not in flows.one("[{node: cal}, {node: read}]", outcome="error").error
     flows.errs({f"[{refused}, {{node: read}}]": "has no outputs"})
 
 

@@ -75,7 +75,22 @@ static const Shape plan_shape =
           {"knownIssue", decode_pointer, offsetof(Plan, known_issue), .detail = &known_issue_shape},
           {"kind", refuse_kind, 0, FIELD_HIDDEN}, FIELD_LOCATION(Plan, location));
 
+/* Each of these slips would otherwise show as several unknown and missing keys. */
+static bool check_outline(const Value *document, Error *error) {
+    if (value_get(document, "execution") || recipe_is_document(document))
+        return true;
+    if (value_get(document, "selection"))
+        return error_set(error, decode_key_location(document, "kind"),
+                         "a file with \"selection\" is a recipe, and needs \"kind: recipe\"");
+    if (value_get(document, "steps"))
+        return error_set(error, decode_key_location(document, "steps"),
+                         "\"steps\" belongs under the key \"execution\"");
+    return true;
+}
+
 Plan *plan_decode(Arena *arena, const Value *document, Error *error) {
+    if (!check_outline(document, error))
+        return NULL;
     Plan *plan = ARENA_NEW(arena, Plan);
     Decoder decoder = {.arena = arena, .error = error};
     return decode_shape(&decoder, document, &plan_shape, plan) ? plan : NULL;

@@ -54,7 +54,8 @@ void step_graph_link(StepGraph *graph, size_t step, size_t needed) {
         return;
     LIST_PUSH(graph->arena, &graph->needs[step], needed);
     LIST_PUSH(graph->arena, &graph->needed_by[needed], step);
-    graph->has_forward_link |= needed > step;
+    if (needed > step && needed > graph->forward_reach)
+        graph->forward_reach = needed;
     if (graph->marked != step)
         graph->marked = NOT_FOUND;
 }
@@ -85,7 +86,7 @@ static void mark_dependents(StepGraph *graph, size_t step) {
 
 bool step_graph_depends(StepGraph *graph, size_t step, size_t other) {
     /* Most plans are listed in dependency order, and for those this saves a walk per step. */
-    if (step < other && !graph->has_forward_link)
+    if (step < other && graph->forward_reach < other)
         return false;
     if (graph->marked != other)
         mark_dependents(graph, other);

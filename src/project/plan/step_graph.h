@@ -13,8 +13,8 @@ typedef struct {
     Map by_node;                  /* node name to IndexList, in list order */
     IndexList *needs, *needed_by; /* for each step; may hold repeats */
 
-    bool has_forward_link; /* some step needs one that is listed later */
-    size_t marked;         /* the step whose dependents carry `mark`, or NOT_FOUND */
+    size_t forward_reach; /* the last step that one listed before it needs, or 0 */
+    size_t marked;        /* the step whose dependents carry `mark`, or NOT_FOUND */
     size_t mark, *marks;
     IndexList pending;
 } StepGraph;

@@ -275,6 +275,8 @@ void validate_plan(const PlanCheck *check) {
     Error found = {.arena = check->error->arena};
     PlanCheck collecting = *check;
     collecting.error = &found;
+    for (size_t i = 0; i < check->graph->count; i++)
+        collecting.has_unknown_node |= !check->graph->steps[i].node;
     const Plan *plan = check->instance->plan;
     check_graph_version(&collecting);
     check_goal(&collecting);

@@ -10,6 +10,7 @@ typedef struct {
     const PlanInstance *instance;
     const StepGraph *graph; /* the main steps, mutations expanded; a step's `node` may be NULL */
     Error *error;
+    bool has_unknown_node; /* which may be the one that a default finds no step on */
 } PlanCheck;
 
 /* Adds every problem but a dependency cycle. Needs the instance's verification, not its steps. */

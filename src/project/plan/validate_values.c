@@ -25,7 +25,7 @@ static const Step *find_source(const PlanCheck *check, const Step *step, const R
     if (!is_default(read->value))
         return validate_step_id(check, reference->step, reference->location);
     const Step *source = map_get_text(&check->graph->by_id, step_target(step, reference->step));
-    if (source)
+    if (source || check->has_unknown_node)
         return source;
     const char *layer = read->value->source.layer;
     error_set(check->error, read->value->location,
