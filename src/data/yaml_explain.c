@@ -58,6 +58,11 @@ static bool explain_line(const Source *source, size_t index, Error *error) {
             error_hint(error, "YAML is indented with spaces only");
             return true;
         }
+        if (at == 0 && string_starts_with(rest, STRING("```"))) {
+            error_set(error, location, "this line is a Markdown fence, not YAML");
+            error_hint(error, "remove the lines that start with ```");
+            return true;
+        }
         if (string_starts_with(rest, STRING("\xC2\xA0"))) {
             error_set(error, location, "a no-break space (U+00A0) stands for a space");
             error_hint(error, "replace it with an ordinary space");

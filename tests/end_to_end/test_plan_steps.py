@@ -3,6 +3,7 @@
 import datetime
 
 import pytest
+import yaml
 
 from flows import SCRIPTED, Flows, scripted_reply
 from harness import DROP
@@ -35,6 +36,7 @@ def test_decoding_is_strict_at_every_level(flows):
         "execution: {steps: [{node: call}]}\n---\ngraph: x": "document",
         "execution: {steps: []}": "at least one step",
         "intent: {description: x}": 'needs the key "execution"',
+        "```yaml\nexecution: {steps: [{node: call}]}\n```": "Markdown",
         "steps: [{node: call}]": 'belongs under the key "execution"',
         "selection: {workflow: Base}": 'needs "kind: recipe"',
         "[{id: lonely}]": 'a step needs the key "node"',
@@ -364,6 +366,20 @@ def test_each_mutation_is_a_sibling_after_its_parent(flows):
     assert not {"assertions", "isGoal", "mutations"} & set(sibling)
 
 
+def test_a_sibling_keeps_retries_and_known_issues_but_nothing_about_success(flows):
+    run = flows.one("""
+        - node: call
+          rawBody: status=200
+          retry: {max: 1}
+          repeat: {until: "true"}
+          knownIssue: {until: 2999-01-01, reason: slow}
+          mutations: [{name: m, set: {status: "400"}, expectStatus: [400]}]
+        """)
+    assert run.sent == ["call?status=200", "call?status=400"]
+    assert set(run.archive["metadata"]["instantiatedPlan"]["execution"]["steps"][1]) == {
+        "id", "node", "values", "expectFailure", "retry", "knownIssue"}
+
+
 def test_mutations_can_be_left_out(flows):
     assert flows.one(MUTATED, "--no-mutations").ids == ["book", "use", "call"]
     assert flows.one("[{node: call, mutationScope: isolated}]", "--no-mutations").ids == ["call"]
@@ -526,3 +542,55 @@ def test_a_fuzz_block_is_checked_before_the_run(flows):
         **{"[{node: use, values: {id: 1}, fuzz: {%s}}]" % keys: blocks[keys] for keys in blocks},
         "[{node: call, rawBody: x, fuzz: {}}]": "cannot have a fuzz block",
         "[{node: call, expectFailure: {status: [400]}, fuzz: {}}]": "cannot have a fuzz block"})
+
+
+EVERY_KEY = """
+    metadata: {created: 2026-01-02T03:04:05Z, prompt: All of it, graphVersion: 1.0.0}
+    graph: graph.yaml
+    intent:
+      goal: book
+      constraints: {soft: [{type: t, name: n, description: d, applies_to: [book]}], free: [f]}
+    auth: {type: bearer, credentials: {token: {source: env, var: TOKEN}}}
+    headers: {X-Plan: all}
+    knownIssue: {until: 2999-01-01, reason: r, url: u}
+    execution:
+      steps:
+        - node: book
+          description: d
+          isGoal: true
+          retry: {max: 1, "on": [transient, 409], failOn: [NOT_FOUND]}
+          repeat: {until: id > 0, next: {title: title}, collect: [tags], interval: 1ms, max: 2}
+          assertions:
+            - {type: status, expect: 2xx}
+            - {type: fieldEquals, path: shelf, value: {row: 1}, raw: true}
+            - {type: predicate, expr: id == 4}
+        - node: use
+          dependsOn: [book]
+          selections:
+            s: {from: book.loans, strategy: max, filter: id > 0, sortField: id, onTie: first}
+          values:
+            id: {fromSelection: s.id}
+            note: {value: "007", pool: [[a]], poolStrategy: sequential, constraint: value != ""}
+        - id: negative
+          node: call
+          values: {status: {value: "400", raw: true, locked: true}, reply: {}}
+          rawBody: status=400
+          expectFailure: {status: [4xx], description: d}
+          mutationScope: isolated
+          mutations:
+            - {name: m, description: d, set: {reply: null}, rawBody: status=404,
+               expectStatus: [404]}
+      verification:
+        - {node: use, purpose: p, values: {note: {fromInput: use.note}}}
+      cleanup: [{node: undo, runOn: success}]
+    """
+
+
+def test_a_plan_is_written_back_with_every_key(aat, flows):
+    flows.server.route("/use", lambda request: 500 if len(request.body) > 999 else {})
+    written = yaml.load(flows.project.plan("all", EVERY_KEY).read_text(), yaml.BaseLoader)
+    aat("run plan all --fuzz use --fuzz-case note.long --fuzz-save saved", exit=1,
+        env={"TOKEN": "a-long-token"})
+    saved = yaml.load(next((flows.project.path / "saved").iterdir()).read_text(), yaml.BaseLoader)
+    assert saved["execution"]["steps"][1].pop("fuzz") and saved["intent"].pop("description")
+    assert saved == written

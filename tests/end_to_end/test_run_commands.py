@@ -166,6 +166,15 @@ def test_an_interrupt_cancels_the_step_and_cleans_up(aat, library, server, sent,
     assert server.lines[-1] == "DELETE /loans/L1"
 
 
+def test_a_second_interrupt_stops_the_cleanup_and_names_what_is_left(aat, library, server):
+    server.route("/loans/*", HANG)
+    running = aat.start("run plan lend")
+    for request in ("GET /loans/*", "DELETE /loans/*"):
+        server.wait_for(request)
+        running.process.send_signal(signal.SIGINT)
+    assert "what loan made: closeLoan" in running.finish(exit=130, timeout=25).output
+
+
 def test_an_interrupted_batch_records_the_plans_that_it_had_not_started(aat, library, server):
     library.plan("z", ["findBook"])
     server.route("GET /loans/*", HANG)
