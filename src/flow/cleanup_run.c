@@ -76,7 +76,7 @@ static void note_leftover(Cleaner *cleaner, const Node *node, const Cleanup *ent
                           const Value *inputs, const char *reason) {
     Arena *arena = cleaner->arena;
     cleaner->tally.failed++;
-    if (!entry->owner)
+    if (!entry->owner || cleaner->options.may_fail)
         return;
     const char *with = inputs->count > 0 ? string_printable(arena, json_encode(arena, inputs)) : "";
     flow_note_leftover(cleaner->flow, text_format(arena, "what %s made: %s%s%s %s", entry->owner,

@@ -58,6 +58,7 @@ static void report_cause(Finisher *finisher, const Cause *cause) {
     value_add(arena, data, "case", value_get(cause->example.record, "fuzz"));
     for (size_t i = 0; i < COUNT_OF(carried); i++)
         value_add(arena, data, carried[i], value_get(cause->example.record, carried[i]));
+    value_add(arena, data, "later", cause->example.later);
     value_add_text(arena, data, "stepId", cause->step_id);
     value_add_text(arena, data, "replay", replay_of(finisher, cause, fails));
     value_add_text(arena, data, "note", cause->note);

@@ -123,6 +123,10 @@ static void keep_example(Cause *cause, const Trial *trial) {
     arena_reset(example->arena);
     example->fuzz_case = case_copy(example->arena, trial->fuzz_case);
     example->record = value_copy(example->arena, record_case(trial, cause->id, fails));
+    example->later =
+        cause->finding == FINDING_LATER_ERROR
+            ? value_copy(example->arena, step_result_record(trial->arena, trial->witness))
+            : NULL;
     example->size = size_of(trial);
     cause->target = trial->target;
 }

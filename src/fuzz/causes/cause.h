@@ -19,6 +19,7 @@ typedef struct {
     Arena *arena;
     Case fuzz_case;
     const Value *record; /* its step record */
+    const Value *later;  /* that of the later step that failed, or NULL */
     size_t size;
 } Example;
 

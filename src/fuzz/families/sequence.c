@@ -193,8 +193,8 @@ static size_t deleted_by(Trial *trial, const Vertex *vertex) {
     if (!node_has_method(node, "DELETE"))
         return NOT_FOUND;
     const char *last = NULL;
-    LIST_EACH (const LayoutField, field,
-               &template_layout(trial->arena, node->template, (OuterHeaders){0})->fields)
+    const Layout *layout = template_layout(trial->arena, node->template, (OuterHeaders){0});
+    LIST_EACH (const LayoutField, field, &layout->fields)
         if (field->place == PLACE_PATH)
             last = field->input;
     LIST_EACH (const Link, link, &vertex->links)
@@ -228,9 +228,9 @@ static void send_after_cleanup(Trial *trial, size_t maker) {
         return;
     /* A parent may refuse to go before its children, and is then owed its cleanup still. */
     Cleanup owed = part->cleanup.entries.items[0];
-    part->cleanup.entries.items[0].owner = NULL;
-    CleanupTally tally = cleanup_run(&part->cleanup, fuzzer->run->flow, trial->lane->client,
-                                     &(CleanupOptions){.silent = trial->lane->silent});
+    CleanupTally tally =
+        cleanup_run(&part->cleanup, fuzzer->run->flow, trial->lane->client,
+                    &(CleanupOptions){.silent = trial->lane->silent, .may_fail = true});
     trial->setup->changed[maker] = true;
     trial->dropped = tally.ran == 0 || tally.failed > 0;
     if (tally.failed > 0)
