@@ -30,6 +30,7 @@ typedef enum {
      *   request, response?  that case's, as in a step record; the reporters add `curl`
      *   stepId?             the recorded case that first showed the cause
      *   replay?, note?      the command; what confirming and narrowing learned, as a sentence
+     *   later?              the step record of the later step that failed
      *   error?              why there was no response
      *   flaky?, known?      it did not repeat; the baseline lists it */
     EVENT_FUZZ_CAUSE,

@@ -94,15 +94,23 @@ static void add_case(Arena *scratch, Tally *tally, const Value *step, const Valu
                             case_result_text(scratch, step, finding), *note ? "; " : "", note));
 }
 
+bool tally_is_from_fuzzing(const Tally *tally, const Event *event) {
+    if (event->section == SECTION_FUZZ)
+        return true;
+    String owner = field_string(event->data, "cleanupFor");
+    return owner.length > 0 && !map_find(&tally->own_steps, owner);
+}
+
 static void add_step(Arena *scratch, Tally *tally, const Event *event) {
     SpecChecks checks = spec_checks_of(event->data);
     tally->validated_requests += checks.requests;
     tally->validated_responses += checks.responses;
     tally->violations += checks.violations;
-    if (event->section == SECTION_CLEANUP) {
-        tally->cleanups++;
+    if (!tally_is_from_fuzzing(tally, event))
+        map_put(tally->arena, &tally->own_steps,
+                string_copy(tally->arena, value_as_string(step_id(event->data))), NULL);
+    if (event->section == SECTION_CLEANUP)
         return;
-    }
     tally->steps++;
     tally->passed += event->passed;
     if (event->total > 0)

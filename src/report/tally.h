@@ -3,6 +3,7 @@
 #ifndef AAT_REPORT_TALLY_H
 #define AAT_REPORT_TALLY_H
 
+#include "base/map.h"
 #include "report/step_record.h"
 #include "report/stream/spool.h"
 
@@ -19,13 +20,13 @@ typedef struct {
     const Value *ending; /* the data of EVENT_RUN_FINISHED; NULL until then */
 
     int64_t steps, passed; /* with setup copies, without cleanup */
-    int64_t copies, cleanups, planned;
+    int64_t copies, planned;
+    Map own_steps; /* the IDs of the steps and cleanups that fuzzing did not add */
     int64_t validated_requests, validated_responses, violations;
 
     bool is_deep; /* known only to a live run */
     int64_t cases, failing_cases, cases_with_finding;
-    NamedCounts
-        findings; /* in the order of the summary line; without the cases that were as expected */
+    NamedCounts findings;               /* in the order of the summary line */
     NamedCounts setups;                 /* in the order of the setup line */
     Spool case_records;                 /* the fuzz record of every case */
     Spool failing_lines, warning_lines; /* a printable line for each case with a finding */
@@ -37,6 +38,9 @@ typedef struct {
 Tally *tally_create(Arena *arena);
 
 void tally_add(Arena *scratch, Tally *tally, const Event *event);
+
+/* Whether the event is a case, a copy, or the cleanup of what one of those made. */
+bool tally_is_from_fuzzing(const Tally *tally, const Event *event);
 
 /* OUTCOME_ERROR for an outcome that this release does not know. */
 Outcome tally_outcome(const Tally *tally);

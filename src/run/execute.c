@@ -75,7 +75,21 @@ static bool has_grpc_step(const Steps *steps) {
     return false;
 }
 
-void run_announce(const Session *session, const PlanRun *run, size_t attempt) {
+/* What follows `aat run plan` to run this job again; reports make replay commands from it. */
+static const Value *replay_arguments(Arena *arena, const Session *session, const PlanJob *job) {
+    NameList words = {0}, flags = session_replay_arguments(arena, session);
+    LIST_PUSH(arena, &words, job->path);
+    LIST_EACH (const char *const, flag, &flags)
+        LIST_PUSH(arena, &words, *flag);
+    if (job->layers.count > 0) {
+        LIST_PUSH(arena, &words, "--layer");
+        LIST_PUSH(arena, &words, names_join(arena, &job->layers, ","));
+    }
+    return value_names(arena, &words);
+}
+
+static void announce(const Session *session, const PlanJob *job, const PlanRun *run,
+                     size_t attempt) {
     Arena *arena = run->arena;
     const PlanInstance *instance = run->flow->instance;
     const Project *project = instance->project;
@@ -95,6 +109,7 @@ void run_announce(const Session *session, const PlanRun *run, size_t attempt) {
         value_add_text(arena, metadata, "oasValidation",
                        oas_mode_name(session->connection.oas_mode));
     value_add(arena, metadata, "seed", value_unsigned(arena, run->flow->seed));
+    value_add(arena, metadata, "replayArguments", replay_arguments(arena, session, job));
     Shard shard = session->options.fuzz.shard;
     if (shard.count > 1)
         value_add_text(arena, metadata, "shard",
@@ -121,7 +136,7 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
     if (!fuzzer || (attempt == 1 && !flow_prepare(flow, execution->client, execution->error)))
         return ATTEMPT_NOT_STARTED;
 
-    run_announce(session, run, attempt);
+    announce(session, job, run, attempt);
     const char *directory = run_report_directory(execution->report);
     host.replay_directory = directory ? path_join(arena, directory, "replay") : NULL;
     plan_run_steps(run);

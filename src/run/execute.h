@@ -24,7 +24,4 @@ const PlanInstance *job_instantiate(Arena *arena, const Session *session, const 
 bool job_execute(const Session *session, Campaign *campaign, const PlanJob *job, RunReport *report,
                  Error *error);
 
-/* Emits EVENT_RUN_STARTED for a run that is ready for its first step. `attempt` counts from 1. */
-void run_announce(const Session *session, const PlanRun *run, size_t attempt);
-
 #endif

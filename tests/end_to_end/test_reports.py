@@ -84,8 +84,21 @@ def test_junit_has_a_test_for_each_step_and_case(aat, project):
     failure = cases["lend.loan", "days.at-max"][0]
     assert failure.attrib == {"type": "server-error", "message": "server-error: days=28 -> 500"}
     assert "calendar overflow" in failure.text and "curl " in failure.text
-    replay = re.search(r"^replay: aat (.*)", failure.text, re.MULTILINE)[1]
-    assert "days.at-max  days=28 -> 500" in aat(replay, exit=1).stdout
+
+
+def test_a_replay_command_reaches_the_same_plan_layers_and_api(aat, project, server):
+    project.write("plans/mine/lend.yaml", (project.path / "plans/lend.yaml").read_bytes())
+    (project.path / "plans/lend.yaml").unlink()
+    project.layer("other", {"openLoan.bookId": 8})
+    project.write("elsewhere.yaml", {"environment": "e", "apiBaseUrl": server.url,
+                                     "headers": {"X-Where": "elsewhere"}})
+    text = aat("run plan mine/lend --env-config elsewhere.yaml --layer other --fuzz loan "
+               "--report markdown=-", exit=1).stdout
+
+    replayed = aat(re.search(r"^aat (run plan .*)", text, re.MULTILINE)[1], exit=1)
+    assert "Fuzz: 1 case: 1 server-error" in replayed.stdout
+    sent = server.received("POST /loans")[-1]
+    assert (sent.json, sent.header("X-Where")) == ({"book": 8, "days": 28}, "elsewhere")
 
 
 def test_junit_is_never_green_for_a_run_that_went_wrong(aat, project, server):
@@ -139,7 +152,7 @@ def test_markdown_leads_with_the_outcome_and_the_causes(aat):
     assert text.startswith("## aat: `lend` FAILED\n")
     assert "| `server-error` | **yes** | `openLoan` | `days=28` | `500` | 1 |" in text
     assert "| `accepted-invalid` | no | `openLoan` | `days=0` | `201` | 1 |" in text
-    assert "calendar overflow" in text and "\ncurl " in text and "\naat run plan lend " in text
+    assert "calendar overflow" in text and "\ncurl " in text and "\naat run plan plans/lend.yaml " in text
 
 
 @pytest.mark.parametrize("body", [HOSTILE + b"\xff\x00\xfe", b'{"a":1}oops' + HOSTILE,

@@ -77,7 +77,7 @@ def test_the_overview_of_a_run_and_that_it_only_reads(aat, project):
 plan: Lend a book
 archive: _output/runs/{name}/archive.json
 seed: 3
-fuzz: 2 cases: 1 server-error, 1 accepted-invalid
+Fuzz: 2 cases: 1 server-error, 1 accepted-invalid
   server-error     days.at-max  days=28 -> 500
   accepted-invalid days.below-min  days=0 -> 201
 error: fuzzing found 1 server-error

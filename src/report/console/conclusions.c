@@ -7,6 +7,7 @@
 
 #define LONGEST_CURL_SHOWN 1000
 #define ANSWER_WIDTH 160
+#define OPERATIONS_NAMED 3
 /* With causes in view, the summary has to fit a screen or two. */
 #define WARNING_CAUSES_SHOWN 15
 #define WARNING_LINES_SHOWN 10
@@ -29,20 +30,34 @@ const char *fuzz_counts_text(Arena *arena, const Tally *tally) {
     return buffer_text(&out);
 }
 
-static void add_cause_heading(Printout *printout, const Value *cause) {
+static const char *cause_summary(Arena *arena, const Value *cause) {
+    return text_format(arena, "%s -> %s",
+                       column_shorten(arena, case_describe(arena, value_get(cause, "case")), 100),
+                       case_result_text(arena, cause, field_string(cause, "finding")));
+}
+
+/* Causes that read alike but for their operation, which share a line. */
+typedef struct {
+    const Value *first;
+    NameList operations;
+    size_t cases;
+} CauseGroup;
+
+static void add_cause_heading(Printout *printout, const CauseGroup *group) {
     Buffer *out = &printout->lines;
     Arena *arena = out->arena;
-    size_t count = (size_t)field_integer(cause, "count");
+    const Value *cause = group->first;
+    NameList named = group->operations;
+    named.count = named.count > OPERATIONS_NAMED ? OPERATIONS_NAMED : named.count;
     terminal_paint(printout->terminal, out,
                    field_flag(cause, "fails") ? COLOUR_BAD : COLOUR_WARNING, "%*s  %-16s ",
                    printout->indent, "", field_text(arena, cause, "finding"));
-    terminal_paint(printout->terminal, out, COLOUR_STRONG, "%s",
-                   field_text(arena, cause, "operation"));
-    buffer_format(out, "  %s -> %s",
-                  column_shorten(arena, case_describe(arena, value_get(cause, "case")), 100),
-                  case_result_text(arena, cause, field_string(cause, "finding")));
-    terminal_paint(printout->terminal, out, COLOUR_FAINT, "  (%zu case%s%s%s%s)", count,
-                   text_plural(count), field_flag(cause, "confirmed") ? ", confirmed" : "",
+    terminal_paint(printout->terminal, out, COLOUR_STRONG, "%s", names_join(arena, &named, ", "));
+    if (named.count < group->operations.count)
+        buffer_format(out, " and %zu more", group->operations.count - named.count);
+    buffer_format(out, "  %s", cause_summary(arena, cause));
+    terminal_paint(printout->terminal, out, COLOUR_FAINT, "  (%zu case%s%s%s%s)", group->cases,
+                   text_plural(group->cases), field_flag(cause, "confirmed") ? ", confirmed" : "",
                    field_flag(cause, "flaky") ? ", flaky" : "",
                    field_flag(cause, "known") ? ", known" : "");
     buffer_add_byte(out, '\n');
@@ -56,16 +71,18 @@ static void add_cause_detail(Printout *printout, const char *label, const char *
     buffer_format(&printout->lines, "%s\n", text);
 }
 
-static void add_cause(Printout *printout, const Value *cause) {
+static void add_cause(Printout *printout, const CauseGroup *group) {
     Arena *arena = printout->lines.arena;
-    add_cause_heading(printout, cause);
+    const Value *cause = group->first;
+    add_cause_heading(printout, group);
     add_cause_detail(printout, "", cause_note(arena, cause));
     if (!field_flag(cause, "fails"))
         return;
-    String body = string_trim(record_body(arena, value_get(cause, "response")));
+    const Value *failed = value_get(cause, "later") ? value_get(cause, "later") : cause;
+    String body = string_trim(record_body(arena, value_get(failed, "response")));
     const char *answer = body.length > 0
                              ? string_printable(arena, column_prefix(body, ANSWER_WIDTH + 1))
-                             : field_text(arena, cause, "error");
+                             : field_text(arena, failed, "error");
     const char *curl = field_text(arena, cause, "curl");
     add_cause_detail(printout, "answer: ", column_shorten(arena, answer, ANSWER_WIDTH));
     add_cause_detail(printout, "resend: ",
@@ -75,11 +92,40 @@ static void add_cause(Printout *printout, const Value *cause) {
     add_cause_detail(printout, "replay: ", field_text(arena, cause, "replay"));
 }
 
-static void add_causes(Printout *printout, const Tally *tally, bool failing, size_t limit) {
-    size_t count = 0;
-    VALUE_EACH_ITEM (cause, tally->causes)
-        if (field_flag(cause, "fails") == failing && count++ < limit)
-            add_cause(printout, cause);
+/* Each failing cause is a group of its own, since it has its own commands. */
+static Map group_causes(Arena *arena, const Tally *tally, bool failing) {
+    Map groups = {0};
+    VALUE_EACH_ITEM (cause, tally->causes) {
+        if (field_flag(cause, "fails") != failing)
+            continue;
+        String key = string_format(arena, "%zu %d %s %s %s", failing ? groups.count : 0,
+                                   field_flag(cause, "known"), field_text(arena, cause, "finding"),
+                                   cause_summary(arena, cause), cause_note(arena, cause));
+        if (!map_find(&groups, key))
+            map_put(arena, &groups, key,
+                    arena_duplicate(arena, &(CauseGroup){cause}, sizeof(CauseGroup)));
+        CauseGroup *group = map_get(&groups, key);
+        names_add_unique(arena, &group->operations, field_text(arena, cause, "operation"));
+        group->cases += (size_t)field_integer(cause, "count");
+    }
+    return groups;
+}
+
+static void add_causes(Printout *printout, const Tally *tally, bool failing) {
+    Map groups = group_causes(printout->lines.arena, tally, failing);
+    size_t count = groups.count, limit = failing ? SIZE_MAX : WARNING_CAUSES_SHOWN;
+    if (count == 0)
+        return;
+    buffer_add_byte(&printout->lines, '\n');
+    if (failing)
+        printout_line(printout, "%zu cause%s the run:", count, count == 1 ? " fails" : "s fail");
+    else
+        printout_line(printout, "Findings that do not fail the run:");
+    for (size_t i = 0; i < count && i < limit; i++) {
+        if (failing)
+            buffer_add_byte(&printout->lines, '\n');
+        add_cause(printout, groups.entries[i].value);
+    }
     if (count > limit)
         printout_line(printout, "  ... and %zu more; --json and the HTML report list them all",
                       count - limit);
@@ -111,7 +157,7 @@ static void add_finding_lines(Printout *printout, const Tally *tally, const Spoo
 }
 
 void conclusions_add_failing_findings(Printout *printout, const Tally *tally) {
-    add_causes(printout, tally, true, SIZE_MAX);
+    add_causes(printout, tally, true);
     add_finding_lines(printout, tally, &tally->failing_lines, SIZE_MAX);
 }
 
@@ -123,10 +169,12 @@ static void add_texts(Printout *printout, const char *prefix, const Value *texts
 
 void conclusions_add_findings(Printout *printout, const Tally *tally) {
     conclusions_add_failing_findings(printout, tally);
-    add_causes(printout, tally, false, WARNING_CAUSES_SHOWN);
+    add_causes(printout, tally, false);
     add_finding_lines(printout, tally, &tally->warning_lines,
                       tally->causes->count > 0 ? WARNING_LINES_SHOWN : SIZE_MAX);
     add_texts(printout, "  fixed            ", value_get(tally->ending, "fixedCauses"));
+    if (tally->causes->count > 0)
+        buffer_add_byte(&printout->lines, '\n');
     add_texts(printout, "warning: ", tally->fuzz_warnings);
     const Value *leftovers = value_get(tally->ending, "leftovers");
     if (value_count(leftovers) > 0)

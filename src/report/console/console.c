@@ -11,15 +11,10 @@ static bool is_cleanup(const Event *event) {
     return event->kind == EVENT_CLEANUP_SKIPPED || event->section == SECTION_CLEANUP;
 }
 
-static bool shows_step(const Console *console, const Event *event) {
-    if (!console->shows_steps)
+static bool shows_step(const Console *console, const Tally *tally, const Event *event) {
+    if (!console->shows_steps || (console->condensed && tally_is_from_fuzzing(tally, event)))
         return false;
-    if (is_cleanup(event))
-        return !console->condensed ||
-               !string_contains(field_string(event->data, "cleanupFor"), STRING("__fuzz_"));
-    if (event->section != SECTION_FUZZ)
-        return true;
-    return !console->condensed && (!event->passed || !value_get(event->data, "fuzzSetup"));
+    return !event->passed || !value_get(event->data, "fuzzSetup");
 }
 
 static void show_step(Buffer *out, Console *console, const Event *event) {
@@ -34,19 +29,21 @@ static void show_step(Buffer *out, Console *console, const Event *event) {
         terminal_print(console->terminal, buffer_string(out));
 }
 
+/* What matters most comes first, since a narrow terminal cuts the line. */
 static void add_progress(Buffer *out, const Tally *tally, const Value *progress, Duration elapsed) {
+    int64_t planned = field_integer(progress, "planned");
     buffer_format(out, "  fuzzing: %" PRId64, tally->cases);
-    if (field_integer(progress, "planned") >= tally->cases && value_get(progress, "planned"))
-        buffer_format(out, "/%" PRId64, field_integer(progress, "planned"));
-    buffer_format(out, " cases, %.0f/s, %" PRId64 " finding%s",
-                  (double)tally->cases * (double)SECOND / (double)elapsed,
-                  tally->cases_with_finding, text_plural((size_t)tally->cases_with_finding));
+    if (planned >= tally->cases && planned > 0)
+        buffer_format(out, "/%" PRId64, planned);
+    buffer_format(out, " cases, %" PRId64 " finding%s", tally->cases_with_finding,
+                  text_plural((size_t)tally->cases_with_finding));
     if (tally->failing_cases > 0)
         buffer_format(out, " (%" PRId64 " failing)", tally->failing_cases);
     if (value_get(progress, "remainingMs"))
         buffer_format(out, ", %" PRId64 "s left",
                       (field_integer(progress, "remainingMs") + 999) / 1000);
-    buffer_add_byte(out, '\n');
+    buffer_format(out, ", %.0f requests/s\n",
+                  (double)(tally->cases + tally->copies) * (double)SECOND / (double)elapsed);
 }
 
 /* A log gets a line now and then, so that a CI job is seen to be alive. */
@@ -97,7 +94,7 @@ void console_show(Arena *scratch, Console *console, const Tally *tally, const Ev
         break;
     case EVENT_STEP_FINISHED:
     case EVENT_CLEANUP_SKIPPED:
-        if (shows_step(console, event))
+        if (shows_step(console, tally, event))
             show_step(&out, console, event);
         break;
     case EVENT_FUZZ_PROGRESS:

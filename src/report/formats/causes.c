@@ -153,17 +153,16 @@ static void add_option(Buffer *out, const char *name, String value) {
     shell_add_word(out, value);
 }
 
-static const char *replay_command(Arena *arena, const DigestRun *run, const Tally *tally,
-                                  const Value *example) {
+static const char *replay_command(Arena *arena, const Tally *tally, const Value *example) {
     const Value *fuzz = value_get(example, "fuzz");
     /* Without a plan file, or for a deep case, only the fuzzer knows the command. */
-    if (!value_get(tally->metadata, "name") || value_get(tally->ending, "operations") ||
-        (fuzz && tally->causes->count > 0))
+    const Value *arguments = value_get(tally->metadata, "replayArguments");
+    if (!arguments || value_get(fuzz, "family"))
         return "";
     Buffer out = {.arena = arena};
     buffer_add_text(&out, "aat run plan");
-    shell_add_word(&out, field_string(tally->metadata, "name"));
-    add_option(&out, "layer", string_of(names_join(arena, &run->layers, ",")));
+    VALUE_EACH_ITEM (argument, arguments)
+        shell_add_word(&out, value_as_string(argument));
     add_option(&out, "fuzz", field_string(fuzz, "target"));
     add_option(&out, "fuzz-input", field_string(fuzz, "input"));
     add_option(&out, "fuzz-case", field_string(fuzz, "id"));
@@ -193,7 +192,7 @@ static size_t row_of(const CauseGatherer *gatherer, const Value *cause) {
     return NOT_FOUND;
 }
 
-void causes_end_run(CauseGatherer *gatherer, const DigestRun *run, const Tally *tally) {
+void causes_end_run(CauseGatherer *gatherer, const Tally *tally) {
     Arena *arena = gatherer->arena;
     VALUE_EACH_ITEM (cause, tally->causes)
         merge(gatherer->digest, &(DigestCause){.id = field_text(arena, cause, "id"),
@@ -207,7 +206,7 @@ void causes_end_run(CauseGatherer *gatherer, const DigestRun *run, const Tally *
         DigestCause *group = entry->value;
         if (is_explained(tally, group))
             continue;
-        group->replay = replay_command(arena, run, tally, group->example);
+        group->replay = replay_command(arena, tally, group->example);
         merge(gatherer->digest, group);
     }
 }

@@ -17,7 +17,7 @@ typedef struct {
 void causes_add_step(Arena *scratch, CauseGatherer *gatherer, const Event *step, size_t row);
 
 /* Merges the run's causes into the digest's. */
-void causes_end_run(CauseGatherer *gatherer, const DigestRun *run, const Tally *tally);
+void causes_end_run(CauseGatherer *gatherer, const Tally *tally);
 
 void causes_sort(Digest *digest);
 

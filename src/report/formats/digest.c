@@ -148,7 +148,7 @@ static bool read_run(Digest *digest, const Archive *archive, DigestRun *run, Err
     bool read = archive_tally(archive, tally, &(Reporter){on_event, &walk}, error);
     if (read) {
         *run = run_of_tally(digest->arena, archive, tally);
-        causes_end_run(&gatherer, run, tally);
+        causes_end_run(&gatherer, tally);
         add_remarks(digest, tally);
     }
     arena_destroy(walk.scratch);

@@ -25,5 +25,8 @@ const char *exchange_text(Arena *arena, const Value *step, size_t body_limit) {
     add_cut(&out, record_body(arena, request), body_limit);
     buffer_format(&out, "< %s\n", response ? step_status_text(arena, step) : "no response");
     add_cut(&out, record_body(arena, response), body_limit);
+    if (value_get(step, "later"))
+        buffer_format(&out, "\nand then:\n%s",
+                      exchange_text(arena, value_get(step, "later"), body_limit));
     return buffer_text(&out);
 }

@@ -89,6 +89,11 @@ static void add_case_keys(Arena *arena, Value *row, const Value *step, const Val
                    step_status(step) >= 300 || value_get(step, "responseBodyError"));
 }
 
+static void add_copy_keys(Arena *arena, Value *row, const Value *step) {
+    add_string(arena, row, "copyFor", field_text(arena, step, "fuzzSetup"));
+    field_carry(arena, row, "purpose", step, "fuzzRole");
+}
+
 /* What the flow and the grid need to know of a step of the plan. */
 static void add_plan_keys(Arena *arena, Value *row, const Value *step) {
     NameList inputs = {0}, sources = {0};
@@ -125,7 +130,7 @@ static Value *row_of(Arena *arena, size_t run, const Event *event) {
     if (value_get(step, "fuzz"))
         add_case_keys(arena, row, step, value_get(step, "fuzz"));
     else if (event->section == SECTION_FUZZ)
-        add_string(arena, row, "copyFor", field_text(arena, step, "fuzzSetup"));
+        add_copy_keys(arena, row, step);
     else
         add_plan_keys(arena, row, step);
     return row;
@@ -162,6 +167,8 @@ static Value *cause_view(Arena *arena, const DigestCause *cause) {
     if (cause->row != NOT_FOUND)
         value_add_integer(arena, view, "row", (int64_t)cause->row);
     value_add(arena, view, "detail", detail_of(arena, cause->example, cause->fuzz));
+    const Value *later = value_get(cause->example, "later");
+    value_add(arena, view, "later", later ? detail_of(arena, later, NULL) : NULL);
     return view;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     size_t fuzz_rows;
 } Overview;
 
-static Value *row_of(Arena *arena, const Event *event) {
+static Value *row_of(Arena *arena, const Tally *tally, const Event *event) {
     const Value *step = event->data, *response = value_get(step, "response");
     NameList outputs = {0};
     VALUE_EACH_MEMBER (output, value_get(step, "outputs"))
@@ -36,6 +36,7 @@ static Value *row_of(Arena *arena, const Event *event) {
     value_add(arena, row, "outputs", outputs.count > 0 ? value_names(arena, &outputs) : NULL);
     value_add_flag(arena, row, "verification", event->section == SECTION_VERIFICATION);
     field_carry(arena, row, "cleanup_for", step, "cleanupFor");
+    value_add_flag(arena, row, "fuzzing", tally_is_from_fuzzing(tally, event));
     field_carry(arena, row, "finding", value_get(step, "fuzz"), "finding");
     return row;
 }
@@ -54,7 +55,7 @@ static void gather(void *state, const Event *event) {
         return;
     overview->fuzz_rows += event->section == SECTION_FUZZ;
     spool_add_value(event->section == SECTION_CLEANUP ? &overview->cleanup : &overview->steps,
-                    row_of(overview->scratch, event));
+                    row_of(overview->scratch, overview->tally, event));
     const Value *fuzz = value_get(event->data, "fuzz");
     if (field_string(fuzz, "finding").length > 0)
         spool_add_value(event->passed ? &overview->findings : &overview->failing, fuzz);
@@ -153,7 +154,7 @@ static void add_heading(const View *view, const Tally *tally) {
     if (value_get(facts, "seed"))
         printout_line(text, "seed: %s", field_text(arena, facts, "seed"));
     if (tally->cases > 0)
-        printout_line(text, "fuzz: %s", fuzz_counts_text(arena, tally));
+        printout_line(text, "Fuzz: %s", fuzz_counts_text(arena, tally));
     conclusions_add_findings(text, tally);
     if (value_get(facts, "error"))
         printout_line(text, "error: %s", field_text(arena, facts, "error"));
@@ -162,9 +163,7 @@ static void add_heading(const View *view, const Tally *tally) {
 typedef enum { ROWS_STEPS, ROWS_VERIFICATION, ROWS_CLEANUP } RowGroup;
 
 static bool is_routine_fuzzing(const Value *row) {
-    return field_flag(row, "passed") && !value_get(row, "finding") &&
-           (string_contains(field_string(row, "step_id"), STRING("__fuzz_")) ||
-            string_contains(field_string(row, "cleanup_for"), STRING("__fuzz_")));
+    return field_flag(row, "fuzzing") && field_flag(row, "passed") && !value_get(row, "finding");
 }
 
 static const char *last_cell(Arena *arena, const Value *row) {

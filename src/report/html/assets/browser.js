@@ -124,9 +124,9 @@ class ExchangeBrowser {
       click: () => this.select(position)},
     element("i.dot." + toneOf(row), {title: row.verdict}), statusLabel(row.status, row.grpcCode),
     element("span.name", row.role === "case" ? [element("span.muted", row.target + " "), row.case]
-      : row.role === "step" ? row.step : [element("span.muted", row.role + " "), row.node]),
+      : row.role === "step" ? row.step : [element("span.muted", (row.purpose || row.role) + " "), row.node]),
     row.finding ? badge(row.finding, toneOf(row))
-      : element("span.path", row.method, " ", pathOf(row.url)));
+      : element("span.path", row.method || "not sent", " ", pathOf(row.url)));
   }
 
   draw() {

@@ -1,5 +1,7 @@
 // causes.js: what went wrong, worst first, each with what is needed to reproduce it.
 
+const CHAIN_LENGTH = 12;
+
 const FINDING_MEANINGS = {
   "server-error": "The API failed on this request.",
   "no-response": "The request was sent and no answer came.",
@@ -22,12 +24,15 @@ const FINDING_MEANINGS = {
 
 function setupView(page, row) {
   const steps = setupOf(page.rows, row);
-  if (!steps.length) return null;
+  const {before, after} = probesOf(page.rows, row);
+  if (steps.length + before.length + after.length === 0) return null;
   const link = (step) => element("li", element("button.chip",
     {click: () => page.browser.reveal(step), title: `${step.method || ""} ${step.url || ""}`},
     step.node, " ", statusLabel(step.status, step.grpcCode)));
   return element("div.setup", element("span.label", "setup"),
-    element("ol", steps.slice(-12).map(link), element("li", element("b", row.node))));
+    element("ol", [...steps, ...before].slice(-CHAIN_LENGTH).map(link),
+      element("li", element("span.chip.own", element("b", row.node), " ", statusLabel(row.status, row.grpcCode))),
+      after.slice(-CHAIN_LENGTH).map(link)));
 }
 
 function causeBody(page, cause) {
@@ -35,10 +40,13 @@ function causeBody(page, cause) {
   const filter = row?.cause === cause.id ? {cause: cause.id} : {target: row?.target, verdict: cause.finding};
   const showCases = () => page.browser.show(filter, row);
   return element("div.cause-body",
-    element("p", FINDING_MEANINGS[cause.finding], " ", element("b", cause.note)),
+    element("p", FINDING_MEANINGS[cause.finding], " ", element("b", sentence(cause.note)),
+      row && page.report.runs.length > 1 && element("span.muted", " In " + page.report.runs[row.run].name + ".")),
     problemsView(cause.detail.problems),
     row && setupView(page, row),
     messagesView(cause.detail),
+    cause.later && [element("span.label", "The later step that failed"), problemsView(cause.later.problems),
+      messagesView(cause.later)],
     cause.detail.curl && command("curl", cause.detail.curl),
     cause.replay && command("replay", cause.replay),
     row && element("button.link", {click: showCases}, "Show in the exchanges"));
@@ -50,7 +58,7 @@ function causeCard(page, cause, startOpen) {
     element("b", cause.operation), element("code.sent", cause.sent),
     element("span.result", cause.result && "→ " + cause.result),
     element("span.marks", cause.marks.map((mark) => badge(mark, "plain")),
-      element("span.muted", count(cause.count, cause.sent ? "case" : "time"))));
+      element("span.muted", count(cause.count, cause.sent ? "case" : "step"))));
   const build = () => {
     if (card.children.length === 1) card.append(causeBody(page, cause));
   };

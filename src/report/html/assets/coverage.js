@@ -72,8 +72,9 @@ function coverageSection(page) {
   const seen = new Set(cases.map((row) => row.finding));
   const verdicts = ["accepted", "refused", ...Object.keys(FINDING_MEANINGS).filter((name) => seen.has(name))];
   const unfolded = new Set(cases.map((row) => row.target + " " + row.field)).size <= FIELDS_SHOWN_UNFOLDED;
-  const rows = coverageTargets(page, cases).map((target) => targetRows(page, target, verdicts, unfolded));
-  const grid = table(["Step and field", "Modes", ...verdicts], rows);
+  const rows = coverageTargets(page, cases).map((target) =>
+    targetRows(page, target, verdicts, unfolded || target.cases.some((row) => row.failed)));
+  const grid = table(["Step and field", "Tried", ...verdicts], rows);
   grid.classList.add("coverage");
   return section("coverage", "Coverage",
     "Cases by field and outcome. P, N and E are positive, negative and edge values.", grid);

@@ -24,12 +24,13 @@ async function loadRows() {
 
 // One word for how an exchange went; the grid's columns and the outcome filter share these.
 function verdictOf(row) {
+  if (row.role === "probe" && !row.failed) return row.method ? "checked" : "skipped";
   if (row.role !== "case") return row.failed ? "failed" : "passed";
   return row.finding || (row.refused ? "refused" : "accepted");
 }
 
 function toneOf(row) {
-  return row.failed ? "bad" : row.finding ? "warn" : row.refused ? "plain" : "good";
+  return row.failed ? "bad" : row.finding ? "warn" : row.refused || row.role === "probe" ? "plain" : "good";
 }
 
 class Details {
@@ -80,6 +81,18 @@ function setupOf(rows, row) {
   if (copies.size) return [...copies.values()];
   const target = planSteps.findIndex((step) => step.step === (row.target || row.step));
   return target < 0 ? planSteps : planSteps.slice(0, target);
+}
+
+// What deep fuzzing sent around the case in `row`, such as the later steps that it followed.
+function probesOf(rows, row) {
+  const walk = (direction) => {
+    const found = [];
+    for (let i = row.index + direction; rows[i]?.copyFor === row.step; i += direction) {
+      if (rows[i].role === "probe" && rows[i].method) found.push(rows[i]);
+    }
+    return found;
+  };
+  return {before: walk(-1).reverse(), after: walk(1)};
 }
 
 function groupRows(rows, keyOf) {

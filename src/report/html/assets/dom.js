@@ -66,12 +66,16 @@ function outcomeTone(outcome) {
 }
 
 function statusLabel(status, name) {
-  const tone = !status || status >= 500 ? "bad" : status >= 300 ? "plain" : "good";
+  const tone = status >= 500 ? "bad" : !status || status >= 300 ? "plain" : "good";
   return element("span.status." + tone, name || status || "none");
 }
 
 function count(number, noun) {
   return number.toLocaleString("en") + " " + noun + (number === 1 ? "" : "s");
+}
+
+function sentence(text) {
+  return text && text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
 }
 
 function duration(milliseconds) {

@@ -75,7 +75,7 @@ function valuesView(label, text) {
 }
 
 function exchangeView(row, detail) {
-  const facts = [row.node !== row.step && row.node, row.mode, row.setup && "setup " + row.setup,
+  const facts = [row.node !== row.step && row.node, row.purpose, row.mode, row.setup && "setup " + row.setup,
     duration(row.ms)].filter(Boolean).join(" · ");
   return [
     element("div.exchange-title", badge(row.verdict, toneOf(row)), element("h3", row.case || row.step)),

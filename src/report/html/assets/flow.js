@@ -1,7 +1,8 @@
 // flow.js: a run's steps in order, with what feeds what and where the time went.
 
-const FLOW_ROW_HEIGHT = 34;
-const FLOW_WIRES_WIDTH = 72;
+const FLOW_ROW_HEIGHT = 30;
+const TONE_MEANINGS = {good: "accepted", plain: "refused", warn: "warning", bad: "failing"};
+const FLOW_WIRES_WIDTH = 84;
 
 // An arc from each step to each later step that reads one of its outputs.
 function wiresView(steps) {
@@ -11,7 +12,7 @@ function wiresView(steps) {
   const wires = steps.flatMap((step, to) => (step.reads || []).map((source) => {
     const from = positions.get(source);
     if (from === undefined || from >= to) return null;
-    const bend = x - Math.min(14 + 13 * (to - from), 72);
+    const bend = x - 88 * (to - from) / (to - from + 3);
     const d = `M${x},${middle(from)} C${bend},${middle(from)} ${bend},${middle(to)} ${x},${middle(to)}`;
     return shape("path", {d});
   }));
@@ -23,9 +24,9 @@ function wiresView(steps) {
 
 function caseTally(cases) {
   if (!cases) return element("span");
-  const parts = ["good", "plain", "warn", "bad"].map((tone) => {
+  const parts = Object.keys(TONE_MEANINGS).map((tone) => {
     const share = cases.filter((row) => toneOf(row) === tone).length;
-    return share > 0 && element("i." + tone, {style: `flex:${share}`});
+    return share > 0 && element("i." + tone, {style: `flex:${share}`, title: `${share} ${TONE_MEANINGS[tone]}`});
   });
   return element("span.tally", element("span.stack", parts), count(cases.length, "case"));
 }
@@ -54,14 +55,17 @@ function flowView(page, runIndex) {
   const steps = own.filter((row) => row.role === "step" || row.role === "verification");
   const planned = new Set(steps.map((step) => step.step));
   const cleanup = own.filter((row) => row.role === "cleanup");
-  const ownCleanup = cleanup.filter((row) => !row.cleanupFor || planned.has(row.cleanupFor));
-  const copies = own.filter((row) => row.role === "setup").length;
+  const ownCleanup = cleanup.filter((row) =>
+    (!row.cleanupFor || planned.has(row.cleanupFor)) && planned.add(row.step));
+  const copies = own.filter((row) => row.role === "setup" || row.role === "probe").length;
   const otherCleanup = cleanup.length - ownCleanup.length;
   if (!steps.length) return element("div.card.empty", "No step ran.");
   return [
     flowChart(page, [...steps, ...ownCleanup], casesByTarget),
-    copies + otherCleanup > 0 && element("p.muted.footnote",
-      `Fuzzing added ${count(copies, "setup request")} and ${count(otherCleanup, "cleanup request")}.`),
+    casesByTarget.size > 0 && element("p.muted.footnote",
+      element("span", `Besides its cases, fuzzing sent ${count(copies, "request")} to set up and check them, `,
+        `and ${count(otherCleanup, "request")} to clean up.`),
+      Object.entries(TONE_MEANINGS).map(([tone, meaning]) => element("span.key", element("i.dot." + tone), meaning))),
   ];
 }
 

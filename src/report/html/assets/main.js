@@ -29,8 +29,8 @@ async function reportPage(report) {
   const page = {report, rows: await loadRows(), details: new Details()};
   page.browser = new ExchangeBrowser(page);
   page.flow = new Flow(page);
-  return [overviewSection(page), causesSection(page), page.flow.section, coverageSection(page),
-    page.browser.section, matrixSection(page)];
+  return [overviewSection(page), causesSection(page), matrixSection(page), page.flow.section,
+    coverageSection(page), page.browser.section];
 }
 
 function focusSearchOnSlash(event) {

@@ -8,6 +8,7 @@ function indexRow(entry) {
       element("div.muted", entry.name)),
     element("td", moment(entry.timestamp)),
     element("td", entry.totals),
+    element("td", entry.cases?.toLocaleString("en")),
     element("td", duration(entry.durationMs)),
     element("td", element("a", {href: "/export/" + encodeURIComponent(entry.name)},
       entry.batch ? ".aab" : ".aar")));
@@ -18,7 +19,7 @@ function indexPage({archives, directory}) {
   const draw = () => {
     const needle = search.value.trim().toLowerCase();
     const matches = archives.filter((entry) => containsText(entry, needle));
-    const grid = table(["Outcome", "Run", "Started", "Passed", "Time", "Export"], []);
+    const grid = table(["Outcome", "Run", "Started", "Passed", "Cases", "Time", "Export"], []);
     const more = paged(grid.querySelector("tbody"), matches, 200, indexRow);
     const nothing = archives.length ? "No run matches." : "No runs yet. Run a plan, then reload this page.";
     fill(list, matches.length ? [grid, more] : element("div.card.empty", nothing));
