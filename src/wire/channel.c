@@ -18,41 +18,13 @@
 struct Channel {
     CURLM *multi;
     CURL *easy;
-    Protocol protocol;
     const char *http_proxy; /* for plain HTTP, where libcurl would not find it itself */
     char detail[CURL_ERROR_SIZE];
 
     /* Of the transfer in progress. */
     int sends;
-    bool must_reuse;      /* it may not open a connection */
-    bool wanted_to_open;  /* and would have */
     bool reset_on_resend; /* libcurl's reason for sending again was a reset */
-
-    bool connected; /* gRPC: the last transfer left a connection open */
 };
-
-Exchange exchange_failure(Arena *arena, WireFailure failure, ErrorCategory category,
-                          const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    const char *reason = text_format_list(arena, format, arguments);
-    va_end(arguments);
-    return (Exchange){.failure = failure, .category = category, .reason = reason};
-}
-
-Exchange exchange_interrupted(Arena *arena) {
-    return exchange_failure(arena, WIRE_INTERRUPTED, CATEGORY_NONE, "interrupted");
-}
-
-Exchange exchange_too_large(Arena *arena, const Transfer *transfer) {
-    size_t limit = transfer->bounds.max_response_bytes;
-    const char *size = limit % MEGABYTE == 0 ? text_format(arena, "%zu MB", limit / MEGABYTE)
-                                             : text_format(arena, "%zu bytes", limit);
-    return exchange_failure(
-        arena, WIRE_TOO_LARGE, CATEGORY_NONE,
-        "the response from %s is larger than the limit of %s (settings.maxResponseBytes)",
-        address_name(arena, &transfer->address), size);
-}
 
 static bool detail_has(const Channel *channel, const char *words) {
     return strcasestr(channel->detail, words) != NULL;
@@ -77,8 +49,7 @@ static int before_send(void *state, char *remote_address, char *local_address, i
 static int before_connect(void *state, curl_socket_t socket, curlsocktype purpose) {
     (void)socket, (void)purpose;
     Channel *channel = state;
-    channel->wanted_to_open = channel->must_reuse && channel->sends == 0;
-    return channel->must_reuse || channel->sends > 0 ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
+    return channel->sends > 0 ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
 }
 
 static int on_close(void *state, curl_socket_t socket) {
@@ -109,14 +80,13 @@ static const char *upper_case_http_proxy(void) {
     return proxy && *proxy && !getenv("http_proxy") && !getenv("REQUEST_METHOD") ? proxy : NULL;
 }
 
-Channel *channel_create(Protocol protocol, const TlsSettings *tls) {
+Channel *channel_create(const TlsSettings *tls) {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
     pthread_once(&started, start_libcurl);
 
     Channel *channel = calloc(1, sizeof(*channel));
     if (!channel || !(channel->multi = curl_multi_init()) || !(channel->easy = curl_easy_init()))
         out_of_memory();
-    channel->protocol = protocol;
     channel->http_proxy = upper_case_http_proxy();
     curl_multi_setopt(channel->multi, CURLMOPT_MAXCONNECTS, CONNECTIONS_KEPT);
 
@@ -125,7 +95,7 @@ Channel *channel_create(Protocol protocol, const TlsSettings *tls) {
     curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, channel->detail);
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
-    curl_easy_setopt(easy, CURLOPT_USERAGENT, "aat/" AAT_VERSION);
+    curl_easy_setopt(easy, CURLOPT_USERAGENT, USER_AGENT);
     curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     /* Otherwise a timeout or an interrupt would wait for a stuck name lookup. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
@@ -137,10 +107,7 @@ Channel *channel_create(Protocol protocol, const TlsSettings *tls) {
     curl_easy_setopt(easy, CURLOPT_SOCKOPTDATA, channel);
     curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, on_close);
     curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, channel);
-    if (protocol == PROTOCOL_HTTP)
-        curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, HTTP_IDLE_SECONDS);
-    else
-        curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, 1L);
+    curl_easy_setopt(easy, CURLOPT_MAXAGE_CONN, HTTP_IDLE_SECONDS);
     apply_tls(easy, tls);
     return channel;
 }
@@ -225,26 +192,21 @@ static void set_destination(Arena *arena, Channel *channel, const Transfer *tran
     curl_easy_setopt(channel->easy, CURLOPT_CONNECT_TO, steering);
     if (channel->http_proxy)
         curl_easy_setopt(channel->easy, CURLOPT_PROXY, address->tls ? NULL : channel->http_proxy);
-    if (address->socket_path.length > 0)
-        curl_easy_setopt(channel->easy, CURLOPT_UNIX_SOCKET_PATH,
-                         string_to_text(arena, address->socket_path));
 }
 
-/* Like curl_easy_perform, but an interrupt ends the wait. */
+/* Like curl_easy_perform, but an interrupt ends the wait. Leaves the handle in the multi. */
 static CURLcode perform(Channel *channel, const Bounds *bounds) {
-    Duration left = bounds->timeout - (clock_monotonic() - bounds->started);
-    long milliseconds = left < MILLISECOND ? 1 : (long)(left / MILLISECOND);
-    curl_easy_setopt(channel->easy, CURLOPT_TIMEOUT_MS,
-                     milliseconds < INT32_MAX ? milliseconds : (long)INT32_MAX);
+    long milliseconds = bounds_milliseconds_left(bounds);
+    curl_easy_setopt(channel->easy, CURLOPT_TIMEOUT_MS, milliseconds > 0 ? milliseconds : 1L);
     channel->sends = 0;
-    channel->wanted_to_open = channel->reset_on_resend = false;
+    channel->reset_on_resend = false;
     channel->detail[0] = '\0';
 
     struct curl_waitfd interrupt = {.fd = interrupt_descriptor(bounds->tolerated_interrupts),
                                     .events = CURL_WAIT_POLLIN};
     CURLMcode state = curl_multi_add_handle(channel->multi, channel->easy);
     int running = 1;
-    while (state == CURLM_OK && interrupt_count() <= bounds->tolerated_interrupts) {
+    while (state == CURLM_OK && !bounds_interrupted(bounds)) {
         state = curl_multi_perform(channel->multi, &running);
         if (state != CURLM_OK || !running)
             break;
@@ -253,30 +215,21 @@ static CURLcode perform(Channel *channel, const Bounds *bounds) {
     }
     int queued = 0;
     const CURLMsg *done = curl_multi_info_read(channel->multi, &queued);
-    CURLcode code = done ? done->data.result : CURLE_FAILED_INIT;
-    curl_multi_remove_handle(channel->multi, channel->easy);
-    return code;
+    return done ? done->data.result : CURLE_FAILED_INIT;
 }
 
-/* libcurl 7.88 fails a request that asks for cleartext HTTP/2 "by prior knowledge" on a connection
- * that is already open, and without asking it would open an HTTP/1.1 one. So a call first tries the
- * open connection, and asks only if that has gone. Nothing has been sent by then. */
-static CURLcode perform_cleartext_http2(Channel *channel, const Bounds *bounds) {
-    CURLcode code = CURLE_OK;
-    if (channel->connected) {
+/* libcurl's HTTP/2 loses an answer that comes before the request has been read, which would turn a
+ * plain refusal into a finding. So it is used only if the handshake shows that nothing else will
+ * do. */
+static CURLcode perform_http(Channel *channel, const Bounds *bounds) {
+    curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    CURLcode code = perform(channel, bounds);
+    curl_multi_remove_handle(channel->multi, channel->easy);
+    if (code == CURLE_SSL_CONNECT_ERROR && detail_has(channel, "no application protocol")) {
         curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_2TLS);
-        curl_easy_setopt(channel->easy, CURLOPT_FRESH_CONNECT, 0L);
-        channel->must_reuse = true;
         code = perform(channel, bounds);
-        channel->must_reuse = false;
+        curl_multi_remove_handle(channel->multi, channel->easy);
     }
-    if (!channel->connected || channel->wanted_to_open) {
-        curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION,
-                         (long)CURL_HTTP_VERSION_2_PRIOR_KNOWLEDGE);
-        curl_easy_setopt(channel->easy, CURLOPT_FRESH_CONNECT, 1L);
-        code = perform(channel, bounds);
-    }
-    channel->connected = channel->sends > 0;
     return code;
 }
 
@@ -304,19 +257,16 @@ static bool is_tls_failure(const Channel *channel, CURLcode code) {
 
 static Exchange explain_unsent(Arena *arena, Channel *channel, const Transfer *transfer,
                                CURLcode code) {
-    const char *host = address_name(arena, &transfer->address);
     const char *detail = detail_text(arena, channel, code);
     if (code == CURLE_URL_MALFORMAT)
         return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "invalid URL for %s: %s",
-                                host, detail);
+                                address_name(arena, &transfer->address), detail);
+    if (code == CURLE_OPERATION_TIMEDOUT)
+        return exchange_connect_timeout(arena, transfer);
     ErrorCategory category = CATEGORY_NETWORK;
     long system_error = 0;
     curl_easy_getinfo(channel->easy, CURLINFO_OS_ERRNO, &system_error);
-    if (code == CURLE_OPERATION_TIMEDOUT) {
-        category = CATEGORY_TIMEOUT;
-        detail = text_format(arena, "timed out after %s",
-                             duration_format(arena, transfer->bounds.timeout));
-    } else if (code == CURLE_COULDNT_RESOLVE_HOST) {
+    if (code == CURLE_COULDNT_RESOLVE_HOST) {
         detail = "no such host";
     } else if (code == CURLE_COULDNT_CONNECT && system_error == ECONNREFUSED) {
         category = CATEGORY_TRANSIENT;
@@ -328,58 +278,44 @@ static Exchange explain_unsent(Arena *arena, Channel *channel, const Transfer *t
     } else if (code == CURLE_COULDNT_CONNECT && system_error != 0) {
         detail = string_lower(arena, string_of(strerror((int)system_error))).bytes;
     }
-    return exchange_failure(arena, WIRE_CANNOT_CONNECT, category, "cannot connect to %s: %s", host,
-                            detail);
+    return exchange_cannot_connect(arena, transfer, category, detail);
 }
 
 static Exchange explain_sent(Arena *arena, Channel *channel, const Transfer *transfer,
                              const Receiver *receiver, CURLcode code) {
-    const char *host = address_name(arena, &transfer->address);
+    bool begun = receiver->header_bytes > 0;
     if (code == CURLE_OPERATION_TIMEDOUT)
-        return exchange_failure(arena, WIRE_TIMEOUT, CATEGORY_TIMEOUT,
-                                "timeout: no %sresponse from %s within %s",
-                                receiver->header_bytes > 0 ? "complete " : "", host,
-                                duration_format(arena, transfer->bounds.timeout));
+        return exchange_timeout(arena, transfer, begun);
     if (channel->reset_on_resend || detail_has(channel, "reset by peer") ||
         detail_has(channel, "broken pipe"))
-        return exchange_failure(arena, WIRE_DROPPED, CATEGORY_TRANSIENT, "connection reset by %s",
-                                host);
-    if (code == CURLE_OUT_OF_MEMORY && receiver->header_bytes == 0)
-        return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER,
-                                "the URL and headers for %s are over the limit of 1 MB", host);
-    const char *what =
-        text_format(arena, "sent a broken response: %s", detail_text(arena, channel, code));
+        return exchange_reset(arena, transfer);
+    if (code == CURLE_OUT_OF_MEMORY && !begun)
+        return exchange_head_too_large(arena, transfer);
     if (code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_WEIRD_SERVER_REPLY)
-        what = "sent a reply that is not valid HTTP";
-    else if (code == CURLE_PARTIAL_FILE || (code == CURLE_OK && receiver->header_bytes > 0))
-        what = "closed the connection in the middle of its response";
-    else if (receiver->header_bytes == 0 && code != CURLE_HTTP2 && code != CURLE_HTTP2_STREAM)
-        what = "closed the connection without a response";
-    return exchange_failure(arena, WIRE_DROPPED, CATEGORY_NETWORK, "%s %s", host, what);
+        return exchange_broken(arena, transfer, "a reply that is not valid HTTP");
+    if (code == CURLE_PARTIAL_FILE || code == CURLE_OK ||
+        (!begun && code != CURLE_HTTP2 && code != CURLE_HTTP2_STREAM))
+        return exchange_closed(arena, transfer, begun);
+    return exchange_broken(
+        arena, transfer,
+        text_format(arena, "a broken response: %s", detail_text(arena, channel, code)));
 }
 
 static Exchange explain(Arena *arena, Channel *channel, const Transfer *transfer,
                         const Receiver *receiver, CURLcode code) {
-    const char *host = address_name(arena, &transfer->address);
-    if (interrupt_count() > transfer->bounds.tolerated_interrupts)
+    if (bounds_interrupted(&transfer->bounds))
         return exchange_interrupted(arena);
-    if (receiver->body_too_large)
-        return exchange_too_large(arena, transfer);
-    if (receiver->headers_too_large)
-        return exchange_failure(arena, WIRE_TOO_LARGE, CATEGORY_NONE,
-                                "the response headers from %s are larger than the limit of %zu KB",
-                                host, RESPONSE_HEADER_LIMIT / 1024);
+    if (receiver_is_over_limit(receiver))
+        return receiver_limit_failure(arena, receiver, transfer);
     if (is_tls_failure(channel, code))
-        return exchange_failure(arena, WIRE_TLS, CATEGORY_NONE, "TLS handshake with %s failed: %s",
-                                host, detail_text(arena, channel, code));
+        return exchange_tls_failed(arena, transfer, detail_text(arena, channel, code));
     return channel->sends == 0 ? explain_unsent(arena, channel, transfer, code)
                                : explain_sent(arena, channel, transfer, receiver, code);
 }
 
 Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transfer) {
     Receiver *receiver = ARENA_NEW(arena, Receiver);
-    receiver->body.arena = arena;
-    receiver->body_limit = transfer->bounds.max_response_bytes;
+    *receiver = receiver_create(arena, &transfer->bounds);
 
     CURL *easy = channel->easy;
     set_destination(arena, channel, transfer);
@@ -387,13 +323,57 @@ Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transf
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, header_lines(arena, transfer->headers));
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, receiver);
     curl_easy_setopt(easy, CURLOPT_WRITEDATA, receiver);
-    CURLcode code = channel->protocol == PROTOCOL_GRPC && !transfer->address.tls
-                        ? perform_cleartext_http2(channel, &transfer->bounds)
-                        : perform(channel, &transfer->bounds);
+    CURLcode code = perform_http(channel, &transfer->bounds);
 
     /* libcurl takes a response that ends inside its headers for a whole one. */
     if (code != CURLE_OK || !receiver->head_complete)
         return explain(arena, channel, transfer, receiver, code);
-    receiver->response.body = buffer_string(&receiver->body);
-    return (Exchange){.response = &receiver->response};
+    return (Exchange){.response = receiver_response(receiver)};
+}
+
+/* As in gRPC's own clients, the proxy for HTTPS serves every target. "" is none. */
+static const char *tunnel_proxy(void) {
+    const char *proxy = getenv("https_proxy") ? getenv("https_proxy") : getenv("HTTPS_PROXY");
+    return proxy ? proxy : "";
+}
+
+Channel *channel_connect(Arena *arena, const Transfer *transfer, Exchange *failure) {
+    const Address *address = &transfer->address;
+    Channel *channel = channel_create(&(TlsSettings){0});
+    CURL *easy = channel->easy;
+    curl_easy_setopt(easy, CURLOPT_CONNECT_ONLY, 1L);
+    curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, 1L);
+    curl_easy_setopt(easy, CURLOPT_PROXY, address->socket_path.length > 0 ? "" : tunnel_proxy());
+    curl_easy_setopt(easy, CURLOPT_URL,
+                     text_format(arena, "http://%s:%d", string_to_text(arena, address->host),
+                                 address->port ? address->port : 80));
+    if (address->socket_path.length > 0)
+        curl_easy_setopt(easy, CURLOPT_UNIX_SOCKET_PATH,
+                         string_to_text(arena, address->socket_path));
+    CURLcode code = perform(channel, &transfer->bounds);
+    if (code == CURLE_OK)
+        return channel;
+    *failure = explain(arena, channel, transfer, &(Receiver){0}, code);
+    channel_destroy(channel);
+    return NULL;
+}
+
+int channel_descriptor(Channel *channel) {
+    curl_socket_t descriptor = CURL_SOCKET_BAD;
+    curl_easy_getinfo(channel->easy, CURLINFO_ACTIVESOCKET, &descriptor);
+    return descriptor;
+}
+
+ChannelState channel_read(Channel *channel, char *bytes, size_t capacity, size_t *count) {
+    *count = 0;
+    CURLcode code = curl_easy_recv(channel->easy, bytes, capacity, count);
+    if (code == CURLE_OK)
+        return *count > 0 ? CHANNEL_OPEN : CHANNEL_CLOSED;
+    return code == CURLE_AGAIN ? CHANNEL_OPEN : CHANNEL_RESET;
+}
+
+ChannelState channel_write(Channel *channel, String bytes, size_t *count) {
+    *count = 0;
+    CURLcode code = curl_easy_send(channel->easy, bytes.bytes, bytes.length, count);
+    return code == CURLE_OK || code == CURLE_AGAIN ? CHANNEL_OPEN : CHANNEL_RESET;
 }

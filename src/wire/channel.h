@@ -1,48 +1,38 @@
-/* channel.h: one request and one response through libcurl, with its helpful habits turned off.
- * Internal to `wire`: HTTP and gRPC are both built on it. */
+/* channel.h: libcurl, with its helpful habits turned off. Internal to `wire`.
+ *
+ * A channel either makes HTTP transfers, to any number of hosts and over connections that it keeps
+ * open, or is one bare connection for another protocol to use. */
 #ifndef AAT_WIRE_CHANNEL_H
 #define AAT_WIRE_CHANNEL_H
 
-#include "wire/address.h"
-#include "wire/client.h"
+#include "wire/transfer.h"
 
-/* Keeps connections open. An HTTP channel may serve many hosts, a gRPC channel only one. */
 typedef struct Channel Channel;
 
 /* `tls` must outlive the channel. */
-Channel *channel_create(Protocol protocol, const TlsSettings *tls);
+Channel *channel_create(const TlsSettings *tls);
 
 /* Accepts NULL. */
 void channel_destroy(Channel *channel);
 
-/* What bounds a request, with all its redirects. */
-typedef struct {
-    Duration timeout;
-    Duration started; /* by the monotonic clock */
-    size_t max_response_bytes;
-    int tolerated_interrupts;
-} Bounds;
-
-typedef struct {
-    const char *method;
-    const char *url;        /* http or https, in printable ASCII */
-    Address address;        /* where the URL leads */
-    const char *tls_name;   /* the name to verify, if not the host's */
-    const Headers *headers; /* each valid */
-    String body;
-    Bounds bounds;
-} Transfer;
-
-/* The response's body is as it was received: still compressed, or still framed. */
+/* The response's body is as it was received, still compressed. */
 Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transfer);
 
 /* The absolute URL that the last response's Location names, or NULL. Valid until the next
  * transfer. */
 const char *channel_redirect_url(Channel *channel);
 
-Exchange exchange_failure(Arena *arena, WireFailure failure, ErrorCategory category,
-                          const char *format, ...) PRINTF_LIKE(4, 5);
-Exchange exchange_interrupted(Arena *arena);
-Exchange exchange_too_large(Arena *arena, const Transfer *transfer);
+/* A bare connection to the transfer's address, through any proxy and without TLS. Returns NULL and
+ * fills `failure` if there is none. */
+Channel *channel_connect(Arena *arena, const Transfer *transfer, Exchange *failure);
+
+/* For poll(2). */
+int channel_descriptor(Channel *channel);
+
+typedef enum { CHANNEL_OPEN, CHANNEL_CLOSED, CHANNEL_RESET } ChannelState;
+
+/* Neither waits, so `*count` may be 0. */
+ChannelState channel_read(Channel *channel, char *bytes, size_t capacity, size_t *count);
+ChannelState channel_write(Channel *channel, String bytes, size_t *count);
 
 #endif

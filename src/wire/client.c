@@ -1,6 +1,5 @@
 #include "wire/client.h"
 
-#include "base/interrupt.h"
 #include "base/map.h"
 #include "wire/protocols.h"
 
@@ -8,7 +7,7 @@ struct Client {
     Arena *arena;
     ClientSettings settings;
     Channel *http;
-    Map grpc; /* a Channel for each base URL */
+    Map grpc; /* an Http2 for each base URL */
 };
 
 Client *client_create(const ClientSettings *settings) {
@@ -26,24 +25,22 @@ void client_destroy(Client *client) {
     if (!client)
         return;
     channel_destroy(client->http);
-    MAP_EACH (entry, &client->grpc)
-        channel_destroy(entry->value);
     arena_destroy(client->arena);
 }
 
-static Channel *channel_for(Client *client, const Request *request) {
-    if (request->protocol == PROTOCOL_HTTP) {
-        if (!client->http)
-            client->http = channel_create(PROTOCOL_HTTP, &client->settings.tls);
-        return client->http;
+static Channel *http_channel(Client *client) {
+    if (!client->http)
+        client->http = channel_create(&client->settings.tls);
+    return client->http;
+}
+
+static Http2 *grpc_connection(Client *client, String base_url) {
+    Http2 *connection = map_get(&client->grpc, base_url);
+    if (!connection) {
+        connection = http2_create(client->arena, &client->settings.grpc_tls);
+        map_put(client->arena, &client->grpc, string_copy(client->arena, base_url), connection);
     }
-    Channel *channel = map_get(&client->grpc, request->base_url);
-    if (!channel) {
-        channel = channel_create(PROTOCOL_GRPC, &client->settings.grpc_tls);
-        map_put(client->arena, &client->grpc, string_copy(client->arena, request->base_url),
-                channel);
-    }
-    return channel;
+    return connection;
 }
 
 /* The next two return what is wrong, or NULL. */
@@ -111,7 +108,7 @@ bool call_wait_turn(const Call *call, Bounds *bounds) {
     Pacer *pacer = call->options->unpaced ? NULL : call->settings->pacer;
     if (pacer && pacer_wait(pacer, bounds->tolerated_interrupts))
         bounds->started += clock_monotonic() - before;
-    return interrupt_count() <= bounds->tolerated_interrupts;
+    return !bounds_interrupted(bounds);
 }
 
 Exchange client_send(Arena *arena, Client *client, const Request *request,
@@ -128,6 +125,10 @@ Exchange client_send(Arena *arena, Client *client, const Request *request,
     if (!check_request(request, &call.address, &error))
         return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "%s",
                                 error_message(arena, &error));
-    call.channel = channel_for(client, request);
-    return request->protocol == PROTOCOL_GRPC ? grpc_send(arena, &call) : http_send(arena, &call);
+    if (request->protocol == PROTOCOL_GRPC) {
+        call.connection = grpc_connection(client, request->base_url);
+        return grpc_send(arena, &call);
+    }
+    call.channel = http_channel(client);
+    return http_send(arena, &call);
 }

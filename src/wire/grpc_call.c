@@ -42,6 +42,8 @@ static Headers request_headers(Arena *arena, const Headers *metadata) {
                 arena, base64_decode(arena, header.value, &bytes) ? bytes : header.value);
         LIST_PUSH(arena, &headers, header);
     }
+    if (!headers_find(&headers, STRING("user-agent")))
+        LIST_PUSH(arena, &headers, (Header){STRING("user-agent"), STRING(USER_AGENT)});
     return headers;
 }
 
@@ -54,18 +56,13 @@ static String frame(Arena *arena, String message) {
     return buffer_string(&framed);
 }
 
-static Exchange broken(Arena *arena, const Transfer *transfer, const char *what) {
-    return exchange_failure(arena, WIRE_DROPPED, CATEGORY_NETWORK, "%s sent %s",
-                            address_name(arena, &transfer->address), what);
-}
-
 static Exchange unframe(Arena *arena, const Transfer *transfer, Response *response) {
     String body = response->body;
     size_t length = 0;
     for (size_t i = 1; i < FRAME_HEADER_BYTES && i < body.length; i++)
         length = length << 8 | (unsigned char)body.bytes[i];
     if (body.length != FRAME_HEADER_BYTES + length)
-        return broken(arena, transfer, "status OK without exactly one whole gRPC message");
+        return exchange_broken(arena, transfer, "status OK without exactly one whole gRPC message");
     response->body = string_slice(body, FRAME_HEADER_BYTES, NOT_FOUND);
     InflateResult inflated =
         body.bytes[0] ? inflate_bytes(arena, &response->body, transfer->bounds.max_response_bytes)
@@ -73,7 +70,7 @@ static Exchange unframe(Arena *arena, const Transfer *transfer, Response *respon
     if (inflated == INFLATE_TOO_LARGE)
         return exchange_too_large(arena, transfer);
     if (inflated == INFLATE_BROKEN)
-        return broken(arena, transfer, "a compressed gRPC message that is not valid gzip");
+        return exchange_broken(arena, transfer, "a compressed gRPC message that is not valid gzip");
     return (Exchange){.response = response};
 }
 
@@ -127,7 +124,7 @@ static Exchange read_status(Arena *arena, const Transfer *transfer, Response *re
     int64_t code = 0;
     if (!string_to_int64(take_trailer(response, STRING("grpc-status")), &code)) {
         if (response->status == 200)
-            return broken(arena, transfer, "a reply without a gRPC status");
+            return exchange_broken(arena, transfer, "a reply without a gRPC status");
         response->grpc_message =
             string_format(arena, "the server answered with HTTP status %d", response->status);
         response->body = (String){0};
@@ -152,25 +149,18 @@ bool grpc_has_code(const Response *response, GrpcCode code) {
 }
 
 Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message) {
-    const Address *address = &call->address;
-    Buffer url = {.arena = arena};
-    buffer_format(&url, "%s://%s", address->tls ? "https" : "http",
-                  string_to_text(arena, address->host));
-    if (address->port)
-        buffer_format(&url, ":%d", address->port);
-    buffer_add_repeated(&url, '/', !string_starts_with(rpc, STRING("/")));
-    buffer_add(&url, rpc);
-
+    const char *path = text_format(arena, "%s%s", string_starts_with(rpc, STRING("/")) ? "" : "/",
+                                   string_to_text(arena, rpc));
     Headers headers = request_headers(arena, &call->request->headers);
     Transfer transfer = {.method = "POST",
-                         .url = buffer_text(&url),
-                         .address = *address,
+                         .url = path,
+                         .address = call->address,
                          .tls_name = call->settings->grpc_tls.server_name,
                          .headers = &headers,
                          .body = frame(arena, message),
                          .bounds = call->bounds};
     if (!call_wait_turn(call, &transfer.bounds))
         return exchange_interrupted(arena);
-    Exchange exchange = channel_transfer(arena, call->channel, &transfer);
+    Exchange exchange = http2_transfer(arena, call->connection, &transfer);
     return exchange.response ? read_status(arena, &transfer, exchange.response) : exchange;
 }

@@ -57,9 +57,9 @@ static Exchange decompress(Arena *arena, const Transfer *transfer, Exchange exch
     case INFLATE_TOO_LARGE:
         return exchange_too_large(arena, transfer);
     case INFLATE_BROKEN:
-        return exchange_failure(
-            arena, WIRE_DROPPED, CATEGORY_NETWORK, "%s sent a body that is not valid %s",
-            address_name(arena, &transfer->address), string_printable(arena, encoding->value));
+        return exchange_broken(arena, transfer,
+                               text_format(arena, "a body that is not valid %s",
+                                           string_printable(arena, encoding->value)));
     }
     return exchange;
 }

@@ -3,13 +3,15 @@
 #define AAT_WIRE_PROTOCOLS_H
 
 #include "wire/channel.h"
+#include "wire/http2.h"
 
 /* A request whose headers are valid, with the address of its base URL. */
 typedef struct {
     const Request *request;
     const SendOptions *options;
     const ClientSettings *settings;
-    Channel *channel;
+    Channel *channel;  /* for HTTP */
+    Http2 *connection; /* for gRPC */
     Address address;
     Bounds bounds; /* not started yet */
 } Call;

@@ -6,15 +6,35 @@
 /* The most memory that a server gets us to set aside on its word alone. */
 #define RESERVE_LIMIT (64 * MEGABYTE)
 
-static void start_head(Receiver *receiver, String status_line) {
-    size_t code = string_find_byte(status_line, ' ', 0);
-    String rest = string_trim(string_slice(status_line, code, NOT_FOUND));
+#define HEADER_LIMIT (256 * (size_t)1024)
+
+Receiver receiver_create(Arena *arena, const Bounds *bounds) {
+    return (Receiver){.body.arena = arena, .body_limit = bounds->max_response_bytes};
+}
+
+static void start_head(Receiver *receiver, String from_status) {
     int64_t status = 0;
-    string_to_int64(string_slice(rest, 0, 3), &status);
+    string_to_int64(string_slice(string_trim(from_status), 0, 3), &status);
     receiver->response = (Response){.status = (int)status};
 }
 
-static void add_field(Arena *arena, Headers *fields, String line) {
+static Headers *open_fields(Receiver *receiver) {
+    return receiver->head_complete ? &receiver->response.trailers : &receiver->response.headers;
+}
+
+static bool count_header_bytes(Receiver *receiver, size_t count) {
+    receiver->header_bytes += count;
+    return receiver->header_bytes <= HEADER_LIMIT;
+}
+
+static void push_field(Arena *arena, Headers *fields, String name, String value) {
+    Header field = {.name = string_copy(arena, string_trim(name))};
+    LIST_PUSH(arena, fields, field);
+    /* Allocated last, so that a continuation line can extend it in place. */
+    fields->items[fields->count - 1].value = string_copy(arena, string_trim(value));
+}
+
+static void add_line(Arena *arena, Headers *fields, String line) {
     bool continues_last = fields->count > 0 && (line.bytes[0] == ' ' || line.bytes[0] == '\t');
     if (continues_last) {
         Header *last = &fields->items[fields->count - 1];
@@ -29,32 +49,34 @@ static void add_field(Arena *arena, Headers *fields, String line) {
         return;
     }
     String name, value;
-    if (!string_cut(line, ':', &name, &value))
-        return;
-    Header field = {.name = string_copy(arena, string_trim(name))};
-    LIST_PUSH(arena, fields, field);
-    /* Allocated last, so that a continuation line can extend it in place. */
-    fields->items[fields->count - 1].value = string_copy(arena, string_trim(value));
+    if (string_cut(line, ':', &name, &value))
+        push_field(arena, fields, name, value);
 }
 
 size_t receiver_take_line(char *bytes, size_t size, size_t count, void *state) {
     Receiver *receiver = state;
-    Response *response = &receiver->response;
     String line = {bytes, size * count};
-    receiver->header_bytes += line.length;
-    if (receiver->header_bytes > RESPONSE_HEADER_LIMIT) {
-        receiver->headers_too_large = true;
+    if (!count_header_bytes(receiver, line.length))
         return STOP_TRANSFER;
-    }
     if (string_trim(line).length == 0)
-        receiver->head_complete = response->status >= 200 || response->status == 101;
-    else if (receiver->head_complete)
-        add_field(receiver->body.arena, &response->trailers, line);
-    else if (string_is_fold(string_slice(line, 0, 5), "HTTP/"))
-        start_head(receiver, line);
+        receiver_end_fields(receiver);
+    else if (!receiver->head_complete && string_is_fold(string_slice(line, 0, 5), "HTTP/"))
+        start_head(receiver, string_slice(line, string_find_byte(line, ' ', 0), NOT_FOUND));
     else
-        add_field(receiver->body.arena, &response->headers, line);
+        add_line(receiver->body.arena, open_fields(receiver), line);
     return line.length;
+}
+
+bool receiver_take_field(Receiver *receiver, Header field) {
+    if (string_is(field.name, ":status"))
+        start_head(receiver, field.value);
+    else
+        push_field(receiver->body.arena, open_fields(receiver), field.name, field.value);
+    return count_header_bytes(receiver, field.name.length + field.value.length);
+}
+
+void receiver_end_fields(Receiver *receiver) {
+    receiver->head_complete = receiver->response.status >= 200 || receiver->response.status == 101;
 }
 
 /* Refuses a body that is announced as too large at once, and otherwise avoids growing in steps. */
@@ -79,4 +101,21 @@ size_t receiver_take_body(char *bytes, size_t size, size_t count, void *state) {
     }
     buffer_add(&receiver->body, piece);
     return piece.length;
+}
+
+bool receiver_is_over_limit(const Receiver *receiver) {
+    return receiver->body_too_large || receiver->header_bytes > HEADER_LIMIT;
+}
+
+Exchange receiver_limit_failure(Arena *arena, const Receiver *receiver, const Transfer *transfer) {
+    if (receiver->body_too_large)
+        return exchange_too_large(arena, transfer);
+    return exchange_failure(arena, WIRE_TOO_LARGE, CATEGORY_NONE,
+                            "the response headers from %s are larger than the limit of %zu KB",
+                            address_name(arena, &transfer->address), HEADER_LIMIT / 1024);
+}
+
+Response *receiver_response(Receiver *receiver) {
+    receiver->response.body = buffer_string(&receiver->body);
+    return &receiver->response;
 }

@@ -229,6 +229,16 @@ def test_tls_checks_the_name_and_presents_a_client_certificate(aat, project, mak
     assert "TLS handshake" in record["error"]
     assert "response" not in record and "retryCount" not in record
 
-    project.environment(grpc={"tls": {**tls, "serverName": "api.test"}})
-    aat("run plan p", exit=0)
-    assert len(lockers.calls) == 1
+    echo_plan(project)
+    for changed, cause in [({"caFile": None, "serverName": "api.test"}, "is not accepted"),
+                           ({"caFile": "graph.yaml"}, 'cannot use "graph.yaml"'),
+                           ({"certFile": None, "keyFile": None, "serverName": "api.test"},
+                            "certificate")]:
+        project.environment(grpc={"tls": {**tls, **changed}})
+        assert cause in aat("run plan p").output
+    assert lockers.calls == []
+
+    for changed in {"serverName": "api.test"}, {"caFile": None, "insecureSkipVerify": True}:
+        project.environment(grpc={"tls": {**tls, **changed}})
+        aat("run plan p", exit=0)
+    assert len(lockers.calls) == 2

@@ -59,7 +59,7 @@ def test_metadata_gets_only_values_that_it_can_carry(aat, project, make_grpc_ser
     found = findings(aat("run plan p --fuzz weigh --json"))
     assert "plain.unicode" not in found and "plain.control-chars" not in found
     assert found["binary.unicode"] is None and found["binary.control-chars"] is None
-    assert "not-sent" not in found.values()
+    assert not {"not-sent", "no-response"} & set(found.values())
 
 
 def test_the_fields_family_reaches_what_the_template_leaves_out(aat, project, make_grpc_server):
