@@ -24,7 +24,7 @@ String openapi_encode_parameter(Arena *arena, const OpenApiParameter *parameter,
 /* How one top-level field of a form or multipart body is written. */
 OpenApiParameter openapi_form_field(Arena *arena, const OpenApiMedia *media, String name);
 
-/* A Content-Type that `media` covers: its own, unless that is a range. */
+/* A Content-Type that `media` covers: its own, unless that is a range or malformed. */
 String openapi_media_type(const OpenApiMedia *media);
 
 /* The body and the Content-Type to send it with. For MEDIA_OTHER, the value's text. */

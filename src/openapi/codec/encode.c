@@ -204,9 +204,10 @@ static String encode_multipart(Arena *arena, const OpenApiMedia *media, const Va
 }
 
 String openapi_media_type(const OpenApiMedia *media) {
-    String essence = media_type_essence(string_of(media->type));
-    if (essence.length && !string_contains(essence, STRING("*")))
-        return string_of(media->type);
+    String written = string_of(media->type), essence = media_type_essence(written), type, subtype;
+    if (string_cut(essence, '/', &type, &subtype) && http_is_token(type) &&
+        http_is_token(subtype) && !string_contains(essence, STRING("*")))
+        return strpbrk(media->type, "{\r\n") ? essence : written;
     if (media->kind == MEDIA_JSON)
         return STRING("application/json");
     return string_is_fold(essence, "text/*") ? STRING("text/plain")

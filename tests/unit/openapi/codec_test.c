@@ -92,5 +92,21 @@ TEST(each_kind_of_body_is_written_and_read_back) {
     }
 }
 
-RUN_TESTS(CASE(each_style_is_written_and_read_back),
+TEST(a_range_or_a_malformed_media_type_is_never_sent) {
+    static const char *const types[][2] = {
+        {"application/json; v=2", "application/json; v=2"},
+        {"application/*+json", "application/json"},
+        {"text/*", "text/plain"},
+        {"text/csv; v={{version}}", "text/csv"},
+        {"{{type}}", "application/octet-stream"},
+    };
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const char *keys = text_format(arena, "requestBody: {content: {'%s': {}}}", types[i][0]);
+        assert_string_is(openapi_media_type(operation_of(arena, V3_0, "/a", keys)->body.items),
+                         types[i][1]);
+    }
+}
+
+RUN_TESTS(CASE(a_range_or_a_malformed_media_type_is_never_sent),
+          CASE(each_style_is_written_and_read_back),
           CASE(each_kind_of_body_is_written_and_read_back))
