@@ -112,6 +112,12 @@ static bool may_stand_in(const Generator *generator, const GeneratedInput *input
     return input->required && !names_target && sample_is_harmless(example);
 }
 
+/* What a PATCH leaves out stays as it is, so sending the default would overwrite it. */
+static bool must_stay_unset(const Generator *generator, const GeneratedInput *input) {
+    return !input->required && !input->parameter &&
+           text_equal(generator->operation->entry->method, "PATCH");
+}
+
 static const Value *as_default(Arena *arena, const Value *value) {
     if (!value_is(value, VALUE_ARRAY) && !value_is(value, VALUE_OBJECT))
         return value;
@@ -210,7 +216,8 @@ const Value *generate_input(const Generator *generator, const GeneratedInput *in
     Arena *arena = generator->arena;
     const SchemaView *view = schema_view(input->schema);
     bool is_exact = !input->is_text && !input->is_loose;
-    const Value *fallback = is_exact ? usable(arena, input, view->default_value) : NULL;
+    const Value *usual = is_exact ? usable(arena, input, view->default_value) : NULL;
+    const Value *fallback = must_stay_unset(generator, input) ? NULL : usual;
     const Value *example = is_exact ? first_example(arena, input) : NULL;
     if (!fallback && example && may_stand_in(generator, input, example))
         fallback = example;
@@ -218,6 +225,7 @@ const Value *generate_input(const Generator *generator, const GeneratedInput *in
     Buffer description = {.arena = arena};
     if (input->parameter && !input->member.bytes)
         buffer_add_text(&description, generate_prose(arena, input->parameter->description));
+    add_note(&description, "Default:", fallback ? NULL : usual);
     add_note(&description, "Example:", value_equal(example, fallback) ? NULL : example);
 
     Value *declared = value_object(arena);

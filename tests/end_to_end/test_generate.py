@@ -7,6 +7,7 @@ import json
 import pytest
 import yaml
 
+from harness import to_yaml
 from specs import INTEGER, STRING, array, content, document, operation, parameter, record
 
 
@@ -87,6 +88,13 @@ def test_inputs_keep_types_bounds_patterns_enums_defaults_and_examples(generate)
                    "constraints": {"description": 'Matches "^(?=.*a).+$"'}},
     }
     assert 'putBook: the pattern of "secret" is left out' in warnings
+
+
+def test_a_patch_sends_no_default_that_would_overwrite_a_field(generate):
+    nodes, _ = generate({"/a": {"patch": operation(
+        "change", body=record(shelf={**STRING, "default": "new"}))}})
+    assert by_name(nodes["change"]["inputs"]) == {
+        "shelf": {"type": "string", "optional": True, "description": 'Default: "new"'}}
 
 
 def test_outputs_are_extracted_from_objects_and_lists(aat, generate, project, server):
@@ -209,6 +217,16 @@ def test_files_are_followed_and_a_broken_operation_is_left_out(generate, project
     assert list(by_name(nodes.pop("good")["outputs"])) == ["id", "parent"]
     assert not nodes
     assert "things.yaml:" in warnings and 'operation "bad" is disabled' in warnings
+
+
+def test_a_document_reads_the_same_however_it_was_saved(aat, project):
+    text = to_yaml(document({"/a": {"get": {"summary": "Café", **operation("get")}}}))
+    graphs = set()
+    for saved in (text.encode(), text.replace("\n", "\r\n").encode("utf-8-sig"),
+                  json.dumps(yaml.safe_load(text), indent="\t").encode("utf-16")):
+        project.write("spec", saved)
+        graphs.add(aat("generate --oas spec --output-graph -", exit=0).stdout)
+    assert len(graphs) == 1 and "description: Café" in graphs.pop()
 
 
 def test_a_url_is_fetched_only_when_allowed(aat, project, server):
