@@ -79,5 +79,10 @@ Judgement verdict_judge(Arena *arena, const Case *fuzz_case, const StepResult *r
     if (judgement.finding == FINDING_ACCEPTED_INVALID && attempt->operation &&
         openapi_request_changes_route(arena, attempt->operation, attempt->request))
         judgement.finding = FINDING_NONE;
+    /* A server is free to read a good body whatever its label says. */
+    if (judgement.finding == FINDING_ACCEPTED_INVALID && judgement.violations.count == 1 &&
+        string_starts_with(string_of(judgement.violations.items[0]),
+                           STRING("header.Content-Type:")))
+        judgement.finding = FINDING_NONE;
     return judgement;
 }

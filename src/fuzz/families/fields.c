@@ -6,7 +6,8 @@ enum { CASE_LIMIT = 2500 };
 static void add_case(const Survey *survey, const Variation *variation, Yield *yield, Map *ids) {
     const Site *site = variation->edit.site;
     Edit edit = variation->edit;
-    bool is_promised = variation->kind == VARIATION_NAMED && site->schema;
+    /* An amount that an earlier step gave may be the only one that will do. */
+    bool is_promised = variation->kind == VARIATION_NAMED && site->schema && !site->is_wired;
     Case made = {.mode = is_promised ? MODE_POSITIVE : MODE_EDGE,
                  .family = FAMILY_FIELDS,
                  .rank = variation->rank};

@@ -2,35 +2,46 @@
  * two values meet in one of them.
  *
  * One value that the API refuses hides all the others in its request, and no answer is known when
- * the cases are made. So the pairs are covered in rounds: first among the values that the schema
- * names, then among all, and then again with only two doubtful values in a request. */
+ * the cases are made. So the pairs are covered in rounds, each of which admits more doubtful values
+ * than the one before. A last round repeats the likeliest with two doubtful values a request. */
+#include "data/json.h"
 #include "fuzz/families/vary/related.h"
 #include "fuzz/families/vary/variations.h"
 
-enum { FIELD_LIMIT = 64, NAMED_PER_FIELD = 8, DOUBTFUL_PER_FIELD = 4 };
+enum { FIELD_LIMIT = 64, NAMED_PER_FIELD = 8, DOUBTFUL_PER_FIELD = 4, VALUE_SIZE_LIMIT = 512 };
+
+typedef enum {
+    DOUBT_NONE,  /* the schema names the value */
+    DOUBT_SOME,  /* it has the right form */
+    DOUBT_GREAT, /* it is a made-up word, and the field may want a name or code that exists */
+} Doubt;
 
 typedef struct {
     size_t field;
     Edit edit;
-    bool is_doubtful;
+    Doubt doubt;
+    bool is_minor; /* doubtful, and not the first such of its field */
 } Level;
 
 typedef struct {
-    size_t doubtful_per_row;
+    Doubt doubt; /* the greater of a pair's two */
     size_t row_limit;
     CaseRank rank;
     size_t likely_rows; /* the rest are one rank behind */
+    bool is_repeat;
 } Round;
 
 static const Round rounds[] = {
-    {0, 72, RANK_FIRST, 12},
-    {SIZE_MAX, 72, RANK_FIRST, 8},
-    {2, 64, RANK_SECOND, 16},
+    {DOUBT_NONE, 72, RANK_FIRST, 12},
+    {DOUBT_SOME, 64, RANK_FIRST, 10},
+    {DOUBT_GREAT, 32, RANK_FIRST, 2},
+    {DOUBT_GREAT, 40, RANK_SECOND, 12, true},
 };
 
 typedef struct {
     Arena *arena;
     const Survey *survey;
+    Random random; /* always seeded alike, so that the cases keep their IDs */
     Sites fields;
     LIST(Level) levels;
     bool *compatible; /* of two fields */
@@ -46,24 +57,40 @@ static bool may_meet(const Cover *cover, size_t a, size_t b) {
     return cover->compatible[levels[a].field * cover->fields.count + levels[b].field];
 }
 
+static bool is_worth_pairing(const Cover *cover, const Variation *variation) {
+    Edit edit = variation->edit;
+    Case alone = {0};
+    return variation->kind <= VARIATION_PLAUSIBLE &&
+           !(edit.site->is_sent && value_equal(edit.value, edit.site->base)) &&
+           json_encode(cover->arena, edit.value).length <= VALUE_SIZE_LIMIT &&
+           edits_make_case(cover->arena, cover->survey, &(Edits){&edit, 1, 1}, &alone) &&
+           alone.mode != MODE_NEGATIVE;
+}
+
+static Doubt doubt_of(const Variation *variation) {
+    const Site *site = variation->edit.site;
+    const Value *value = variation->edit.value;
+    if (variation->kind == VARIATION_NAMED)
+        return DOUBT_NONE;
+    bool is_word = value_is(value, VALUE_STRING) && value == site->base &&
+                   site->view.format.length == 0 && !site->view.examples;
+    return is_word || (value_count(value) > 0 && !site->is_sent) ? DOUBT_GREAT : DOUBT_SOME;
+}
+
 static void add_field(Cover *cover, Site *site) {
     Variations variations = site_variations(cover->arena, cover->survey, site);
     size_t named = 0, doubtful = 0;
     for (CaseRank rank = RANK_FIRST; rank < RANK_COUNT; rank++) {
         LIST_EACH (const Variation, variation, &variations) {
-            Level level = {cover->fields.count, variation->edit,
-                           variation->kind != VARIATION_NAMED};
-            bool is_unchanged = site->is_sent && value_equal(level.edit.value, site->base);
-            if (variation->rank != rank || variation->kind > VARIATION_PLAUSIBLE || is_unchanged ||
-                (level.is_doubtful ? doubtful >= DOUBTFUL_PER_FIELD : named >= NAMED_PER_FIELD))
+            Doubt doubt = doubt_of(variation);
+            size_t *count = doubt ? &doubtful : &named;
+            if (variation->rank != rank ||
+                *count >= (doubt ? DOUBTFUL_PER_FIELD : NAMED_PER_FIELD) ||
+                !is_worth_pairing(cover, variation))
                 continue;
-            Case alone = {0};
-            if (!edits_make_case(cover->arena, cover->survey, &(Edits){&level.edit, 1, 1},
-                                 &alone) ||
-                alone.mode == MODE_NEGATIVE)
-                continue;
-            *(level.is_doubtful ? &doubtful : &named) += 1;
-            LIST_PUSH(cover->arena, &cover->levels, level);
+            LIST_PUSH(cover->arena, &cover->levels,
+                      (Level){cover->fields.count, variation->edit, doubt, doubt && doubtful > 0});
+            ++*count;
         }
     }
     if (named + doubtful > 0)
@@ -91,13 +118,18 @@ static size_t add_fields(Cover *cover) {
     return left_out;
 }
 
+static bool round_wants(const Round *round, const Level *a, const Level *b) {
+    if (!round->is_repeat)
+        return (a->doubt > b->doubt ? a->doubt : b->doubt) == round->doubt;
+    return a->doubt && b->doubt ? !a->is_minor && !b->is_minor : a->doubt || b->doubt;
+}
+
 static void start_round(Cover *cover, const Round *round) {
     const Level *levels = cover->levels.items;
     for (size_t a = 0; a < cover->levels.count; a++)
         for (size_t b = a + 1; b < cover->levels.count; b++)
             *wanted(cover, a, b) =
-                may_meet(cover, a, b) &&
-                (levels[a].is_doubtful || levels[b].is_doubtful) == (round->doubtful_per_row > 0);
+                may_meet(cover, a, b) && round_wants(round, &levels[a], &levels[b]);
 }
 
 static size_t wanted_partners(const Cover *cover, size_t level) {
@@ -107,19 +139,37 @@ static size_t wanted_partners(const Cover *cover, size_t level) {
     return count;
 }
 
-/* How many wanted pairs the level would add to the row; 0 if it cannot join. */
-static size_t gain(const Cover *cover, const IndexList *row, size_t level) {
-    size_t count = 0;
+/* What the level is worth to the row: first by the wanted pairs that it adds, and then by those
+ * that it has left. 0 if it cannot join. */
+static size_t worth(const Cover *cover, const IndexList *row, size_t level, size_t partners) {
+    size_t added = 0;
     LIST_EACH (const size_t, member, row) {
         if (!may_meet(cover, *member, level))
             return 0;
-        count += *wanted(cover, *member, level);
+        added += *wanted(cover, *member, level);
     }
-    return count;
+    return added * cover->levels.count + partners;
 }
 
-/* Starts from the level that has most left to meet, and adds the most useful one while there is
- * any. Empty once every pair has met. */
+/* Marks the row's pairs as met, and returns the levels that were in a wanted one, in order. */
+static IndexList settle_row(Cover *cover, const IndexList *row) {
+    bool *is_needed = ARENA_ARRAY(cover->arena, bool, cover->levels.count);
+    LIST_EACH (const size_t, a, row) {
+        LIST_EACH (const size_t, b, row) {
+            if (a == b || !*wanted(cover, *a, *b))
+                continue;
+            is_needed[*a] = is_needed[*b] = true;
+            *wanted(cover, *a, *b) = false;
+        }
+    }
+    IndexList needed = {0};
+    for (size_t level = 0; level < cover->levels.count; level++)
+        if (is_needed[level])
+            LIST_PUSH(cover->arena, &needed, level);
+    return needed;
+}
+
+/* Adds the level that is worth most for as long as one can join. Empty once every pair has met. */
 static IndexList next_row(Cover *cover, const Round *round) {
     size_t count = cover->levels.count, doubtful = 0;
     size_t *partners = ARENA_ARRAY(cover->arena, size_t, count);
@@ -127,32 +177,30 @@ static IndexList next_row(Cover *cover, const Round *round) {
         partners[level] = wanted_partners(cover, level);
     IndexList row = {0};
     for (;;) {
-        size_t best = NOT_FOUND, best_score = 0;
-        for (size_t level = 0; level < count; level++) {
-            if (partners[level] == 0 ||
-                (cover->levels.items[level].is_doubtful && doubtful >= round->doubtful_per_row))
-                continue;
-            size_t added = row.count > 0 ? gain(cover, &row, level) : 1;
-            if (added > 0 && added * count + partners[level] > best_score) {
+        size_t best = NOT_FOUND, best_worth = 0;
+        /* Settling every tie the same way would give rows that are too much alike. */
+        size_t first = random_below(&cover->random, count);
+        for (size_t i = 0; i < count; i++) {
+            size_t level = (first + i) % count;
+            bool is_barred = round->is_repeat && cover->levels.items[level].doubt && doubtful == 2;
+            size_t own =
+                partners[level] && !is_barred ? worth(cover, &row, level, partners[level]) : 0;
+            if (own > best_worth) {
                 best = level;
-                best_score = added * count + partners[level];
+                best_worth = own;
             }
         }
         if (best == NOT_FOUND)
-            return row;
-        LIST_EACH (const size_t, member, &row)
-            *wanted(cover, *member, best) = false;
-        doubtful += cover->levels.items[best].is_doubtful;
+            return settle_row(cover, &row);
+        doubtful += cover->levels.items[best].doubt != DOUBT_NONE;
         LIST_PUSH(cover->arena, &row, best);
     }
 }
 
 static Edits edits_of(const Cover *cover, const IndexList *row) {
     Edits edits = {0};
-    for (size_t level = 0; level < cover->levels.count; level++)
-        LIST_EACH (const size_t, member, row)
-            if (*member == level)
-                LIST_PUSH(cover->arena, &edits, cover->levels.items[level].edit);
+    LIST_EACH (const size_t, level, row)
+        LIST_PUSH(cover->arena, &edits, cover->levels.items[*level].edit);
     return edits;
 }
 
@@ -183,9 +231,9 @@ static bool run_round(Cover *cover, const Round *round, Yield *yield, Map *ids, 
         Case made = {.mode = MODE_EDGE,
                      .family = FAMILY_PAIRS,
                      .rank = rank_after(round->rank, i >= round->likely_rows)};
-        String key = {(const char *)row.items, row.count * sizeof *row.items};
-        if (map_put(cover->arena, rows, key, round) &&
-            make_allowed_case(cover, yield->arena, &edits, &made))
+        if (make_allowed_case(cover, yield->arena, &edits, &made) &&
+            map_put(cover->arena, rows,
+                    json_encode(cover->arena, patches_encode(cover->arena, &made.patches)), round))
             yield_add(yield, ids, text_format(yield->arena, "pairs.%zu", rows->count), made);
     }
     return next_row(cover, round).count == 0;
@@ -193,15 +241,13 @@ static bool run_round(Cover *cover, const Round *round, Yield *yield, Map *ids, 
 
 void family_pairs(const Subject *subject, Yield *yield) {
     Arena *scratch = arena_create();
-    Cover cover = {scratch, survey_create(scratch, subject)};
+    Cover cover = {scratch, survey_create(scratch, subject), random_create(1)};
     Map ids = {0}, rows = {0};
     related_cases(scratch, cover.survey, yield, &ids);
     size_t left_out = add_fields(&cover);
     bool all_met = true;
-    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
-        bool only_repeats = i + 1 == COUNT_OF(rounds);
-        all_met &= run_round(&cover, &rounds[i], yield, &ids, &rows) || only_repeats;
-    }
+    for (size_t i = 0; i < COUNT_OF(rounds); i++)
+        all_met &= run_round(&cover, &rounds[i], yield, &ids, &rows) || rounds[i].is_repeat;
     if (left_out > 0)
         LIST_PUSH(yield->arena, &yield->notes,
                   text_format(yield->arena, "only %d fields are paired; %zu more were left out",

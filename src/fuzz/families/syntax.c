@@ -37,7 +37,8 @@ static void add_content_types(Builder *builder, bool is_json) {
     add_text(builder, "wrong-content-type", RANK_SECOND, set,
              is_json ? "application/x-www-form-urlencoded" : "application/json");
     add_text(builder, "text-content-type", RANK_THIRD, set, "text/plain");
-    add_text(builder, "no-boundary", RANK_LAST, set, "multipart/form-data");
+    if (!is_json)
+        add_text(builder, "no-boundary", RANK_THIRD, set, "multipart/form-data");
     if (own)
         add_text(builder, "unknown-charset", RANK_THIRD, set,
                  string_concat(arena, own->value, STRING("; charset=aat-fuzz")).bytes);
@@ -53,7 +54,7 @@ static void add_json_bodies(Builder *builder, const Site *body) {
         add_text(builder, "list-body", RANK_FIRST, set, "[\"text\"]");
     add_text(builder, "string-body", RANK_THIRD, set, "\"text\"");
     add_text(builder, "number-body", RANK_LAST, set, "1912345678");
-    add_text(builder, "trailing-text", RANK_LAST, (Patch){PATCH_RAW, set.path, PATCH_ADD}, "}x");
+
     String deep = string_concat(arena, string_repeat(arena, STRING("["), DEEP_NESTING),
                                 string_repeat(arena, STRING("]"), DEEP_NESTING));
     add_text(builder, "deep-nesting", RANK_SECOND, set, deep.bytes);
@@ -82,8 +83,9 @@ static void add_json_fields(Builder *builder) {
         return;
     add_text(builder, "invalid-utf8", RANK_SECOND,
              (Patch){PATCH_BODY, site->path, PATCH_SET, .verbatim = true}, "\"a\xFF\xC3z\"");
-    if (site->kind == SITE_MEMBER)
-        add(builder, "repeated-key", RANK_THIRD, (Patch){PATCH_BODY, site->path, PATCH_ADD});
+    if (site->kind == SITE_MEMBER && !site->holds_wired)
+        add(builder, "repeated-key", RANK_THIRD,
+            (Patch){PATCH_BODY, site->path, PATCH_ADD, site->base});
 }
 
 /* Frameworks hand a handler a list or a map for these, where it expects a string. */

@@ -9,7 +9,7 @@ TEST(a_json_body_is_broken_in_each_way) {
         family_syntax, example_subject(arena, example), {"syntax.empty-body", "negative /a"},
         {"syntax.cut-off", "negative /a {\"n\":1,\"na"}, {"syntax.null-body", "negative /a null"},
         {"syntax.object-body", "edge /a {}"}, {"syntax.list-body", "negative /a [\"text\"]"},
-        {"syntax.repeated-key", "edge /a {\"n\":1,\"name\":\"ann\",\"name\":null}"},
+        {"syntax.repeated-key", "edge /a {\"n\":1,\"name\":\"ann\",\"name\":\"ann\"}"},
         {"syntax.invalid-utf8", "edge /a {\"n\":1,\"name\":\"a\\xff\\xc3z\"}"},
         {"syntax.deep-nesting", "edge /a [[[[[[[[*]]]]]]]]"},
         {"syntax.no-content-type", "edge /a {\"n\":1,\"name\":\"ann\"}"},
@@ -86,7 +86,7 @@ static void assert_all_pairs_meet(Arena *arena, int count, const char *schema, c
 }
 
 TEST(every_two_values_meet_in_few_requests) {
-    assert_all_pairs_meet(arena, 10, "{enum: [a, b, c]}", "a,b,c", 30);
+    assert_all_pairs_meet(arena, 10, "{enum: [a, b, c]}", "a,b,c", 22);
     assert_all_pairs_meet(arena, 60, "{type: boolean}", "true,false", 20);
     assert_all_pairs_meet(arena, 4, "{type: integer}", "0,-1,9223372036854775807", 100);
 }

@@ -144,7 +144,7 @@ static void settle_type(Arena *arena, Site *site) {
         (takes_fractions || !number_is_integer_literal(site->base->text)))
         view->type = view->types & SCHEMA_NUMBER ? SCHEMA_NUMBER : SCHEMA_INTEGER;
     if (view->type == SCHEMA_STRING && view->format.length == 0)
-        view->format = text_format_name(site->base->text);
+        view->format = guess_format(arena, site->name, site->base->text);
     if (type && type->kind == TYPE_ENUM && !view->enumeration && view->type == SCHEMA_STRING)
         view->enumeration = value_names(arena, &type->members);
     if (site->input)

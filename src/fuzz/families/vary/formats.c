@@ -1,6 +1,7 @@
 /* For each format: valid values that are easy to mishandle, and near misses. Every host is under
  * .example, and every address in a documentation range. */
 #include "base/clock.h"
+#include "fuzz/families/vary/invent.h"
 #include "fuzz/families/vary/maker.h"
 #include "fuzz/families/vary/meaning.h"
 
@@ -135,9 +136,58 @@ static const Offer binaries[] = {
     {0},
 };
 
+static const Offer cursors[] = {
+    {"base64-of-text", ODD, RANK_FIRST, "YWF0IGZ1eno="},
+    {"base64-of-bytes", ODD, RANK_SECOND, "_wD-gA=="},
+    {"base64-of-json", ODD, RANK_SECOND, "e30="},
+    {"base64-of-number", ODD, RANK_THIRD, "LTE="},
+    {0},
+};
+
+static const Offer time_zones[] = {
+    {"unknown-zone", ODD, RANK_FIRST, "Atlantis/Nowhere"},
+    {"far-east", USUAL, RANK_SECOND, "Pacific/Kiritimati"},
+    {"region-only", ODD, RANK_THIRD, "Europe"},
+    {0},
+};
+
+static const Offer languages[] = {
+    {"unknown-language", ODD, RANK_FIRST, "zz-ZZ"},
+    {"with-weights", USUAL, RANK_SECOND, "de-CH, fr;q=0.8, *;q=0.1"},
+    {"bad-weight", ODD, RANK_SECOND, "en;q=high"},
+    {0},
+};
+
+static const Offer currencies[] = {
+    {"unknown-currency", ODD, RANK_FIRST, "ZZZ"},
+    {"no-minor-unit", USUAL, RANK_SECOND, "JPY"},
+    {0},
+};
+
+static const Offer ranges[] = {
+    {"backwards", ODD, RANK_SECOND, "bytes=9-1"},
+    {"open-start", ODD, RANK_SECOND, "bytes=-1"},
+    {"past-the-end", ODD, RANK_SECOND, "bytes=99999999999999999999-"},
+    {0},
+};
+
+static const Offer entity_tags[] = {
+    {"any", USUAL, RANK_SECOND, "*"},
+    {"weak-list", ODD, RANK_SECOND, "W/\"a\", \"b\""},
+    {0},
+};
+
+static const Offer sort_orders[] = {
+    {"unknown-field", ODD, RANK_FIRST, "-noSuchField"},
+    {"sign-only", ODD, RANK_SECOND, "-"},
+    {"with-direction", ODD, RANK_THIRD, "id:sideways,"},
+    {0},
+};
+
 static const struct {
     const char *formats;
     const Offer *offers;
+    bool is_loose; /* many servers take any text for it */
 } tables[] = {
     {"date", dates},
     {"date-time datetime timestamp", date_times},
@@ -149,14 +199,21 @@ static const struct {
     {"ipv4 ipv6 ip cidr", addresses},
     {"uuid guid", uuids},
     {"byte base64", base64},
-    {"decimal number double float", decimals},
-    {"regex", expressions},
-    {"binary", binaries},
+    {"decimal number double float", decimals, true},
+    {"regex", expressions, true},
+    {"binary", binaries, true},
+    {"cursor", cursors, true},
+    {"time-zone", time_zones, true},
+    {"language", languages, true},
+    {"currency", currencies, true},
+    {"range", ranges, true},
+    {"entity-tag", entity_tags, true},
+    {"sort", sort_orders, true},
 };
 
 static String with_dates(Arena *arena, String text, int64_t now) {
     int64_t today = now / DAY_SECONDS;
-    int year = date_from_days(today).year + 1, leap = (year + 3) / 4 * 4;
+    int year = date_from_days(today).year + 1;
     const struct {
         const char *mark;
         String text;
@@ -165,8 +222,7 @@ static String with_dates(Arena *arena, String text, int64_t now) {
         {"{day}", date_format(arena, date_from_days(today + 7))},
         {"{past}", date_format(arena, date_from_days(today - 7))},
         {"{year}", string_format(arena, "%d", year)},
-        {"{leap}",
-         string_format(arena, "%d", leap % 100 == 0 && leap % 400 != 0 ? leap + 4 : leap)},
+        {"{leap}", string_format(arena, "%d", leap_year_from(year))},
     };
     for (size_t i = 0; i < COUNT_OF(parts) && string_contains(text, STRING("{")); i++)
         text = string_replace(arena, text, string_of(parts[i].mark), parts[i].text);
@@ -182,8 +238,7 @@ bool offer_format(Maker *maker) {
         for (const Offer *row = tables[i].offers; row->name; row++)
             offer_string(maker, row->name, row->kind, row->rank,
                          with_dates(arena, string_of(row->text), maker->survey->subject->now));
-        /* A file's content and a number in quotes are still free text to most servers. */
-        return tables[i].offers != binaries && tables[i].offers != decimals;
+        return !tables[i].is_loose;
     }
     return false;
 }

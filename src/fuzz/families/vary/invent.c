@@ -23,7 +23,7 @@ static const Value *unknown_like(Arena *arena, const Value *known, Random *rando
     if (value_is(known, VALUE_NUMBER))
         return value_number(arena, large);
     String text = value_as_string(known);
-    if (string_is(text_format_name(text), "uuid"))
+    if (string_is(guess_format(arena, STRING(""), text), "uuid"))
         return value_string(arena, random_uuid(arena, random));
     if (number_is_decimal(text))
         return value_string(arena, large);
@@ -85,4 +85,10 @@ const Value *invent_value(Arena *arena, const Survey *survey, const Site *site,
                           const SampleOptions *options) {
     const Value *value = schema_sample_attempt(arena, site->schema, options, NULL);
     return invent_without_real_ids(arena, survey, site, value);
+}
+
+int leap_year_from(int year) {
+    while (year % 4 != 0 || (year % 100 == 0 && year % 400 != 0))
+        year++;
+    return year;
 }

@@ -18,4 +18,7 @@ const Value *invent_without_real_ids(Arena *arena, const Survey *survey, const S
 /* An ID of the site's kind that no server will have given out. */
 const Value *invent_unknown_id(Arena *arena, const Site *site);
 
+/* The first leap year that is not before `year`. */
+int leap_year_from(int year);
+
 #endif

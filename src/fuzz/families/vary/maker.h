@@ -39,7 +39,8 @@ void offer_object(Maker *maker);
 void offer_impossible_numbers(Maker *maker);
 void offer_impossible_strings(Maker *maker);
 
-/* Valid but awkward values of the site's format, and near misses. False if it knows none. */
+/* Valid but awkward values of the site's format, and near misses. Returns whether the format rules
+ * out ordinary text. */
 bool offer_format(Maker *maker);
 
 /* An integer that travels as a string, as 64-bit ones often do. */

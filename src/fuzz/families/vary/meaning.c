@@ -62,7 +62,26 @@ bool name_is_secret(Arena *arena, String name) {
                     "signature session auth");
 }
 
-String text_format_name(String text) {
+static String format_by_name(Arena *arena, String name) {
+    static const struct {
+        const char *last_words, *format;
+    } kinds[] = {
+        {"cursor continuation", "cursor"},
+        {"timezone tz zone", "time-zone"},
+        {"language lang locale", "language"},
+        {"currency", "currency"},
+        {"range", "range"},
+        {"match etag", "entity-tag"},
+        {"sort order ordering orderby", "sort"},
+        {"regex regexp pattern", "regex"},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (ends_with_word(arena, name, kinds[i].last_words))
+            return string_of(kinds[i].format);
+    return STRING("");
+}
+
+String guess_format(Arena *arena, String name, String text) {
     static const char *const plain_to_see[] = {"date-time", "date", "uuid", "email", "ipv4"};
     for (size_t i = 0; i < COUNT_OF(plain_to_see); i++)
         if (format_find(string_of(plain_to_see[i]))->accepts_text(text))
@@ -71,7 +90,9 @@ String text_format_name(String text) {
         return STRING("uri");
     if (text.length > 10 && format_find(STRING("date"))->accepts_text(string_slice(text, 0, 10)))
         return STRING("date-time");
-    if (number_is_decimal(text))
+    /* Digits alone may as well be a postal code. */
+    if (number_is_decimal(text) &&
+        (string_contains(text, STRING(".")) || name_is_measure(arena, name)))
         return STRING("decimal");
-    return STRING("");
+    return format_by_name(arena, name);
 }

@@ -19,7 +19,8 @@ bool name_is_measure(Arena *arena, String name);
 /* It holds something that redaction looks for whole, so no case may be made from a part of it. */
 bool name_is_secret(Arena *arena, String name);
 
-/* The format that a text seems to have, as JSON Schema or OpenAPI names it; or empty. */
-String text_format_name(String text);
+/* The format that a field seems to have, by an ordinary value of it or else by its name; or empty.
+ */
+String guess_format(Arena *arena, String name, String text);
 
 #endif

@@ -160,6 +160,14 @@ void offer_numbers(Maker *maker) {
     offer_bound(maker, view->maximum, -1, "at-max", "above-max");
     if (view->multiple_of)
         offer_multiples(maker);
+    /* An earlier step's amount is a bound that no schema states. */
+    if (maker->site->is_wired) {
+        String own = maker->site->base->text;
+        offer_number(maker, "one-more", VARIATION_ODD, RANK_FIRST,
+                     moved(maker->arena, own, STRING("1"), 1));
+        offer_number(maker, "one-less", VARIATION_ODD, RANK_FIRST,
+                     moved(maker->arena, own, STRING("1"), -1));
+    }
     if (view->type == SCHEMA_NUMBER)
         offer_table(maker, fractions, COUNT_OF(fractions));
     else

@@ -3,9 +3,10 @@
 #include "base/clock.h"
 #include "data/number.h"
 #include "fuzz/families/vary/edit.h"
+#include "fuzz/families/vary/invent.h"
 #include "fuzz/families/vary/meaning.h"
 
-enum { PAIR_LIMIT = 12, DATE_LENGTH = 10 };
+enum { PAIR_LIMIT = 12, DATE_LENGTH = 10, DAY_SECONDS = 24 * 60 * 60 };
 
 static const char low_words[] =
     "from min minimum start starts begin begins since after in lower low first earliest open opens "
@@ -79,6 +80,27 @@ static const Value *later_than(Arena *arena, const Site *site, const Value *valu
     return on_day(arena, value, date_format(arena, date_from_days(date_to_days(date) + 1)));
 }
 
+/* One end alone is seldom accepted on an awkward day, because it would pass the other end. */
+static void add_periods(Relator *relator, const Site *low, const Site *high) {
+    Arena *arena = relator->arena;
+    int year = date_from_days(relator->survey->subject->now / DAY_SECONDS).year + 1;
+    int leap = leap_year_from(year);
+    const struct {
+        const char *name;
+        Date start, end;
+    } periods[] = {
+        {"far-apart", {1, 1, 1}, {9999, 12, 31}},
+        {"over-new-year", {year, 12, 31}, {year + 1, 1, 1}},
+        {"from-leap-day", {leap, 2, 29}, {leap, 3, 1}},
+        {"last-days", {9999, 12, 30}, {9999, 12, 31}},
+        {"long-ago", {1969, 12, 30}, {1969, 12, 31}},
+    };
+    for (size_t i = 0; i < COUNT_OF(periods); i++)
+        add(relator, periods[i].name, RANK_SECOND,
+            (Edit){low, on_day(arena, low->base, date_format(arena, periods[i].start))},
+            (Edit){high, on_day(arena, high->base, date_format(arena, periods[i].end))});
+}
+
 static void add_range(Relator *relator, const Site *low, const Site *high) {
     Arena *arena = relator->arena;
     const Value *start = low->base, *end = high->base;
@@ -89,9 +111,7 @@ static void add_range(Relator *relator, const Site *low, const Site *high) {
     if (!low->is_sent || !high->is_sent)
         add(relator, "in-order", RANK_FIRST, (Edit){low, start}, (Edit){high, end});
     if (is_date(low) && is_date(high))
-        add(relator, "far-apart", RANK_SECOND,
-            (Edit){low, on_day(arena, start, STRING("0001-01-01"))},
-            (Edit){high, on_day(arena, end, STRING("9999-12-31"))});
+        add_periods(relator, low, high);
 }
 
 static void add_copy(Relator *relator, const Site *source, const Site *site) {

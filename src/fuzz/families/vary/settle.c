@@ -2,6 +2,9 @@
 
 #include "openapi/check.h"
 
+/* A server may close the connection on a large body without reading it, which is no crash. */
+enum { GROWTH_LIMIT = 96 * 1024 };
+
 CaseRank rank_after(CaseRank rank, unsigned steps) {
     return rank + steps < RANK_LAST ? (CaseRank)(rank + steps) : RANK_LAST;
 }
@@ -52,9 +55,11 @@ bool case_settle(const Survey *survey, Case *made) {
     Arena *scratch = arena_create();
     Error ignored = {.arena = scratch};
     Request request = *survey->subject->request;
-    bool is_sendable = patches_apply(scratch, &made->patches, &request, &ignored) &&
-                       !is_same_request(&request, survey->subject->request) &&
-                       codec_takes(survey->subject, &request);
+    bool is_sendable =
+        patches_apply(scratch, &made->patches, &request, &ignored) &&
+        request.body.length <= survey->subject->request->body.length + GROWTH_LIMIT &&
+        !is_same_request(&request, survey->subject->request) &&
+        codec_takes(survey->subject, &request);
     if (is_sendable)
         made->mode = mode_of(scratch, survey, &request, made->mode);
     arena_destroy(scratch);

@@ -20,12 +20,12 @@ enum {
 static const Offer texts[] = {
     {"punctuation", VARIATION_ODD, RANK_FIRST, "*([{\"'%_,;:|/&=#?+<$\\"},
     {"line-breaks", VARIATION_ODD, RANK_SECOND, "one\r\ntwo\nthree\tfour"},
-    {"one-letter", VARIATION_PLAUSIBLE, RANK_SECOND, "a"},
+    {"one-letter", VARIATION_ODD, RANK_SECOND, "a"},
     /* They change length with their case or normal form, or are digits that no parser reads. */
     {"odd-letters", VARIATION_ODD, RANK_THIRD, "İßǅﬃe\xCC\x81\xE2\x80\x8B²\xEF\xBF\xBF"},
     {"words", VARIATION_ODD, RANK_THIRD, " two  Words, and-more. "},
     {"digits", VARIATION_ODD, RANK_THIRD, "12345"},
-    {"keyword", VARIATION_ODD, RANK_LAST, "null"},
+
     {"object-key", VARIATION_ODD, RANK_LAST, "__proto__"},
 };
 
@@ -37,10 +37,9 @@ static const Offer segments[] = {
     {"empty", VARIATION_FORBIDDEN, RANK_LAST, ""},
 };
 
-static void offer_table(Maker *maker, const Offer *rows, size_t count, unsigned demotion) {
+static void offer_table(Maker *maker, const Offer *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
-        offer_string(maker, rows[i].name, rows[i].kind, rank_after(rows[i].rank, demotion),
-                     string_of(rows[i].text));
+        offer_string(maker, rows[i].name, rows[i].kind, rows[i].rank, string_of(rows[i].text));
 }
 
 static String first_characters(String text, size_t count) {
@@ -55,19 +54,29 @@ static bool is_in_body(const Site *site) {
     return where == PATCH_BODY || where == PATCH_FORM || where == PATCH_RAW;
 }
 
-/* The very strings that an input of the graph gets, so that a field which is one gets them once. */
-static void offer_declared_edges(Maker *maker, unsigned demotion) {
+/* The very strings that an input of the graph gets, so that a field which is one gets them once.
+ * A check of the format would stop them all alike, so with one only the likeliest are sent. */
+static void offer_declared_edges(Maker *maker, bool has_format) {
     const Site *site = maker->site;
     Input input = {"", .type = &(DataType){TYPE_STRING, "string"}};
     Cases edges = declared_values(maker->arena, &input, NULL, NULL, 0);
+    bool is_declared = site->input && site->input->type->kind == TYPE_STRING && !site->is_wired;
     LIST_EACH (const Case, edge, &edges) {
+        const char *name = edge->id + 1;
         String text = edge->value->text;
-        if (text.length > LONG_PARAMETER && !is_in_body(site))
-            text.length = LONG_PARAMETER;
-        if (text.length < LONG_PARAMETER && !site->input)
+        if (text.length == 0) {
+            bool may_be_blank =
+                site->is_sent && !site->required && !has_format && site->kind != SITE_ELEMENT;
+            offer_string(maker, name, may_be_blank ? VARIATION_PLAUSIBLE : VARIATION_ODD,
+                         edge->rank, text);
+            continue;
+        }
+        if (!is_declared && text.length < LONG_PARAMETER)
             text = first_characters(text, site->view.length.max);
-        offer_string(maker, edge->id + 1, text.length ? VARIATION_ODD : VARIATION_PLAUSIBLE,
-                     rank_after(edge->rank, text.length ? demotion : 0), text);
+        else if (!is_declared && !is_in_body(site))
+            text.length = LONG_PARAMETER;
+        if (!has_format || edge->rank == RANK_FIRST)
+            offer_string(maker, name, VARIATION_ODD, has_format ? RANK_THIRD : edge->rank, text);
     }
 }
 
@@ -82,7 +91,7 @@ static void offer_length(Maker *maker, const char *name, VariationKind kind, siz
         value = value_string(maker->arena, string_repeat(maker->arena, STRING("a"), length));
     /* A well-formed code need not be one that the API knows. */
     if (kind == VARIATION_NAMED && (is_shaped || length == site->view.length.min))
-        kind = VARIATION_PLAUSIBLE;
+        kind = VARIATION_ODD;
     offer(maker, name, kind, RANK_FIRST, value);
 }
 
@@ -96,7 +105,7 @@ static void offer_lengths(Maker *maker) {
         return;
     offer_length(maker, "at-max-length", VARIATION_NAMED, length.max);
     offer_length(maker, "above-max-length", VARIATION_FORBIDDEN, length.max + 1);
-    if (maker->site->view.patterns.count == 0)
+    if (maker->site->view.patterns.count == 0 && length.max <= LONG_PARAMETER)
         offer_string(maker, "at-max-length-wide", VARIATION_ODD, RANK_SECOND,
                      string_repeat(maker->arena, STRING("東"), length.max));
 }
@@ -128,8 +137,28 @@ static String with_digits(Arena *arena, String text, const char *digit) {
     return buffer_string(&out);
 }
 
-/* Text of a form that nobody declared, such as 09:30 or 4x6, still has the form of the value that
- * was accepted. These keep it, or nearly. */
+static String with_other_letters(Arena *arena, String text) {
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < text.length; i++) {
+        char byte = text.bytes[i];
+        buffer_add_byte(&out, !ascii_is_letter(byte)      ? byte
+                              : byte == ascii_lower(byte) ? 'z'
+                                                          : 'Z');
+    }
+    return buffer_string(&out);
+}
+
+/* Such as EUR, en-GB, 09:30 or 4x6; not prose, and not a word with a random ending. */
+static bool looks_like_code(String text) {
+    size_t plain = 0;
+    for (size_t i = 0; i < text.length; i++)
+        plain += text.bytes[i] != ascii_upper(text.bytes[i]);
+    return !string_contains(text, STRING(" ")) &&
+           (plain <= 3 || string_contains(text, STRING("/")));
+}
+
+/* Text of a form that nobody declared still has the form of the value that was accepted. These keep
+ * it, or nearly. */
 static void offer_near_misses(Maker *maker, bool has_known_format) {
     Arena *arena = maker->arena;
     const Site *site = maker->site;
@@ -140,15 +169,21 @@ static void offer_near_misses(Maker *maker, bool has_known_format) {
         name_is_secret(arena, site->name) || !sample_is_harmless(site->base))
         return;
     CaseRank rank = is_shaped ? RANK_FIRST : RANK_SECOND;
-    if (!string_equal(with_digits(arena, own, ""), own)) {
+    bool is_code = is_shaped || looks_like_code(own);
+    if (is_code && !string_equal(with_digits(arena, own, ""), own)) {
         offer_string(maker, "all-zeros", VARIATION_ODD, rank, with_digits(arena, own, "0"));
         offer_string(maker, "all-nines", VARIATION_ODD, rank, with_digits(arena, own, "9"));
         offer_string(maker, "other-digits", VARIATION_ODD, RANK_LAST, with_digits(arena, own, "٣"));
     }
+    if (is_code)
+        offer_string(maker, "other-letters", VARIATION_ODD, RANK_SECOND,
+                     with_other_letters(arena, own));
     String upper = string_upper(arena, own);
     offer_string(maker, "other-case", VARIATION_ODD, RANK_THIRD,
                  string_equal(own, upper) ? string_lower(arena, own) : upper);
-    offer_string(maker, "cut-short", VARIATION_ODD, RANK_THIRD, utf8_truncate(own, own.length / 2));
+    if (is_code)
+        offer_string(maker, "cut-short", VARIATION_ODD, RANK_THIRD,
+                     utf8_truncate(own, own.length / 2));
     /* In several languages `$` also matches before a final line break. */
     if (is_shaped)
         offer_string(maker, "final-newline", VARIATION_FORBIDDEN, RANK_SECOND,
@@ -191,16 +226,16 @@ void offer_strings(Maker *maker) {
     offer_near_misses(maker, has_format);
     offer_mentions(maker);
     if (site->carrier->where == PATCH_PATH)
-        offer_table(maker, segments, COUNT_OF(segments), 0);
+        offer_table(maker, segments, COUNT_OF(segments));
     if (names_a_host(site)) {
         offer_string(maker, "empty", VARIATION_ODD, RANK_FIRST, STRING(""));
         return;
     }
-    /* A check of the format stops nearly all of these. */
-    unsigned demotion = has_format ? 2 : 0;
-    offer_declared_edges(maker, demotion);
-    offer_table(maker, texts, COUNT_OF(texts), demotion);
-    if (has_format || site->view.patterns.count > 0)
+    offer_declared_edges(maker, has_format);
+    if (has_format)
+        return;
+    offer_table(maker, texts, COUNT_OF(texts));
+    if (site->view.patterns.count > 0)
         return;
     offer_verbatim(maker, "lone-surrogate", RANK_SECOND, "\"a\\ud800z\"");
     if (site->view.length.max > PAST_A_COLUMN)
@@ -218,5 +253,5 @@ void offer_impossible_strings(Maker *maker) {
     if (site->carrier->where != PATCH_PATH)
         offer_string(maker, "empty", VARIATION_ODD, RANK_SECOND, STRING(""));
     else if (!maker->survey->writes)
-        offer_table(maker, segments, COUNT_OF(segments), 0);
+        offer_table(maker, segments, COUNT_OF(segments));
 }

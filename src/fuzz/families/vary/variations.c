@@ -33,6 +33,9 @@ void offer(Maker *maker, const char *name, VariationKind kind, CaseRank rank, co
     if (!is_new(maker, value) ||
         (value_is(value, VALUE_STRING) && !is_own && !sample_is_harmless(value)))
         return;
+    if (kind == VARIATION_PLAUSIBLE && site_is_guarded(maker->survey, site) && !site->holds_wired &&
+        !value_is_empty(value))
+        kind = VARIATION_ODD;
     if (kind != VARIATION_FORBIDDEN && !site_allows(maker->arena, site, value)) {
         kind = VARIATION_FORBIDDEN;
         if (maker->misfits >= MISFIT_LIMIT)
@@ -103,7 +106,7 @@ static void offer_wrong_types(Maker *maker) {
     if (is_container)
         offer(maker, "as-number", VARIATION_FORBIDDEN, RANK_THIRD,
               value_integer(arena, 1912345678));
-    else if (type != SCHEMA_BOOLEAN && !site->is_reference)
+    else if (type == SCHEMA_INTEGER && !site->is_reference)
         offer(maker, "as-boolean", VARIATION_FORBIDDEN, RANK_LAST, value_boolean(true));
 }
 
@@ -119,14 +122,18 @@ static void offer_absence(Maker *maker) {
               RANK_FIRST, NULL);
     /* To protobuf, null is the same as leaving the field out. */
     if (site_is_json(site) && maker->survey->subject->request->protocol == PROTOCOL_HTTP)
-        offer(maker, "null", site->view.nullable ? VARIATION_PLAUSIBLE : VARIATION_FORBIDDEN,
+        offer(maker, "null",
+              !site->view.nullable ? VARIATION_FORBIDDEN
+              : site->is_sent      ? VARIATION_PLAUSIBLE
+                                   : VARIATION_ODD,
               RANK_FIRST, value_null());
 }
 
 static void offer_reference(Maker *maker) {
     const Site *site = maker->site;
-    /* The sequence family asks for a wired ID that does not exist. */
-    if (!(site->is_wired && site->input))
+    /* An ID that had to be made up is unknown already, and the sequence family sees to wired ones.
+     */
+    if (site->is_sent && !(site->is_wired && site->input))
         offer(maker, "unknown-id", VARIATION_ODD, RANK_FIRST,
               invent_unknown_id(maker->arena, site));
     if (site->view.type == SCHEMA_STRING && !site_is_quoted_integer(site))
@@ -164,9 +171,7 @@ Variations site_variations(Arena *arena, const Survey *survey, const Site *site)
     bool is_listed = site->view.enumeration || site->view.type == SCHEMA_BOOLEAN;
     bool is_there = site->is_in_parent && site->parent ? true : site->is_sent;
     if (!is_there && (!is_listed || site->kind == SITE_BRANCH))
-        offer(&maker, "present",
-              site_is_guarded(survey, site) ? VARIATION_ODD : VARIATION_PLAUSIBLE, RANK_FIRST,
-              site->base);
+        offer(&maker, "present", VARIATION_PLAUSIBLE, RANK_FIRST, site->base);
     offer_absence(&maker);
     if (site->view.read_only && !site->is_sent)
         return maker.variations;
