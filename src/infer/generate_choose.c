@@ -68,7 +68,10 @@ static void add_members(Chooser *chooser, const OpenApiParameter *parameter) {
     Arena *arena = chooser->generator->arena;
     const SchemaView *view = schema_view(parameter->schema);
     LIST_EACH (const SchemaProperty, property, &view->properties) {
-        if (!schema_property_travels(property, SCHEMA_IN_REQUEST))
+        bool is_shadowed =
+            parameter->style == PARAMETER_STYLE_FORM &&
+            openapi_parameter(chooser->generator->operation, PARAMETER_IN_QUERY, property->name);
+        if (is_shadowed || !schema_property_travels(property, SCHEMA_IN_REQUEST))
             continue;
         GeneratedInput input = property_input(arena, view, parameter->examples, property);
         input.parameter = parameter;

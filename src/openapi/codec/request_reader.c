@@ -37,6 +37,9 @@ static bool match_segment(Arena *arena, String pattern, String text, TextPairs *
         size_t previous = string_find_last_byte(pattern, '}');
         String before = string_slice(pattern, previous == NOT_FOUND ? 0 : previous + 1, NOT_FOUND);
         size_t start = previous == NOT_FOUND ? 0 : find_last(text, before);
+        /* Nothing tells where one of two neighbouring variables ends. */
+        if (previous != NOT_FOUND && !before.length)
+            return false;
         if (start == NOT_FOUND || start + before.length > text.length)
             return false;
         start += before.length;
@@ -137,11 +140,8 @@ static void gather_members(const RequestReader *reader, const TextPairs *pairs,
                            const OpenApiParameter *parameter, TextTree *tree) {
     const SchemaView *view = schema_view(parameter->schema);
     LIST_EACH (const TextPair, pair, pairs) {
-        bool is_member =
-            view->properties.count
-                ? schema_property(view, pair->name) != NULL
-                : !openapi_parameter(reader->operation, parameter->location, pair->name);
-        if (is_member)
+        if ((!view->properties.count || schema_property(view, pair->name)) &&
+            !openapi_parameter(reader->operation, parameter->location, pair->name))
             text_tree_add(reader->arena, text_tree_child(reader->arena, tree, pair->name),
                           STRING(""), pair->value);
     }

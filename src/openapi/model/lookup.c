@@ -27,7 +27,8 @@ static int coverage(String declared, String actual) {
     actual = media_type_essence(actual);
     if (string_equal_fold(declared, actual))
         return 4;
-    if (string_is(declared, "*/*"))
+    /* A key that is no media type at all rules nothing out. */
+    if (string_is(declared, "*/*") || !string_contains(declared, STRING("/")))
         return 2;
     if (string_ends_with(declared, STRING("/*")) &&
         string_equal_fold(string_slice(declared, 0, declared.length - 1),

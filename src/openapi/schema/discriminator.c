@@ -64,10 +64,15 @@ static void add_declared(Builder *builder, const Schema *holder, const Member *e
     const char *failure =
         component ? NULL
                   : documents_resolve(&store->documents, holder->place.resource, text, &target);
-    if (failure)
-        error_warn(&store->flaws, entry->value->location, "discriminator mapping: %s", failure);
-    else if (text.length)
+    if (failure) {
+        /* The value is still a known one; what it stands for is then not validated. */
+        Schema *unknown = schema_store_blank(store);
+        schema_store_reject(unknown, entry->value,
+                            text_format(store->arena, "discriminator mapping: %s", failure));
+        add_mapping(builder, entry->key, unknown);
+    } else if (text.length) {
         add_mapping(builder, entry->key, schema_store_request(store, target));
+    }
 }
 
 static void add_descendants(Builder *builder, const Schema *holder) {

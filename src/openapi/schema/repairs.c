@@ -39,6 +39,13 @@ static void move_to_items(Schema *schema) {
     schema->enumeration = NULL;
 }
 
+static bool has_member_of_type(const Schema *schema) {
+    VALUE_EACH_ITEM (member, schema->enumeration)
+        if (member->kind == VALUE_NULL || (schema->types & schema_type_of(member)))
+            return true;
+    return false;
+}
+
 void repair_enumeration(Schema *schema) {
     if (value_count(schema->enumeration) == 0) {
         schema->enumeration = NULL;
@@ -59,4 +66,6 @@ void repair_enumeration(Schema *schema) {
     }
     if (repaired)
         schema->enumeration = repaired;
+    if (!has_member_of_type(schema))
+        schema->enumeration = NULL;
 }

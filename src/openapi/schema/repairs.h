@@ -9,7 +9,7 @@
 String repair_pattern(Arena *arena, String pattern);
 
 /* Members quoted or unquoted against the type, members of an array's elements written on the array,
- * and an empty list. */
+ * and a list that has no member of the type. */
 void repair_enumeration(Schema *schema);
 
 #endif

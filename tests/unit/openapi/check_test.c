@@ -56,6 +56,9 @@ TEST(a_query_is_read_as_a_server_would) {
         {QUERY(INTEGERS), "/a?n=1&n=x", "query.n[1]: must be an integer, not a string"},
         {QUERY("{type: array, items: {type: object}}"), "/a?n=%7B%7D", "skipped"},
         {QUERY("{properties: {at: {type: object}}}"), "/a?at=%7B%7D", "skipped"},
+        {"parameters: [{name: v, in: query}, {name: n, in: query, schema: {properties: {v: {type: "
+         "integer}}}}]",
+         "/a?v=x", ""},
         {PARAMETER("in: query, required: true"), "/a?nn=1", "query.n: is required"},
         {PARAMETER("in: query, required: true"), "/a?n", ""},
         {PARAMETER("in: query, required: true, schema: {properties: {x: {}}}"), "/a", ""},
@@ -98,6 +101,8 @@ TEST(a_path_is_matched_from_its_end) {
         {NUMBERED, "/elsewhere", "skipped"},
     };
     check_requests(arena, V3_0, "/v1/bins/{n}/size", rows, COUNT_OF(rows));
+    check_requests(arena, V3_0, "/a/{n}{.type}", &(RequestRow){NUMBERED, "/a/7.json", "skipped"},
+                   1);
     check_requests(arena, V3_0, "/files/{name}.{n}", &(RequestRow){NUMBERED, "/files/a.b.7", ""},
                    1);
 }
@@ -163,6 +168,7 @@ static const struct {
     {"200: " AS_JSON, 200, HTML, "<p>", "header.Content-Type: must be application/json"},
     {"200: " AS_JSON, 200, NULL, "<p>", "skipped"},
     {"200: " AS_JSON, 200, JSON, "", "", "HEAD"},
+    {"200: {content: {'': {}}}", 200, JSON, "{}", ""},
     {"200: {}", 200, HTML, "<p>", ""},
     {"200: {content: {'*/*': {schema: {type: string}}}}", 200, HTML, "<p>", "skipped"},
     {"200: {content: {'*/*': {schema: {type: object}}}}", 200, NULL, "", ""},

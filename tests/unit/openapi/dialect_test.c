@@ -101,6 +101,10 @@ TEST(common_slips_in_a_schema_raise_no_alarm) {
         {"It: {type: string, enum: [1, 2]}", "'1'", ""},
         {"It: {type: integer, enum: ['1', '2']}", "1", ""},
         {"It: {type: array, enum: [a, b]}", "[a]", ""},
+        {"It: {type: integer, enum: ['1 (Plan)', '2 (User)']}", "1", ""},
+        {"It: {oneOf: [" REF(
+             "Cat") "], discriminator: {propertyName: kind, mapping: {cat: '#/no'}}}, " CAT_AND_DOG,
+         "{kind: cat}", "skipped"},
         {"It: {enum: []}", "a", ""},
         {"It: {type: string, pattern: '/^[a-z]+$/i'}", "Abc", ""},
         {"It: {properties: {a: {required: true}}}", "{}", ""},
