@@ -35,9 +35,36 @@ void json_write_escaped(Buffer *out, String text, unsigned style) {
     }
 }
 
+/* Copies 4 bytes or more a word at a time, the last overlapping the one before, and returns
+ * whether they were all plain ASCII. */
+static bool copy_plain(char *to, String text) {
+    if (text.length < 8) {
+        uint32_t first, last;
+        memcpy(&first, text.bytes, 4);
+        memcpy(&last, text.bytes + text.length - 4, 4);
+        memcpy(to, &first, 4);
+        memcpy(to + text.length - 4, &last, 4);
+        return !json_scan_word((uint64_t)first << 32 | last, true);
+    }
+    uint64_t word, found = 0;
+    for (size_t at = 0; at + 8 < text.length; at += 8) {
+        memcpy(&word, text.bytes + at, 8);
+        memcpy(to + at, &word, 8);
+        found |= json_scan_word(word, true);
+    }
+    memcpy(&word, text.bytes + text.length - 8, 8);
+    memcpy(to + text.length - 8, &word, 8);
+    return !(found | json_scan_word(word, true));
+}
+
 void json_write_string(Buffer *out, String text, unsigned style) {
     buffer_add_byte(out, '"');
-    json_write_escaped(out, text, style);
+    /* Most strings are short and need no escape, so they are copied while they are checked. */
+    if (text.length >= 4 && out->capacity - out->length > text.length &&
+        copy_plain(out->bytes + out->length, text))
+        out->length += text.length;
+    else
+        json_write_escaped(out, text, style);
     buffer_add_byte(out, '"');
 }
 

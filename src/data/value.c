@@ -182,10 +182,6 @@ const Value *value_lookup(const Value *object, String key) {
     return member ? member->value : NULL;
 }
 
-const Value *value_get(const Value *object, const char *key) {
-    return value_lookup(object, string_of(key));
-}
-
 const Value *value_at(const Value *array, size_t index) {
     return value_is(array, VALUE_ARRAY) && index < array->count ? array->items[index] : NULL;
 }

@@ -143,7 +143,11 @@ bool value_is_empty(const Value *value);
 /* The first member of that key, or NULL. Linear: index a large object with a Map. */
 const Member *value_member(const Value *object, String key);
 const Value *value_lookup(const Value *object, String key);
-const Value *value_get(const Value *object, const char *key);
+
+/* Inline, so that the length of a literal key is known when compiling. */
+static inline const Value *value_get(const Value *object, const char *key) {
+    return value_lookup(object, string_of(key));
+}
 
 /* NULL past the end, or if it is no array. */
 const Value *value_at(const Value *array, size_t index);

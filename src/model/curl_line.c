@@ -1,6 +1,7 @@
 #include "model/curl_line.h"
 
 #include "base/buffer.h"
+#include "base/utf8.h"
 #include "model/record.h"
 
 #define SECRET_VARIABLE "AAT_SECRET"
@@ -51,10 +52,16 @@ static void add_printf(Buffer *out, String text) {
             buffer_add_text(out, "%s");
             at += strlen(REDACTED);
             secrets++;
-        } else {
-            add_format_byte(out, text.bytes[at], at == 0);
-            at++;
+            continue;
         }
+        size_t start = at;
+        utf8_next(text, &at);
+        String character = string_slice(text, start, at);
+        if (character.length > 1 && is_printable(out->arena, character))
+            buffer_add(out, character);
+        else
+            for (size_t i = start; i < at; i++)
+                add_format_byte(out, text.bytes[i], i == 0);
     }
     buffer_add_byte(out, '\'');
     for (; secrets > 0; secrets--)

@@ -68,7 +68,9 @@ static Part part_of_record_member(const Member *member) {
                                                                  : PART_RECORD;
     if (value_count(member->value) > 0)
         for (size_t i = 0; i < COUNT_OF(container_rules); i++)
-            if (string_equal(member->key, container_rules[i].key))
+            if (member->key.length == container_rules[i].key.length &&
+                member->key.bytes[0] == container_rules[i].key.bytes[0] &&
+                string_equal(member->key, container_rules[i].key))
                 return container_rules[i].part;
     return PART_RECORD;
 }
@@ -126,6 +128,8 @@ static const Value *redact_object(const Walk *walk, Part part, const Value *obje
     Value *copy = NULL;
     for (size_t i = 0; i < object->count; i++) {
         const Member *member = &object->members[i];
+        if ((part == PART_RECORD || part == PART_DATA) && member->value->kind < VALUE_STRING)
+            continue;
         const Value *clean = redact_part(walk, part_of_member(walk, part, member), member->value);
         if (clean != member->value && part == PART_RECORD && clean->kind != VALUE_OBJECT &&
             is_name_key(member->key))

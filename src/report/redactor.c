@@ -12,14 +12,19 @@
 
 /* A shorter secret would match too much ordinary text. */
 #define SHORTEST_EMBEDDED 8
-#define PAIR_COUNT 65536
+/* Whatever its offset, a spelling has a probed position among its first PROBE_STRIDE bytes, and the
+ * PROBE_BYTES from there lie within its first SHORTEST_EMBEDDED. */
+#define PROBE_BYTES 4
+#define PROBE_STRIDE (SHORTEST_EMBEDDED - PROBE_BYTES + 1)
+#define PROBE_BITS 14
 
 struct Redactor {
     Arena *arena;
     pthread_rwlock_t lock;
     Map short_secrets;
+    size_t longest_short; /* in bytes */
     Map forms; /* the first SHORTEST_EMBEDDED bytes of a spelling -> StringList of spellings */
-    uint8_t first_pairs[PAIR_COUNT / 8]; /* one bit for each pair of bytes that starts a spelling */
+    uint8_t probes[(1 << PROBE_BITS) / 8]; /* a bit for each probe that a spelling could show */
     StringList headers;
 };
 
@@ -42,8 +47,10 @@ Redactor *redactor_create(Arena *arena) {
     return redactor;
 }
 
-static unsigned pair_at(const char *bytes) {
-    return (unsigned)(unsigned char)bytes[0] << 8 | (unsigned char)bytes[1];
+static uint32_t probe_at(const char *bytes) {
+    uint32_t word;
+    memcpy(&word, bytes, PROBE_BYTES);
+    return word * 0x9e3779b1U >> (32 - PROBE_BITS);
 }
 
 static void add_form(Redactor *redactor, String form) {
@@ -60,8 +67,10 @@ static void add_form(Redactor *redactor, String form) {
         map_put(redactor->arena, &redactor->forms, string_slice(form, 0, SHORTEST_EMBEDDED), forms);
     }
     LIST_PUSH(redactor->arena, forms, form);
-    unsigned pair = pair_at(form.bytes);
-    redactor->first_pairs[pair / 8] |= (uint8_t)(1U << pair % 8);
+    for (size_t at = 0; at < PROBE_STRIDE; at++) {
+        uint32_t probe = probe_at(form.bytes + at);
+        redactor->probes[probe / 8] |= (uint8_t)(1U << probe % 8);
+    }
 }
 
 static void add_url_forms(Arena *scratch, Redactor *redactor, String secret) {
@@ -147,6 +156,8 @@ void redactor_add_secret(Redactor *redactor, String secret) {
     } else if (!map_find(&redactor->short_secrets, secret)) {
         map_put(redactor->arena, &redactor->short_secrets, string_copy(redactor->arena, secret),
                 NULL);
+        if (secret.length > redactor->longest_short)
+            redactor->longest_short = secret.length;
     }
     pthread_rwlock_unlock(&redactor->lock);
     arena_destroy(scratch);
@@ -197,7 +208,7 @@ bool redactor_hides_header(Redactor *redactor, String name) {
 /* The length of the longest spelling that starts at `at`, or 0. */
 static size_t match_length(const Redactor *redactor, String text, size_t at) {
     const StringList *forms =
-        map_get(&redactor->forms, (String){text.bytes + at, SHORTEST_EMBEDDED});
+        map_get(&redactor->forms, string_slice(text, at, at + SHORTEST_EMBEDDED));
     size_t longest = 0;
     if (forms)
         LIST_EACH (const String, form, forms)
@@ -207,28 +218,34 @@ static size_t match_length(const Redactor *redactor, String text, size_t at) {
     return longest;
 }
 
+/* The first offset at or after `from` where a spelling may start; NOT_FOUND if there is none. */
+static size_t next_candidate(const Redactor *redactor, String text, size_t from) {
+    for (; from + SHORTEST_EMBEDDED <= text.length; from += PROBE_STRIDE) {
+        uint32_t probe = probe_at(text.bytes + from + PROBE_STRIDE - 1);
+        if (redactor->probes[probe / 8] >> probe % 8 & 1)
+            return from;
+    }
+    return NOT_FOUND;
+}
+
 String redactor_locked_string(Arena *arena, const Redactor *redactor, String text) {
-    if (redactor->short_secrets.count > 0 && text.length < (size_t)4 * SHORTEST_EMBEDDED &&
-        map_find(&redactor->short_secrets, text))
+    if (text.length <= redactor->longest_short && map_find(&redactor->short_secrets, text))
         return STRING(REDACTED);
-    if (redactor->forms.count == 0)
-        return text;
 
     Buffer out = {.arena = arena};
     size_t done = 0;
-    for (size_t at = 0; at + SHORTEST_EMBEDDED <= text.length; at++) {
-        unsigned pair = pair_at(text.bytes + at);
-        if (!(redactor->first_pairs[pair / 8] >> pair % 8 & 1))
-            continue;
-        size_t length = match_length(redactor, text, at);
-        if (length == 0 || at + length <= done)
-            continue;
-        /* A secret that overlaps the one before it shares its replacement. */
-        if (at >= done) {
-            buffer_add(&out, string_slice(text, done, at));
-            buffer_add(&out, STRING(REDACTED));
+    for (size_t at = 0; (at = next_candidate(redactor, text, at)) != NOT_FOUND;) {
+        for (size_t end = at + PROBE_STRIDE; at < end; at++) {
+            size_t length = match_length(redactor, text, at);
+            if (length == 0 || at + length <= done)
+                continue;
+            /* A secret that overlaps the one before it shares its replacement. */
+            if (at >= done) {
+                buffer_add(&out, string_slice(text, done, at));
+                buffer_add(&out, STRING(REDACTED));
+            }
+            done = at + length;
         }
-        done = at + length;
     }
     if (done == 0)
         return text;

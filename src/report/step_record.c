@@ -2,10 +2,6 @@
 
 #include "base/clock.h"
 
-String field_string(const Value *record, const char *key) {
-    return value_as_string(value_get(record, key));
-}
-
 const char *field_text(Arena *arena, const Value *record, const char *key) {
     return string_printable(arena, value_to_text(arena, value_get(record, key)));
 }
@@ -14,10 +10,6 @@ int64_t field_integer(const Value *record, const char *key) {
     int64_t number = value_as_integer(value_get(record, key), 0);
     /* No count or duration is this large, and sums of what a damaged file holds must not wrap. */
     return number < 0 || number > INT32_MAX ? 0 : number;
-}
-
-bool field_flag(const Value *record, const char *key) {
-    return value_is_true(value_get(record, key));
 }
 
 void field_carry(Arena *arena, Value *to, const char *new_key, const Value *from, const char *key) {

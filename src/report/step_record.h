@@ -6,10 +6,16 @@
 #include "model/event.h"
 
 /* Shorthands for reading any record: empty, zero or false for a key that is absent. */
-String field_string(const Value *record, const char *key);
+static inline String field_string(const Value *record, const char *key) {
+    return value_as_string(value_get(record, key));
+}
+
+static inline bool field_flag(const Value *record, const char *key) {
+    return value_is_true(value_get(record, key));
+}
+
 const char *field_text(Arena *arena, const Value *record, const char *key);
 int64_t field_integer(const Value *record, const char *key);
-bool field_flag(const Value *record, const char *key);
 
 /* Adds the member `key` of `from` to `to` as `new_key`, unless it is empty, zero or false. */
 void field_carry(Arena *arena, Value *to, const char *new_key, const Value *from, const char *key);

@@ -85,9 +85,11 @@ static void add_case(Arena *scratch, Tally *tally, const Value *step, const Valu
     spool_add_value(&tally->case_records, fuzz);
     if (finding.length == 0)
         return;
-    const char *note = field_text(scratch, fuzz, "note");
     tally->cases_with_finding++;
     count_name(tally->arena, &tally->findings, finding, finding_rank);
+    if (tally->is_deep && value_get(step, "cause"))
+        return;
+    const char *note = field_text(scratch, fuzz, "note");
     spool_add(fails ? &tally->failing_lines : &tally->warning_lines,
               string_format(scratch, "%-16s %s  %s -> %s%s%s", string_printable(scratch, finding),
                             field_text(scratch, fuzz, "id"), case_describe(scratch, fuzz),

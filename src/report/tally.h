@@ -29,7 +29,7 @@ typedef struct {
     NamedCounts findings;               /* in the order of the summary line */
     NamedCounts setups;                 /* in the order of the setup line */
     Spool case_records;                 /* the fuzz record of every case */
-    Spool failing_lines, warning_lines; /* a printable line for each case with a finding */
+    Spool failing_lines, warning_lines; /* a line for each finding that no cause is sure to show */
     Value *causes;                      /* worst first */
     Value *fuzz_warnings;
 } Tally;

@@ -234,7 +234,7 @@ AWKWARD_CASES = {
     "quotes-in-query": [{"where": "query", "path": "q", "op": "set", "value": "it's \"so\" [1]"}],
     "broken-json": [{"where": "raw", "op": "set", "value": '{"a": 1,, $(echo) `x` \\n %s'}],
     "at-sign": [{"where": "raw", "op": "set", "value": "@file"}],
-    "controls": [{"where": "raw", "op": "set", "value": "-a\x00b\x1b\r\n\n"}],
+    "controls": [{"where": "raw", "op": "set", "value": "-a\x00b\x1b é\u202e\r\n\n"}],
     "large": [{"where": "raw", "op": "set", "value": "y" * 200_000}],
     "no-body": [{"where": "raw", "op": "set", "value": ""}],
     "no-type": [{"where": "header", "path": "Content-Type", "op": "remove"}],

@@ -2,6 +2,10 @@
 
 #include "base/utf8.h"
 #include "data/json.h"
+#include "data/json_scan.h"
+
+/* Indentation is written this many spaces at a time. */
+#define STRIDE ((size_t)16)
 
 /* The offset after the closing quote, or NOT_FOUND. */
 static size_t skip_string(String text, size_t start) {
@@ -19,15 +23,6 @@ static size_t skip_string(String text, size_t start) {
     return NOT_FOUND;
 }
 
-static void add_line_start(Buffer *out, size_t depth) {
-    size_t length = 1 + 2 * depth;
-    if (out->capacity - out->length <= length)
-        buffer_reserve(out, length);
-    out->bytes[out->length] = '\n';
-    memset(out->bytes + out->length + 1, ' ', length - 1);
-    out->length += length;
-}
-
 static bool is_opening(char byte) {
     return byte == '{' || byte == '[';
 }
@@ -36,28 +31,68 @@ static bool is_closing(char byte) {
     return byte == '}' || byte == ']';
 }
 
-void json_text_indent(Buffer *out, String compact, size_t depth) {
-    for (size_t at = 0; at < compact.length;) {
-        char byte = compact.bytes[at];
-        if (byte == '"') {
-            size_t end = skip_string(compact, at);
-            end = end == NOT_FOUND ? compact.length : end;
-            buffer_add(out, (String){compact.bytes + at, end - at});
-            at = end;
-            continue;
+/* Of a number, true, false or null. */
+static bool is_scalar(char byte) {
+    return byte != ':' && byte != ',' && byte != '"' && !is_opening(byte) && !is_closing(byte);
+}
+
+static char *start_line(char *to, size_t depth) {
+    *to++ = '\n';
+    for (size_t written = 0; written < 2 * depth; written += STRIDE)
+        memset(to + written, ' ', STRIDE);
+    return to + 2 * depth;
+}
+
+/* Copies the string that starts at `*from`, or all that is left if it does not end. */
+static char *copy_string(char *to, const char **from, const char *end) {
+    const char *at = *from;
+    *to++ = *at++;
+    while (at < end) {
+        size_t plain = 0;
+        if (end - at >= 8) {
+            memcpy(to, at, 8);
+            plain = (size_t)(json_scan_plain(at, at + 8, false) - at);
+            to += plain;
+            at += plain;
         }
-        at++;
-        if (is_closing(byte) && depth > 0)
-            add_line_start(out, --depth);
-        buffer_add_byte(out, byte);
-        if (byte == ':')
-            buffer_add_byte(out, ' ');
-        else if (byte == ',')
-            add_line_start(out, depth);
-        else if (is_opening(byte) && at < compact.length && is_closing(compact.bytes[at]))
-            buffer_add_byte(out, compact.bytes[at++]);
-        else if (is_opening(byte))
-            add_line_start(out, ++depth);
+        if (plain == 8)
+            continue;
+        char byte = *to++ = *at++;
+        if (byte == '"')
+            break;
+        if (byte == '\\' && at < end)
+            *to++ = *at++;
+    }
+    *from = at;
+    return to;
+}
+
+/* Every record of a run passes through here, so it writes through a pointer. Each round copies up
+ * to one piece of punctuation, which is all that adds bytes. */
+void json_text_indent(Buffer *out, String compact, size_t depth) {
+    const char *at = compact.bytes, *end = at + compact.length;
+    while (at < end) {
+        size_t room = (size_t)(end - at) + 2 * depth + 2 * STRIDE;
+        if (out->capacity - out->length <= room)
+            buffer_reserve(out, room);
+        char *to = out->bytes + out->length;
+        if (*at == '"')
+            to = copy_string(to, &at, end);
+        while (at < end && is_scalar(*at))
+            *to++ = *at++;
+        if (at < end && *at != '"') {
+            char byte = *at++;
+            if (is_closing(byte) && depth > 0)
+                to = start_line(to, --depth);
+            *to++ = byte;
+            if (byte == ':')
+                *to++ = ' ';
+            else if (is_opening(byte) && at < end && is_closing(*at))
+                *to++ = *at++;
+            else if (!is_closing(byte))
+                to = start_line(to, depth += is_opening(byte));
+        }
+        out->length = (size_t)(to - out->bytes);
     }
 }
 

@@ -30,6 +30,16 @@ TEST(replaces_secrets_in_text) {
         assert_string_equal(redact_text(arena, knowing(arena, rows[i][0]), rows[i][1]), rows[i][2]);
 }
 
+TEST(finds_a_secret_wherever_it_starts_and_ends) {
+    Redactor *redactor = knowing(arena, "12345678");
+    for (int before = 0; before < 12; before++)
+        for (int after = 0; after < 12; after++)
+            assert_string_equal(
+                redact_text(arena, redactor,
+                            text_format(arena, "%*s12345678%*s", before, "", after, "")),
+                text_format(arena, "%*s[REDACTED]%*s", before, "", after, ""));
+}
+
 TEST(finds_a_secret_at_any_offset_in_base64) {
     Random random = random_create(1);
     for (int round = 0; round < 200; round++) {
@@ -62,5 +72,6 @@ TEST(a_record_without_secrets_is_not_copied) {
     assert_ptr_equal(redact_record(arena, knowing(arena, "three,long-enough"), record), record);
 }
 
-RUN_TESTS(CASE(replaces_secrets_in_text), CASE(finds_a_secret_at_any_offset_in_base64),
-          CASE(a_users_keys_do_not_pass_for_ours), CASE(a_record_without_secrets_is_not_copied))
+RUN_TESTS(CASE(replaces_secrets_in_text), CASE(finds_a_secret_wherever_it_starts_and_ends),
+          CASE(finds_a_secret_at_any_offset_in_base64), CASE(a_users_keys_do_not_pass_for_ours),
+          CASE(a_record_without_secrets_is_not_copied))
