@@ -110,6 +110,11 @@ void yaml_explain_failure(const yaml_parser_t *parser, const Source *source, Err
     }
     if (explain_line(source, parser->problem_mark.line, error))
         return;
+    /* A mapping's first key reads as text without its space, and only the next key is an error. */
+    size_t line = parser->problem_mark.line;
+    if (line > 0 && string_contains(line_at(source, line - 1), STRING(":\xC2\xA0")) &&
+        explain_line(source, line - 1, error))
+        return;
     Location location = yaml_location(source, parser->problem_mark);
     if (!parser->context) {
         error_set(error, location, "invalid YAML: %s", parser->problem);

@@ -60,7 +60,10 @@ static Environment *choose(Arena *arena, const EnvironmentFile *file, const Mani
     const char *name = chosen_name(manifest, flags, additions, &location);
     if (!environment_file_check_name(file, name, location, error))
         return NULL;
-    return environment_file_resolve(arena, file, name, &variables, error);
+    size_t first = error->problems.count;
+    Environment *environment = environment_file_resolve(arena, file, name, &variables, error);
+    error_wrap(error, first, NO_LOCATION, "in environment %s", text_quote(arena, name));
+    return environment;
 }
 
 Environment *environment_load(Arena *arena, const Manifest *manifest, const EnvironmentFlags *flags,

@@ -168,8 +168,8 @@ static bool follow_parents(Arena *arena, const EnvironmentFile *file, const char
     }
 }
 
-static Environment *resolve(Arena *arena, const EnvironmentFile *file, const char *name,
-                            const Map *variables, Error *error) {
+Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file, const char *name,
+                                      const Map *variables, Error *error) {
     BlockStack chain = {0}, stack = {0};
     if (!follow_parents(arena, file, name, &chain, error))
         return NULL;
@@ -186,13 +186,4 @@ static Environment *resolve(Arena *arena, const EnvironmentFile *file, const cha
     return block && decode_shape(&decoder, block, &environment_block_shape, environment)
                ? environment
                : NULL;
-}
-
-Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file, const char *name,
-                                      const Map *variables, Error *error) {
-    size_t first = error->problems.count;
-    Environment *environment = resolve(arena, file, name, variables, error);
-    if (!environment)
-        error_wrap(error, first, NO_LOCATION, "environment %s", text_quote(arena, name));
-    return environment;
 }

@@ -203,7 +203,7 @@ NameList graph_workflow_names(Arena *arena, const Graph *graph);
 NameList node_input_names(Arena *arena, const Node *node);
 NameList node_output_names(Arena *arena, const Node *node);
 
-/* Every input of that name, on any node. Never NULL. */
+/* Of the inputs of that name, on any node, the first of each type. Never NULL. */
 const NodeInputs *graph_inputs_named(const Graph *graph, const char *name);
 
 /* The nodes that satisfy a token, by name. Never NULL. */

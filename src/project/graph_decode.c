@@ -73,9 +73,12 @@ static void *index_list(Arena *arena, Map *index, const char *key, size_t size) 
     return list;
 }
 
-static void index_node(Arena *arena, Graph *graph, const Node *node) {
+/* `typed` holds each pair of an input's name and type that is indexed already. */
+static void index_node(Arena *arena, Graph *graph, const Node *node, Map *typed) {
     LIST_EACH (const Input, input, &node->inputs) {
-        if (!input->name)
+        if (!input->name || !input->type ||
+            !map_put_text(arena, typed,
+                          text_format(arena, "%s\n%s", input->name, input->type->name), input))
             continue;
         NodeInputs *inputs = index_list(arena, &graph->inputs_by_name, input->name, sizeof *inputs);
         LIST_PUSH(arena, inputs, (NodeInput){node, input});
@@ -114,8 +117,9 @@ Graph *graph_decode(Arena *arena, const Value *document, const char *directory, 
     graph->directory = directory ? directory : ".";
     Decoder decoder = {.arena = arena, .error = error, .directory = graph->directory};
     decode_shape(&decoder, document, &graph_shape, graph);
+    Map typed = {0};
     LIST_EACH (Node *, node, &graph->nodes) {
-        index_node(arena, graph, *node);
+        index_node(arena, graph, *node, &typed);
         link_node(graph, *node);
     }
     MAP_EACH (entry, &graph->satisfiers)

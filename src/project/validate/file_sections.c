@@ -25,6 +25,22 @@ bool inspect_manifest(Review *review, const Manifest *manifest, const Error *loa
     return !error_failed(&section->problems);
 }
 
+static void resolve_each(ReviewSection *section, const EnvironmentFile *file, const NameList *names,
+                         const Map *variables) {
+    Arena *arena = section->problems.arena;
+    NameList broken = {0};
+    LIST_EACH (const char *const, name, names) {
+        Error problems = {.arena = arena};
+        if (!environment_file_resolve(arena, file, *name, variables, &problems))
+            LIST_PUSH(arena, &broken, *name);
+        review_merge(section, &problems,
+                     text_format(arena, "environment %s", text_quote(arena, *name)));
+    }
+    if (broken.count > 1)
+        LIST_PUSH(arena, &section->notes,
+                  text_format(arena, "these do not load: %s", names_join(arena, &broken, ", ")));
+}
+
 bool inspect_environments(Review *review, const Manifest *manifest, const NameList *variables,
                           Error *error) {
     Arena *arena = review->arena;
@@ -45,8 +61,7 @@ bool inspect_environments(Review *review, const Manifest *manifest, const NameLi
     }
     NameList names = environment_file_names(arena, file);
     section->detail = names.count ? names_join(arena, &names, ", ") : "none can be selected";
-    LIST_EACH (const char *const, name, &names)
-        environment_file_resolve(arena, file, *name, &values, problems);
+    resolve_each(section, file, &names, &values);
     if (manifest->default_environment)
         environment_file_check_name(file, manifest->default_environment,
                                     manifest_entry_location(manifest, "defaultEnvironment"),

@@ -23,7 +23,7 @@ void review_count(ReviewSection *section, size_t count, const char *noun) {
                     section->detail ? ", " : "", count, noun, text_plural(count));
 }
 
-bool review_merge(ReviewSection *section, const Error *problems, const char *path) {
+bool review_merge(ReviewSection *section, const Error *problems, const char *origin) {
     Error *kept = &section->problems;
     size_t count_before = kept->problems.count;
     LIST_EACH (Problem, problem, &problems->problems) {
@@ -32,8 +32,8 @@ bool review_merge(ReviewSection *section, const Error *problems, const char *pat
                           section))
             continue;
         error_append(kept, &(Error){.problems = {problem, 1}});
-        if (!source || !text_equal(source->name, path))
-            error_wrap(kept, kept->problems.count - 1, NO_LOCATION, "in %s", path);
+        if (!source || !text_equal(source->name, origin))
+            error_wrap(kept, kept->problems.count - 1, NO_LOCATION, "in %s", origin);
     }
     return kept->problems.count > count_before;
 }

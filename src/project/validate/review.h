@@ -26,10 +26,11 @@ ReviewSection *review_open(Review *review, const char *title);
 /* Adds `<count> <noun>s` to the section's detail, unless the count is 0. */
 void review_count(ReviewSection *section, size_t count, const char *noun);
 
-/* Adds the problems that checking the file `path` met, but for those that the section has already:
- * a flaw in what many files share is told once. One that lies elsewhere says which file met it.
- * Returns whether it added any, in which case their sources must last as long as the review. */
-bool review_merge(ReviewSection *section, const Error *problems, const char *path);
+/* Adds the problems that checking `origin` (a file's path, or a description) met, but for those
+ * that the section has already: a flaw in what many share is told once. One that is not in that
+ * very file says what met it. Returns whether it added any, in which case their sources must last
+ * as long as the review. */
+bool review_merge(ReviewSection *section, const Error *problems, const char *origin);
 
 bool review_passed(const Review *review);
 

@@ -87,6 +87,12 @@ def test_a_syntax_error_stops_the_file(aat, pinger):
     assert_problems(aat("validate", exit=1), r"graph.yaml:3:1: .*tab")
 
 
+def test_a_no_break_space_after_a_first_key_is_named(aat, pinger):
+    pinger.write("graph.yaml", "version:\u00a01.0.0\nnodes: {}\n")
+
+    assert_problems(aat("validate", exit=1), r"graph.yaml:1:9: .*no-break space")
+
+
 def test_the_yaml_that_people_write_is_read_as_they_mean_it(aat, pinger, server):
     pinger.write("graph.yaml", """
         version: 1.0.0

@@ -138,6 +138,7 @@ def test_a_key_that_reaches_nothing_is_ignored_by_a_run_and_fails_validation(aat
 
 def test_a_bare_list_is_a_pool_and_shapes_are_checked(aat, loans):
     loans.node("tag", "GET /", inputs={"days": "integer", "tags": "string[]"})
+    loans.node("count", "GET /", inputs={"days": "integer[]"})
     loans.plan("tag", ["tag"])
     loans.layer("good", {"days": [9], "tags": {"value": ["a", "b"]}})
     loans.layer("bad", {"tags": ["a", "b"], "lend.days": {"value": {"a": 1}}})
@@ -145,7 +146,8 @@ def test_a_bare_list_is_a_pool_and_shapes_are_checked(aat, loans):
     assert aat("run plan tag --layer good", exit=0).step("tag")["inputs"] == {
         "days": 9, "tags": ["a", "b"]}
     (loans.path / "plans/tag.yaml").unlink()
-    assert_problems(aat("validate", exit=1), r"a literal list is \{value", "cannot hold a mapping")
+    assert_problems(aat("validate", exit=1), r"bad.yaml.*a literal list is \{value",
+                    "bad.yaml.*cannot hold a mapping", 'good.yaml.*of node "count"')
 
 
 def test_an_entry_replaces_the_source_and_keeps_what_it_does_not_set(aat, project):

@@ -136,6 +136,15 @@ def test_a_run_checks_its_own_environment_and_validation_all(aat, server, severa
     assert 'unknown key "header"' in aat("run plan ping --env good", exit=2).stderr
 
 
+def test_a_flaw_that_environments_share_is_told_once(aat, several):
+    several({"auth": {"type": "baerer"}}, a={}, b={}, c={"auth": {"type": "none"}})
+
+    run = aat("validate", exit=1)
+
+    assert_problems(run, 'in environment "a": unknown type')
+    assert "note: these do not load: a, b\n" in run.stdout
+
+
 def test_variables_fill_every_string_and_flags_beat_them(aat, project, server, several, ping):
     several(_parent={"headers": {"A": "${a}${a}", "B": "<${b}>", "C": "${c}", "D": "$a ${1} ${}"},
                      "auth": bearer("${token}"), "settings": {"minRequestInterval": "${pace}"},

@@ -28,7 +28,7 @@ def test_a_graph_with_every_key_loads_without_a_warning(check):
         errorStatus: {status: 500, categories: {POLICY: 422}}
         errorDetection:
           - {path: "*.result.errors", rule: non-empty, stale: yes, categories: {A: 400}}
-          - {path: fault, rule: exists, status: 409, details: {message: a.b, code: a.c, category: a.d}}
+          - {path: f, rule: exists, status: 409, details: {message: a.b, code: a.c, category: a.d}}
           - {path: ok, rule: equals, value: false, errorStatus: {status: 503}}
         conditions: [{when: never (evaluated, require: [list], before: [lend]}]
         nodes:
