@@ -93,7 +93,8 @@ def survey(totals: Totals, spec: Path) -> None:
 
 def print_share(label: str, part: int, whole: int) -> float:
     share = part / whole if whole else 1.0
-    print(f"| {label} | {part:,} of {whole:,} ({share:.2%}) |")
+    # Rounded down, so that 100% means all.
+    print(f"| {label} | {part:,} of {whole:,} ({int(share * 10000) / 100:.2f}%) |")
     return share
 
 
