@@ -122,6 +122,16 @@ static bool strip_style_marks(Arena *arena, const OpenApiParameter *parameter, S
     return true;
 }
 
+/* To most servers tags[x] is another parameter than the list `tags`, and one that they ignore. */
+static bool brackets_belong(const OpenApiParameter *parameter, String brackets) {
+    if (brackets.length < 2 || brackets.bytes[0] != '[' ||
+        !text_tree_is_structured(parameter->schema))
+        return false;
+    return brackets.bytes[1] == ']' || ascii_is_digit(brackets.bytes[1]) ||
+           parameter->style == PARAMETER_STYLE_DEEP_OBJECT ||
+           (schema_view(parameter->schema)->types & SCHEMA_OBJECT);
+}
+
 static void gather_named(Arena *arena, const TextPairs *pairs, const OpenApiParameter *parameter,
                          TextTree *tree) {
     String name = string_of(parameter->name);
@@ -129,8 +139,7 @@ static void gather_named(Arena *arena, const TextPairs *pairs, const OpenApiPara
         if (!string_starts_with(pair->name, name))
             continue;
         String brackets = string_slice(pair->name, name.length, NOT_FOUND);
-        if (!brackets.length ||
-            (brackets.bytes[0] == '[' && text_tree_is_structured(parameter->schema)))
+        if (!brackets.length || brackets_belong(parameter, brackets))
             text_tree_add(arena, tree, brackets, pair->value);
     }
 }

@@ -53,6 +53,7 @@ TEST(a_query_is_read_as_a_server_would) {
         {QUERY("{anyOf: [{type: integer}, " INTEGERS "]}"), "/a?n=1&n=2", ""},
         {QUERY(INTEGERS), "/a?n=1", ""},
         {QUERY(INTEGERS), "/a?n[]=1&n[]=2", ""},
+        {QUERY(INTEGERS), "/a?n[x]=y", ""},
         {QUERY(INTEGERS), "/a?n=1&n=x", "query.n[1]: must be an integer, not a string"},
         {QUERY("{type: array, items: {type: object}}"), "/a?n=%7B%7D", "skipped"},
         {QUERY("{properties: {at: {type: object}}}"), "/a?at=%7B%7D", "skipped"},
