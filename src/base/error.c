@@ -6,6 +6,7 @@ enum {
     MOST_NAMES_LISTED = 40,
     LONGEST_NAME_COMPARED = 128,
     EXCERPT_MARGIN = 60, /* characters shown on each side of the caret */
+    EXCERPT_LIMIT = 100, /* finding a line means reading the file up to it */
 };
 
 static void add_problem(Error *error, Severity severity, Location location, const char *message) {
@@ -192,7 +193,8 @@ static void add_excerpt(Buffer *out, Location location) {
     }
 }
 
-void problem_render(Buffer *out, const Problem *problem, const char *unplaced_prefix) {
+static void render(Buffer *out, const Problem *problem, const char *unplaced_prefix,
+                   bool with_excerpt) {
     bool is_placed = problem->location.source != NULL;
     if (is_placed)
         add_place(out, problem->location);
@@ -204,7 +206,7 @@ void problem_render(Buffer *out, const Problem *problem, const char *unplaced_pr
         buffer_add_text(out, "error: ");
     buffer_add_printable(out, string_of(problem->message));
     buffer_add_byte(out, '\n');
-    if (is_placed)
+    if (is_placed && with_excerpt)
         add_excerpt(out, problem->location);
     if (problem->hint) {
         buffer_add_text(out, "  hint: ");
@@ -213,7 +215,11 @@ void problem_render(Buffer *out, const Problem *problem, const char *unplaced_pr
     }
 }
 
+void problem_render(Buffer *out, const Problem *problem, const char *unplaced_prefix) {
+    render(out, problem, unplaced_prefix, true);
+}
+
 void error_render(Buffer *out, const Error *error, const char *unplaced_prefix) {
-    LIST_EACH (const Problem, problem, &error->problems)
-        problem_render(out, problem, unplaced_prefix);
+    for (size_t i = 0; i < error->problems.count; i++)
+        render(out, &error->problems.items[i], unplaced_prefix, i < EXCERPT_LIMIT);
 }

@@ -7,6 +7,7 @@
 #define RESERVE_LIMIT (64 * MEGABYTE)
 
 #define HEADER_LIMIT (256 * (size_t)1024)
+#define HEADER_LINE_LIMIT 1000
 
 Receiver receiver_create(Arena *arena, const Bounds *bounds) {
     return (Receiver){.body.arena = arena, .body_limit = bounds->max_response_bytes};
@@ -22,9 +23,10 @@ static Headers *open_fields(Receiver *receiver) {
     return receiver->head_complete ? &receiver->response.trailers : &receiver->response.headers;
 }
 
-static bool count_header_bytes(Receiver *receiver, size_t count) {
-    receiver->header_bytes += count;
-    return receiver->header_bytes <= HEADER_LIMIT;
+static bool count_header_line(Receiver *receiver, size_t length) {
+    receiver->header_bytes += length;
+    receiver->header_lines++;
+    return !receiver_is_over_limit(receiver);
 }
 
 static void push_field(Arena *arena, Headers *fields, String name, String value) {
@@ -56,7 +58,7 @@ static void add_line(Arena *arena, Headers *fields, String line) {
 size_t receiver_take_line(char *bytes, size_t size, size_t count, void *state) {
     Receiver *receiver = state;
     String line = {bytes, size * count};
-    if (!count_header_bytes(receiver, line.length))
+    if (!count_header_line(receiver, line.length))
         return STOP_TRANSFER;
     if (string_trim(line).length == 0)
         receiver_end_fields(receiver);
@@ -72,7 +74,7 @@ bool receiver_take_field(Receiver *receiver, Header field) {
         start_head(receiver, field.value);
     else
         push_field(receiver->body.arena, open_fields(receiver), field.name, field.value);
-    return count_header_bytes(receiver, field.name.length + field.value.length);
+    return count_header_line(receiver, field.name.length + field.value.length);
 }
 
 void receiver_end_fields(Receiver *receiver) {
@@ -104,15 +106,17 @@ size_t receiver_take_body(char *bytes, size_t size, size_t count, void *state) {
 }
 
 bool receiver_is_over_limit(const Receiver *receiver) {
-    return receiver->body_too_large || receiver->header_bytes > HEADER_LIMIT;
+    return receiver->body_too_large || receiver->header_bytes > HEADER_LIMIT ||
+           receiver->header_lines > HEADER_LINE_LIMIT;
 }
 
 Exchange receiver_limit_failure(Arena *arena, const Receiver *receiver, const Transfer *transfer) {
     if (receiver->body_too_large)
         return exchange_too_large(arena, transfer);
     return exchange_failure(arena, WIRE_TOO_LARGE, CATEGORY_NONE,
-                            "the response headers from %s are larger than the limit of %zu KB",
-                            address_name(arena, &transfer->address), HEADER_LIMIT / 1024);
+                            "the response headers from %s are over the limit of %zu KB or %d lines",
+                            address_name(arena, &transfer->address), HEADER_LIMIT / 1024,
+                            HEADER_LINE_LIMIT);
 }
 
 Response *receiver_response(Receiver *receiver) {

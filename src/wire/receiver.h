@@ -8,7 +8,7 @@ typedef struct {
     Response response;
     Buffer body; /* its arena holds the response */
     size_t body_limit;
-    size_t header_bytes;
+    size_t header_bytes, header_lines;
     bool head_complete; /* the final status and all its headers have arrived */
     bool body_too_large;
 } Receiver;

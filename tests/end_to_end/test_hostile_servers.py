@@ -44,6 +44,7 @@ MISBEHAVIOURS = {
     "bad-gzip": (Reply(200, gzip.compress(b"x" * 99)[:-9], {"Content-Encoding": "gzip"}),
                  "not valid gzip"),
     "endless-headers": (endless(OK, b"X-More: " + b"x" * 999 + b"\r\n"), "limit of 256 KB"),
+    "many-headers": (Reply(200, headers=[(f"X-{i}", "") for i in range(1000)]), "1000 lines"),
     "endless-interim": (endless(b"", b"HTTP/1.1 102 Processing\r\n\r\n" * 99), "limit of 256 KB"),
     "endless-body": (endless(OK + b"\r\n", bytes(MEGABYTE)), "limit of 64 MB"),
     "huge-length": (Raw(OK + b"Content-Length: 99999999999\r\n\r\nx", close=False),

@@ -89,6 +89,29 @@ def test_aliases_may_add_a_million_nodes(refusal, project):
     assert "1000000" in refusal().replace(",", "")
 
 
+def test_a_file_that_is_wrong_throughout_shows_100_of_its_lines(refusal, project):
+    project.write("plans/p.yaml", "".join(f"key{i}: 1\n" for i in range(5000)))
+    output = refusal()
+    assert output.count("unknown key") == 5000 and output.count("^\n") == 100
+
+
+def test_a_template_may_expand_to_64_mb(refusal, project, server):
+    project.node("get", "POST /", body="{{#a}}" * 3 + "x" * 1000 + "{{/a}}" * 3,
+                 inputs={"a": {"type": "integer[]", "default": {"value": list(range(1000))}}})
+    assert "64 MB" in refusal() and server.requests == []
+
+
+def test_a_pattern_past_its_steps_leaves_the_value_not_validated(aat, refusal, project, server):
+    server.default = Reply(200, json.dumps("a" * 99 + "!"), {"Content-Type": "application/json"})
+    schema = {"type": "string", "pattern": "^(a|aa)+$"}
+    project.write("spec.json", json.dumps({"openapi": "3.0.3", "paths": {"/": {"get": {
+        "operationId": "get",
+        "responses": {"200": {"content": {"application/json": {"schema": schema}}}}}}}}))
+    project.node("get", "GET /", oas={"operationId": "get", "spec": "spec.json"})
+    run = aat("run plan p --oas-validate strict", memory_mb=400, timeout=30, exit=0)
+    assert "step limit" in json.dumps(run.step("get")["oasValidation"])
+
+
 def test_a_reply_nested_too_deep_is_an_error_only_for_a_step_that_reads_it(aat, refusal, project,
                                                                            server):
     server.default = Reply(200, "[" * 513 + "]" * 513, {"Content-Type": "application/json"})
