@@ -111,7 +111,8 @@ static void offer_map(Maker *maker, const Value *entry) {
         offer_entry_count(maker, "at-max-properties", VARIATION_PLAUSIBLE, count.max, entry);
         offer_entry_count(maker, "too-many", VARIATION_FORBIDDEN, count.max + 1, entry);
     }
-    if (site->view.additional || !site_is_json(site))
+    /* Protobuf's own parser refuses deep messages, and reports that as an internal error. */
+    if (site->view.additional || !site_is_json(site) || maker->survey->subject->message)
         return;
     const Value *nested = entry;
     for (int depth = 0; depth < NESTING; depth++)
