@@ -105,7 +105,7 @@ static void add_repeats(Builder *builder, PatchPlace where) {
                     (Patches){twice + site->is_sent, 2 - site->is_sent, 2});
     }
     const Site *site = text_field(builder->survey, where);
-    if (!site)
+    if (!site || site->is_wired)
         return;
     Patch nested[] = {{where, site->name, PATCH_REMOVE},
                       {where, string_concat(arena, site->name, STRING("[key]")), PATCH_SET,
@@ -128,8 +128,8 @@ static void add_bad_escapes(Builder *builder, PatchPlace where) {
              "no-such%zz%");
 }
 
-static bool body_holds_skipped(const Subject *subject) {
-    LIST_EACH (const char *const, input, &subject->skipped) {
+static bool body_holds_any(const Subject *subject, const NameList *inputs) {
+    LIST_EACH (const char *const, input, inputs) {
         InputUse use = layout_input_use(subject->layout, *input);
         if (use.in_body || use.in_form || use.in_text)
             return true;
@@ -137,16 +137,22 @@ static bool body_holds_skipped(const Subject *subject) {
     return false;
 }
 
+static bool body_must_stay(const Survey *survey) {
+    const Subject *subject = survey->subject;
+    return body_holds_any(subject, &subject->skipped) ||
+           (survey->deletes && body_holds_any(subject, &subject->wired));
+}
+
 static void add_bodies(Builder *builder) {
     const Survey *survey = builder->survey;
     bool is_json = survey->body && survey->body->carrier->where == PATCH_BODY;
     if (survey->subject->request->body.length == 0)
         return;
-    add_content_types(builder, is_json);
     if (is_json)
         add_json_fields(builder);
-    if (body_holds_skipped(survey->subject))
+    if (body_must_stay(survey))
         return;
+    add_content_types(builder, is_json);
     add(builder, "empty-body", RANK_FIRST, (Patch){PATCH_RAW, STRING(""), PATCH_REMOVE});
     /* Half of a form is a good form with half of an ID, which may be somebody else's. */
     if (survey->subject->layout->body != BODY_FORM)
@@ -165,7 +171,7 @@ void family_syntax(const Subject *subject, Yield *yield) {
         add_bad_escapes(&builder, PATCH_QUERY);
         add_bad_escapes(&builder, PATCH_FORM);
         add_bad_escapes(&builder, PATCH_PATH);
-    } else if (!body_holds_skipped(subject)) {
+    } else if (!body_must_stay(builder.survey)) {
         /* The codec lets nothing else that is malformed through. */
         add_text(&builder, "empty-message", RANK_FIRST, (Patch){PATCH_RAW, STRING(""), PATCH_SET},
                  "{}");

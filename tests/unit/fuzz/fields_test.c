@@ -90,6 +90,8 @@ TEST(an_array_gets_empty_repeated_null_and_too_many_elements) {
           {"fields.body.v.too-many", "negative /a {\"v\":[7,*,*]}"});
     CHECK(one_property(arena, "{type: array, items: {properties: {n: {type: integer}}}}", "[]"),
           {"fields.body.v.0.n.negative", "edge /a {\"v\":[{\"n\":-1}]}"});
+    CHECK(one_property(arena, "{type: array, items: {oneOf: [{type: string}, {const: 4}]}}", "[]"),
+          {"fields.body.v.0.as-integer.enum-4", "edge /a {\"v\":[4]}"});
     CHECK(example_subject(arena, (Example){"POST /a", .body = "[{\"n\":1}]"}),
           {"fields.body.0.null", "edge /a [null]"}, {"fields.body.empty", "edge /a []"},
           {"fields.body.0.n.zero", "edge /a [{\"n\":0}]"});
@@ -309,6 +311,42 @@ TEST(a_write_gets_no_id_that_could_exist_and_no_real_host) {
     }
 }
 
+TEST(a_delete_is_never_sent_without_its_ids) {
+    Example example = {"POST /bins/bulk-delete?shelf={{shelf}}",
+                       .body = "{\"ids\":[\"{{id}}\"],\"force\":true}",
+                       .inputs = "[{name: id, type: string}, {name: shelf, type: string}]",
+                       .values = "{id: b1, shelf: s1}", .wired = "id,shelf"};
+    Subject *subject = example_subject(arena, example);
+    CHECK(subject, {"fields.query.shelf.missing", NULL}, {"fields.query.shelf.empty", NULL},
+          {"fields.body.ids.empty", NULL}, {"fields.body.ids.null", NULL},
+          {"fields.body.ids.0.malformed-id", "edge *"}, {"fields.body.force.missing", "edge *"});
+    CHECK_CASES(family_syntax, subject, {"syntax.object-body", NULL},
+                {"syntax.no-content-type", NULL}, {"syntax.query.shelf.brackets", NULL});
+}
+
+TEST(a_code_of_no_declared_form_gets_near_misses_and_a_secret_none) {
+    Example example = {"POST /a",
+                       .body = "{\"slot\":\"AB-12\",\"apiKey\":\"AB-12\",\"currency\":\"EUR\"}"};
+    CHECK(example_subject(arena, example),
+          {"fields.body.slot.other-letters", "edge /a {\"slot\":\"ZZ-12\",*"},
+          {"fields.body.slot.all-zeros", "edge /a {\"slot\":\"AB-00\",*"},
+          {"fields.body.currency.no-minor-unit", "edge *\"JPY\"}"},
+          {"fields.body.apiKey.all-zeros", NULL}, {"fields.body.apiKey.cut-short", NULL});
+}
+
+TEST(a_message_keeps_the_spelling_of_its_template_and_one_field_of_a_oneof) {
+    Subject *subject = example_subject(arena, (Example){"POST /a", .body = "{\"by_post\":{}}"});
+    const Value *schema = unit_value(
+        arena,
+        "{properties: {byPost: {$ref: '#/$defs/Way', x-proto-name: by_post, x-proto-oneof: way},"
+        "byHand: {$ref: '#/$defs/Way', x-proto-name: by_hand, x-proto-oneof: way}},"
+        "$defs: {Way: {properties: {days: {type: integer}}}}}");
+    subject->message =
+        schema_compile(arena, schema, &(SchemaOptions){SCHEMA_2020_12}, &(Error){.arena = arena});
+    CHECK(subject, {"fields.body.by_post.days.zero", "edge /a {\"by_post\":{\"days\":0}}"},
+          {"fields.body.byHand.days.zero", "edge /a {\"byHand\":{\"days\":0}}"});
+}
+
 TEST(schemas_that_recur_or_multiply_stay_small_and_say_what_was_left_out) {
     Example example = {"POST /a", .body = "{}", .schema = "{$ref: '#/components/schemas/Folder'}",
                        .schemas = "{Folder: {properties: {size: {type: integer},"
@@ -349,4 +387,7 @@ RUN_TESTS(CASE(both_sides_of_a_bound_are_exact),
           CASE(a_repeated_element_takes_its_ids_from_the_setup_that_it_runs_on),
           CASE(no_case_touches_a_skipped_input),
           CASE(a_write_gets_no_id_that_could_exist_and_no_real_host),
+          CASE(a_delete_is_never_sent_without_its_ids),
+          CASE(a_code_of_no_declared_form_gets_near_misses_and_a_secret_none),
+          CASE(a_message_keeps_the_spelling_of_its_template_and_one_field_of_a_oneof),
           CASE(schemas_that_recur_or_multiply_stay_small_and_say_what_was_left_out))

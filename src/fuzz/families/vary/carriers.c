@@ -296,7 +296,10 @@ static void add_body(Finder *finder) {
         carrier = (Carrier){PATCH_RAW, .parameter = {"", PARAMETER_IN_FORM},
                             .sent = value_string(finder->arena, body)};
     }
-    if (carrier.sent || (media && media->kind == MEDIA_JSON))
+    /* A server may leave a GET's body unread, and take it for the start of the next request. */
+    bool may_be_added =
+        media && media->kind == MEDIA_JSON && !text_equal(subject->request->method, "GET");
+    if (carrier.sent || may_be_added)
         add(finder, carrier);
 }
 

@@ -1,4 +1,5 @@
-/* carriers.h: takes a request apart into its parameters, form fields and body. For survey.c. */
+/* carriers.h: takes a request apart into its parameters, form fields and body.
+ * carriers_write.c puts values back. */
 #ifndef AAT_FUZZ_FAMILIES_VARY_CARRIERS_H
 #define AAT_FUZZ_FAMILIES_VARY_CARRIERS_H
 
@@ -13,5 +14,10 @@ Carriers carriers_find(Arena *arena, const Subject *subject);
 
 /* Whether a field that the template writes is this carrier, or in it. */
 bool carrier_holds(const Subject *subject, const Carrier *carrier, const LayoutField *field);
+
+/* Adds the patches that give a carrier other than a JSON body this value, in its style; NULL leaves
+ * it out. False if it cannot hold the value. */
+bool carrier_write(Arena *arena, const Subject *subject, const Carrier *carrier, const Value *value,
+                   Patches *patches);
 
 #endif

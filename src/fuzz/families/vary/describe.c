@@ -7,7 +7,6 @@
 
 enum { CHOICE_DEPTH_LIMIT = 4 };
 
-/* A template may spell a protobuf field either way, and the request is what it wrote. */
 static bool step_leads_to(const LayoutStep *step, const Site *site) {
     return step->is_element ? site->kind == SITE_ELEMENT
                             : string_is(step->key, "*") || string_equal(step->key, site->key);
@@ -157,8 +156,7 @@ static bool is_reference(Arena *arena, const Survey *survey, const Site *site) {
         return false;
     if (site->carrier->where == PATCH_PATH && survey->writes)
         return true;
-    if (site->kind == SITE_ELEMENT || site->kind == SITE_BRANCH ? site->parent->is_reference
-                                                                : false)
+    if (site->parent && site->kind != SITE_MEMBER && site->parent->is_reference)
         return true;
     return name_is_reference(arena, site->name, &site->view) ||
            (site->is_wired && !name_is_measure(arena, site->name));

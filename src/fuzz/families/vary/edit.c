@@ -1,16 +1,9 @@
 #include "fuzz/families/vary/edit.h"
 
 #include "data/json.h"
-#include "openapi/codec.h"
-#include "wire/client.h"
+#include "fuzz/families/vary/carriers.h"
 
-enum {
-    /* Servers and proxies cut off a longer line or header without reading it, which would pass for
-     * a crash. */
-    PARAMETER_LIMIT = 3800,
-    FEW_CHANGES = 3,
-    CHANGE_LIMIT = 64,
-};
+enum { FEW_CHANGES = 3, CHANGE_LIMIT = 64 };
 
 typedef struct {
     Arena *arena;
@@ -138,15 +131,17 @@ static bool patch_parts(Editor *editor, const Site *site, const Value *old, cons
     return true;
 }
 
+static bool is_element(const Site *site) {
+    return site->kind == SITE_BRANCH ? is_element(site->parent) : site->kind == SITE_ELEMENT;
+}
+
 static void patch_json(Editor *editor, const Site *site, const Value *value, bool verbatim) {
     Arena *arena = editor->arena;
     const Value *old = current(editor, site);
     if (value && !verbatim && patch_parts(editor, site, old, value))
         return;
     if (site->path.length > 0) {
-        PatchOp op = !value                               ? PATCH_REMOVE
-                     : !old && site->kind == SITE_ELEMENT ? PATCH_ADD
-                                                          : PATCH_SET;
+        PatchOp op = !value ? PATCH_REMOVE : !old && is_element(site) ? PATCH_ADD : PATCH_SET;
         add_patch(editor, (Patch){PATCH_BODY, site->path, op, value, verbatim});
         return;
     }
@@ -284,58 +279,6 @@ static void apply_edit(Editor *editor, const Edit *edit) {
     write_site(editor, site, edit->value, edit->verbatim);
 }
 
-static bool has_pair(const TextPairs *pairs, size_t count, String name) {
-    for (size_t i = 0; i < count; i++)
-        if (string_equal(pairs->items[i].name, name))
-            return true;
-    return false;
-}
-
-static void patch_pairs(Editor *editor, const Carrier *carrier, const Value *value) {
-    Arena *arena = editor->arena;
-    TextPairs pairs = {0};
-    if (value)
-        pairs = openapi_encode_pairs(arena, &carrier->parameter, value);
-    LIST_EACH (const String, name, &carrier->sent_names)
-        if (!has_pair(&pairs, pairs.count, *name))
-            add_patch(editor, (Patch){carrier->where, *name, PATCH_REMOVE});
-    for (size_t i = 0; i < pairs.count; i++) {
-        const TextPair *pair = &pairs.items[i];
-        /* A number stays one, so that narrowing bisects it rather than its digits. */
-        bool is_number = pairs.count == 1 && value_is(value, VALUE_NUMBER);
-        add_patch(editor, (Patch){carrier->where, pair->name,
-                                  has_pair(&pairs, i, pair->name) ? PATCH_ADD : PATCH_SET,
-                                  is_number ? value : value_string(arena, pair->value)});
-        editor->failed |= pair->name.length == 0;
-    }
-}
-
-static void patch_carrier(Editor *editor, const Carrier *carrier, const Value *value) {
-    Arena *arena = editor->arena;
-    const OpenApiParameter *parameter = &carrier->parameter;
-    String text = value ? openapi_encode_parameter(arena, parameter, value) : STRING("");
-    bool is_plain = parameter->style == PARAMETER_STYLE_SIMPLE &&
-                    (value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING));
-    Patch patch = {carrier->where, string_of(parameter->name), value ? PATCH_SET : PATCH_REMOVE,
-                   value};
-    if (carrier->where != PATCH_RAW && carrier->where != PATCH_FORM)
-        editor->failed |= text.length > PARAMETER_LIMIT;
-    if (carrier->where == PATCH_PATH) {
-        patch.path = string_format(arena, "%d", carrier->segment);
-        patch.verbatim = !is_plain || carrier->before.length + carrier->after.length > 0;
-        text = string_concat(arena, string_concat(arena, carrier->before, text), carrier->after);
-        patch.value = patch.verbatim ? value_string(arena, text) : value;
-    } else if (carrier->where == PATCH_HEADER) {
-        patch.value = is_plain || !value ? value : value_string(arena, text);
-        editor->failed |= !wire_header_is_valid(editor->survey->subject->request->protocol,
-                                                string_lower(arena, patch.path), text);
-    } else if (carrier->where != PATCH_RAW) {
-        patch_pairs(editor, carrier, value);
-        return;
-    }
-    add_patch(editor, patch);
-}
-
 bool edits_make_case(Arena *arena, const Survey *survey, const Edits *edits, Case *made) {
     Arena *scratch = arena_create();
     Editor editor = {scratch, survey, ARENA_ARRAY(scratch, const Value *, survey->roots.count)};
@@ -344,7 +287,9 @@ bool edits_make_case(Arena *arena, const Survey *survey, const Edits *edits, Cas
     LIST_EACH (const Edit, edit, edits)
         apply_edit(&editor, edit);
     LIST_EACH (const size_t, index, &editor.touched)
-        patch_carrier(&editor, survey->roots.items[*index]->carrier, editor.values[*index]);
+        editor.failed |=
+            !carrier_write(scratch, survey->subject, survey->roots.items[*index]->carrier,
+                           editor.values[*index], &editor.patches);
     made->patches = editor.patches;
     if (editor.invented && made->mode == MODE_POSITIVE)
         made->mode = MODE_EDGE;

@@ -62,6 +62,14 @@ bool name_is_secret(Arena *arena, String name) {
                     "signature session auth");
 }
 
+bool request_deletes(Arena *arena, const Request *request) {
+    String path = string_slice(request->target, 0, string_find_byte(request->target, '?', 0));
+    size_t slash = string_find_last_byte(path, '/');
+    return string_is_fold(string_of(request->method), "DELETE") ||
+           has_word(arena, string_slice(path, slash == NOT_FOUND ? 0 : slash, NOT_FOUND),
+                    "delete remove purge clear destroy");
+}
+
 static String format_by_name(Arena *arena, String name) {
     static const struct {
         const char *last_words, *format;

@@ -2,6 +2,7 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_MEANING_H
 #define AAT_FUZZ_FAMILIES_VARY_MEANING_H
 
+#include "model/http.h"
 #include "openapi/schema.h"
 
 /* In lower case: endsAt, ends-at and ENDS_AT all give "ends" and "at". */
@@ -18,6 +19,9 @@ bool name_is_measure(Arena *arena, String name);
 
 /* It holds something that redaction looks for whole, so no case may be made from a part of it. */
 bool name_is_secret(Arena *arena, String name);
+
+/* By its method, or by the last segment of its path. */
+bool request_deletes(Arena *arena, const Request *request);
 
 /* The format that a field seems to have, by an ordinary value of it or else by its name; or empty.
  */

@@ -215,6 +215,7 @@ const Survey *survey_create(Arena *arena, const Subject *subject) {
     survey->subject = subject;
     survey->writes = !word_is_one_of(string_upper(arena, string_of(subject->request->method)),
                                      "GET HEAD OPTIONS");
+    survey->deletes = survey->writes && request_deletes(arena, subject->request);
     if (subject->operation)
         survey->happy_check = openapi_check_request(arena, subject->operation, subject->request);
     for (size_t i = value_count(subject->responses); i-- > 0;)

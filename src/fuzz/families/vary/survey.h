@@ -65,6 +65,7 @@ struct Site {
 typedef struct {
     const Subject *subject;
     bool writes;     /* the request may change something */
+    bool deletes;    /* so that without its IDs it might delete everything */
     Sites roots;     /* one for each carrier */
     Sites sites;     /* that may be varied, shallow ones first */
     size_t left_out; /* sites past the limit on their number */

@@ -33,6 +33,8 @@ void offer(Maker *maker, const char *name, VariationKind kind, CaseRank rank, co
     if (!is_new(maker, value) ||
         (value_is(value, VALUE_STRING) && !is_own && !sample_is_harmless(value)))
         return;
+    if (maker->survey->deletes && site->holds_wired && value_is_empty(value))
+        return;
     if (kind == VARIATION_PLAUSIBLE && site_is_guarded(maker->survey, site) && !site->holds_wired &&
         !value_is_empty(value))
         kind = VARIATION_ODD;
@@ -169,8 +171,7 @@ Variations site_variations(Arena *arena, const Survey *survey, const Site *site)
     if (site->holds_skipped)
         return maker.variations;
     bool is_listed = site->view.enumeration || site->view.type == SCHEMA_BOOLEAN;
-    bool is_there = site->is_in_parent && site->parent ? true : site->is_sent;
-    if (!is_there && (!is_listed || site->kind == SITE_BRANCH))
+    if (!site->is_in_parent && (!is_listed || site->kind == SITE_BRANCH))
         offer(&maker, "present", VARIATION_PLAUSIBLE, RANK_FIRST, site->base);
     offer_absence(&maker);
     if (site->view.read_only && !site->is_sent)
