@@ -22,7 +22,8 @@ if(AAT_WERROR)
 endif()
 if(AAT_SANITIZE)
   add_compile_options(-fsanitize=${AAT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=${AAT_SANITIZE})
+  # Relocating the sanitizers' tables would take a fifth of each short test run.
+  add_link_options(-fsanitize=${AAT_SANITIZE} -no-pie)
 endif()
 # A library that a program does not call should not cost it start-up time.
 add_link_options(LINKER:--as-needed)
