@@ -27,7 +27,12 @@ static bool load_environment(Workspace *workspace, Error *error) {
 static void load_specs(Workspace *workspace, Error *error) {
     Project *project = workspace->project;
     Error browsing = {.arena = project->arena};
-    project_link_openapi(project, NULL, &workspace->spec_problems);
+    /* Runs use whatever is linked, so with checks off the documents are only for browsing. */
+    if (!project->environment || project->environment->settings.oas_validation != OAS_MODE_OFF)
+        project_link_openapi(project, NULL, &workspace->spec_problems);
+    LIST_EACH (Node *const, node, &project->graph->nodes)
+        if ((*node)->oas && (*node)->oas->spec)
+            project_document(project, (*node)->oas->spec, NULL, &browsing);
     LIST_EACH (const char *const, path, &project->manifest.oas)
         project_document(project, *path, NULL, &browsing);
     warn_of(error, &workspace->spec_problems, "OpenAPI");

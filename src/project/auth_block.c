@@ -9,20 +9,38 @@ static const Shape secret_shape = SHAPE(SecretReference, "a secret reference",
                                         {"value", decode_text, offsetof(SecretReference, value)},
                                         FIELD_LOCATION(SecretReference, location));
 
+static bool is_on_line(const Value *value, uint32_t line) {
+    bool found = value->kind != VALUE_OBJECT && value->location.line == line;
+    VALUE_EACH_MEMBER (member, value)
+        found = found || member->line == line || is_on_line(member->value, line);
+    return found;
+}
+
+/* An error shows its line, which may hold a secret. So each problem from `first` on that shares a
+ * line with `secrets` gets a place that names the file but has none of its text. */
+static void withhold_lines(Decoder *decoder, size_t first, const Value *secrets) {
+    for (size_t i = first; secrets && i < decoder->error->problems.count; i++) {
+        Location *place = &decoder->error->problems.items[i].location;
+        if (place->source && is_on_line(secrets, place->line))
+            place->source = arena_duplicate(
+                decoder->arena, &(Source){place->source->name, STRING("")}, sizeof(Source));
+    }
+}
+
 bool decode_secret(Decoder *decoder, const Value *value, void *target) {
     SecretReference *secret = target;
     *secret = (SecretReference){.name = decoder->key, .source = "", .variable = "", .value = ""};
-    if (value_is_unset(value) || value->kind == VALUE_OBJECT)
-        return decode_shape(decoder, value, &secret_shape, secret);
-    /* The line may hold the secret itself, so the place names the file but has none of its text. */
-    const Source *source = value->location.source;
-    Source *nameplate = ARENA_NEW(decoder->arena, Source);
-    nameplate->name = source ? source->name : NULL;
-    Location place = {source ? nameplate : NULL, value->location.line, value->location.column};
-    error_set(decoder->error, place, "%s must be a secret reference, not %s",
-              text_quote(decoder->arena, decoder->key), value_describe(value));
-    return error_hint(decoder->error,
-                      "write {source: env, var: NAME} or {source: literal, value: TEXT}");
+    size_t first = decoder->error->problems.count;
+    if (value_is_unset(value) || value->kind == VALUE_OBJECT) {
+        decode_shape(decoder, value, &secret_shape, secret);
+    } else {
+        error_set(decoder->error, value->location, "%s must be a secret reference, not %s",
+                  text_quote(decoder->arena, decoder->key), value_describe(value));
+        error_hint(decoder->error,
+                   "write {source: env, var: NAME} or {source: literal, value: TEXT}");
+    }
+    withhold_lines(decoder, first, value);
+    return decoder->error->problems.count == first;
 }
 
 /* The target is the whole Auth. */
@@ -89,7 +107,10 @@ static const Shape auth_shape = SHAPE_FINISHED(
 bool decode_auth(Decoder *decoder, const Value *value, void *target) {
     Auth *auth = ARENA_NEW(decoder->arena, Auth);
     *(const Auth **)target = auth;
-    return decode_shape(decoder, value, &auth_shape, auth);
+    size_t first = decoder->error->problems.count;
+    bool good = decode_shape(decoder, value, &auth_shape, auth);
+    withhold_lines(decoder, first, value_get(value, "credentials"));
+    return good;
 }
 
 static Value *encode_secret(Arena *arena, const SecretReference *secret) {

@@ -155,8 +155,9 @@ bool decode_list_files(Arena *arena, const char *directory, NameList *paths, Err
     if (!directory_list(arena, directory, &names, error))
         return false;
     LIST_EACH (const char *, name, &names) {
-        /* macOS writes a file's attributes to `._name` on disks and in archives that lack them. */
-        if (!path_is_yaml(*name) || string_starts_with(string_of(*name), STRING("._")))
+        /* macOS keeps a file's attributes in `._name`, and Emacs locks it with `.#name`. */
+        if (!path_is_yaml(*name) || string_starts_with(string_of(*name), STRING("._")) ||
+            string_starts_with(string_of(*name), STRING(".#")))
             continue;
         const char *path = path_join(arena, directory, *name);
         if (!path_is_directory(path))

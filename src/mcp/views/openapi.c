@@ -8,21 +8,24 @@
 #define OUTLINE_DEPTH 4
 #define OUTLINE_ROWS 150
 
-const OpenApiOperation *find_operation(const Call *call, const Node *node) {
-    if (node->spec_entry)
-        return node_operation(node);
+static const OpenApiOperation *operation_in(const Call *call, const char *path, const Node *node) {
     const OasLink *link = node->oas;
-    LIST_EACH (const char *const, path, &call->project->manifest.oas) {
-        const OpenApi *spec = map_get_text(&call->project->documents, *path);
-        const OpenApiEntry *entry = NULL;
-        if (spec && link && link->method)
-            entry = openapi_find_route(spec, link->method, link->path);
-        else if (spec)
-            entry = openapi_find(spec, link ? link->operation_id : node->name);
-        if (entry)
-            return openapi_operation(spec, entry);
-    }
-    return NULL;
+    const OpenApi *spec = map_get_text(&call->project->documents, path);
+    if (!spec)
+        return NULL;
+    const OpenApiEntry *entry = link && link->method
+                                    ? openapi_find_route(spec, link->method, link->path)
+                                    : openapi_find(spec, link ? link->operation_id : node->name);
+    return entry ? openapi_operation(spec, entry) : NULL;
+}
+
+const OpenApiOperation *find_operation(const Call *call, const Node *node) {
+    if (node->oas && node->oas->spec)
+        return operation_in(call, node->oas->spec, node);
+    const OpenApiOperation *operation = NULL;
+    LIST_EACH (const char *const, path, &call->project->manifest.oas)
+        operation = operation ? operation : operation_in(call, *path, node);
+    return operation;
 }
 
 static const OpenApiOperation *require_operation(Call *call, const Node *node) {

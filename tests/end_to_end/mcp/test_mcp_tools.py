@@ -227,3 +227,16 @@ def test_the_manifests_document_serves_the_openapi_tools_but_not_a_run(connect, 
     assert "payload" in assistant.refusal("validate_oas_request", node="lend", payload="{")
     assert "no OpenAPI operation" in assistant.refusal("get_oas_operation", node="join")
     assert "## Execution: passed" in assistant.call("execute_plan", name="loan")
+
+
+def test_a_run_follows_the_openapi_setting(connect, library):
+    library.write("spec.yaml", {"openapi": "3.0.0", "paths": {"/members": {"post": {
+        "summary": "Enrols", "responses": {"200": {"description": "d"}}}}}})
+    library.node("join", "POST /members", outputs={"id": "string"},
+                 oas={"method": "POST", "path": "/members", "spec": "spec.yaml"})
+
+    for mode, outcome in [("strict", "failed"), ("off", "passed")]:
+        library.environment(settings={"oasValidation": mode})
+        assistant = connect()
+        assert assistant.call("execute_plan", name="loan").startswith(f"## Execution: {outcome}")
+        assert "Enrols" in assistant.call("get_oas_operation", node="join")

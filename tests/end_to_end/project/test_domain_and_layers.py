@@ -111,7 +111,8 @@ def test_which_files_are_layers(aat, loans):
     loans.write("layers/whatever.YML", {"name": "b", "description": "d", "selectionHint": "h",
                                         "inputs": {"days": 5}})
     loans.write("layers/deeper/c.yaml", {"name": "c"})
-    loans.write("layers/notes.txt", "[")
+    for stray in ("notes.txt", "._a.yaml", ".#a.yaml"):
+        loans.write(f"layers/{stray}", "[")
 
     assert days_sent(aat("run plan both --layer b", exit=0)) == [5, 5]
     assert "(available: a, b)" in aat("run plan both --layer c", exit=2).stderr

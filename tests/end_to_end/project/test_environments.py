@@ -209,6 +209,21 @@ def test_a_bare_secret_is_refused_without_being_shown(aat, project):
     assert "hunter2" not in run.output
 
 
+def test_an_error_beside_a_secret_does_not_show_its_line(aat, project):
+    project.write("env.yaml", """
+        environment: test
+        apiBaseUrl: http://127.0.0.1:1
+        auth: {type: baerer, credentials: {token: {source: literal, value: hunter2hunter2}}}
+        llm:
+          apiKey: {source: literal, valeu: hunter2hunter2}
+        """)
+
+    run = aat("validate", exit=1)
+
+    assert_problems(run, 'env.yaml:3:14: .*"bearer"', 'env.yaml:5:29: .*"value"')
+    assert "hunter2" not in run.output
+
+
 def test_the_sources_of_auth_in_order_of_strength(project, ping):
     project.environment(auth={"type": "apikey", "headerName": "X-Key",
                               "credentials": {"key": literal("environment")}})
