@@ -9,6 +9,7 @@
 #define DIGITS "0123456789"
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define UNUSED_NUMBER "19{{random 8 digits}}" /* still fits in 32 bits */
 #define SAMPLE_DAY INT64_C(1894708800)
 
 enum {
@@ -214,8 +215,8 @@ static void add_sample(Arena *arena, Fills *fills, const Slot *slot) {
     const SchemaView *view = schema_view(slot->schema);
     bool is_numeric =
         !(view->types & SCHEMA_STRING) || string_contains(view->format, STRING("int"));
-    if (is_numeric && (slot->is_id || slot->is_subject))
-        add_expression(arena, fills, slot, "19{{random 8 digits}}");
+    if (is_numeric && slot->is_id)
+        add_expression(arena, fills, slot, UNUSED_NUMBER);
     const Value *sample = draw(arena, slot, 1, SAMPLE_MINIMAL);
     if (value_is(sample, VALUE_OBJECT) && sample->count == 0) {
         Value *entry = value_object(arena);
@@ -223,6 +224,8 @@ static void add_sample(Arena *arena, Fills *fills, const Slot *slot) {
         add_if_valid(arena, fills, slot, entry);
     }
     add(arena, fills, slot, as_expression(arena, slot, sample));
+    if (is_numeric && *slot->noun)
+        add_expression(arena, fills, slot, UNUSED_NUMBER);
 }
 
 Fills literal_fills(Arena *arena, const Endpoint *endpoint, const Slot *slot) {

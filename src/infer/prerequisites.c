@@ -18,10 +18,17 @@ static bool acts_on(const Endpoint *action, const Fill *fill) {
            fill->slot->key && endpoint_may_make(action);
 }
 
+/* Of the resources in its path, only the innermost counts. */
 static bool acts_on_any(const Endpoint *action, const Call *call) {
-    LIST_EACH (const Fill, fill, &call->fills)
-        if (fill->source && fill->tenure == TENURE_OWNED && acts_on(action, fill))
+    bool has_key = false;
+    for (size_t i = call->fills.count; i-- > 0;) {
+        const Fill *fill = &call->fills.items[i];
+        if (!fill->source || fill->tenure != TENURE_OWNED || (has_key && fill->slot->key))
+            continue;
+        if (acts_on(action, fill))
             return true;
+        has_key |= fill->slot->key != NULL;
+    }
     return false;
 }
 
@@ -33,22 +40,39 @@ static size_t common_depth(const char *a, const char *b) {
     return depth;
 }
 
-static int rate(const Call *call, const Call *subject, const Endpoint *action,
+static int rate(const Call *call, const Call *parent, const Endpoint *action,
                 const char *complaint) {
     const Endpoint *endpoint = call->endpoint;
     bool is_direct = acts_on_any(action, call);
-    if (!is_direct && !(subject && acts_on_any(action, subject)))
+    if (!is_direct && !(parent && acts_on_any(action, parent)))
         return 0;
-    int score = words_share_stem(action->segment, complaint) ||
-                        (action->surely_creates && words_share_stem(action->noun, complaint))
-                    ? NAMED
-                    : 0;
+    int score =
+        words_share_stem(action->segment, complaint) ||
+                (action->surely_creates && (words_share_stem(action->noun, complaint) ||
+                                            words_share_stem(action->noun, endpoint->segment)))
+            ? NAMED
+            : 0;
     if (!is_direct)
         return score;
     const Slot *key = action->subject && action->subject->key ? action->subject : NULL;
     if (key && common_depth(action->shape, endpoint->shape) > common_depth(key->item, key->item))
         score += NEARBY;
     return score + (text_equal(action->shape, endpoint->shape) ? SAME_PATH : 0) + ANY_ACTION;
+}
+
+bool status_is_about_state(int status) {
+    return status == 409 || status == 412 || status == 423 || status == 424 || status >= 500;
+}
+
+/* How many actions are worth trying with nothing to point to any of them. */
+static size_t blind_limit(const Call *call, int status, const char *complaint) {
+    bool has_own_values = false;
+    LIST_EACH (const Fill, fill, &call->fills)
+        has_own_values |= !fill->source;
+    if (status_is_about_state(status) ||
+        words_use(complaint, "state status first before yet already cannot empty transition"))
+        return 2 * (size_t)ACTION_LIMIT;
+    return status == 404 || has_own_values ? ACTION_LIMIT / 2 : ACTION_LIMIT;
 }
 
 Endpoints prerequisites_of(Scout *scout, const Call *call, const Answer *refusal) {
@@ -58,9 +82,6 @@ Endpoints prerequisites_of(Scout *scout, const Call *call, const Answer *refusal
     const char *complaint = words_of(arena, string_of(refusal->complaint));
     Chain chain = chain_of(arena, call);
     Endpoints likeliest = {0};
-    if (subject && subject->tenure == TENURE_INVENTED && !call_makes(call))
-        return likeliest;
-
     int *scores = ARENA_ARRAY(arena, int, all->count);
     size_t candidates = 0;
     LIST_EACH (const Endpoint *const, action, all) {
@@ -70,8 +91,7 @@ Endpoints prerequisites_of(Scout *scout, const Call *call, const Answer *refusal
         scores[(*action)->index] = rate(call, subject ? subject->source : NULL, *action, complaint);
         candidates += scores[(*action)->index] > 0;
     }
-    /* Among very many actions, one picked blindly is not worth its setup. */
-    int least = candidates > 2 * (size_t)ACTION_LIMIT ? NEARBY : ANY_ACTION;
+    int least = candidates > blind_limit(call, refusal->status, complaint) ? NEARBY : ANY_ACTION;
     for (int score = SAME_PATH + NAMED + NEARBY + ANY_ACTION; score >= least; score--)
         LIST_EACH (const Endpoint *const, action, all)
             if (scores[(*action)->index] == score && likeliest.count < ACTION_LIMIT)

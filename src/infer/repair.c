@@ -5,7 +5,7 @@
 #include "infer/scout.h"
 #include "infer/words.h"
 
-enum { TRY_LIMIT = 40, LEAD_LIMIT = 16, VALUES_PER_FIELD = 9, OTHER_KEYS = 4, FIELD_LIMIT = 12 };
+enum { LEAD_LIMIT = 16, VALUES_PER_FIELD = 9, OTHER_KEYS = 4, FIELD_LIMIT = 12 };
 
 typedef struct {
     const Call *call;
@@ -20,11 +20,11 @@ typedef struct {
     Lead lead; /* the one being followed */
     LIST(Lead) leads;
     Map heard;
-    size_t tries;
+    size_t tries_left;
 } Search;
 
 static bool is_over(const Search *search) {
-    return search->discovery->reached || search->tries >= TRY_LIMIT ||
+    return search->discovery->reached || search->tries_left == 0 ||
            scout_must_stop(search->drafter->scout);
 }
 
@@ -35,10 +35,6 @@ static bool is_final(const Answer *answer) {
         if (answer->status == statuses[i])
             return true;
     return answer->status / 100 == 3;
-}
-
-static bool is_about_state(int status) {
-    return status == 409 || status == 412 || status == 423 || status == 424 || status >= 500;
 }
 
 /* The complaint without the IDs and generated values that it repeats. */
@@ -55,6 +51,16 @@ static const char *gist_of(Arena *arena, const Lead *lead) {
     return buffer_text(&out);
 }
 
+/* Of two refusals, the better one to report and to fuzz is past the lookup, or has more to say. */
+static bool goes_further(const Call *call, const Answer *answer, const Discovery *best) {
+    if (is_final(answer) || answer->status == 404)
+        return false;
+    return best->answer.status == 404 || best->answer.setup_failed ||
+           (answer->status < 500 && best->answer.status < 500 &&
+            call->fills.count > best->call->fills.count &&
+            !text_equal(answer->complaint, best->answer.complaint));
+}
+
 /* Returns whether the call worked or drew a new refusal. */
 static bool attempt(Search *search, const Call *call) {
     Arena *arena = search->arena;
@@ -67,10 +73,13 @@ static bool attempt(Search *search, const Call *call) {
         answer = ARENA_NEW(arena, Answer);
         *answer = scout_send(scout, call);
         map_put_text(arena, &scout->answers, fingerprint, answer);
-        search->tries += answer->status == 0 && !answer->setup_failed ? TRY_LIMIT / 2 : 1;
+        search->discovery->tries++;
+        /* Waiting out a timeout is too slow to repeat. */
+        bool is_silent = answer->status == 0 && !answer->setup_failed;
+        search->tries_left = is_silent ? search->tries_left / 8 : search->tries_left - 1;
     }
     Discovery *best = search->discovery;
-    if (!best->call || answer->succeeded || (best->answer.status == 404 && !is_final(answer))) {
+    if (!best->call || answer->succeeded || goes_further(call, answer, best)) {
         best->call = call;
         best->answer = *answer;
         best->reached = answer->succeeded;
@@ -286,11 +295,15 @@ static void try_other_actions(Search *search) {
 
 /* A resource may come without parts unless they are asked for: an empty repository, a draft. */
 static void try_fuller_parents(Search *search) {
+    const Fill *subject = call_subject(search->lead.call);
     Chain chain = chain_of(search->arena, search->lead.call);
     for (size_t i = 0; i + 1 < chain.count && !is_over(search); i++) {
         const Call *variant =
             prerequisite_variant(search->drafter->scout, chain.items[i]->endpoint);
-        if (variant && !chain.items[i]->is_variant)
+        bool is_subject =
+            subject && subject->source && subject->source->endpoint == chain.items[i]->endpoint;
+        if (variant && !chain.items[i]->is_variant &&
+            (is_subject || search->lead.answer.status == 404))
             attempt_after(search, variant);
     }
 }
@@ -299,6 +312,18 @@ static void try_other_values(Search *search) {
     LIST_EACH (const Fill, fill, &search->lead.call->fills)
         if (!fill->slot->key && !attempt_echoes(search, fill->slot))
             attempt_choices(search, fill->slot, OTHER_KEYS, false);
+}
+
+/* The outermost ID in its path that names nothing, which no other change can make up for. */
+static const Fill *made_up_key(const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const Slot *slot = fill->slot;
+        bool names_new = call_makes(call) && text_equal(slot->item, call->endpoint->shape);
+        if (slot->key && !fill->source && !names_new && !schema_view(slot->schema)->enumeration &&
+            (fill->tenure == TENURE_INVENTED || call->endpoint->effect == EFFECT_READ))
+            return fill;
+    }
+    return NULL;
 }
 
 static void try_remedies(Search *search) {
@@ -314,16 +339,20 @@ static void try_remedies(Search *search) {
         try_examples,  try_optional_fields, try_alternatives, try_other_actions,
         try_other_ids, try_fuller_parents,  try_other_values};
     int status = search->lead.answer.status;
-    Remedy *const *remedies = is_about_state(status) ? for_state
-                              : status == 404        ? for_absence
-                                                     : for_content;
+    const Fill *missing = status == 404 ? made_up_key(search->lead.call) : NULL;
+    if (missing) {
+        attempt_choices(search, missing->slot, OTHER_KEYS - 1, false);
+        return;
+    }
+    Remedy *const *remedies = status_is_about_state(status) ? for_state
+                              : status == 404               ? for_absence
+                                                            : for_content;
     for (size_t i = 0; i < REMEDIES && !is_over(search); i++)
         remedies[i](search);
 }
 
-void repair_search(Drafter *drafter, const Call *first, Discovery *discovery) {
-    Search search = {drafter->scout->arena, drafter, discovery};
-    discovery->call = NULL;
+void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery) {
+    Search search = {drafter->scout->arena, drafter, discovery, .tries_left = tries};
     attempt(&search, first);
     if (discovery->answer.setup_failed && first->after.count > 0) {
         Call *alone = call_derive(search.arena, first);

@@ -17,6 +17,7 @@ typedef struct {
     Discovery *discoveries; /* these two by Endpoint.index */
     Progress *progress;
     size_t depth;
+    bool is_first_pass;
 
     Map answers;   /* a call's fingerprint to the Answer that it got */
     Map suppliers; /* Slot to Suppliers */
@@ -59,13 +60,15 @@ bool draft_include(Drafter *drafter, Call *call, const Slot *slot);
 /* safety.c: whether a call with this fill would change only what the run has made. */
 bool fill_is_safe(Scout *scout, const Call *call, const Fill *fill);
 
-/* repair.c: sends `first`, and then variations that its refusal suggests, within a small budget.
+/* repair.c: sends `first`, and then variations that its refusal suggests, up to `tries` in all.
  * Fills `reached`, `call` and `answer`. */
-void repair_search(Drafter *drafter, const Call *first, Discovery *discovery);
+void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery);
 
 /* prerequisites.c: the writes that may bring the call's resources into the state that it needs,
  * likeliest first. */
 Endpoints prerequisites_of(Scout *scout, const Call *call, const Answer *refusal);
+
+bool status_is_about_state(int status);
 
 /* The variant of a reached maker that sets each of its optional flags. NULL if it has none. */
 const Call *prerequisite_variant(Scout *scout, const Endpoint *maker);

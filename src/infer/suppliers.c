@@ -27,7 +27,9 @@ bool slot_names_person(const Slot *slot) {
 
 /* In /repos/{owner}/{repo} both parts name a repo. */
 static bool is_noun_of(const Slot *slot, const char *noun) {
-    return words_equal(slot->noun, noun) || (slot->key && words_equal(slot->path_noun, noun));
+    bool is_whole_key = slot->key && strlen(slot->item) == strlen(slot->collection) + strlen("/{}");
+    return words_equal(slot->noun, noun) || (slot->key && words_equal(slot->path_noun, noun) &&
+                                             !(is_whole_key && slot_names_person(slot)));
 }
 
 bool slot_names_kind(const Slot *slot, const Endpoint *endpoint) {
@@ -138,15 +140,45 @@ static bool needs_it_too(const Endpoint *source, const Slot *slot) {
     return false;
 }
 
+/* PUT /teams/{}/secrets/{name} does not want the name of a user's secret. */
+static bool is_counterpart_elsewhere(const Endpoint *source, const Endpoint *consumer) {
+    return endpoint_ends_in_key(source) && endpoint_ends_in_key(consumer) &&
+           source->effect != EFFECT_READ && consumer->effect != EFFECT_READ &&
+           words_equal(source->noun, consumer->noun) &&
+           endpoint_has_method(source, consumer->operation->entry->method);
+}
+
+/* A read may list what a field takes, under a name such as `allowed_reactions`. */
+static Locator allowed_values(Arena *arena, const Endpoint *source, const Endpoint *consumer,
+                              const Slot *slot) {
+    if (source->effect != EFFECT_READ || source->keys.count > 0 || slot->key || slot->is_id)
+        return (Locator){0};
+    LIST_EACH (const SchemaProperty, property, &schema_view(source->answer)->properties) {
+        const char *words = words_of(arena, property->name);
+        if (schema_view(property->schema)->type == SCHEMA_ARRAY &&
+            words_use(words, "allowed supported available valid") &&
+            (words_end_with(words, slot->words) || words_end_with(words, consumer->noun)))
+            return (Locator){
+                LOCATOR_BODY,
+                text_format(arena, "%s.0",
+                            string_to_text(arena, json_path_escape(arena, property->name)))};
+    }
+    return (Locator){0};
+}
+
 static bool rate(Arena *arena, const Endpoint *consumer, const Slot *slot, Supplier *supplier) {
     const Endpoint *source = supplier->endpoint;
     bool makes = endpoint_may_make(source);
     supplier->link = declared_link(arena, source, consumer, slot);
+    if (!supplier->link.text)
+        supplier->link = allowed_values(arena, source, consumer, slot);
     if (!supplier->link.text &&
         ((!makes && source->effect != EFFECT_READ) || needs_it_too(source, slot)))
         return false;
     if (is_in_collection(slot, source))
         supplier->kinship = KINSHIP_COLLECTION;
+    else if (is_counterpart_elsewhere(source, consumer))
+        return false;
     else if (slot_names_kind(slot, source) || is_qualified_kind(arena, slot, source))
         supplier->kinship = KINSHIP_KIND;
     else if (is_alike(slot, source))

@@ -16,7 +16,7 @@ typedef struct {
     const Endpoint *endpoint;
     Kinship kinship;
     int score;
-    Locator link; /* what a declared link says; its text is NULL without one */
+    Locator link; /* where the spec says that the value is; else its text is NULL */
 } Supplier;
 
 typedef LIST(Supplier) Suppliers;

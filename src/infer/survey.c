@@ -4,7 +4,7 @@
 #include "infer/locate.h"
 #include "infer/scout.h"
 
-enum { PASS_LIMIT = 5, DEPTH_LIMIT = 16, REFUSALS_TO_GIVE_UP = 4 };
+enum { PASS_LIMIT = 5, DEPTH_LIMIT = 16, REFUSALS_TO_GIVE_UP = 4, FIRST_TRIES = 3, TRIES = 40 };
 
 bool scout_must_stop(const Scout *scout) {
     const SurveyOptions *options = &scout->options;
@@ -116,6 +116,15 @@ static void remember_keys(Scout *scout, const Call *call) {
     }
 }
 
+/* The first pass is quick, so that a budget is not used up on a few hard operations; but not with
+ * those that others are waiting for. */
+static size_t tries_for(const Scout *scout, const Endpoint *endpoint) {
+    const Discovery *discovery = &scout->discoveries[endpoint->index];
+    if (scout->is_first_pass && scout->depth == 1 && !endpoint->has_items)
+        return FIRST_TRIES;
+    return discovery->tries < TRIES - FIRST_TRIES ? TRIES - discovery->tries : FIRST_TRIES;
+}
+
 const Discovery *scout_reach(Scout *scout, const Endpoint *endpoint) {
     Discovery *discovery = &scout->discoveries[endpoint->index];
     Progress *progress = &scout->progress[endpoint->index];
@@ -125,9 +134,9 @@ const Discovery *scout_reach(Scout *scout, const Endpoint *endpoint) {
         scout->depth++;
         Drafter drafter = {scout, endpoint};
         const Call *first = draft_first(&drafter);
-        Discovery found = {0};
+        Discovery found = {.tries = discovery->tries};
         if (first)
-            repair_search(&drafter, first, &found);
+            repair_search(&drafter, first, tries_for(scout, endpoint), &found);
         if (found.call)
             *discovery = found;
         else if (!first)
@@ -192,7 +201,8 @@ bool survey_run(Stage *stage, const Catalog *catalog, const SurveyOptions *optio
     *survey = (Survey){catalog, scout.discoveries};
     for (size_t pass = 0, before = NOT_FOUND; pass < PASS_LIMIT && before != count_reached(&scout);
          pass++) {
-        before = count_reached(&scout);
+        scout.is_first_pass = pass == 0;
+        before = scout.is_first_pass ? NOT_FOUND : count_reached(&scout);
         make_pass(&scout);
     }
     /* The budget does not cover cleaning up. */

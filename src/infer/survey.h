@@ -10,6 +10,7 @@ typedef struct {
     bool reached;
     const Call *call; /* the one that works; else the most promising; NULL if none was safe */
     Answer answer;    /* to that call; its `excerpt` says why, if none was sent */
+    size_t tries;
 
     const Call *variant; /* of `call`, if another operation was tried with one */
     const Call *undo;    /* removes what either makes; or NULL */

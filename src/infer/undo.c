@@ -14,14 +14,30 @@ static bool removes_its_subject(Arena *arena, const Endpoint *delete) {
                            DELETE_VERBS);
 }
 
+/* Whether the maker is told every parent that the delete's path goes through. */
+static bool shares_parents(const Endpoint *delete, const Endpoint *maker) {
+    LIST_EACH (const Slot *const, key, &delete->keys)
+        if (!text_equal((*key)->item, delete->subject->item) &&
+            !string_starts_with(string_of(maker->shape), string_of((*key)->item)))
+            return false;
+    return true;
+}
+
 static const Supplier *as_supplier(Scout *scout, const Endpoint *delete, const Endpoint *maker) {
     const Slot *subject = delete->subject;
     const char *noun = subject->key ? subject->path_noun : delete->noun;
-    LIST_EACH (const Supplier, supplier, scout_suppliers(scout, delete, subject))
-        if (supplier->endpoint == maker &&
-            (supplier->kinship == KINSHIP_COLLECTION || supplier->link.text ||
-             words_equal(noun, maker->noun) || words_equal(noun, maker->answer_noun)))
-            return supplier;
+    bool is_kind = (words_equal(noun, maker->noun) || words_equal(noun, maker->answer_noun)) &&
+                   shares_parents(delete, maker);
+    LIST_EACH (const Supplier, supplier, scout_suppliers(scout, delete, subject)) {
+        if (supplier->endpoint == maker)
+            return supplier->kinship == KINSHIP_COLLECTION || supplier->link.text || is_kind
+                       ? supplier
+                       : NULL;
+        /* Unless it answers alike, what it makes is not in that collection. */
+        if (supplier->kinship == KINSHIP_COLLECTION && endpoint_may_make(supplier->endpoint) &&
+            (!maker->answer || supplier->endpoint->answer != maker->answer))
+            is_kind = false;
+    }
     return NULL;
 }
 
@@ -53,7 +69,15 @@ static bool find_in_maker(Arena *arena, const Discovery *maker, const Supplier *
 
 static const Call *undo_through(Scout *scout, const Discovery *maker, const Endpoint *delete) {
     const Supplier *supplier = as_supplier(scout, delete, maker->call->endpoint);
-    const Discovery *found = supplier ? scout_reach(scout, delete) : NULL;
+    if (!supplier)
+        return NULL;
+    /* Mere setup goes when its parent does. */
+    bool is_needless =
+        !maker->call->endpoint->chosen && delete->keys.count > 1 &&
+        !text_equal(delete->keys.items[0]->item, delete->subject->item) &&
+        survey_removes_parent(scout->arena, &(Survey){scout->catalog, scout->discoveries},
+                              maker->call->endpoint);
+    const Discovery *found = is_needless ? NULL : scout_reach(scout, delete);
     if (!found)
         return NULL;
     Call *undo = ARENA_NEW(scout->arena, Call);
