@@ -64,9 +64,11 @@ static bool names_what_it_makes(const Endpoint *endpoint, const Slot *slot) {
 }
 
 /* A plain word such as `comment` is more likely text than the name of another resource. */
-static bool is_likely_reference(const Slot *slot) {
+static bool is_likely_reference(Drafter *drafter, const Slot *slot) {
     const SchemaView *view = schema_view(slot->schema);
-    return slot->key || slot->is_id || slot->is_subject || !text_equal(slot->noun, slot->words) ||
+    const Suppliers *suppliers = scout_suppliers(drafter->scout, drafter->endpoint, slot);
+    return (suppliers->count > 0 && suppliers->items[0].link.text) || slot->key || slot->is_id ||
+           slot->is_subject || !text_equal(slot->noun, slot->words) ||
            view->type == SCHEMA_INTEGER || string_contains(view->format, STRING("int")) ||
            string_is(view->format, "uuid");
 }
@@ -86,7 +88,8 @@ static Choices *first_choices(Drafter *drafter, const Call *call, const Slot *sl
     Choices *choices = ARENA_NEW(arena, Choices);
     const Slot *key = repeated_key(drafter->endpoint, slot);
     const Fill *known = key ? call_fill(call, key) : NULL;
-    if (names_what_it_makes(drafter->endpoint, slot) || (!known && !is_likely_reference(slot)))
+    if (names_what_it_makes(drafter->endpoint, slot) ||
+        (!known && !is_likely_reference(drafter, slot)))
         add_literals(drafter, slot, choices);
     else if (slot->key)
         known = proven_key(drafter, slot);
@@ -112,7 +115,7 @@ static void add_located(Drafter *drafter, const Call *call, const Slot *slot,
 static void add_mentions(Drafter *drafter, const Call *call, const Slot *slot, Choices *choices) {
     Scout *scout = drafter->scout;
     choices->has_mentions = true;
-    if (!(slot->key || slot->is_id) || !strchr(slot->words, ' '))
+    if (!(slot->key || slot->is_id) || !*words_without(scout->arena, slot->words, GENERIC_WORDS))
         return;
     LIST_EACH (const Endpoint *const, endpoint, &scout->catalog->endpoints)
         if (scout->discoveries[(*endpoint)->index].reached &&
@@ -121,9 +124,7 @@ static void add_mentions(Drafter *drafter, const Call *call, const Slot *slot, C
 }
 
 static bool add_more(Drafter *drafter, const Call *call, const Slot *slot, Choices *choices) {
-    static const Suppliers none = {0};
-    const Suppliers *suppliers =
-        *slot->noun ? scout_suppliers(drafter->scout, drafter->endpoint, slot) : &none;
+    const Suppliers *suppliers = scout_suppliers(drafter->scout, drafter->endpoint, slot);
     if (choices->next_supplier < suppliers->count) {
         const Supplier *supplier = &suppliers->items[choices->next_supplier++];
         bool is_apt = slot->key || slot->is_id || slot_names_person(slot) ||

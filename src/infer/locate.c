@@ -157,7 +157,7 @@ static int fit_of_own(const Walk *walk, const Slot *slot, const Leaf *leaf) {
 
 static int fit_of(const Walk *walk, const Slot *slot, const Leaf *leaf, bool is_kin) {
     Arena *arena = walk->arena;
-    bool is_generic = !*words_without(arena, slot->words, "id uuid guid uid name key");
+    bool is_generic = !*words_without(arena, slot->words, GENERIC_WORDS);
     bool is_own = is_kin && leaf->is_own;
     if (words_equal(leaf->words, slot->words) && (is_own || !is_generic))
         return is_own ? FIT_NAME : FIT_HOLDER_AND_NAME - LATER_ELEMENT_COST;
@@ -204,15 +204,16 @@ static Tenure tenure_of(const Slot *slot, const Supplier *supplier, const Call *
          string_starts_with(string_of(slot->collection), string_of(parent->item))))
         return TENURE_OWNED;
     const Fill *echoed = echoed_fill(slot, source, answer, leaf);
-    bool is_made = source->endpoint->surely_creates || answer->status == 201 ||
-                   (source->endpoint->effect == EFFECT_CHANGE &&
-                    (call_makes(source) || (is_scoped && !slot_names_person(slot) &&
-                                            !slot_names_kind(parent, source->endpoint))));
+    bool is_made =
+        source->endpoint->surely_creates || answer->status == 201 ||
+        (source->endpoint->effect == EFFECT_CHANGE &&
+         (call_makes(source) || (is_scoped && !slot_names_kind(parent, source->endpoint))));
     bool is_kin = supplier->kinship >= KINSHIP_KIND || supplier->link.text;
     /* A name that it was sent as an example was free, or the API would not have said 201. */
     bool is_new = !echoed || echoed->tenure == TENURE_INVENTED ||
                   (!echoed->source && !echoed->slot->is_id && answer->status == 201);
-    bool may_be_old = leaf->is_listed && !echoed && !is_scoped;
+    /* A list may hold older entries, and a user who is added to something was there before. */
+    bool may_be_old = !echoed && (is_scoped ? slot_names_person(slot) : leaf->is_listed);
     return is_made && is_kin && leaf->is_own && is_new && !may_be_old ? TENURE_OWNED
                                                                       : TENURE_FOREIGN;
 }

@@ -47,13 +47,15 @@ static bool is_alike(const Slot *slot, const Endpoint *endpoint) {
     return words_end_with(slot->noun, endpoint->noun) ||
            words_end_with(endpoint->noun, slot->noun) ||
            words_end_with(endpoint->answer_noun, slot->noun) ||
+           (words_use(slot->words, "sku") &&
+            words_use(endpoint->noun, "product item article catalog")) ||
            (slot_names_person(slot) && words_use(endpoint->noun, "user me account"));
 }
 
 static bool answer_mentions(Arena *arena, const Endpoint *endpoint, const Slot *slot) {
     if (!slot->key && !slot->is_id)
         return false;
-    if (!*words_without(arena, slot->words, "id uuid guid uid name key"))
+    if (!*words_without(arena, slot->words, GENERIC_WORDS))
         return false;
     LIST_EACH (const SchemaProperty, property, &schema_view(endpoint->answer)->properties)
         if (words_equal(words_of(arena, property->name), slot->words))
@@ -170,7 +172,8 @@ static bool rate(Arena *arena, const Endpoint *consumer, const Slot *slot, Suppl
     const Endpoint *source = supplier->endpoint;
     bool makes = endpoint_may_make(source);
     supplier->link = declared_link(arena, source, consumer, slot);
-    if (!supplier->link.text)
+    bool is_declared = supplier->link.text != NULL;
+    if (!is_declared)
         supplier->link = allowed_values(arena, source, consumer, slot);
     if (!supplier->link.text &&
         ((!makes && source->effect != EFFECT_READ) || needs_it_too(source, slot)))
@@ -187,7 +190,7 @@ static bool rate(Arena *arena, const Endpoint *consumer, const Slot *slot, Suppl
         return false;
     bool is_maker = makes && supplier->kinship >= KINSHIP_KIND;
     supplier->score =
-        (supplier->link.text && makes ? LINK_SCORE : 0) +
+        (supplier->link.text && (makes || !is_declared) ? LINK_SCORE : 0) +
         (supplier->link.text ? KINSHIP_SCORE : 0) +
         (is_maker ? MAKER_SCORE + (source->surely_creates ? KINSHIP_SCORE / 2 : 0) : 0) +
         KINSHIP_SCORE * (int)supplier->kinship + nearness(source, consumer);

@@ -6,6 +6,9 @@
 #define ID_WORDS "id uuid guid uid sku"
 #define KEY_WORDS "name key slug code number no index ref sha handle login username"
 
+/* Every kind of resource has these, so alone they say nothing of which. */
+#define GENERIC_WORDS "id uuid guid uid name key"
+
 #define PERSON_WORDS "user username owner assignee author member collaborator reviewer login me"
 
 /* Members that wrap an answer, and words that only decorate the name of a schema. */

@@ -126,8 +126,10 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadlin
     flows->lifecycles = lifecycles_of(arena, flows->survey);
     if (!build_project(flows, error))
         return false;
+    size_t late = 0;
     for (size_t i = 0; i < flows->lifecycles.count; i++) {
-        bool is_late = deadline > 0 && clock_monotonic() >= deadline;
+        bool is_late = i > 0 && deadline > 0 && clock_monotonic() >= deadline;
+        late += is_late ? flows->lifecycles.items[i].targets.count : 0;
         PlanRun *run = is_late || interrupt_count() > 0 || error_failed(error)
                            ? NULL
                            : run_until_it_passes(flows, i, error);
@@ -137,6 +139,12 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadlin
         }
         LIST_PUSH(arena, &flows->runs, run);
     }
+    if (late > 0)
+        LIST_PUSH(arena, &flows->warnings,
+                  text_format(arena,
+                              "the budget left no time to fuzz %zu operation%s; give more, or "
+                              "choose fewer with --include",
+                              late, text_plural(late)));
     return !error_failed(error);
 }
 

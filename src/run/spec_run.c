@@ -136,7 +136,7 @@ static void greet(const SpecRun *run, const Reporter *reporter) {
         reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = lines[i]});
 }
 
-/* Finding the flows may take half of a budget. */
+/* Finding the flows may take half of a budget, and running them once a quarter more. */
 static bool find_flows(SpecRun *run, const Reporter *reporter) {
     const FuzzOptions *options = &run->session->options.fuzz;
     Environment *environment = run->session->project->environment;
@@ -156,7 +156,7 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
         (SpecFlows){run->session, &run->survey, run->campaign, run->stage.client, reporter};
     bool must_run_all = options->time == 0 || run->request->project_directory;
     return spec_flows_run(&run->flows, run->stage.error_rules,
-                          must_run_all ? 0 : run->started + options->time, run->error);
+                          must_run_all ? 0 : run->started + options->time / 4 * 3, run->error);
 }
 
 static void announce(const SpecRun *run, const Reporter *reporter) {
