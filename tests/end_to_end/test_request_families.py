@@ -157,9 +157,9 @@ def test_a_copied_id_is_that_of_the_copy_and_survives_saving(aat, project, serve
 
 
 def test_odd_values_replay_byte_for_byte_from_a_saved_plan(aat, project, server):
-    faults = [b'{"v":1e999,"s":"x"}', b'{"v":1.5,"s":"a\\ud800z"}', b'{"v":1.5,"s":"a\xff\xc3z"}']
-    server.default = lambda request: (
-        Reply(500, ["one", "two", "three"][faults.index(request.body)]) if request.body in faults else 200)
+    faults = {b'{"v":1e999,"s":"x"}': "infinite", b'{"v":1.5,"s":"a\\ud800z"}': "surrogate",
+              b'{"v":1.5,"s":"a\xff\xc3z"}': "undecodable"}
+    server.default = lambda sent: Reply(500, faults[sent.body]) if sent.body in faults else 200
     project.node("it", "POST /a", body='{"v":1.5,"s":"x"}')
     project.plan("p", ["it"])
 
