@@ -107,26 +107,13 @@ static String choose_boundary(Arena *arena, const Parts *parts) {
     }
 }
 
-/* Escaped as browsers do it. */
-static void add_parameter(Buffer *out, const char *name, String value) {
-    buffer_format(out, "; %s=\"", name);
-    for (size_t i = 0; i < value.length; i++) {
-        char byte = value.bytes[i];
-        if (byte == '"' || byte == '\r' || byte == '\n')
-            buffer_format(out, "%%%02X", (unsigned)byte);
-        else
-            buffer_add_byte(out, byte);
-    }
-    buffer_add_byte(out, '"');
-}
-
 static String encode_parts(Arena *arena, const Parts *parts, String boundary) {
     Buffer out = {.arena = arena};
     LIST_EACH (const Part, part, parts) {
         buffer_format(&out, "--%s\r\nContent-Disposition: form-data", boundary.bytes);
-        add_parameter(&out, "name", part->key);
+        disposition_add_parameter(&out, "name", part->key);
         if (part->filename.length > 0)
-            add_parameter(&out, "filename", part->filename);
+            disposition_add_parameter(&out, "filename", part->filename);
         if (part->content_type.length > 0)
             buffer_add_text(&out, "\r\nContent-Type: ");
         buffer_add(&out, part->content_type);

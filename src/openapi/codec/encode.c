@@ -156,25 +156,13 @@ static OpenApiParameter field_for(Arena *arena, const OpenApiMedia *media, const
     return field;
 }
 
-static void add_quoted_name(Buffer *out, const char *label, String name) {
-    buffer_format(out, "; %s=\"", label);
-    for (size_t i = 0; i < name.length; i++) {
-        char c = name.bytes[i];
-        if (c == '"' || c == '\r' || c == '\n')
-            buffer_format(out, "%%%02X", (unsigned)c);
-        else
-            buffer_add_byte(out, c);
-    }
-    buffer_add_byte(out, '"');
-}
-
 static void add_part(Buffer *out, const OpenApiParameter *field, const TextPair *pair) {
     const SchemaView *view = schema_view(field->schema);
     view = view->type == SCHEMA_ARRAY ? schema_view(view->items) : view;
     buffer_add_text(out, "\r\nContent-Disposition: form-data");
-    add_quoted_name(out, "name", pair->name);
+    disposition_add_parameter(out, "name", pair->name);
     if (string_is(view->format, "binary")) {
-        add_quoted_name(out, "filename", STRING("sample.txt"));
+        disposition_add_parameter(out, "filename", STRING("sample.txt"));
         buffer_add_text(out, "\r\nContent-Type: application/octet-stream");
     } else if (field->style == PARAMETER_STYLE_JSON) {
         buffer_add_text(out, "\r\nContent-Type: application/json");

@@ -1,6 +1,7 @@
 /* Values that suit a format, or a field's name where the schema leaves the value open. */
 #include "base/clock.h"
 #include "base/encoding.h"
+#include "base/name_words.h"
 #include "openapi/sample/sampler.h"
 
 enum { DAY_SECONDS = 24 * 60 * 60, WORD_LENGTH = 8, RANDOM_DAYS = 400 };
@@ -89,18 +90,11 @@ String sample_word(Sampler *sampler, size_t length) {
 static String words_of(Arena *arena, String name) {
     Buffer words = {.arena = arena};
     buffer_add_byte(&words, '_');
-    for (size_t i = 0; i < name.length; i++) {
-        char c = name.bytes[i];
-        bool kept = ascii_is_letter(c) || ascii_is_digit(c);
-        bool hump =
-            i > 0 && c != ascii_lower(c) && name.bytes[i - 1] != ascii_upper(name.bytes[i - 1]);
-        if ((!kept || hump) && words.bytes[words.length - 1] != '_')
-            buffer_add_byte(&words, '_');
-        if (kept)
-            buffer_add_byte(&words, ascii_lower(c));
-    }
-    if (words.bytes[words.length - 1] != '_')
+    StringList parts = name_words(arena, name);
+    LIST_EACH (const String, part, &parts) {
+        buffer_add(&words, *part);
         buffer_add_byte(&words, '_');
+    }
     return buffer_string(&words);
 }
 

@@ -288,7 +288,7 @@ TEST(a_write_gets_no_id_that_could_exist_and_no_real_host) {
         .operation =
             "{parameters: [{name: key, in: path, schema: {type: integer, minimum: 1}}],"
             "requestBody: {content: {application/json: {schema: {properties: {"
-            "ownerId: {type: integer, example: 1},"
+            "ownerId: {type: integer, example: 1}, toAccount: {type: integer},"
             "labels: {type: array, description: label ids, items: {type: integer}},"
             "link: {required: [user_id], properties: {user_id: {type: string, example: '2'}}},"
             "hook: {type: string, example: 'http://localhost/x'}}}}}}}"};
@@ -304,6 +304,7 @@ TEST(a_write_gets_no_id_that_could_exist_and_no_real_host) {
         const Value *body = json_parse(arena, request.body, NULL);
         assert_no_small_number(value_string(arena, string_slice(request.target, 3, NOT_FOUND)));
         assert_no_small_number(value_get(body, "ownerId"));
+        assert_no_small_number(value_get(body, "toAccount"));
         assert_no_small_number(value_get(body, "labels"));
         assert_no_small_number(value_get(body, "link"));
         assert_true(!body || sample_is_harmless(body));

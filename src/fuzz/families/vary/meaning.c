@@ -3,31 +3,6 @@
 #include "data/number.h"
 #include "openapi/schema/formats.h"
 
-StringList name_words(Arena *arena, String name) {
-    StringList words = {0};
-    size_t start = 0;
-    for (size_t i = 0; i <= name.length; i++) {
-        char c = i < name.length ? name.bytes[i] : ' ';
-        bool is_part = ascii_is_letter(c) || ascii_is_digit(c);
-        bool is_hump =
-            i > 0 && c != ascii_lower(c) && name.bytes[i - 1] != ascii_upper(name.bytes[i - 1]);
-        if (is_part && !is_hump)
-            continue;
-        if (i > start)
-            LIST_PUSH(arena, &words, string_lower(arena, string_slice(name, start, i)));
-        start = i + !is_part;
-    }
-    return words;
-}
-
-bool word_is_one_of(String word, const char *choices) {
-    String rest = string_of(choices);
-    for (String choice; string_next_piece(&rest, ' ', &choice);)
-        if (string_equal(word, choice))
-            return true;
-    return false;
-}
-
 static bool has_word(Arena *arena, String text, const char *choices) {
     StringList words = name_words(arena, text);
     LIST_EACH (const String, word, &words)
@@ -46,8 +21,12 @@ bool name_is_reference(Arena *arena, String name, const SchemaView *view) {
     const SchemaView *leaf = view->type == SCHEMA_ARRAY ? schema_view(view->items) : view;
     if (leaf->enumeration || leaf->type == SCHEMA_BOOLEAN || leaf->type == SCHEMA_OBJECT)
         return false;
+    /* A whole number that is called `owner` counts nothing. */
+    static const char things[] = "parent owner user author assignee customer account member group "
+                                 "team project category organization";
     return ends_with_word(arena, name, ids) ||
-           (leaf->type == SCHEMA_INTEGER && has_word(arena, view->description, ids));
+           (leaf->type == SCHEMA_INTEGER &&
+            (has_word(arena, view->description, ids) || ends_with_word(arena, name, things)));
 }
 
 bool name_is_measure(Arena *arena, String name) {

@@ -2,14 +2,9 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_MEANING_H
 #define AAT_FUZZ_FAMILIES_VARY_MEANING_H
 
+#include "base/name_words.h"
 #include "model/http.h"
 #include "openapi/schema.h"
-
-/* In lower case: endsAt, ends-at and ENDS_AT all give "ends" and "at". */
-StringList name_words(Arena *arena, String name);
-
-/* Whether `word` is among `choices`, which are separated by spaces. */
-bool word_is_one_of(String word, const char *choices);
 
 /* It holds the ID of a resource, or several. */
 bool name_is_reference(Arena *arena, String name, const SchemaView *view);
