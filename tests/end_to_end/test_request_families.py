@@ -186,6 +186,22 @@ def test_random_cases_follow_the_seed_and_number_100_without_a_budget(aat, proje
     assert lines(1) == lines(1) != lines(2)
 
 
+def test_a_vast_operation_stays_small_and_says_what_was_left_out(aat, project, server):
+    server.default = 200
+    flags = [parameter(f"p{i}", "query", {"type": "boolean"}) for i in range(60)]
+    twice = {f"S{i}": record(a={"$ref": f"#/components/schemas/S{i + 1}"},
+                             b={"$ref": f"#/components/schemas/S{i + 1}"}) for i in range(30)}
+    described = operation("it", *flags, body={"$ref": "#/components/schemas/S0"})
+    link(project, "POST", "/a", described, body="{}")
+    project.write("spec.yaml", document({"/a": {"post": described}},
+                                        components={"schemas": {**twice, "S30": STRING}}))
+
+    run = aat("run plan p --fuzz it --fuzz-with fields,pairs --fuzz-requests 5", exit=0,
+              memory_mb=300)
+
+    assert "outermost fields get cases" in run.output and "fields are paired" in run.output
+
+
 def test_a_descriptor_gives_cases_that_the_codec_can_all_send(aat, project, make_grpc_server):
     lockers = make_grpc_server()
     rpc = "lockers.v1.Lockers/Echo"

@@ -155,8 +155,6 @@ static void offer_by_type(Maker *maker) {
     } else if (site->view.type == SCHEMA_BOOLEAN) {
         offer(maker, "true", VARIATION_NAMED, RANK_FIRST, value_boolean(true));
         offer(maker, "false", VARIATION_NAMED, RANK_FIRST, value_boolean(false));
-        if (!site_is_json(site))
-            offer_string(maker, "empty", VARIATION_FORBIDDEN, RANK_THIRD, STRING(""));
     } else if (site->is_reference && (maker->survey->writes || site->is_wired)) {
         offer_reference(maker);
     } else if (site->view.type != SCHEMA_STRING || site_is_quoted_integer(site)) {
