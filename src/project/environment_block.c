@@ -127,18 +127,19 @@ static const Shape llm_shape =
           {"endpoint", decode_unused_text}, {"model", decode_unused_text},
           {"provider", decode_unused_text});
 
-#define BLOCK_FIELDS                                                                               \
-    {"auth", decode_auth, offsetof(Environment, auth)},                                            \
-        {"otherAuth", decode_auth, offsetof(Environment, other_auth)},                             \
-        {"headers", decode_headers, offsetof(Environment, headers)},                               \
-        {"values", decode_texts, offsetof(Environment, values)},                                   \
-        {"overrides", decode_list, offsetof(Environment, overrides), .detail = &override_shape},   \
-        {"settings", decode_struct, offsetof(Environment, settings), .detail = &settings_shape},   \
-        {"tls", decode_struct, offsetof(Environment, tls), .detail = &tls_shape},                  \
-        {"grpc", decode_struct, offsetof(Environment, grpc_tls), .detail = &grpc_shape},           \
-        {"llm", decode_pointer, offsetof(Environment, llm_key), .detail = &llm_shape}, {           \
-        "notes", decode_unused_text                                                                \
-    }
+/* clang-format off */
+#define BLOCK_FIELDS \
+    {"auth", decode_auth, offsetof(Environment, auth)}, \
+    {"otherAuth", decode_auth, offsetof(Environment, other_auth)}, \
+    {"headers", decode_headers, offsetof(Environment, headers)}, \
+    {"values", decode_texts, offsetof(Environment, values)}, \
+    {"overrides", decode_list, offsetof(Environment, overrides), .detail = &override_shape}, \
+    {"settings", decode_struct, offsetof(Environment, settings), .detail = &settings_shape}, \
+    {"tls", decode_struct, offsetof(Environment, tls), .detail = &tls_shape}, \
+    {"grpc", decode_struct, offsetof(Environment, grpc_tls), .detail = &grpc_shape}, \
+    {"llm", decode_pointer, offsetof(Environment, llm_key), .detail = &llm_shape}, \
+    {"notes", decode_unused_text}
+/* clang-format on */
 
 const Shape environment_block_shape = SHAPE(
     Environment, "an environment", {"apiBaseUrl", decode_base_url, offsetof(Environment, base_url)},

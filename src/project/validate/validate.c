@@ -121,7 +121,7 @@ static void inspect_complete_workflows(Inspection *inspection, const ReviewReque
     }
     if (complete == 0)
         review_open(inspection->review, "Workflows")->detail =
-            "none is complete by itself; name a plan with --plan";
+            "none is complete by itself; name a plan";
 }
 
 const Review *review_plan(Arena *arena, const ReviewRequest *request, Error *error) {

@@ -199,7 +199,7 @@ def test_validate_plan_checks_one_plan_and_lists_what_is_unfed(aat, library):
 
     assert aat("validate plan --plan plans/good.yaml", exit=0).stdout == (
         "Plan validation: OK (2 steps)\n")
-    assert "read.id (string)" in aat("validate plan --plan unfed --unfed", exit=1).stdout
+    assert "read.id (string)" in aat("validate plan unfed --unfed", exit=1).stdout
     assert "not found" in aat("validate plan --plan none", exit=2).stderr
 
 
