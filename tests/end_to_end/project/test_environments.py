@@ -268,3 +268,26 @@ def test_the_openapi_setting_and_the_flag_that_replaces_it(aat, project, ping):
     assert "spec.yaml" in aat("run plan ping", exit=2).stderr
     assert "spec.yaml" in aat("run plan ping --oas-validate auto", exit=0).stderr
     assert aat("run plan ping --oas-validate off", exit=0).stderr == ""
+
+
+def test_strict_fails_a_cleanup_step_but_not_its_chain(aat, project, server, ping):
+    project.write("spec.yaml", {"openapi": "3.0.0", "paths": {"/undo": {"get": {
+        "operationId": "undo", "responses": {"204": {"description": "d"}}}}}})
+    project.graph(oas="spec.yaml")
+    project.environment(settings={"oasValidation": "strict"})
+    project.node("purge", "GET /purge")
+    project.node("undo", "GET /undo", oas={"operationId": "undo"}, cleanup="purge")
+    project.node("ping", "GET /ping", cleanup="undo")
+
+    run = aat("run plan ping --json", exit=0)
+
+    assert [step["passed"] for step in run.json["cleanup"]] == [False, True]
+    assert server.lines == ["GET /ping", "GET /undo", "GET /purge"]
+
+
+def test_the_llm_key_is_redacted_though_nothing_uses_it(aat, project, server, ping):
+    server.route("*", {"echo": "the llm-key-1234"})
+    project.environment(llm={"apiKey": literal("llm-key-1234")})
+
+    assert aat("run plan ping", exit=0).step("ping")["response"]["body"] == {
+        "echo": "the [REDACTED]"}
