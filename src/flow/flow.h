@@ -17,6 +17,9 @@ typedef struct {
 
     /* Takes each line that a Lua transform prints, from any lane. May be NULL. */
     void (*on_print)(void *state, String line);
+
+    /* Is told each KEY of an `{{env.KEY}}` before it is read, from any lane. May be NULL. */
+    void (*on_variable)(void *state, const char *key);
     void *state;
 } Connection;
 

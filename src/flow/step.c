@@ -13,8 +13,10 @@ static const Value *find_output(void *state, const char *step, const char *outpu
 }
 
 static String find_variable(void *state, const char *key) {
-    const StepContext *context = state;
-    return string_of(environment_value(context->flow->instance->project->environment, key));
+    const Flow *flow = ((const StepContext *)state)->flow;
+    if (flow->connection->on_variable)
+        flow->connection->on_variable(flow->connection->state, key);
+    return string_of(environment_value(flow->instance->project->environment, key));
 }
 
 static const ExpectFailure *failure_expected(const StepContext *context) {

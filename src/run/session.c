@@ -1,5 +1,7 @@
 #include "run/session.h"
 
+#include <stdlib.h>
+
 #include "base/random.h"
 #include "openapi/remote.h"
 
@@ -10,6 +12,11 @@ uint64_t seed_from_bits(uint64_t bits) {
 static void on_token(void *state, String token) {
     const Session *session = state;
     redactor_add_secret(session->options.output.redactor, token);
+}
+
+static void hide_variable(void *state, const char *key) {
+    const Session *session = state;
+    redactor_add_secret(session->options.output.redactor, string_of(getenv(key)));
 }
 
 /* Tabs stay, because a transform's print separates its arguments with them. */
@@ -101,6 +108,7 @@ bool session_use(Session *session, Project *project, Error *error) {
     arena_defer(arena, release_credentials, credentials);
     session->connection = connection_of(arena, project->environment, credentials, options->timeout);
     session->connection.on_print = on_print;
+    session->connection.on_variable = options->hides_variables ? hide_variable : NULL;
     session->connection.state = session;
     if (options->oas_mode && !oas_mode_parse(options->oas_mode, &session->connection.oas_mode))
         return error_fail(error, "unknown OpenAPI mode %s", text_quote(arena, options->oas_mode));

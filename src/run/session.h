@@ -22,6 +22,7 @@ typedef struct {
     Duration timeout; /* 0 for the environment's */
     const char *stop_after;
     bool verbose_auth;
+    bool hides_variables; /* what a plan reads from the process's variables counts as a secret */
 
     /* Takes --verbose-auth lines and what transforms print, redacted and safe for a terminal, from
      * any lane. May be NULL. */

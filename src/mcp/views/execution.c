@@ -88,6 +88,7 @@ bool view_execution(Call *call) {
     const RunOptions options = {.paths.manifest = call->project->manifest.path,
                                 .environment = workspace->environment_flags,
                                 .output.mode = OUTPUT_SILENT,
+                                .hides_variables = true,
                                 .seed = call_number(call, "seed", 0)};
     Session *session = session_create(call->arena, &options);
     if (!session_use(session, workspace->project, &call->error)) {

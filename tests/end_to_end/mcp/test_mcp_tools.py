@@ -194,6 +194,17 @@ def test_no_tool_returns_a_secret(connect, library, server):
     assert "of a secret" in assistant.refusal("save_plan", name="own", yaml=to_yaml(loaded))
 
 
+def test_a_plan_cannot_read_a_process_variable_back_to_the_assistant(connect, library, server):
+    library.plan("peek", ["join", {"node": "lend", "values": {"note": "is {{env.CLOUD_KEY}}"}}])
+    assistant = connect(env={"CLOUD_KEY": "SECRET-variable"})
+
+    assistant.call("execute_plan", name="peek")
+
+    assert server.received("*/loans")[0].json["note"] == "is SECRET-variable"
+    assert "is [REDACTED]" in assistant.call("inspect_archive", run_id="latest")
+    assert "SECRET" not in str(assistant.transcript)
+
+
 def test_a_trace_follows_tokens_and_defaults_through_a_cycle(connect, library):
     library.node("open", "GET /", satisfies=["open"], requires=["lent"], cycleBreaker=True)
     library.node("renew", "GET /", requires=["open"], satisfies=["lent"],
