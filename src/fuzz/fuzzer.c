@@ -155,8 +155,8 @@ static void warn_of_gaps(const Sending *sending) {
         fuzzer_warn(first, "%zu more notes on what was left out; --fuzz-list shows them",
                     notes - NOTES_SHOWN);
     if (unsent > 0 && budget_is_spent(&sending->budget))
-        fuzzer_warn(first, "the budget ran out before the %zu least likely of %zu cases", unsent,
-                    planned);
+        fuzzer_warn(first, "the budget ran out with %zu of %zu cases unsent, the least likely ones",
+                    unsent, planned);
 }
 
 const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t count) {

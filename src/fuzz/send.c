@@ -70,7 +70,6 @@ static void conclude(Sender *sender, Trial *trial, const Cause *cause) {
     Value *record = trial->dropped ? NULL : record_case(trial, cause ? cause->id : NULL, fails);
 
     pthread_mutex_lock(&sender->session.lock);
-    report_progress(sender, trial);
     record_emit(trial, record);
     if (record) {
         if (target->failed_setups < FAILED_SETUP_LIMIT)
@@ -83,11 +82,13 @@ static void conclude(Sender *sender, Trial *trial, const Cause *cause) {
     pthread_mutex_unlock(&sender->session.lock);
 }
 
-static bool is_given_up(Sender *sender, const Target *target) {
+/* Returns whether the case is worth trying. */
+static bool begin(Sender *sender, const Trial *trial) {
     pthread_mutex_lock(&sender->session.lock);
-    bool given_up = target->failed_setups >= FAILED_SETUP_LIMIT;
+    report_progress(sender, trial);
+    bool has_hope = trial->target->failed_setups < FAILED_SETUP_LIMIT;
     pthread_mutex_unlock(&sender->session.lock);
-    return given_up;
+    return has_hope;
 }
 
 static void skip(Trial *trial) {
@@ -104,10 +105,10 @@ static void send_case(Sender *sender, Trial *trial) {
         pthread_rwlock_wrlock(gate);
     else
         pthread_rwlock_rdlock(gate);
-    if (is_given_up(sender, trial->target))
-        skip(trial);
-    else
+    if (begin(sender, trial))
         trial_run(trial);
+    else
+        skip(trial);
     Cause *cause = NULL;
     if (!trial->dropped && !cause_assign(trial, &cause)) {
         pthread_rwlock_unlock(gate);

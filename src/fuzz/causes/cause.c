@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "fuzz/causes/narrow.h"
 #include "fuzz/causes/symptom.h"
 #include "fuzz/record.h"
 
@@ -121,8 +122,11 @@ static void keep_example(Cause *cause, const Trial *trial) {
     Example *example = &cause->example;
     bool fails = target_fails_on(trial->target, cause->finding) && !cause->known;
     arena_reset(example->arena);
-    example->fuzz_case = case_copy(example->arena, trial->fuzz_case);
-    example->record = value_copy(example->arena, record_case(trial, cause->id, fails));
+    Case folded = narrow_fold(trial->arena, trial->fuzz_case);
+    Trial shown = *trial;
+    shown.fuzz_case = &folded;
+    example->fuzz_case = case_copy(example->arena, &folded);
+    example->record = value_copy(example->arena, record_case(&shown, cause->id, fails));
     example->later =
         cause->finding == FINDING_LATER_ERROR
             ? value_copy(example->arena, step_result_record(trial->arena, trial->witness))

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/utf8.h"
+#include "data/json.h"
 #include "data/number.h"
 
 /* Text that is no longer than this, and plain, reads better whole than cut down. */
@@ -27,25 +28,73 @@ static TryResult attempt(Narrowing *narrowing, const Case *candidate) {
     return result;
 }
 
+static bool makes_room(const Patch *patch, const Patch *later) {
+    return patch->where == PATCH_BODY && later->where == PATCH_BODY &&
+           later->path.length > patch->path.length &&
+           string_starts_with(later->path, patch->path) &&
+           later->path.bytes[patch->path.length] == '.';
+}
+
+/* The patches that it made room for go with it. */
 static Case without_patch(const Narrowing *narrowing, size_t dropped) {
     const Patches *patches = &narrowing->fuzz_case.patches;
     Case candidate = narrowing->fuzz_case;
     candidate.patches = (Patches){0};
     for (size_t i = 0; i < patches->count; i++)
-        if (i != dropped)
+        if (i < dropped ||
+            (i > dropped && !makes_room(&patches->items[dropped], &patches->items[i])))
             LIST_PUSH(narrowing->arena, &candidate.patches, patches->items[i]);
     return candidate;
 }
 
-void narrow_edits(Narrowing *narrowing) {
+/* Returns whether a patch that had to stay might go now that others have. */
+static bool drop_patches(Narrowing *narrowing) {
+    bool was_needed = false, is_worth_repeating = false;
     for (size_t i = narrowing->fuzz_case.patches.count; i-- > 0;) {
-        if (narrowing->fuzz_case.patches.count == 1)
-            return;
         Case candidate = without_patch(narrowing, i);
+        if (candidate.patches.count == 0)
+            continue;
         if (candidate.mode == MODE_NEGATIVE)
             candidate.mode = MODE_EDGE;
-        attempt(narrowing, &candidate);
+        TryResult result = attempt(narrowing, &candidate);
+        was_needed |= result == TRY_DIFFERENT || result == TRY_REFUSED;
+        is_worth_repeating |= result == TRY_SAME && was_needed;
     }
+    return is_worth_repeating;
+}
+
+void narrow_edits(Narrowing *narrowing) {
+    while (drop_patches(narrowing))
+        continue;
+}
+
+/* The value of `room` once `inner` has been applied to it, or NULL if that cannot be told. */
+static const Value *folded_value(Arena *arena, const Patch *room, Patch inner) {
+    inner.path = string_slice(inner.path, room->path.length + 1, NOT_FOUND);
+    if (room->op != PATCH_SET || room->verbatim || inner.verbatim || inner.op == PATCH_COPY)
+        return NULL;
+    Request request = {.body = json_encode(arena, room->value)};
+    Error error = {.arena = arena};
+    if (!patches_apply(arena, &(Patches){&inner, 1, 1}, &request, &error))
+        return NULL;
+    const Value *value = json_parse(arena, request.body, NULL);
+    return value && string_equal(json_encode(arena, value), request.body) ? value : NULL;
+}
+
+Case narrow_fold(Arena *arena, const Case *fuzz_case) {
+    Case folded = *fuzz_case;
+    folded.patches = (Patches){0};
+    LIST_EACH (const Patch, patch, &fuzz_case->patches) {
+        Patch *room =
+            folded.patches.count > 0 ? &folded.patches.items[folded.patches.count - 1] : NULL;
+        const Value *value =
+            room && makes_room(room, patch) ? folded_value(arena, room, *patch) : NULL;
+        if (value)
+            room->value = value;
+        else
+            LIST_PUSH(arena, &folded.patches, *patch);
+    }
+    return folded;
 }
 
 static const Value *value_in(const Spot *spot) {
@@ -266,13 +315,6 @@ static const char *narrow_spot(const Spot *spot, const Value *usual, bool is_alo
     if (!is_alone || !(value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING)))
         return NULL;
     return number_is_valid(value->text) ? narrow_number(spot, usual) : narrow_text(spot);
-}
-
-static bool makes_room(const Patch *patch, const Patch *later) {
-    return patch->where == PATCH_BODY && later->where == PATCH_BODY &&
-           later->path.length > patch->path.length &&
-           string_starts_with(later->path, patch->path) &&
-           later->path.bytes[patch->path.length] == '.';
 }
 
 const char *narrow_values(Narrowing *narrowing, const Value *usual) {

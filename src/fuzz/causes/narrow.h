@@ -32,4 +32,7 @@ void narrow_edits(Narrowing *narrowing);
  * NULL. `usual` is a value that works in that place, or NULL. */
 const char *narrow_values(Narrowing *narrowing, const Value *usual);
 
+/* The same edit for people to read: `tags=["a"]` and then `tags.0=null` become `tags=[null]`. */
+Case narrow_fold(Arena *arena, const Case *fuzz_case);
+
 #endif
