@@ -65,6 +65,14 @@ const char *field_of_input(Arena *arena, const Layout *layout, const char *input
     return field_of_patch(arena, layout, &patch);
 }
 
+String field_last_key(Arena *arena, String path) {
+    StringList keys = json_patch_path_keys(arena, path);
+    uint64_t index = 0;
+    while (keys.count > 1 && string_to_uint64(keys.items[keys.count - 1], &index))
+        keys.count--;
+    return keys.items[keys.count - 1];
+}
+
 bool field_contains(const char *outer, const char *inner) {
     size_t length = strlen(outer);
     return strncmp(outer, inner, length) == 0 &&

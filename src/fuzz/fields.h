@@ -14,6 +14,9 @@ const char *field_of_patch(Arena *arena, const Layout *layout, const Patch *patc
 /* Where the template first puts the input. */
 const char *field_of_input(Arena *arena, const Layout *layout, const char *input);
 
+/* The last key of a patch's path that is no index: `tags` for `item.tags.0`. */
+String field_last_key(Arena *arena, String path);
+
 /* Whether `inner` is `outer` or lies inside it. */
 bool field_contains(const char *outer, const char *inner);
 

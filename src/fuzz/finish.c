@@ -47,7 +47,7 @@ static const char *replay_of(Finisher *finisher, const Cause *cause, bool fails)
 static void report_cause(Finisher *finisher, const Cause *cause) {
     static const char *const carried[] = {"request", "response", "responseBodyError", "error"};
     Arena *arena = finisher->arena;
-    bool fails = target_fails_on(cause->target, cause->finding) && !cause->known;
+    bool fails = target_fails_on(cause->target, cause->finding) && !cause->is_excused;
     Value *data = value_object(arena);
     value_add_text(arena, data, "id", cause->id);
     value_add_text(arena, data, "operation", cause->target->step->node->name);

@@ -66,7 +66,7 @@ static void keep_regression(const Trial *trial, bool fails) {
 static void conclude(Sender *sender, Trial *trial, const Cause *cause) {
     Target *target = trial->target;
     Finding finding = trial->judgement.finding;
-    bool fails = target_fails_on(target, finding) && !(cause && cause->known);
+    bool fails = target_fails_on(target, finding) && !(cause && cause->is_excused);
     Value *record = trial->dropped ? NULL : record_case(trial, cause ? cause->id : NULL, fails);
 
     pthread_mutex_lock(&sender->session.lock);

@@ -10,6 +10,9 @@
 
 #define TRANSIENT_RESENDS 3
 
+/* Past this many different answers, a target's error texts are not worth telling apart. */
+#define SEEN_LIMIT 2000
+
 const char *attempt_status_text(Arena *arena, const Attempt *attempt) {
     if (!attempt->response)
         return "no response";
@@ -30,10 +33,10 @@ static bool set_seen(Trial *trial, const char *key, bool seen) {
     String digest = {(const char *)&hash, sizeof hash};
     pthread_mutex_lock(&trial->lane->session->lock);
     MapEntry *entry = map_find(&target->seen, digest);
-    bool before = entry && entry->value;
+    bool before = entry ? entry->value != NULL : target->seen.count >= SEEN_LIMIT;
     if (entry)
         entry->value = seen ? target : NULL;
-    else if (seen)
+    else if (seen && !before)
         map_put(arena, &target->seen, string_copy(arena, digest), target);
     pthread_mutex_unlock(&trial->lane->session->lock);
     return before;

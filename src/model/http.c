@@ -95,6 +95,11 @@ String request_url(Arena *arena, const Request *request) {
     return buffer_string(&url);
 }
 
+String request_bare_path(const Request *request) {
+    String path = string_slice(request->target, 0, string_find_byte(request->target, '?', 0));
+    return string_ends_with(path, STRING("/")) ? string_slice(path, 0, path.length - 1) : path;
+}
+
 Request *request_copy(Arena *arena, const Request *request) {
     Request *copy = arena_duplicate(arena, request, sizeof *request);
     copy->method = text_copy(arena, request->method);

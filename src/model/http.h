@@ -47,6 +47,9 @@ typedef struct {
  * unless it is empty. Nothing is normalised. A NUL follows the result. */
 String request_url(Arena *arena, const Request *request);
 
+/* The target without its query or a final slash. */
+String request_bare_path(const Request *request);
+
 /* A copy that shares no memory with `request`. */
 Request *request_copy(Arena *arena, const Request *request);
 

@@ -120,7 +120,7 @@ static size_t size_of(const Trial *trial) {
 
 static void keep_example(Cause *cause, const Trial *trial) {
     Example *example = &cause->example;
-    bool fails = target_fails_on(trial->target, cause->finding) && !cause->known;
+    bool fails = target_fails_on(trial->target, cause->finding) && !cause->is_excused;
     arena_reset(example->arena);
     Case folded = narrow_fold(trial->arena, trial->fuzz_case);
     Trial shown = *trial;
@@ -133,6 +133,12 @@ static void keep_example(Cause *cause, const Trial *trial) {
             : NULL;
     example->size = size_of(trial);
     cause->target = trial->target;
+}
+
+/* A server that closes a kept connection just as it is used looks like one that drops a request. */
+static bool is_idle_close(const Trial *trial, Standing standing) {
+    const StepResult *result = trial->witness ? trial->witness : trial->result;
+    return standing == STANDING_FLAKY && result->last.failure == WIRE_DROPPED;
 }
 
 static Cause *add_cause(const Sighting *sighting, Standing standing) {
@@ -151,8 +157,11 @@ static Cause *add_cause(const Sighting *sighting, Standing standing) {
     BaselineEntry entry = {cause->id, target->step->node->name, finding_name(cause->finding),
                            footprint_text(trial->arena, &cause->footprint),
                            baseline_case_id(trial)};
-    cause->known = campaign_note_cause(target->fuzzer->campaign, &entry,
-                                       target_fails_on(target, cause->finding));
+    cause->is_excused = is_idle_close(trial, standing);
+    cause->known =
+        campaign_note_cause(target->fuzzer->campaign, &entry,
+                            target_fails_on(target, cause->finding) && !cause->is_excused);
+    cause->is_excused |= cause->known;
     keep_example(cause, trial);
     CauseList *list = slot_of(causes, &causes->by_symptom, sighting->symptom, sizeof(CauseList));
     LIST_PUSH(arena, list, cause);

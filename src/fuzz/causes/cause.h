@@ -30,7 +30,8 @@ typedef struct {
     Footprint footprint; /* empty if no field is to blame, or it is not known which */
     Standing standing;
     const char *note;
-    bool known; /* the baseline lists it */
+    bool known;      /* the baseline lists it */
+    bool is_excused; /* it does not fail the run, though its finding would */
 
     size_t count;
     const char *step_id; /* of the first case */

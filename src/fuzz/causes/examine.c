@@ -4,6 +4,7 @@
 #include "data/json_patch.h"
 #include "fuzz/causes/narrow.h"
 #include "fuzz/causes/symptom.h"
+#include "fuzz/fields.h"
 
 #define TRY_LIMIT 64
 
@@ -30,7 +31,9 @@ static FamilySet probes_for(const Trial *trial) {
     Finding finding = trial->judgement.finding;
     if (finding == FINDING_REFUSED_BUT_CHANGED || finding == FINDING_VALUE_CHANGED)
         return FAMILY_BIT(FAMILY_READBACK);
-    return finding == FINDING_LATER_ERROR ? FAMILY_BIT(FAMILY_FOLLOW) : 0;
+    if (finding != FINDING_LATER_ERROR)
+        return 0;
+    return FAMILY_BIT(trial->witness->is_case ? FAMILY_READBACK : FAMILY_FOLLOW);
 }
 
 /* The result lasts until the next try. */
@@ -96,14 +99,23 @@ static const Value *usual_value(Arena *arena, const Target *target, const Case *
                                patch->path);
 }
 
+static bool edits_wired_input(Arena *arena, const Target *target, const Case *fuzz_case) {
+    NameList fields = fields_of_case(arena, target->layout, fuzz_case);
+    LIST_EACH (const Link, link, &target->fuzzer->topology.vertices[target->step->index].links)
+        if (names_contain(&fields, field_of_input(arena, target->layout, link->input)))
+            return true;
+    return false;
+}
+
 static const char *narrow(Examiner *examiner) {
     Arena *arena = examiner->original->arena;
-    Narrowing narrowing = {arena, *examiner->original->fuzz_case, try_smaller, examiner};
+    const Target *target = examiner->original->target;
+    Narrowing narrowing = {arena, *examiner->original->fuzz_case, try_smaller, examiner,
+                           .spares_ids = !target->read_only};
     narrow_edits(&narrowing);
-    if (cause_find(examiner->smallest))
+    if (cause_find(examiner->smallest) || edits_wired_input(arena, target, &narrowing.fuzz_case))
         return NULL;
-    return narrow_values(&narrowing,
-                         usual_value(arena, examiner->original->target, &narrowing.fuzz_case));
+    return narrow_values(&narrowing, usual_value(arena, target, &narrowing.fuzz_case));
 }
 
 static TryResult send_again(Examiner *examiner) {
@@ -133,10 +145,13 @@ static Diagnosis blame_no_value(const Trial *trial) {
 static Diagnosis diagnose(Examiner *examiner) {
     const Trial *trial = examiner->original;
     bool is_later = trial->judgement.finding == FINDING_LATER_ERROR;
-    const Trial *plain = send_try(examiner, &(Case){.id = trial->fuzz_case->id, .mode = MODE_EDGE});
+    Case unchanged = {.id = trial->fuzz_case->id, .mode = MODE_EDGE};
+    const Trial *plain = send_try(examiner, &unchanged);
     if (plain->unreachable)
         return (Diagnosis){trial, STANDING_UNEXAMINED, "the server could not be reached after it"};
-    if (judge_try(examiner, plain) == TRY_SAME)
+    /* Once could be chance, and would hide every real cause with this symptom. */
+    if (judge_try(examiner, plain) == TRY_SAME &&
+        judge_try(examiner, send_try(examiner, &unchanged)) == TRY_SAME)
         return is_later && !trial->target->fuzzer->plan_is_over ? (Diagnosis){0}
                                                                 : blame_no_value(trial);
 

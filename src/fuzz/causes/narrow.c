@@ -5,9 +5,12 @@
 #include "base/utf8.h"
 #include "data/json.h"
 #include "data/number.h"
+#include "fuzz/families/vary/meaning.h"
+#include "fuzz/fields.h"
+#include "openapi/sample.h"
 
-/* Text that is no longer than this, and plain, reads better whole than cut down. */
-#define READABLE_LENGTH 32
+/* Text that is no longer than this, and plain, is a word, a date or an ID, and reads best whole. */
+#define READABLE_LENGTH 48
 
 /* A longer array is bisected for its length before its elements are dropped one by one. */
 #define FEW_ELEMENTS 4
@@ -17,6 +20,7 @@ typedef struct Spot {
     Narrowing *narrowing;
     const struct Spot *parent;
     size_t index; /* of the child, else of the patch; NOT_FOUND for the case's own value */
+    String name;  /* of the field */
 } Spot;
 
 static TryResult attempt(Narrowing *narrowing, const Case *candidate) {
@@ -109,6 +113,9 @@ static const Value *value_in(const Spot *spot) {
 
 static TryResult try_value(const Spot *spot, const Value *value) {
     Narrowing *narrowing = spot->narrowing;
+    /* A reserved host name that is cut short may be a real one. */
+    if (value->kind == VALUE_STRING && !sample_is_harmless(value))
+        return TRY_UNCLEAR;
     if (spot->parent) {
         Value *container = value_copy_shallow(narrowing->arena, value_in(spot->parent));
         if (container->kind == VALUE_ARRAY)
@@ -302,8 +309,10 @@ static const char *narrow_container(const Spot *spot, bool is_alone) {
             try_value(spot, without_child(spot->narrowing->arena, value_in(spot), i));
     size_t count = value_count(value_in(spot));
     const char *phrase = NULL;
-    for (size_t i = 0; i < count && !spot->narrowing->ended; i++)
-        phrase = narrow_spot(&(Spot){spot->narrowing, spot, i}, NULL, is_alone && count == 1);
+    for (size_t i = 0; i < count && !spot->narrowing->ended; i++) {
+        String name = whole->kind == VALUE_OBJECT ? value_in(spot)->members[i].key : spot->name;
+        phrase = narrow_spot(&(Spot){spot->narrowing, spot, i, name}, NULL, is_alone && count == 1);
+    }
     return phrase;
 }
 
@@ -314,13 +323,18 @@ static const char *narrow_spot(const Spot *spot, const Value *usual, bool is_alo
         return narrow_container(spot, is_alone);
     if (!is_alone || !(value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING)))
         return NULL;
+    if (spot->narrowing->spares_ids &&
+        name_is_reference(spot->narrowing->arena, spot->name, schema_view(NULL)))
+        return NULL;
     return number_is_valid(value->text) ? narrow_number(spot, usual) : narrow_text(spot);
 }
 
 const char *narrow_values(Narrowing *narrowing, const Value *usual) {
     const Patches *patches = &narrowing->fuzz_case.patches;
     if (narrowing->fuzz_case.value)
-        return narrow_spot(&(Spot){narrowing, NULL, NOT_FOUND}, usual, true);
+        return narrow_spot(
+            &(Spot){narrowing, NULL, NOT_FOUND, string_of(narrowing->fuzz_case.input)}, usual,
+            true);
     size_t subjects = 0;
     LIST_EACH (const Patch, patch, patches)
         subjects += !makes_room(patch, &patches->items[patches->count - 1]);
@@ -329,10 +343,12 @@ const char *narrow_values(Narrowing *narrowing, const Value *usual) {
         const Patch *patch = &patches->items[i];
         bool is_last = i + 1 == patches->count;
         if (patch->verbatim || patch->where == PATCH_RAW ||
+            (patch->where == PATCH_PATH && narrowing->spares_ids) ||
             (patch->op != PATCH_SET && patch->op != PATCH_ADD))
             continue;
         const char *found =
-            narrow_spot(&(Spot){narrowing, NULL, i}, usual, is_last && subjects == 1);
+            narrow_spot(&(Spot){narrowing, NULL, i, field_last_key(narrowing->arena, patch->path)},
+                        usual, is_last && subjects == 1);
         phrase = is_last ? found : phrase;
     }
     return phrase;

@@ -21,6 +21,9 @@ typedef struct {
     Case fuzz_case; /* the last that came back TRY_SAME */
     TryResult (*try_case)(void *state, const Case *fuzz_case);
     void *state;
+
+    /* A shorter ID may be that of somebody's resource, which a write must not be sent to. */
+    bool spares_ids;
     bool ended;
 } Narrowing;
 

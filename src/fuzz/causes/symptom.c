@@ -16,8 +16,8 @@ static const char *without_indexes(Arena *arena, const char *text) {
 const char *symptom_of_answer(const Trial *trial, const StepResult *result) {
     Arena *arena = trial->arena;
     const Attempt *attempt = &result->last;
-    const StepResult *happy = fuzzer_happy_result(trial->target->fuzzer, result->step->index);
-    const Violation *violation = attempt_new_violation(attempt, &happy->last);
+    const StepResult *happy = scope_find(&trial->target->fuzzer->run->scope, result->step->id);
+    const Violation *violation = happy ? attempt_new_violation(attempt, &happy->last) : NULL;
     if (!violation)
         violation = attempt->response_check.validation.violations.items;
     const char *text = violation && attempt->status < 500

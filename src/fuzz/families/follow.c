@@ -5,6 +5,23 @@
 /* A case of a read changes nothing, so under a budget only a few are worth a copy. */
 #define FOLLOWED_READ_LIMIT 3
 
+/* A plan that lists a collection only before adding to it can show a broken listing too. */
+static void add_earlier_listing(const Target *target, StepSet steps) {
+    const Topology *topology = &target->fuzzer->topology;
+    if (target->read_only || !target->happy->last.request)
+        return;
+    String path = request_bare_path(target->happy->last.request);
+    for (size_t i = topology->count; i-- > 0;) {
+        const StepResult *happy = fuzzer_happy_result(target->fuzzer, i);
+        if (!topology->vertices[i].read_only || !happy || !happy->has_outputs ||
+            !happy->last.request || !string_equal(request_bare_path(happy->last.request), path))
+            continue;
+        steps[i] |= i < target->step->index && !target->copies[i];
+        if (steps[i])
+            return;
+    }
+}
+
 StepSet follow_steps(Arena *arena, const Target *target) {
     const Topology *topology = &target->fuzzer->topology;
     StepSet steps = topology_followers(arena, topology, target->step->index);
@@ -12,6 +29,7 @@ StepSet follow_steps(Arena *arena, const Target *target) {
         const StepResult *happy = steps[i] ? fuzzer_happy_result(target->fuzzer, i) : NULL;
         steps[i] = happy && happy->has_outputs;
     }
+    add_earlier_listing(target, steps);
     return steps;
 }
 
@@ -66,7 +84,7 @@ static bool is_blocked(const Topology *topology, const Vertex *vertex, const boo
     return false;
 }
 
-void follow_send(Trial *trial, const bool *steps, AsideRole role) {
+const StepResult *follow_send(Trial *trial, const bool *steps, AsideRole role) {
     const Topology *topology = &trial->target->fuzzer->topology;
     StepSet wanted = with_needs(trial, steps), lost = steps_none(trial->arena, topology);
     for (size_t i = 0; i < topology->count; i++) {
@@ -84,13 +102,10 @@ void follow_send(Trial *trial, const bool *steps, AsideRole role) {
         if (attempt_may_have_changed_state(&result->last))
             setup_note_change(trial->setup, trial->arena, i);
         if (steps[i] && is_broken(trial->target->fuzzer, result, happy) &&
-            cause_note_witness(trial, result)) {
-            /* What broke it may sit in any part of the copy. */
-            trial->setup->spoiled = true;
-            trial->witness = result;
-            return;
-        }
+            cause_note_witness(trial, result))
+            return result;
     }
+    return NULL;
 }
 
 static bool is_worth_a_copy(Trial *trial) {
@@ -104,6 +119,14 @@ static bool is_worth_a_copy(Trial *trial) {
     bool worth = target->followed_reads++ < FOLLOWED_READ_LIMIT;
     pthread_mutex_unlock(&session->lock);
     return worth;
+}
+
+static void follow_up(Trial *trial) {
+    const StepResult *witness = follow_send(trial, trial->target->followers, ROLE_FOLLOW);
+    if (witness)
+        follow_blame(trial, witness);
+    else if (!trial->lane->silent)
+        trial->target->followed_well = true;
 }
 
 /* The plan's own setup must stay as the case left it, so the case is sent again on a copy. */
@@ -120,30 +143,32 @@ static void follow_on_copy(Trial *trial) {
         setup_note_change(copy, trial->arena, trial->target->step->index);
     }
     if (again && attempt_accepted(&again->last))
-        follow_send(trial, trial->target->followers, ROLE_FOLLOW);
+        follow_up(trial);
     setup_tidy(copy);
     trial->setup = own;
+}
+
+void follow_blame(Trial *trial, const StepResult *witness) {
+    const Attempt *later = &witness->last;
+    bool breaks_spec = later->response && later->status < 500;
+    trial->witness = witness;
+    /* What broke it may sit in any part of the copy. */
+    trial->setup->spoiled = true;
+    trial_raise(trial, FINDING_LATER_ERROR,
+                text_format(trial->arena, "%s accepted it, and then %s got %s%s",
+                            trial->target->step->id, witness->step->id,
+                            attempt_status_text(trial->arena, later),
+                            breaks_spec ? " with a response that breaks the spec" : ""));
 }
 
 void follow_case(Trial *trial) {
     const Target *target = trial->target;
     if (!(trial->probes & FAMILY_BIT(FAMILY_FOLLOW)) || !attempt_accepted(&trial->result->last) ||
-        !steps_any(&target->fuzzer->topology, target->followers) || !is_worth_a_copy(trial))
+        trial->witness || !steps_any(&target->fuzzer->topology, target->followers) ||
+        !is_worth_a_copy(trial))
         return;
     if (trial->setup->is_copy)
-        follow_send(trial, target->followers, ROLE_FOLLOW);
+        follow_up(trial);
     else
         follow_on_copy(trial);
-    const StepResult *witness = trial->witness;
-    if (!witness) {
-        if (!trial->lane->silent)
-            trial->target->followed_well = true;
-        return;
-    }
-    const Attempt *later = &witness->last;
-    bool breaks_spec = later->response && later->status < 500;
-    trial_raise(trial, FINDING_LATER_ERROR,
-                text_format(trial->arena, "%s accepted it, and then %s got %s%s", target->step->id,
-                            witness->step->id, attempt_status_text(trial->arena, later),
-                            breaks_spec ? " with a response that breaks the spec" : ""));
 }

@@ -5,16 +5,19 @@
 
 #include "fuzz/trial.h"
 
-/* The later steps that would notice the target, of those that worked on the happy path. */
+/* The steps that would notice the target, of those that worked on the happy path. */
 StepSet follow_steps(Arena *arena, const Target *target);
 
 /* Sends `steps` on the trial's copy, with what else they need, and marks what they change. A step
  * that is refused takes the steps that need it with it. Stops at one that fails in a way that it
- * does not on the happy path, and makes it the trial's witness. */
-void follow_send(Trial *trial, const bool *steps, AsideRole role);
+ * does not on the happy path, and returns it; else NULL. */
+const StepResult *follow_send(Trial *trial, const bool *steps, AsideRole role);
 
 /* The probe: may raise `later-error`. */
 void follow_case(Trial *trial);
+
+/* Raises `later-error` for a step that broke after the case. */
+void follow_blame(Trial *trial, const StepResult *witness);
 
 /* Whether the answer is a 502, 503 or 504 from an operation that the happy path had to retry too.
  */

@@ -1,7 +1,8 @@
 #include "fuzz/families/readback.h"
 
-#include "data/json_patch.h"
+#include "fuzz/causes/cause.h"
 #include "fuzz/causes/error_text.h"
+#include "fuzz/families/follow.h"
 #include "fuzz/families/readback_compare.h"
 #include "fuzz/families/reader.h"
 #include "fuzz/fields.h"
@@ -11,13 +12,33 @@ static bool is_on(const Trial *trial) {
            trial->fuzz_case->auth == CASE_AUTH_OWN;
 }
 
-/* NULL unless the reader gets a success with a JSON body. */
+static const StepResult *send_reader(Trial *trial, const Reader *reader, const Scope *scope,
+                                     const StepResult *own) {
+    StepOptions options = {.as_case = true,
+                           .inputs = reader_inputs(trial->arena, reader, scope, own)};
+    return options.inputs ? trial_send_aside(trial, &reader->step, options, ROLE_READBACK) : NULL;
+}
+
+/* NULL unless it is a success with a JSON body. */
+static const Value *body_of(const StepResult *read) {
+    return read && attempt_accepted(&read->last) ? read->last.body : NULL;
+}
+
 static const Value *read_with(Trial *trial, const Reader *reader) {
-    StepOptions options = {.as_case = true};
-    options.inputs = reader_inputs(trial->arena, reader, &trial->setup->scope, trial->result);
-    const StepResult *result =
-        options.inputs ? trial_send_aside(trial, &reader->step, options, ROLE_READBACK) : NULL;
-    return result && attempt_accepted(&result->last) ? result->last.body : NULL;
+    return body_of(send_reader(trial, reader, &trial->setup->scope, trial->result));
+}
+
+static bool is_broken(const StepResult *read) {
+    if (!read || !read->last.response)
+        return read && attempt_may_have_changed_state(&read->last);
+    return error_category_of_status(read->last.status) == CATEGORY_SERVER;
+}
+
+/* The reader need not be a step of the plan, so it is held against the happy path's resource. */
+static void blame_broken_read(Trial *trial, const Reader *reader, const StepResult *read) {
+    if (!is_broken(send_reader(trial, reader, &trial->target->fuzzer->run->scope, NULL)) &&
+        cause_note_witness(trial, read))
+        follow_blame(trial, read);
 }
 
 static void keep_snapshot(Setup *setup, const Value *body) {
@@ -113,32 +134,29 @@ static void gather_sent(Arena *arena, String key, const Value *value, SentValues
         gather_sent(arena, member->key, member->value, sent);
 }
 
-static String last_name(Arena *arena, String path) {
-    StringList keys = json_patch_path_keys(arena, path);
-    uint64_t index = 0;
-    while (keys.count > 1 && string_to_uint64(keys.items[keys.count - 1], &index))
-        keys.count--;
-    return keys.items[keys.count - 1];
-}
-
 static SentValues sent_values(const Trial *trial) {
     const Case *fuzz_case = trial->fuzz_case;
     SentValues sent = {0};
     LIST_EACH (const LayoutSlot, slot, &trial->target->layout->slots)
         if (fuzz_case->value && slot->whole && text_equal(slot->input, fuzz_case->input) &&
             (slot->place == PLACE_BODY || slot->place == PLACE_FORM))
-            gather_sent(trial->arena, last_name(trial->arena, slot->field->name), fuzz_case->value,
-                        &sent);
+            gather_sent(trial->arena, field_last_key(trial->arena, slot->field->name),
+                        fuzz_case->value, &sent);
     LIST_EACH (const Patch, patch, &fuzz_case->patches)
         if ((patch->where == PATCH_BODY || patch->where == PATCH_FORM) && !patch->verbatim)
-            gather_sent(trial->arena, last_name(trial->arena, patch->path), patch->value, &sent);
+            gather_sent(trial->arena, field_last_key(trial->arena, patch->path), patch->value,
+                        &sent);
     return sent;
 }
 
 static void check_acceptance(Trial *trial, const Reader *reader, const Value *before) {
     Arena *arena = trial->arena;
     SentValues sent = sent_values(trial);
-    const Value *body = sent.count > 0 ? read_with(trial, reader) : NULL;
+    const StepResult *answer =
+        sent.count > 0 ? send_reader(trial, reader, &trial->setup->scope, trial->result) : NULL;
+    const Value *body = body_of(answer);
+    if (is_broken(answer))
+        blame_broken_read(trial, reader, answer);
     LIST_EACH (const Sent, item, &sent) {
         const char *damage = NULL;
         const Value *read =

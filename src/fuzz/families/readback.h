@@ -7,7 +7,7 @@
 
 void readback_before(Trial *trial);
 
-/* May raise `refused-but-changed` or `value-changed`. */
+/* May raise `refused-but-changed`, `value-changed` or, if the read breaks, `later-error`. */
 void readback_after(Trial *trial);
 
 #endif

@@ -8,11 +8,6 @@ typedef struct {
     String path; /* of the target's own request */
 } Finder;
 
-static String path_of(const Request *request) {
-    String path = string_slice(request->target, 0, string_find_byte(request->target, '?', 0));
-    return string_ends_with(path, STRING("/")) ? string_slice(path, 0, path.length - 1) : path;
-}
-
 static bool is_available(const Finder *finder, size_t step) {
     return step == finder->target->step->index || finder->sources[step];
 }
@@ -118,7 +113,7 @@ static size_t closeness(const Finder *finder, const Reader *reader, bool of_crea
         step_preview(finder->arena, run->flow, &run->scope, &reader->step, &options)->last.request;
     if (!request)
         return 0;
-    String path = path_of(request);
+    String path = request_bare_path(request);
     size_t near = SIZE_MAX / 4;
     if (string_equal(path, finder->path))
         return 3 * near;
@@ -131,7 +126,8 @@ const Readers *readers_find(Arena *arena, const Target *target) {
     const Topology *topology = &target->fuzzer->topology;
     const Graph *graph = target->fuzzer->run->flow->instance->project->graph;
     const char *named = target->settings.readback;
-    Finder finder = {arena_create(), target, topology, NULL, path_of(target->happy->last.request)};
+    Finder finder = {arena_create(), target, topology, NULL,
+                     request_bare_path(target->happy->last.request)};
     finder.sources = topology_sources(finder.arena, topology, target->step->index);
     StepSet own = steps_none(finder.arena, topology);
     own[target->step->index] = true;

@@ -176,12 +176,33 @@ static bool addresses(const Target *target, size_t maker) {
     return false;
 }
 
+/* A plan that itself calls the node on what it has deleted expects that to work. */
+static bool plan_does_the_same(const Target *target, size_t maker, const Node *deleter) {
+    const Topology *topology = &target->fuzzer->topology;
+    bool is_deleted = false;
+    for (size_t i = maker + 1; i < topology->count; i++) {
+        const Vertex *vertex = &topology->vertices[i];
+        const StepResult *happy = fuzzer_happy_result(target->fuzzer, i);
+        if (!happy || !happy->has_outputs)
+            continue;
+        LIST_EACH (const Link, link, &vertex->links) {
+            if (topology_maker(topology, link) != maker)
+                continue;
+            if (is_deleted && vertex->step->node == target->step->node)
+                return true;
+            is_deleted |= vertex->step->node == deleter;
+        }
+    }
+    return false;
+}
+
 static void judge_afterlife(Trial *trial, size_t maker, const Node *deleter) {
     const Target *target = trial->target;
     const Node *node = target->step->node;
     bool recreates = node_has_method(node, "PUT") && trial->result->last.status == 201;
     if (attempt_accepted(&trial->result->last) && !recreates && node != deleter &&
-        !node_has_method(node, "DELETE") && addresses(target, maker))
+        !node_has_method(node, "DELETE") && addresses(target, maker) &&
+        !plan_does_the_same(target, maker, deleter))
         trial_raise(trial, FINDING_ALIVE_AFTER_DELETE,
                     text_format(trial->arena, "it succeeded after %s had deleted what %s made",
                                 deleter->name, target->fuzzer->topology.vertices[maker].step->id));
@@ -210,7 +231,6 @@ static void send_after(Trial *trial, size_t later) {
     steps[later] = true;
     if (first && first->has_outputs)
         follow_send(trial, steps, ROLE_SEQUENCE);
-    trial->witness = NULL;
     const SetupPart *reached = setup_part(trial->setup, later);
     trial->dropped = !reached || !reached->result->has_outputs;
     if (trial->dropped || !trial_send_case(trial, trial_case_options(trial)))
