@@ -13,6 +13,9 @@
 #define LOOK_ALIKE_LIMIT 4
 #define VALUE_LIMIT 256
 
+/* A cause with this many cases of its own is hardly changed by one that is not. */
+#define BYSTANDER_LIMIT 10
+
 typedef LIST(Cause *) CauseList;
 
 /* One trial, in the terms that causes are told apart by. */
@@ -185,6 +188,14 @@ static bool is_examined(const Trial *trial) {
            !target->fuzzer->campaign->options->no_narrow;
 }
 
+/* While one lane's case breaks a shared listing, the other lanes find it broken after theirs. */
+static bool may_be_bystander(const Sighting *sighting, const Cause *cause) {
+    const Trial *trial = sighting->trial;
+    return trial->lane->session->jobs > 1 && trial->judgement.finding == FINDING_LATER_ERROR &&
+           cause->standing == STANDING_CONFIRMED && cause->count < BYSTANDER_LIMIT &&
+           !has_value_of(cause, &sighting->footprint);
+}
+
 /* NULL if the trial must be examined. */
 static Cause *find_or_add(Sighting *sighting) {
     const Trial *trial = sighting->trial;
@@ -195,7 +206,7 @@ static Cause *find_or_add(Sighting *sighting) {
         cause = map_get_text(&causes->poisoned, symptom_of_answer(trial, trial->result));
     if (cause || (cause = find_same(sighting)) ||
         (cause = map_get_text(&causes->by_case, case_key(sighting))))
-        return cause;
+        return may_be_bystander(sighting, cause) ? NULL : cause;
     bool is_full = *node_count(sighting) >= PER_NODE_LIMIT;
     bool examines = is_examined(trial) && !is_full;
     cause = find_likely(sighting);
