@@ -175,7 +175,11 @@ static bool fill_required(Drafter *drafter, Call *call, const Slot *slot) {
             return false;
         is_open_choice = false;
     }
-    return true;
+    /* A form has no way to write an empty object. */
+    const OpenApiMedia *media = drafter->endpoint->media;
+    bool must_hold_field = slot->depth > 0 && (slot->parameter || media->kind != MEDIA_JSON);
+    return !must_hold_field || call_sends(call, slot) || slot->children.count == 0 ||
+           fill_required(drafter, call, slot->children.items[0]);
 }
 
 bool draft_include(Drafter *drafter, Call *call, const Slot *slot) {

@@ -6,9 +6,10 @@
 
 #define WRITE_VERBS CREATE_VERBS " " CHANGE_VERBS " " DELETE_VERBS
 
-/* What an operation is called, in the order of how much each says. */
+/* What an operation is called, in the order of how much each says. The plurals of its path are left
+ * out, because they are nouns: /lists, /status_updates. */
 typedef struct {
-    const char *segment; /* "" if it is a plural, and so a noun: /lists, /transfers */
+    const char *segment; /* the last that is no parameter */
     const char *id, *summary;
     bool is_plural, answers_created;
 } Names;
@@ -16,11 +17,20 @@ typedef struct {
 static Names names_of(Arena *arena, const Endpoint *endpoint) {
     const OpenApiEntry *entry = endpoint->operation->entry;
     String path = string_of(endpoint->operation->path), first, rest;
-    path.length -= string_ends_with(path, STRING("/"));
     string_cut(string_trim(entry->summary), ' ', &first, &rest);
-    Names names = {.id = words_of(arena, string_of(entry->id)), .summary = words_of(arena, first)};
-    names.is_plural = !strchr(endpoint->segment, ' ') && name_is_plural(arena, path);
-    names.segment = names.is_plural ? "" : endpoint->segment;
+    Names names = {"", words_of(arena, string_of(entry->id)), words_of(arena, first)};
+    for (String segment; string_next_piece(&path, '/', &segment);) {
+        segment = string_slice(segment, string_find_last_byte(segment, '}') + 1, NOT_FOUND);
+        if (segment.length == 0)
+            continue;
+        names.segment = words_of(arena, segment);
+        names.is_plural = name_is_plural(arena, segment);
+        if (names.is_plural) {
+            names.id = words_without(arena, names.id, words_last(names.segment));
+            names.segment = words_but_last(arena, names.segment);
+        }
+    }
+    names.is_plural &= *endpoint->segment != '\0';
     LIST_EACH (const OpenApiResponse, response, &endpoint->operation->responses)
         names.answers_created |= response->low == 201;
     return names;
@@ -52,8 +62,9 @@ static void classify_post(Endpoint *endpoint, const Names *names) {
         endpoint->surely_creates = endpoint->effect == EFFECT_CREATE;
         return;
     }
-    endpoint->surely_creates =
-        is_collection || names->answers_created || (names->is_plural && endpoint->values.count > 0);
+    endpoint->surely_creates = is_collection || names->answers_created ||
+                               (names->is_plural && endpoint->values.count > 0 &&
+                                !words_use(names->segment, FILTER_WORDS));
     endpoint->effect =
         endpoint->surely_creates || endpoint->keys.count == 0 ? EFFECT_CREATE : EFFECT_CHANGE;
 }
@@ -106,9 +117,10 @@ static void find_subject(Arena *arena, Endpoint *endpoint, const Names *names) {
         if (names_own(arena, endpoint, *slot, false))
             endpoint_set_subject(endpoint, *slot);
     bool only_adds = endpoint->effect == EFFECT_CREATE && !words_use(names->segment, UPSERT_VERBS);
-    bool is_listing = endpoint->effect == EFFECT_READ && !endpoint_has_method(endpoint, "POST");
+    /* Outside RPC, where every field is optional, an optional name is only a filter. */
+    bool is_rpc = endpoint_has_method(endpoint, "POST");
     LIST_EACH (const Slot *const, slot, &endpoint->values)
-        if (!endpoint->subject && !only_adds && (!is_listing || (*slot)->required) &&
+        if (!endpoint->subject && !only_adds && (is_rpc || (*slot)->required) &&
             names_own(arena, endpoint, *slot, true))
             endpoint_set_subject(endpoint, *slot);
     LIST_EACH (const Slot *const, slot, &endpoint->values)

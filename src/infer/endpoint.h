@@ -61,6 +61,8 @@ typedef struct {
     const char *answer_noun; /* what it returns, by the name of the schema; may be "" */
     const Schema *answer;    /* of that thing, inside any list or envelope; may be NULL */
 
+    NameList answer_fields; /* the words of each of its properties */
+
     const OpenApiMedia *media; /* NULL if it is sent without a body */
     Slots roots;               /* the parameters, then the body */
     Slots values;              /* every SLOT_VALUE */

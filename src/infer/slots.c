@@ -27,16 +27,19 @@ static const char *shape_of(Arena *arena, String path) {
     return buffer_text(&out);
 }
 
-/* The last segment that is more than parameters and verbs. Of a verb alone, as in /posts/{}/lock,
- * the noun is the segment before it. */
-static const char *noun_of(Arena *arena, const char *shape) {
-    for (String rest = string_of(shape); rest.length > 0;) {
-        size_t slash = string_find_last_byte(rest, '/');
-        String segment = string_slice(rest, slash + 1, NOT_FOUND);
-        const char *noun = words_without(arena, words_of(arena, segment), ALL_VERBS " by");
-        if (*noun && segment.bytes[0] != '{')
+/* From the last segment that is more than a parameter or a verb: /posts/{id}/lock gives "post". */
+static const char *noun_of(Arena *arena, String path) {
+    for (size_t slash; (slash = string_find_last_byte(path, '/')) != NOT_FOUND;
+         path.length = slash) {
+        String segment = string_slice(path, slash + 1, string_find_byte(path, '{', slash));
+        const char *words = words_of(arena, segment);
+        const char *noun =
+            name_is_plural(arena, segment)
+                ? words_join(arena, words_without(arena, words_but_last(arena, words), ALL_VERBS),
+                             words_last(words))
+                : words_without(arena, words, ALL_VERBS " by");
+        if (*noun)
             return noun;
-        rest.length = slash;
     }
     return "";
 }
@@ -244,13 +247,13 @@ static void place_key(Arena *arena, String shape, size_t at, Slot *slot) {
     slot->collection = string_to_text(arena, string_slice(shape, 0, slash));
     slot->item = string_to_text(arena, string_slice(shape, 0, end));
     slot->key = text_format(arena, "%s@%zu", slot->item, at);
-    slot->path_noun = noun_of(arena, slot->collection);
 }
 
 static void add_keys(Outliner *outliner) {
     Arena *arena = outliner->arena;
     Endpoint *endpoint = outliner->endpoint;
-    String rest = string_of(endpoint->operation->path), shape = string_of(endpoint->shape);
+    String path = string_of(endpoint->operation->path), rest = path,
+           shape = string_of(endpoint->shape);
     size_t at = 0;
     for (String name; string_cut(rest, '{', &name, &rest) && string_cut(rest, '}', &name, &rest);) {
         const OpenApiParameter *parameter =
@@ -260,6 +263,7 @@ static void add_keys(Outliner *outliner) {
             return;
         Slot *slot = parameter_slot(arena, parameter);
         place_key(arena, shape, at, slot);
+        slot->path_noun = noun_of(arena, string_slice(path, 0, (size_t)(name.bytes - path.bytes)));
         add_root(outliner, slot);
         LIST_PUSH(arena, &endpoint->keys, slot);
     }
@@ -288,11 +292,14 @@ void endpoint_outline(Arena *arena, Endpoint *endpoint) {
     for (const char *at = endpoint->shape; *at; at++)
         if (*at == '/' || *at == '}')
             endpoint->segment = at + 1;
-    endpoint->noun = noun_of(arena, endpoint->shape);
+    endpoint->noun = noun_of(arena, string_of(operation->path));
     endpoint->answer = unwrap(arena, openapi_success_schema(operation), endpoint->noun);
     endpoint->answer_noun =
         words_without(arena, words_of(arena, string_of(schema_view(endpoint->answer)->name)),
                       ENVELOPE_WORDS " " ALL_VERBS " created");
+
+    LIST_EACH (const SchemaProperty, property, &schema_view(endpoint->answer)->properties)
+        LIST_PUSH(arena, &endpoint->answer_fields, words_of(arena, property->name));
 
     Outliner outliner = {arena, endpoint};
     add_keys(&outliner);

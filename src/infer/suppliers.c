@@ -13,6 +13,15 @@ enum {
     EXTRA_KEY_COST = 30,
 };
 
+/* What is looked for. */
+typedef struct {
+    const Endpoint *consumer;
+    const Slot *slot;
+    const char *bare_noun; /* fromAccountId and parent_folder name an account and a folder */
+    const char *synonyms;  /* nouns of endpoints that may have it under another name */
+    bool is_telling;       /* a field of the slot's name anywhere is likely to be it */
+} Need;
+
 bool endpoint_may_make(const Endpoint *endpoint) {
     if (endpoint->effect != EFFECT_CHANGE)
         return endpoint->effect == EFFECT_CREATE;
@@ -36,29 +45,20 @@ bool slot_names_kind(const Slot *slot, const Endpoint *endpoint) {
     return is_noun_of(slot, endpoint->noun) || is_noun_of(slot, endpoint->answer_noun);
 }
 
-/* fromAccountId and parent_folder name an account and a folder. */
-static bool is_qualified_kind(Arena *arena, const Slot *slot, const Endpoint *endpoint) {
-    const char *bare = words_without(
-        arena, slot->noun, "from to source target destination parent child old other related");
-    return words_equal(bare, endpoint->noun) || words_equal(bare, endpoint->answer_noun);
+static bool is_kind_of(const char *noun, const Endpoint *endpoint) {
+    return words_equal(noun, endpoint->noun) || words_equal(noun, endpoint->answer_noun);
 }
 
-static bool is_alike(const Slot *slot, const Endpoint *endpoint) {
-    return words_end_with(slot->noun, endpoint->noun) ||
-           words_end_with(endpoint->noun, slot->noun) ||
-           words_end_with(endpoint->answer_noun, slot->noun) ||
-           (words_use(slot->words, "sku") &&
-            words_use(endpoint->noun, "product item article catalog")) ||
-           (slot_names_person(slot) && words_use(endpoint->noun, "user me account"));
+static bool is_alike(const Need *need, const Endpoint *endpoint) {
+    const char *noun = need->slot->noun;
+    return words_end_with(noun, endpoint->noun) || words_end_with(endpoint->noun, noun) ||
+           words_end_with(endpoint->answer_noun, noun) ||
+           (*need->synonyms && words_use(endpoint->noun, need->synonyms));
 }
 
-static bool answer_mentions(Arena *arena, const Endpoint *endpoint, const Slot *slot) {
-    if (!slot->key && !slot->is_id)
-        return false;
-    if (!*words_without(arena, slot->words, GENERIC_WORDS))
-        return false;
-    LIST_EACH (const SchemaProperty, property, &schema_view(endpoint->answer)->properties)
-        if (words_equal(words_of(arena, property->name), slot->words))
+static bool answer_mentions(const Need *need, const Endpoint *endpoint) {
+    LIST_EACH (const char *const, field, &endpoint->answer_fields)
+        if (need->is_telling && words_equal(*field, need->slot->words))
             return true;
     return false;
 }
@@ -151,15 +151,17 @@ static bool is_counterpart_elsewhere(const Endpoint *source, const Endpoint *con
 }
 
 /* A read may list what a field takes, under a name such as `allowed_reactions`. */
-static Locator allowed_values(Arena *arena, const Endpoint *source, const Endpoint *consumer,
-                              const Slot *slot) {
-    if (source->effect != EFFECT_READ || source->keys.count > 0 || slot->key || slot->is_id)
+static Locator allowed_values(Arena *arena, const Need *need, const Endpoint *source) {
+    const Slot *slot = need->slot;
+    if (source->effect != EFFECT_READ || source->keys.count > 0 || slot->key || slot->is_id ||
+        schema_view(slot->schema)->type != SCHEMA_STRING)
         return (Locator){0};
-    LIST_EACH (const SchemaProperty, property, &schema_view(source->answer)->properties) {
-        const char *words = words_of(arena, property->name);
-        if (schema_view(property->schema)->type == SCHEMA_ARRAY &&
+    for (size_t i = 0; i < source->answer_fields.count; i++) {
+        const char *words = source->answer_fields.items[i];
+        const SchemaProperty *property = &schema_view(source->answer)->properties.items[i];
+        if ((words_end_with(words, slot->words) || words_end_with(words, need->consumer->noun)) &&
             words_use(words, "allowed supported available valid") &&
-            (words_end_with(words, slot->words) || words_end_with(words, consumer->noun)))
+            schema_view(property->schema)->type == SCHEMA_ARRAY)
             return (Locator){
                 LOCATOR_BODY,
                 text_format(arena, "%s.0",
@@ -168,25 +170,27 @@ static Locator allowed_values(Arena *arena, const Endpoint *source, const Endpoi
     return (Locator){0};
 }
 
-static bool rate(Arena *arena, const Endpoint *consumer, const Slot *slot, Supplier *supplier) {
-    const Endpoint *source = supplier->endpoint;
+static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
+    const Endpoint *source = supplier->endpoint, *consumer = need->consumer;
+    const Slot *slot = need->slot;
     bool makes = endpoint_may_make(source);
     supplier->link = declared_link(arena, source, consumer, slot);
     bool is_declared = supplier->link.text != NULL;
     if (!is_declared)
-        supplier->link = allowed_values(arena, source, consumer, slot);
-    if (!supplier->link.text &&
-        ((!makes && source->effect != EFFECT_READ) || needs_it_too(source, slot)))
+        supplier->link = allowed_values(arena, need, source);
+    if (!supplier->link.text && !makes && source->effect != EFFECT_READ)
         return false;
     if (is_in_collection(slot, source))
         supplier->kinship = KINSHIP_COLLECTION;
     else if (is_counterpart_elsewhere(source, consumer))
         return false;
-    else if (slot_names_kind(slot, source) || is_qualified_kind(arena, slot, source))
+    else if (slot_names_kind(slot, source) || is_kind_of(need->bare_noun, source))
         supplier->kinship = KINSHIP_KIND;
-    else if (is_alike(slot, source))
+    else if (is_alike(need, source))
         supplier->kinship = KINSHIP_LIKE;
-    else if (!supplier->link.text && !answer_mentions(arena, source, slot))
+    else if (!supplier->link.text && !answer_mentions(need, source))
+        return false;
+    if (!supplier->link.text && needs_it_too(source, slot))
         return false;
     bool is_maker = makes && supplier->kinship >= KINSHIP_KIND;
     supplier->score =
@@ -201,9 +205,16 @@ Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Endpoint *con
                        const Slot *slot) {
     Suppliers best = {ARENA_ARRAY(arena, Supplier, SUPPLIER_LIMIT + 1), 0, SUPPLIER_LIMIT + 1};
     Arena *scratch = arena_create();
+    Need need = {consumer, slot,
+                 words_without(scratch, slot->noun,
+                               "from to source target destination parent child old other related"),
+                 slot_names_person(slot)         ? "user me account"
+                 : words_use(slot->words, "sku") ? "product item article catalog"
+                                                 : "",
+                 (slot->key || slot->is_id) && *words_without(scratch, slot->words, GENERIC_WORDS)};
     LIST_EACH (const Endpoint *const, source, &catalog->endpoints) {
         Supplier supplier = {*source};
-        if (*source == consumer || !rate(scratch, consumer, slot, &supplier))
+        if (*source == consumer || !rate(scratch, &need, &supplier))
             continue;
         supplier.link.text = text_copy(arena, supplier.link.text);
         size_t at = best.count;

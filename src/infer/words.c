@@ -94,10 +94,14 @@ bool words_end_with(const char *words, const char *phrase) {
 }
 
 size_t word_rank(String word, const char *vocabulary) {
-    String rest = string_of(vocabulary), known;
-    for (size_t rank = 0; word.length > 0 && string_next_piece(&rest, ' ', &known); rank++)
-        if (string_equal(word, known))
+    for (size_t rank = 0; word.length > 0 && *vocabulary; rank++) {
+        const char *end = vocabulary;
+        while (*end && *end != ' ')
+            end++;
+        if (string_equal(word, (String){vocabulary, (size_t)(end - vocabulary)}))
             return rank;
+        vocabulary = *end ? end + 1 : end;
+    }
     return NOT_FOUND;
 }
 
