@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "data/number.h"
+#include "lang/lua_escapes.h"
 #include "lang/lua_sandbox.h"
 
 /* From here up, a double cannot tell neighbouring integers apart. */
@@ -209,8 +210,8 @@ static int run_script(lua_State *lua) {
 
 Value *transform_run(Arena *arena, const Value *script, const Value *outputs,
                      const ExtractSource *source, Error *error) {
-    Transform transform = {
-        arena, arena_size(arena), arena_create(), value_spelling(script), outputs, source};
+    String text = lua_drop_idle_escapes(arena, value_spelling(script));
+    Transform transform = {arena, arena_size(arena), arena_create(), text, outputs, source};
     const char *failure = sandbox_run(arena, SANDBOX_TIME_LIMIT, run_script, &transform);
     arena_destroy(transform.scratch);
     if (!failure)
@@ -230,7 +231,7 @@ void transform_check(const Value *script, Error *error) {
                   value_describe(script));
         return;
     }
-    String text = value_spelling(script);
+    String text = lua_drop_idle_escapes(error->arena, value_spelling(script));
     const char *failure = sandbox_run(error->arena, SANDBOX_TIME_LIMIT, load_script, &text);
     if (failure)
         error_warn(error, script->location, "response.transform is not valid Lua: %s", failure);

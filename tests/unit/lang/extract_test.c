@@ -95,6 +95,15 @@ TEST(lua_is_version_5_1) {
         GIVES("return {a = string.gfind('x y', '%a')()}", "{\"a\":\"x\"}"));
 }
 
+TEST(a_backslash_before_an_ordinary_character_is_dropped) {
+    CHECK_ROWS(
+        transform,
+        GIVES("return {a = ('v1.5'):match('%d\\.%d'), b = \"\\-\\65\\\"\\\\.\"}",
+              "{\"a\":\"1.5\",\"b\":\"-A\\\"\\\\.\"}"),
+        GIVES("-- it's\nreturn {a = [=[]]'\\.]=], b = '\\/'}", "{\"a\":\"]]'\\\\.\",\"b\":\"/\"}"),
+        GIVES("--[[ \n ' ]] return {a = '\\.'}", "{\"a\":\".\"}"));
+}
+
 TEST(a_script_has_four_libraries_and_no_way_out) {
     CHECK_ROWS(
         transform,
@@ -172,6 +181,7 @@ RUN_TESTS(CASE(a_rule_reads_a_path_or_a_header),
           CASE(missing_is_an_error_unless_optional_or_defaulted_and_null_is_a_value),
           CASE(a_rule_that_reads_the_body_needs_json_even_if_it_is_optional),
           CASE(keys_of_a_rule_that_exclude_each_other_do_not_load), CASE(lua_is_version_5_1),
+          CASE(a_backslash_before_an_ordinary_character_is_dropped),
           CASE(a_script_has_four_libraries_and_no_way_out),
           CASE(a_script_sees_outputs_the_body_and_headers_and_can_print),
           CASE(a_script_must_return_a_table_of_names),
