@@ -77,7 +77,7 @@ Value *headers_to_value(Arena *arena, const Headers *headers) {
 String request_url(Arena *arena, const Request *request) {
     String base, base_query, path, query;
     string_cut(request->base_url, '?', &base, &base_query);
-    bool has_mark = string_cut(request->target, '?', &path, &query);
+    string_cut(request->target, '?', &path, &query);
     while (string_ends_with(base, STRING("/")))
         base.length--;
     if (query.length == 0)
@@ -89,7 +89,7 @@ String request_url(Arena *arena, const Request *request) {
     if (!string_starts_with(path, STRING("/")))
         buffer_add_byte(&url, '/');
     buffer_add(&url, path);
-    if (has_mark || query.length > 0)
+    if (query.length > 0)
         buffer_add_byte(&url, '?');
     buffer_add(&url, query);
     return buffer_string(&url);

@@ -144,3 +144,14 @@ def test_a_proxy_that_refuses_or_is_down_is_named(aat, server, make_server, proj
     assert proxy.lines == [f"CONNECT {server.host}"]
     proxy.stop()
     assert "proxy" in aat("run plan p", env={"HTTPS_PROXY": proxy.url}, exit=2).step("get")["error"]
+
+
+def test_an_empty_query_is_sent_without_its_question_mark(aat, project, server):
+    project.node("list", "GET /books?{{?page}}page={{page}}{{/page}}",
+                 inputs={"page": {"type": "integer", "optional": True}})
+    project.plan("p", ["list"])
+    server.default = 200
+
+    aat("run plan p", exit=0)
+
+    assert server.lines == ["GET /books"]
