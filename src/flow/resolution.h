@@ -4,12 +4,13 @@
 
 #include "project/graph.h"
 
-/* The fields are those of its record. */
+/* Most fields are those of its record. */
 typedef struct {
     const Input *input;
     const char *source;
     const Value *raw, *final;
     const char *from_step, *from_output, *from_input;
+    bool is_extracted; /* an output that no transform has touched */
     const ValueSource *value_source;
     const Literal *literal;
     bool constraint_tested, constraint_held;

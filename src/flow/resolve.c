@@ -122,6 +122,13 @@ static bool resolve_literal(Resolver *resolver, Resolution *resolution) {
     return resolution->input->optional || error_fail(resolver->error, "it has no value");
 }
 
+static void note_producer(Resolution *resolution, const StepResult *producer, const char *output) {
+    const Template *template = producer->step->node->template;
+    resolution->from_step = producer->id;
+    resolution->from_output = output;
+    resolution->is_extracted = !template || !template->transform;
+}
+
 static bool output_is_missing(Resolver *resolver, Resolution *resolution) {
     resolution->source = "optional_skip";
     return resolution->input->optional ||
@@ -134,8 +141,7 @@ static bool resolve_pick(Resolver *resolver, Resolution *resolution, const Pick 
                          const char *field) {
     if (!pick->source)
         return error_fail(resolver->error, "its selection was not made");
-    resolution->from_step = pick->source->id;
-    resolution->from_output = pick->output;
+    note_producer(resolution, pick->source, pick->output);
     if (!pick->element)
         return output_is_missing(resolver, resolution);
     resolution->final =
@@ -157,8 +163,7 @@ static bool resolve_output(Resolver *resolver, Resolution *resolution) {
     if (!read_output(resolver->context, &source->from, &producer, &resolution->final,
                      resolver->error))
         return false;
-    resolution->from_step = producer->id;
-    resolution->from_output = source->from.name;
+    note_producer(resolution, producer, source->from.name);
     return resolution->final || output_is_missing(resolver, resolution);
 }
 
@@ -215,8 +220,7 @@ static bool resolve_feed(Resolver *resolver, Resolution *resolution, const Feed 
             return input->optional ||
                    error_fail(resolver->error, "no step has an output of that name");
         resolution->source = "plan_from";
-        resolution->from_step = producer->id;
-        resolution->from_output = input->name;
+        note_producer(resolution, producer, input->name);
         return true;
     case FEED_SOURCE:
         resolution->value_source = feed->source;
@@ -254,7 +258,7 @@ static bool resolve_input(Resolver *resolver, Resolution *resolution, const Feed
         resolution->final = stand_in(arena, input->type);
     }
     bool is_raw = resolution->value_source && resolution->value_source->raw;
-    bool keeps_digits = resolution->from_output && value_is(resolution->final, VALUE_NUMBER);
+    bool keeps_digits = resolution->is_extracted && value_is(resolution->final, VALUE_NUMBER);
     if (!is_raw && !keeps_digits)
         resolution->final = type_coerce(arena, input->type, resolution->final);
     if (!value_is_unset(resolution->final))

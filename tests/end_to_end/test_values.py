@@ -247,6 +247,19 @@ def test_an_extracted_number_keeps_its_digits(flows):
     assert run.sent[1] == "pay?cost=19.90&big=99999999999999999999&written=150"
 
 
+def test_an_integer_input_truncates_a_computed_number_but_no_extracted_one(aat, project, server):
+    project.node("read", "GET /", outputs={"n": "float"})
+    project.node("halve", "GET /", outputs={"n": "float"}, transform="return {n = outputs.n / 2}")
+    project.node("use", "GET /{{a}}/{{b}}", inputs={"a": "integer", "b": "integer"})
+    project.plan("p", ["read", "halve", {"node": "use", "values": {"a": {"from": "read.n"},
+                                                                   "b": {"from": "halve.n"}}}])
+    server.default = {"n": 7.5}
+
+    aat("run plan p", exit=0)
+
+    assert server.lines[-1] == "GET /7.5/3"
+
+
 def select(keys, output="books"):
     return "{from: shelf.%s, select: {%s}}" % (output, keys)
 
