@@ -28,12 +28,23 @@ ExitCode invocation_fail(const Invocation *invocation, const char *format, ...) 
     return EXIT_ERROR;
 }
 
+/* Scripts find a failure by the program's name, but an error in a file starts with its place. */
+static bool lacks_program_name(const Error *error) {
+    LIST_EACH (const Problem, problem, &error->problems)
+        if (problem->severity == SEVERITY_ERROR && !problem->location.source)
+            return false;
+    return error_failed(error);
+}
+
 void invocation_print_problems(const Invocation *invocation) {
     if (invocation->error->problems.count == 0)
         return;
     Buffer out = {.arena = invocation->arena};
     error_render(&out, invocation->error,
                  text_format(invocation->arena, "%s: ", invocation->program->name));
+    if (lacks_program_name(invocation->error))
+        buffer_format(&out, "%s: stopped by %zu error%s\n", invocation->program->name,
+                      invocation->error->error_count, text_plural(invocation->error->error_count));
     error_truncate(invocation->error, 0);
     /* Keeps the order of the two streams when they go to one place. */
     fflush(stdout);

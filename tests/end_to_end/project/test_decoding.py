@@ -181,7 +181,8 @@ def test_a_misspelled_key_is_one_glance_and_sends_nothing(aat, pinger, server):
         'plans/ping.yaml:4:7: error: unknown key "vaules" in a step\n'
         "          vaules: {}\n"
         "          ^\n"
-        '  hint: did you mean "values"?\n')
+        '  hint: did you mean "values"?\n'
+        "aat: stopped by 1 error\n")
     assert server.requests == []
 
 
@@ -192,7 +193,8 @@ def test_a_missing_file_is_one_glance_and_sends_nothing(aat, pinger, server):
         'aat-project.yaml:2:8: error: the graph file "grahp.yaml" does not exist\n'
         "    graph: grahp.yaml\n"
         "           ^\n"
-        '  hint: did you mean "graph.yaml"?\n')
+        '  hint: did you mean "graph.yaml"?\n'
+        "aat: stopped by 1 error\n")
     assert aat("run plan ping --graph graph.yaml --domain none.yaml", exit=2).stderr == (
         'aat: the domain file "none.yaml" does not exist\n')
     assert 'did you mean "ping"' in aat("run plan pign --graph graph.yaml", exit=2).stderr
