@@ -38,6 +38,16 @@ void error_warn(Error *error, Location location, const char *format, ...) {
     add_problem(error, SEVERITY_WARNING, location, message);
 }
 
+void error_note(Error *error, Location location, const char *format, ...) {
+    FORMAT_INTO(message, error->arena, format);
+    add_problem(error, SEVERITY_NOTE, location, message);
+}
+
+const char *severity_name(Severity severity) {
+    static const char *const names[] = {"error", "warning", "note"};
+    return names[severity];
+}
+
 bool error_hint(Error *error, const char *format, ...) {
     FORMAT_INTO(hint, error->arena, format);
     if (error->problems.count > 0)
@@ -200,10 +210,8 @@ static void render(Buffer *out, const Problem *problem, const char *unplaced_pre
         add_place(out, problem->location);
     else
         buffer_add_text(out, unplaced_prefix);
-    if (problem->severity == SEVERITY_WARNING)
-        buffer_add_text(out, "warning: ");
-    else if (is_placed)
-        buffer_add_text(out, "error: ");
+    if (is_placed || problem->severity != SEVERITY_ERROR)
+        buffer_format(out, "%s: ", severity_name(problem->severity));
     buffer_add_printable(out, string_of(problem->message));
     buffer_add_byte(out, '\n');
     if (is_placed && with_excerpt)

@@ -22,7 +22,9 @@ typedef struct {
 
 #define NO_LOCATION ((Location){0})
 
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
+/* `aat validate --strict` fails on a warning, but never on a note. So whatever the project format
+ * allows gets at most a note, however likely it is to be a slip. */
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef struct {
     Severity severity;
@@ -34,7 +36,7 @@ typedef struct {
 typedef struct {
     Arena *arena; /* holds the messages; sources must live as long */
     LIST(Problem) problems;
-    size_t error_count; /* the problems that are not warnings */
+    size_t error_count; /* the problems that are neither warnings nor notes */
 } Error;
 
 /* Adds an error. Both return false, so that `return error_set(...)` reads well. Text from a user
@@ -43,6 +45,10 @@ bool error_set(Error *error, Location location, const char *format, ...) PRINTF_
 bool error_fail(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 void error_warn(Error *error, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+void error_note(Error *error, Location location, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* "error", "warning" or "note". */
+const char *severity_name(Severity severity);
 
 /* Gives the newest problem a hint. Returns false. */
 bool error_hint(Error *error, const char *format, ...) PRINTF_LIKE(2, 3);

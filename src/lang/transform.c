@@ -234,5 +234,5 @@ void transform_check(const Value *script, Error *error) {
     String text = lua_drop_idle_escapes(error->arena, value_spelling(script));
     const char *failure = sandbox_run(error->arena, SANDBOX_TIME_LIMIT, load_script, &text);
     if (failure)
-        error_warn(error, script->location, "response.transform is not valid Lua: %s", failure);
+        error_note(error, script->location, "response.transform is not valid Lua: %s", failure);
 }

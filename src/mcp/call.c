@@ -73,7 +73,7 @@ void call_add_problems(Call *call, const Error *problems) {
         start_block(call);
     LIST_EACH (const Problem, problem, &problems->problems)
         buffer_format(
-            &call->out, "- %s: %s\n", problem->severity == SEVERITY_ERROR ? "error" : "warning",
+            &call->out, "- %s: %s\n", severity_name(problem->severity),
             string_printable(call->arena, string_of(problem_message(call->arena, problem))));
 }
 

@@ -154,8 +154,8 @@ const OpenApiEntry *openapi_find_route(const OpenApi *spec, const char *method, 
 /* Never NULL: look at `defect`. After the first call it costs one atomic load. */
 const OpenApiOperation *openapi_operation(const OpenApi *spec, const OpenApiEntry *entry);
 
-/* Adds a warning for each flaw that compiling has met since the last call: disabled operations,
- * broken references, patterns that do not compile. */
+/* Adds a warning for each flaw that compiling has met since the last call: disabled operations and
+ * broken references. A pattern that does not compile gets a note. */
 void openapi_warnings(const OpenApi *spec, Error *error);
 
 /* The schemas under `components` or `definitions`. openapi_schema gives NULL for other names. */

@@ -58,7 +58,7 @@ static bool push_texts(Decoder *decoder, const Value *value, Decode *decode, Nam
         return push_text(decoder, value, decode, names);
     bool good = true;
     VALUE_EACH_ITEM (item, value)
-        good &= push_text(decoder, item, decode, names);
+        good &= value_is_unset(item) || push_text(decoder, item, decode, names);
     return good;
 }
 

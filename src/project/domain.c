@@ -8,6 +8,8 @@ static bool decode_pool_values(Decoder *decoder, const Value *value, void *targe
     bool good = true;
     VALUE_EACH_ITEM (item, value) {
         String text;
+        if (value_is_unset(item))
+            continue;
         if (!decode_string(decoder, item, &text)) {
             good = false;
             continue;
@@ -17,7 +19,7 @@ static bool decode_pool_values(Decoder *decoder, const Value *value, void *targe
         Literal literal;
         Error flaws = {.arena = decoder->arena};
         if (!literal_compile(decoder->arena, string, &literal, &flaws))
-            error_warn(decoder->error, item->location, "%s; the value is used as plain text",
+            error_note(decoder->error, item->location, "%s; the value is used as plain text",
                        flaws.problems.items[0].message);
         LIST_PUSH(decoder->arena, values, literal);
     }

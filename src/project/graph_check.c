@@ -96,7 +96,7 @@ static void check_node(const Graph *graph, const Node *node, Error *error) {
             check_default_from(graph, input, error);
         const Input *copied = node_input(node, source->from_resolved);
         if (source->from_resolved && (!copied || copied >= input))
-            error_warn(error, source->location, "fromResolved %s is not an earlier input",
+            error_note(error, source->location, "fromResolved %s is not an earlier input",
                        text_quote(error->arena, source->from_resolved));
     }
     if (node->cleanup)

@@ -78,7 +78,7 @@ void node_check_outputs(const Node *node, Error *error) {
     name_node(node, first, error);
 }
 
-/* Returns whether it reported anything. `plan` is NULL outside a run. */
+/* Returns whether the other uses of the input need no report. `plan` is NULL outside a run. */
 static bool check_slot(const Node *node, const LayoutSlot *slot, const PlanValues *plan,
                        Error *error) {
     const Input *input = node_input(node, slot->input);
@@ -87,7 +87,7 @@ static bool check_slot(const Node *node, const LayoutSlot *slot, const PlanValue
         if (slot->omitted_if_empty)
             error_set(error, slot->location, "the placeholder %s names no input", name);
         else if (!plan && !slot->in_conditional)
-            error_warn(error, slot->location,
+            error_note(error, slot->location,
                        "the placeholder %s names no input, so the request cannot be built", name);
         else
             return false;
@@ -99,10 +99,17 @@ static bool check_slot(const Node *node, const LayoutSlot *slot, const PlanValue
         (plan && plan->is_set(plan->context, input)))
         return false;
     const char *name = string_printable(error->arena, string_of(input->name));
-    error_set(error, slot->location,
-              "the template needs \"%s\", but that input is optional and has no default", name);
+    const char *message = text_format(
+        error->arena, "the template needs \"%s\", but that input is optional and has no default",
+        name);
+    /* The format refuses this only of a placeholder. An iteration fails when its step is reached.
+     */
+    if (slot->iterated)
+        error_note(error, slot->location, "%s", message);
+    else
+        error_set(error, slot->location, "%s", message);
     error_hint(error, "put it inside {{?%s}}...{{/%s}}, or give the input a default", name, name);
-    return true;
+    return !slot->iterated;
 }
 
 static void check_placeholders(const Node *node, const PlanValues *plan, Error *error) {

@@ -34,7 +34,16 @@ static bool declares_anywhere(Arena *arena, const Schema *root, String name) {
     return seen.count >= SEARCH_BUDGET;
 }
 
-/* An object that declares no properties may hold any. */
+/* It declares no properties, or says outright that there are others. */
+static bool is_free_form(const SchemaView *view) {
+    if (view->type != SCHEMA_OBJECT || view->closed)
+        return false;
+    LIST_EACH (const Schema *, part, &view->parts)
+        if (value_is_true(value_get(schema_source(*part), "additionalProperties")))
+            return true;
+    return !view->properties.count && !view->branches.count;
+}
+
 static bool may_hold(const Schema *schema, const JsonPathSegment *segments, size_t count,
                      int *budget) {
     const SchemaView *view = schema_view(schema);
@@ -46,10 +55,7 @@ static bool may_hold(const Schema *schema, const JsonPathSegment *segments, size
     if (segments->kind != SEGMENT_KEY || (segments->is_index && view->type == SCHEMA_ARRAY))
         return view->type == SCHEMA_ARRAY && may_hold(view->items, segments + 1, count - 1, budget);
     const Schema *member = schema_of_member(view, segments->key);
-    if (member)
-        return may_hold(member, segments + 1, count - 1, budget);
-    return view->type == SCHEMA_OBJECT && !view->properties.count && !view->branches.count &&
-           !view->closed;
+    return member ? may_hold(member, segments + 1, count - 1, budget) : is_free_form(view);
 }
 
 static bool holds_path(const Schema *schema, const JsonPathOutline *path) {
@@ -148,6 +154,11 @@ static void check_input(const Check *check, const Input *input) {
         return;
     String sent_as =
         stray && stray->field && stray->place != PLACE_PATH ? stray->field->name : name;
+    if (stray && operation_has_name(check, before_brackets(sent_as))) {
+        error_note(check->error, input->location, "%s takes %s in another part of the request",
+                   check->operation->entry->name, string_quote(check->arena, sent_as));
+        return;
+    }
     error_warn(check->error, input->location,
                "the input %s%s is not a parameter or body property of %s",
                string_quote(check->arena, name),
@@ -256,10 +267,16 @@ static void check_output(const Check *check, const Schema *schema, const Output 
     const char *operation = check->operation->entry->name;
     if (rule && rule->compiled_path) {
         JsonPathOutline path = json_path_outline(check->arena, rule->compiled_path);
-        if (!holds_path(schema, &path))
-            error_warn(check->error, rule->path->location,
-                       "the output %s is read from %s, which is not in the response of %s", name,
-                       string_quote(check->arena, value_spelling(rule->path)), operation);
+        if (holds_path(schema, &path))
+            return;
+        const char *message = text_format(
+            check->arena, "the output %s is read from %s, which is not in the response of %s", name,
+            string_quote(check->arena, value_spelling(rule->path)), operation);
+        /* The format holds paths only against a schema that has properties. */
+        if (schema_view(schema)->type == SCHEMA_ARRAY)
+            error_note(check->error, rule->path->location, "%s", message);
+        else
+            error_warn(check->error, rule->path->location, "%s", message);
     } else if (!rule && !output->from_input && !(template && template->transform) &&
                schema_view(schema)->type != SCHEMA_ARRAY &&
                !declares_anywhere(check->arena, schema, string_of(output->name))) {

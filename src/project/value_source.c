@@ -245,7 +245,7 @@ static bool decode_shared_value(Decoder *decoder, const Value *value, bool list_
         error_set(&flaws, source->location, "%s", find_clash(source));
     compile_literals(decoder->arena, source, &flaws);
     LIST_EACH (const Problem, flaw, &flaws.problems) {
-        error_warn(decoder->error, flaw->location, "%s", flaw->message);
+        error_note(decoder->error, flaw->location, "%s", flaw->message);
         if (flaw->hint)
             error_hint(decoder->error, "%s", flaw->hint);
         if (!source->defect)

@@ -98,6 +98,21 @@ def test_validate_warns_where_a_node_and_its_operation_disagree(aat, project, ke
     assert [warning for warning in warnings if warning not in report] == []
 
 
+def test_strict_validation_passes_what_the_document_does_not_plainly_rule_out(aat, project):
+    lend(project, path="/desks/1/loans?notify=no&days={{days}}", body="{}",
+         inputs={"days": "integer"}, outputs={"fine": "string"}, extract={"fine": "extra.fine"})
+    project.node("list", "GET /loans", oas={"operationId": "list"}, outputs={"all": "loan[]"})
+    extra = {**record(due={**STRING, "pattern": "("}), "additionalProperties": True}
+    project.write("openapi.yaml", document({"/loans": {
+        "get": operation("list", answer=array(LOAN)),
+        "post": operation("lend", body=record(days=INTEGER), answer=record(extra=extra))}}))
+
+    report = aat("validate graph --strict", exit=0).stdout
+
+    for note in ('"days" in another part', 'is read from "all"', "the pattern is skipped"):
+        assert note in report
+
+
 def test_validate_fails_on_an_unknown_operation(aat, project):
     lend(project, oas={"operationId": "lent"})
     assert 'did you mean "lend"?' in aat("validate", exit=1).stdout

@@ -127,8 +127,8 @@ void openapi_warnings(const OpenApi *spec, Error *error) {
     OpenApiState *state = spec->state;
     pthread_mutex_lock(&state->store->lock);
     while (state->flaws_reported < state->store->flaws.problems.count) {
-        const Problem *flaw = &state->store->flaws.problems.items[state->flaws_reported++];
-        error_warn(error, flaw->location, "%s", flaw->message);
+        Problem *flaw = &state->store->flaws.problems.items[state->flaws_reported++];
+        error_append(error, &(Error){.problems = {flaw, 1}});
     }
     pthread_mutex_unlock(&state->store->lock);
 }

@@ -111,7 +111,7 @@ static SchemaPattern compile_pattern(Schema *schema, String text, Location locat
     pattern->text = text.bytes ? text : STRING("");
     pattern->regex = regex_compile(store->arena, text, REGEX_ECMA, NO_LOCATION, &error);
     if (!pattern->regex)
-        error_warn(&store->flaws, location, "%s; the pattern is skipped",
+        error_note(&store->flaws, location, "%s; the pattern is skipped",
                    error_message(store->arena, &error));
     map_put(store->arena, &store->patterns, text, pattern);
     return *pattern;

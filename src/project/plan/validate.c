@@ -124,7 +124,7 @@ static void check_assertions(const PlanCheck *check, const Step *step) {
                       step_label(check->arena, step));
         const char *missing = missing_operand(assertion);
         if (missing)
-            error_warn(check->error, assertion->location,
+            error_note(check->error, assertion->location,
                        "a %s assertion without \"%s\" always fails",
                        assertion_type_name(assertion->type), missing);
     }

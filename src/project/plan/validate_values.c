@@ -48,7 +48,7 @@ static void check_output_read(const PlanCheck *check, const Step *step, const Re
     if (source->expect_failure && read->kind == READ_EXPRESSION)
         error_set(error, location, "%s has \"expectFailure\", so it has no outputs", label);
     else if (source->expect_failure)
-        error_warn(error, location, "%s has \"expectFailure\", so it has no outputs", label);
+        error_note(error, location, "%s has \"expectFailure\", so it has no outputs", label);
     if (read->kind == READ_EXPRESSION && output->type->kind == TYPE_ARRAY) {
         error_set(error, location, "an expression cannot read the array output %s",
                   quote(check, output->name));
@@ -147,7 +147,7 @@ static void check_from_resolved(const PlanCheck *check, const Step *step, const 
                   quote(check, input->name), quote(check, other->name));
 }
 
-/* A warning, since the value fails only if its step is reached. */
+/* A note, since the value fails only if its step is reached. */
 static void check_inputs_read(const PlanCheck *check, const Step *step, const Input *input,
                               const ValueSource *source) {
     if (!source->literal.expression || source->from.step)
@@ -156,7 +156,7 @@ static void check_inputs_read(const PlanCheck *check, const Step *step, const In
         const Input *other = node_input(step->node, reference->name);
         if (reference->kind != REFERENCE_INPUT || (other && other < input))
             continue;
-        error_warn(check->error, reference->location,
+        error_note(check->error, reference->location,
                    "%s is not an input that node %s declares before %s",
                    quote(check, reference->name), quote(check, step->node->name),
                    quote(check, input->name));

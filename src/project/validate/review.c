@@ -39,9 +39,12 @@ bool review_merge(ReviewSection *section, const Error *problems, const char *ori
 }
 
 static Standing standing_of(const Review *review, const ReviewSection *section) {
-    if (section->problems.problems.count == 0)
-        return STANDING_OK;
-    return error_failed(&section->problems) || review->strict ? STANDING_FAILED : STANDING_WARN;
+    if (error_failed(&section->problems))
+        return STANDING_FAILED;
+    LIST_EACH (const Problem, problem, &section->problems.problems)
+        if (problem->severity == SEVERITY_WARNING)
+            return review->strict ? STANDING_FAILED : STANDING_WARN;
+    return STANDING_OK;
 }
 
 static size_t count_sections(const Review *review, Standing standing) {

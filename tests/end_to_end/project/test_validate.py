@@ -74,6 +74,24 @@ def test_strict_turns_a_warning_into_a_failure(aat, library):
     assert strict.stdout.endswith("Project validation: FAILED (1 section(s) with errors)\n")
 
 
+def test_a_likely_slip_that_the_format_allows_is_a_note_and_passes_strictly(aat, library):
+    library.node("odd", "GET /{{forced}}?{{#ids}}id={{.}}{{/ids}}", transform="return {",
+                 inputs={"ids": {"type": "string[]", "optional": True},
+                         "copy": {"type": "string", "default": {"fromResolved": "sum"}},
+                         "sum": {"type": "string", "default": "{{7*7}}"}})
+    library.domain({"valuePools": {"tricks": {"description": "d", "type": "string",
+                                              "values": ["{{7*7}}", None]}}})
+    library.plan("odd", [
+        {"node": "make", "expectFailure": {"status": [400]}, "assertions": [{"type": "predicate"}]},
+        {"node": "read", "values": {"id": {"from": "make.id"}}},
+        {"id": "again", "node": "read", "values": {"id": "{{later}}"}}])
+
+    run = aat("validate --strict", exit=0)
+
+    assert set(sections(run).values()) == {"OK"}
+    assert run.stdout.count(": note: ") == 9
+
+
 def test_only_the_manifest_and_the_graph_stop_it(aat, library):
     library.environment(apiBaseUrl="no scheme")
     library.domain({})
