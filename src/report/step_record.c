@@ -151,7 +151,12 @@ const char *case_result_text(Arena *arena, const Value *step, String finding) {
         return "no response";
     int64_t effective = field_integer(value_get(step, "responseBodyError"), "status");
     const char *status = step_status_text(arena, step);
-    return effective ? text_format(arena, "%s (as %d)", status, (int)effective) : status;
+    if (effective)
+        status = text_format(arena, "%s (as %d)", status, (int)effective);
+    const Value *later = value_get(step, "later");
+    return later ? text_format(arena, "%s, then %s", status,
+                               case_result_text(arena, later, STRING("")))
+                 : status;
 }
 
 const char *cause_note(Arena *arena, const Value *cause) {

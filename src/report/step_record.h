@@ -53,7 +53,7 @@ StringList step_spec_violations(Arena *arena, const Value *step);
 const char *skip_text(Arena *arena, const Value *skip);
 
 /* What came back: a status, `200 (as 400)`, `no response` or `not sent: <reason>`.
- * `step` may also be a cause. */
+ * `step` may also be a cause, whose later step adds `, then 500`. */
 const char *case_result_text(Arena *arena, const Value *step, String finding);
 
 /* What confirming and narrowing learned of a cause, else the note on its case; may be "". */

@@ -81,6 +81,7 @@ static void add_case_keys(Arena *arena, Value *row, const Value *step, const Val
                *judged = field_text(arena, fuzz, "judgedAs");
     field_carry(arena, row, "case", fuzz, "id");
     field_carry(arena, row, "target", fuzz, "target");
+    field_carry(arena, row, "input", fuzz, "input");
     field_carry(arena, row, "finding", fuzz, "finding");
     field_carry(arena, row, "setup", fuzz, "setup");
     value_add(arena, row, "field", value_string(arena, case_field(fuzz)));

@@ -40,9 +40,10 @@ function causeBody(page, cause) {
   const filter = row?.cause === cause.id ? {cause: cause.id} : {target: row?.target, verdict: cause.finding};
   const showCases = () => page.browser.show(filter, row);
   return element("div.cause-body",
-    element("p", FINDING_MEANINGS[cause.finding], " ", element("b", sentence(cause.note)),
+    element("p", FINDING_MEANINGS[cause.finding],
       row && page.report.runs.length > 1 && element("span.muted", " In " + page.report.runs[row.run].name + ".")),
     problemsView(cause.detail.problems),
+    cause.note && element("div.setup", element("span.label", "note"), element("b", cause.note)),
     row && setupView(page, row),
     messagesView(cause.detail),
     cause.later && [element("span.label", "The later step that failed"), problemsView(cause.later.problems),

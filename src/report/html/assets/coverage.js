@@ -29,7 +29,10 @@ function untriedCell(verdicts, text) {
 
 function fieldRows(page, target, verdicts) {
   const fields = groupRows(target.cases, (row) => row.field);
-  const untried = target.inputs.filter((input) => !fields.has(input));
+  // Deep fuzzing names a field by its place in the request, as in body.quantity.
+  const tried = new Set([...fields.keys()].flatMap((field) => field.split(".")));
+  for (const row of target.cases) tried.add(row.input);
+  const untried = target.inputs.filter((input) => !tried.has(input));
   const label = (field) => element("th.field", {scope: "row"}, field);
   return [
     ...[...fields].map(([field, cases]) => element("tr", label(field),

@@ -74,10 +74,6 @@ function count(number, noun) {
   return number.toLocaleString("en") + " " + noun + (number === 1 ? "" : "s");
 }
 
-function sentence(text) {
-  return text && text[0].toUpperCase() + text.slice(1) + (text.endsWith(".") ? "" : ".");
-}
-
 function duration(milliseconds) {
   return milliseconds < 1000 ? milliseconds + "ms" : (milliseconds / 1000).toFixed(1) + "s";
 }

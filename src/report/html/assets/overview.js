@@ -32,5 +32,5 @@ function overviewSection(page) {
     only.error && element("p.run-error", only.error),
     element("p.muted", facts.filter(Boolean).join("  ·  ")),
     overviewTiles(page),
-    report.notes.length > 0 && element("ul.notes", report.notes.map((note) => element("li", sentence(note)))));
+    report.notes.length > 0 && element("ul.notes", report.notes.map((note) => element("li", note))));
 }
