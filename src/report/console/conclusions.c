@@ -11,6 +11,7 @@
 /* With causes in view, the summary has to fit a screen or two. */
 #define WARNING_CAUSES_SHOWN 15
 #define WARNING_LINES_SHOWN 10
+#define LEFTOVERS_SHOWN 20
 
 static void add_counts(Buffer *out, const char *separator, const NamedCounts *counts) {
     LIST_EACH (const NamedCount, entry, counts) {
@@ -167,6 +168,19 @@ static void add_texts(Printout *printout, const char *prefix, const Value *texts
                       string_printable(printout->lines.arena, value_as_string(text)));
 }
 
+static void add_leftovers(Printout *printout, const Value *leftovers) {
+    size_t count = value_count(leftovers);
+    if (count > 0)
+        printout_line(printout, "Created and not removed:");
+    for (size_t i = 0; i < count && i < LEFTOVERS_SHOWN; i++)
+        printout_line(
+            printout, "  %s",
+            string_printable(printout->lines.arena, value_as_string(value_at(leftovers, i))));
+    if (count > LEFTOVERS_SHOWN)
+        printout_line(printout, "  ... and %zu more; --json and the archive list them all",
+                      count - LEFTOVERS_SHOWN);
+}
+
 void conclusions_add_findings(Printout *printout, const Tally *tally) {
     conclusions_add_failing_findings(printout, tally);
     add_causes(printout, tally, false);
@@ -176,10 +190,7 @@ void conclusions_add_findings(Printout *printout, const Tally *tally) {
     if (tally->causes->count > 0)
         buffer_add_byte(&printout->lines, '\n');
     add_texts(printout, "warning: ", tally->fuzz_warnings);
-    const Value *leftovers = value_get(tally->ending, "leftovers");
-    if (value_count(leftovers) > 0)
-        printout_line(printout, "Created and not removed:");
-    add_texts(printout, "  ", leftovers);
+    add_leftovers(printout, value_get(tally->ending, "leftovers"));
 }
 
 static void add_issues(Printout *printout, const char *heading, const Value *issues) {

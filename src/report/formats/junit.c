@@ -6,6 +6,8 @@
 
 #define BODY_BYTES 2000
 #define LONGEST_CURL 8000
+/* CI servers refuse a file of tens of megabytes, and one cause may have thousands of cases. */
+#define DETAILED_PER_CAUSE 10
 
 typedef struct {
     size_t tests, failures, errors, skipped;
@@ -17,6 +19,7 @@ typedef struct {
     const DigestRun *run;
     Spool lines;
     Counts counts;
+    Map detailed; /* a cause's ID -> how many of its tests have had details */
 } Suite;
 
 /* XML 1.0 has no way to write most control characters, so they become the text of an escape. */
@@ -100,8 +103,19 @@ static void add_test(Arena *scratch, Suite *suite, const Test *test) {
     suite->counts.skipped += test->verdict == TEST_SKIPPED;
 }
 
-static const char *details_of(Arena *arena, const Digest *digest, const Event *step) {
-    const DigestCause *cause = map_get_text(&digest->causes_by_id, step_cause_id(arena, step));
+static size_t count_detailed(Suite *suite, const char *cause_id) {
+    Arena *arena = suite->lines.memory.arena;
+    if (!map_get_text(&suite->detailed, cause_id))
+        map_put(arena, &suite->detailed, string_copy(arena, string_of(cause_id)),
+                ARENA_NEW(arena, size_t));
+    return ++*(size_t *)map_get_text(&suite->detailed, cause_id);
+}
+
+static const char *details_of(Arena *arena, Suite *suite, const Event *step) {
+    const char *cause_id = step_cause_id(arena, step);
+    if (count_detailed(suite, cause_id) > DETAILED_PER_CAUSE)
+        return "Earlier tests have the same cause, and show its details.";
+    const DigestCause *cause = map_get_text(&suite->digest->causes_by_id, cause_id);
     Buffer out = {.arena = arena};
     NameList problems = step_problems(arena, step->data);
     LIST_EACH (const char *, problem, &problems)
@@ -161,7 +175,7 @@ static void add_step(Arena *scratch, void *state, const Event *step) {
     else
         judge_step(scratch, step, &test);
     if (test.verdict != TEST_PASSED && test.verdict != TEST_SKIPPED)
-        test.details = details_of(scratch, suite->digest, step);
+        test.details = details_of(scratch, suite, step);
     add_test(scratch, suite, &test);
 }
 

@@ -5,7 +5,7 @@
 #include "report/run_json.h"
 #include "report/show/views.h"
 
-/* Past this many cases and copies, the table keeps only those that have something to say. */
+/* Past this many cases and copies, the table keeps only those that failed. */
 #define FUZZ_ROWS_SHOWN 500
 #define OUTPUTS_WIDTH 60
 
@@ -163,7 +163,7 @@ static void add_heading(const View *view, const Tally *tally) {
 typedef enum { ROWS_STEPS, ROWS_VERIFICATION, ROWS_CLEANUP } RowGroup;
 
 static bool is_routine_fuzzing(const Value *row) {
-    return field_flag(row, "fuzzing") && field_flag(row, "passed") && !value_get(row, "finding");
+    return field_flag(row, "fuzzing") && field_flag(row, "passed");
 }
 
 static const char *last_cell(Arena *arena, const Value *row) {
@@ -242,7 +242,7 @@ static void add_text(const View *view, const Overview *overview) {
     text->indent = 0;
     if (left_out > 0)
         printout_line(text,
-                      "\n%zu cases, setup copies and cleanups that went as expected are left out; "
+                      "\n%zu cases, setup copies and cleanups that did not fail are left out; "
                       "--json lists them.",
                       left_out);
     if (value_count(value_get(overview->tally->ending, "knownIssues")) +

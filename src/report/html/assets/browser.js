@@ -3,6 +3,7 @@
 
 const LINE_HEIGHT = 30;
 const LINES_DRAWN = 40;
+const SEARCH_REDRAW_MILLISECONDS = 400;
 
 const FILTERS = {
   run: {label: "All runs", valueOf: (row) => String(row.run)},
@@ -82,7 +83,7 @@ class ExchangeBrowser {
     return this.page.rows.filter((row) => tests.every((test) => test(row)));
   }
 
-  // Rows answer a search at once; matches in headers and bodies join them when the scan ends.
+  // Rows answer a search at once; matches in headers and bodies join them as they are found.
   async refresh() {
     const generation = ++this.generation;
     const needle = this.search.value.trim().toLowerCase();
@@ -90,11 +91,17 @@ class ExchangeBrowser {
     if (!needle) return this.setMatches(candidates, "");
     const found = new Set();
     for (const row of candidates) if (containsText(row, needle)) found.add(row.index);
-    this.setMatches(candidates.filter((row) => found.has(row.index)), ", searching bodies…");
-    await this.page.details.scan((index, detail) => {
-      if (containsText(detail, needle)) found.add(index);
-    }, () => generation === this.generation);
-    if (generation === this.generation) this.setMatches(candidates.filter((row) => found.has(row.index)), "");
+    const show = (note) => this.setMatches(candidates.filter((row) => found.has(row.index)), note);
+    let shownAt = -Infinity;
+    for await (const indexes of this.page.details.search(needle)) {
+      if (generation !== this.generation) return;
+      indexes.forEach((index) => found.add(index));
+      if (performance.now() - shownAt < SEARCH_REDRAW_MILLISECONDS) continue;
+      show(", searching bodies…");
+      await new Promise((resolve) => setTimeout(resolve)); // Lets the browser paint, and take keys.
+      shownAt = performance.now();
+    }
+    if (generation === this.generation) show("");
   }
 
   setMatches(matches, note) {

@@ -3,13 +3,20 @@
 // Every exchange has a short row, which is loaded at once, and a detail, which is decoded when it
 // is wanted. Both come in chunks: plain JSON at first, and gzip in base64 once the page is large.
 
-async function decodeChunk(script) {
-  if (script.type === "application/json") return JSON.parse(script.textContent);
+async function chunkText(script) {
+  if (script.type === "application/json") return script.textContent;
   const binary = atob(script.textContent);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream).json();
+  const {readable, writable} = new DecompressionStream("gzip");
+  const writer = writable.getWriter();
+  writer.write(bytes);
+  writer.close();
+  return new Response(readable).text();
+}
+
+async function decodeChunk(script) {
+  return JSON.parse(await chunkText(script));
 }
 
 async function loadRows() {
@@ -48,12 +55,14 @@ class Details {
     return (await this.cached.items)[index - this.firsts[position]];
   }
 
-  // Calls visit(index, detail) for every exchange, until stillWanted() says no.
-  async scan(visit, stillWanted) {
+  // Yields the indexes of the exchanges that hold `needle`, a chunk at a time. Most chunks are
+  // ruled out as text, by the needle's longest part that JSON writes without an escape.
+  async *search(needle) {
+    const plainPart = needle.split(/["\\<\0-\x1f]/).reduce((a, b) => (b.length > a.length ? b : a));
     for (const [position, script] of this.scripts.entries()) {
-      const items = await decodeChunk(script);
-      if (!stillWanted()) return;
-      items.forEach((item, offset) => visit(this.firsts[position] + offset, item));
+      const text = await chunkText(script);
+      const items = text.toLowerCase().includes(plainPart) ? JSON.parse(text) : [];
+      yield items.flatMap((item, offset) => (containsText(item, needle) ? this.firsts[position] + offset : []));
     }
   }
 }
@@ -61,7 +70,8 @@ class Details {
 function containsText(value, needle) {
   if (typeof value === "string") return value.toLowerCase().includes(needle);
   if (value === null || typeof value !== "object") return false;
-  return Object.values(value).some((member) => containsText(member, needle));
+  for (const key in value) if (containsText(value[key], needle)) return true;
+  return false;
 }
 
 // The exchanges that built the state for the case in `row`: the latest copy of each setup step,
