@@ -29,9 +29,12 @@ Value *keys_to_snake_case(Arena *arena, const Value *value) {
 
 static Value *fuzz_record_json(Arena *arena, const Value *fuzz) {
     Value *json = keys_to_snake_case(arena, fuzz);
-    if (value_get(fuzz, "stale"))
-        value_set(arena, json, STRING("stale"),
-                  keys_to_snake_case(arena, value_get(fuzz, "stale")));
+    Value *stale = keys_to_snake_case(arena, value_get(fuzz, "stale"));
+    if (value_is(stale, VALUE_OBJECT)) {
+        value_set(arena, stale, STRING("body_error"),
+                  keys_to_snake_case(arena, value_get(stale, "body_error")));
+        value_set(arena, json, STRING("stale"), stale);
+    }
     return json;
 }
 

@@ -171,6 +171,22 @@ def test_a_case_has_a_fuzz_record_in_the_archive_the_summary_and_the_json(aat):
     assert "loan__fuzz_days_at_max" in [step.get("id") for step in planned]
 
 
+def test_a_stale_answer_is_kept_in_each_documents_own_spelling(aat, project, server):
+    project.graph(errorDetection=[
+        {"path": "expired", "rule": "exists", "status": 400, "stale": True}])
+    server.route("POST /renew", {}, 400, {"expired": True}, 400)
+    project.node("renew", "POST /renew", body='{"loan": "{{loanId}}", "days": {{days}}}', inputs={
+        "loanId": {"type": "string", "default": {"from": "openLoan.loanId"}},
+        "days": {"type": "integer", "default": 7}})
+    project.plan("renew", ["findBooks", "openLoan", "renew"])
+    run = aat("run plan renew --fuzz renew --fuzz-case days.fraction,days.overflow --json", exit=0)
+
+    archived, printed = run.archive["steps"][-1]["fuzz"], run.json["steps"][-1]["fuzz"]
+    assert archived["setup"] == printed["setup"] == "rebuilt"
+    assert archived["stale"]["bodyError"]["rulePath"] == "expired"
+    assert printed["stale"]["body_error"]["rule_path"] == "expired"
+
+
 def test_counts_cover_setup_copies_and_not_cleanup(aat, project, server):
     server.route("POST /renew", Reply(200, {}))
     project.node("renew", "POST /renew", body='{"loan": "{{loanId}}", "again": {{again}}}', inputs={

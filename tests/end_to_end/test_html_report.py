@@ -115,15 +115,15 @@ def test_from_a_finding_to_the_same_request_and_the_same_finding(aat, buggy_sand
 
 def test_the_keyboard_reaches_search_the_list_the_grid_and_the_theme(aat, project, server, page):
     build_library(project, server)
-    aat("run plan lend --fuzz loan --report html=report.html", exit=1)
+    aat("run plan lend --fuzz loan --fuzz-with follow --report html=report.html", exit=1)
     page.open(project.path / "report.html")
 
     page.press("/", "calendar overflow")
     page.wait(lambda: page.texts("#match-count")[0].startswith("1 of "))
     page.wait_for_text("#exchange h3", "days.at-max")
     assert "findBooksnot fuzzed" in page.texts(".coverage tr")
-    assert "bookIdnot tried" in page.texts(".coverage tr")
-    page.one(".coverage [aria-label^='days:'][aria-label$=refused]").send_keys(Keys.ENTER)
+    assert [row for row in page.texts(".coverage tr") if "not tried" in row] == ["bookIdnot tried"]
+    page.one(".coverage [aria-label*='days:'][aria-label$=refused]").send_keys(Keys.ENTER)
     page.wait_for_text("#exchange h3", "days.above-max")
     page.press(Keys.END)
     page.wait_for_text("#exchange h3", "days.null")
@@ -155,8 +155,7 @@ def test_a_large_report_is_compressed_and_draws_only_what_is_in_view(aat, projec
     build_library(project, server)
     run = aat("run plan lend --fuzz loan --fuzz-case days.null", exit=0)
     case = json.dumps(run.step("loan__fuzz_days_null"))
-    run.archive["steps"] += [json.loads(case.replace("unreadable", f"answer {number}.")
-                                        .replace("bad days", f"answer {number}."))
+    run.archive["steps"] += [json.loads(case.replace("bad days", f"answer {number}."))
                              for number in range(6000)]
     run.archive_path.write_text(json.dumps(run.archive))
     aat("report latest --report html=report.html", exit=0)

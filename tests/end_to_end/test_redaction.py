@@ -70,11 +70,12 @@ def test_every_credential_that_could_apply_is_known_and_the_rest_is_left(aat, pr
     project.environment(
         auth={"type": "oauth2", "tokenUrl": f"{server.url}/token", "credentials": {
             name: {"source": "literal", "value": value} for name, value in literal.items()}},
+        llm={"apiKey": {"source": "literal", "value": "assistant-key"}},
         overrides=[{"match": "closeLoan", "auth": bearer("override-secret")}])
     project.write("overlay.yaml",
                   {"overrides": [{"match": "getLoan", "auth": bearer("overlay-secret")}]})
     secrets = ["client-secret", "user-password", "override-secret", "overlay-secret",
-               "granted-token"]
+               "granted-token", "assistant-key"]
     public = ["the-client", "the-user", "a-session-token", "ann@example.com"]
     server.route("POST /token", {"access_token": "granted-token"})
     server.route("GET /books", {"books": [{"id": 1}], "secrets": secrets, "public": public})
@@ -82,7 +83,7 @@ def test_every_credential_that_could_apply_is_known_and_the_rest_is_left(aat, pr
 
     run = aat("run plan books --overlay overlay.yaml", exit=0)
     body = run.step("findBooks")["response"]["body"]
-    assert body["secrets"] == [HIDDEN] * 5 and body["public"] == public
+    assert body["secrets"] == [HIDDEN] * 6 and body["public"] == public
 
 
 def test_a_short_secret_is_hidden_only_as_a_whole_string(aat, project, server):

@@ -86,6 +86,17 @@ def test_junit_has_a_test_for_each_step_and_case(aat, project):
     assert "calendar overflow" in failure.text and "curl " in failure.text
 
 
+def test_junit_gives_details_for_only_the_first_cases_of_a_cause(aat, project, server):
+    server.route("POST /loans", Reply(201, {"loanId": "L1", "due": ""}), Reply(500, "broken"))
+    pinned = [{"id": f"days.{days}", "mode": "edge", "input": "days", "value": days}
+              for days in range(12)]
+    project.plan("many", ["findBooks", {"node": "openLoan", "fuzz": {"pinned": pinned}}])
+    aat("run plan many --report junit=r.xml", exit=1)
+
+    failures = ElementTree.parse(project.path / "r.xml").iter("failure")
+    assert ["broken" in failure.text for failure in failures] == [True] * 10 + [False] * 2
+
+
 def test_a_replay_command_reaches_the_same_plan_layers_and_api(aat, project, server):
     project.write("plans/mine/lend.yaml", (project.path / "plans/lend.yaml").read_bytes())
     (project.path / "plans/lend.yaml").unlink()
@@ -118,6 +129,15 @@ def test_junit_is_never_green_for_a_run_that_went_wrong(aat, project, server):
         "error"]
     assert verdicts["known [(base)]", "findBooks"] == verdicts["known [short]", "run"] == [
         "skipped"]
+
+
+@pytest.mark.parametrize("status, warns", [(409, True), (404, False)])
+def test_a_failed_cleanup_is_a_warning_unless_the_resource_was_gone(aat, server, status, warns):
+    server.route("DELETE /loans/*", status)
+    text = aat("run plan lend --report markdown=- --report junit=r.xml", exit=0).stdout
+
+    assert ("| `cleanup-failed` | no | `closeLoan` |" in text) == warns
+    assert (("lend", "cleanup closeLoan") in read_junit(aat.cwd / "r.xml")) == warns
 
 
 def test_har_has_every_request_with_the_keys_that_the_format_requires(aat, project, server):

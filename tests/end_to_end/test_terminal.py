@@ -143,6 +143,30 @@ def test_deep_fuzzing_shows_a_progress_line_that_leaves_no_trace(aat, server):
     assert "__fuzz_" not in screen and "server-error" in screen
 
 
+def test_causes_stand_apart_and_warnings_that_read_alike_share_a_line(aat, project, server):
+    def read(request):
+        days = server.received("POST /loans")[-1].json["days"]
+        return Reply(500, "cannot count one day") if days == 1 else {"state": "open"}
+
+    server.route("GET /loans/*", read)
+    server.route("POST /rate/*", {})
+    for node in ("rateBook", "rateLibrary"):
+        project.node(node, f"POST /rate/{node}", body='{"stars": {{stars}}}', inputs={
+            "stars": {"type": "integer", "default": 3, "constraints": {"min": 1}}})
+    project.plan("deep", ["findBooks", "openLoan", "rateBook", "rateLibrary", {
+        "node": "getLoan", "values": {"loanId": {"from": "openLoan.loanId"}}}])
+    run = aat("run plan deep --fuzz openLoan,rate* --fuzz-with follow "
+              "--fuzz-case days.at-min,days.at-max,stars.below-min", exit=1)
+
+    assert "\n\n2 causes fail the run:\n\n  server-error     openLoan  days=28 -> 500" in run.stdout
+    assert re.search(r"\n\n  later-error      openLoan  days=1 -> 201, then 500.*\n.*\n"
+                     r"    answer: cannot count one day\n", run.stdout)
+    assert "  accepted-invalid rateBook, rateLibrary  stars=0 -> 200  (2 cases)\n" in run.stdout
+    assert run.stdout.count("closeLoan") == 1 < len(run.archive["cleanup"])
+    cause = run.archive["causes"][0]
+    assert aat("run show latest --curl --step", cause["id"], exit=0).stdout == cause["curl"] + "\n"
+
+
 def test_a_batch_in_each_mode(aat, project, server):
     server.route("GET /loans/gone", 404)
     project.plan("lend", ["findBooks"])

@@ -49,7 +49,10 @@ static String finding_of(const Event *step) {
     /* A copy that fails shows as its case's finding. */
     if (step->passed || step->section == SECTION_FUZZ)
         return STRING("");
-    return step->section == SECTION_CLEANUP ? STRING("cleanup-failed") : STRING("step-failed");
+    if (step->section != SECTION_CLEANUP)
+        return STRING("step-failed");
+    bool was_gone = step_status(step->data) == 404 || step_status(step->data) == 410;
+    return was_gone ? STRING("") : STRING("cleanup-failed");
 }
 
 static String recorded_cause(const Value *step) {

@@ -166,7 +166,8 @@ static void judge_step(Arena *arena, const Event *step, Test *test) {
 
 static void add_step(Arena *scratch, void *state, const Event *step) {
     Suite *suite = state;
-    if (value_get(step->data, "fuzzSetup") || (step->section == SECTION_CLEANUP && step->passed))
+    if (value_get(step->data, "fuzzSetup") ||
+        (step->section == SECTION_CLEANUP && !step_cause_id(scratch, step)))
         return;
     Test test = {suite->run->name, string_printable(scratch, value_as_string(step_id(step->data))),
                  step_milliseconds(step->data)};

@@ -9,16 +9,12 @@
 
 /* The offset after the closing quote, or NOT_FOUND. */
 static size_t skip_string(String text, size_t start) {
-    for (size_t at = start + 1; at < text.length; at++) {
-        const char *quote = memchr(text.bytes + at, '"', text.length - at);
-        if (!quote)
-            break;
-        at = (size_t)(quote - text.bytes);
-        size_t backslashes = 0;
-        while (text.bytes[at - 1 - backslashes] == '\\')
-            backslashes++;
-        if (backslashes % 2 == 0)
-            return at + 1;
+    const char *end = text.bytes + text.length;
+    for (const char *at = text.bytes + start + 1; (at = json_scan_plain(at, end, false)) < end;) {
+        char byte = *at++;
+        if (byte == '"')
+            return (size_t)(at - text.bytes);
+        at += byte == '\\' && at < end;
     }
     return NOT_FOUND;
 }
@@ -101,7 +97,8 @@ size_t json_text_skip(String text, size_t start) {
     for (size_t at = start; at < text.length;) {
         char byte = text.bytes[at];
         if (byte == ' ' && depth > 0) {
-            at++;
+            /* Half of an archive is indentation. */
+            at += text.length - at >= 4 && memcmp(text.bytes + at, "    ", 4) == 0 ? 4 : 1;
             continue;
         }
         if (depth == 0 && (byte == ',' || is_closing(byte) || ascii_is_space(byte)))

@@ -55,7 +55,8 @@ function targetRows(page, target, verdicts, unfolded) {
     else fields.forEach((row) => row.remove());
   };
   const button = element("button.fold", {click: toggle, "aria-expanded": String(unfolded)}, target.id);
-  const heading = element("tr.target", element("th", {scope: "row"}, button),
+  const warning = target.reason && element("div.reason", {title: target.reason}, target.reason);
+  const heading = element("tr.target", element("th", {scope: "row"}, button, warning),
     coverageCells(page, target.cases, verdicts, {target: target.id}));
   return [heading, fields];
 }

@@ -84,7 +84,7 @@ function setupOf(rows, row) {
     if (earlier.run !== row.run) continue;
     if (earlier.role === "step") planSteps.push(earlier);
     if (row.role === "case" && earlier.role === "setup" && earlier.copyFor.startsWith(casePrefix)) {
-      const original = earlier.step.slice(0, -earlier.copyFor.length);
+      const original = earlier.step.split("__" + earlier.copyFor)[0];
       if (copies.get(original)?.copyFor !== row.step) copies.set(original, earlier);
     }
   }
@@ -102,7 +102,7 @@ function probesOf(rows, row) {
     }
     return found;
   };
-  return {before: walk(-1).reverse(), after: walk(1)};
+  return {before: walk(-1).reverse().filter((probe) => probe.purpose !== "readback"), after: walk(1)};
 }
 
 function groupRows(rows, keyOf) {

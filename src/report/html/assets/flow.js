@@ -2,6 +2,7 @@
 
 const FLOW_ROW_HEIGHT = 30;
 const TONE_MEANINGS = {good: "accepted", plain: "refused", warn: "warning", bad: "failing"};
+const FLOW_CLEANUPS_SHOWN = 8; // Past it, one stands for each node.
 const FLOW_WIRES_WIDTH = 84;
 
 // An arc from each step to each later step that reads one of its outputs.
@@ -59,9 +60,11 @@ function flowView(page, runIndex) {
     (!row.cleanupFor || planned.has(row.cleanupFor)) && planned.add(row.step));
   const copies = own.filter((row) => row.role === "setup" || row.role === "probe").length;
   const otherCleanup = cleanup.length - ownCleanup.length;
+  const shownCleanup = ownCleanup.length <= FLOW_CLEANUPS_SHOWN ? ownCleanup
+    : [...groupRows(ownCleanup, (row) => row.node + row.verdict).values()].map(([first]) => first);
   if (!steps.length) return element("div.card.empty", "No step ran.");
   return [
-    flowChart(page, [...steps, ...ownCleanup], casesByTarget),
+    flowChart(page, [...steps, ...shownCleanup], casesByTarget),
     casesByTarget.size > 0 && element("p.muted.footnote",
       element("span", `Besides its cases, fuzzing sent ${count(copies, "request")} to set up and check them, `,
         `and ${count(otherCleanup, "request")} to clean up.`),
