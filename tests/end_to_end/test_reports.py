@@ -172,7 +172,8 @@ def test_markdown_leads_with_the_outcome_and_the_causes(aat):
     assert text.startswith("## aat: `lend` FAILED\n")
     assert "| `server-error` | **yes** | `openLoan` | `days=28` | `500` | 1 |" in text
     assert "| `accepted-invalid` | no | `openLoan` | `days=0` | `201` | 1 |" in text
-    assert "calendar overflow" in text and "\ncurl " in text and "\naat run plan plans/lend.yaml " in text
+    assert "calendar overflow" in text and "\ncurl " in text
+    assert "\naat run plan plans/lend.yaml " in text
 
 
 @pytest.mark.parametrize("body", [HOSTILE + b"\xff\x00\xfe", b'{"a":1}oops' + HOSTILE,

@@ -12,7 +12,9 @@ static bool is_cleanup(const Event *event) {
 }
 
 static bool shows_step(const Console *console, const Tally *tally, const Event *event) {
-    if (!console->shows_steps || (console->condensed && tally_is_from_fuzzing(tally, event)))
+    /* Deep fuzzing may clean a copy up before it first reports progress. */
+    bool is_deep = console->condensed || (is_cleanup(event) && tally->cases == 0);
+    if (!console->shows_steps || (is_deep && tally_is_from_fuzzing(tally, event)))
         return false;
     return !event->passed || !value_get(event->data, "fuzzSetup");
 }
