@@ -258,7 +258,8 @@ const RunSummary *batch_report_finish(BatchReport *batch, const char *error) {
     value_set(arena, result, STRING("outcome"), value_text(arena, outcome_name(summary->outcome)));
     value_add_text(arena, result, "error", summary->error);
 
-    if (runs->count > 0 && batch->directory)
+    /* A shard may have no run of its own, and a merged report must know that it is not lost. */
+    if ((runs->count > 0 || !error) && batch->directory)
         write_batch_file(batch, runs, result);
     if (batch->options.mode == OUTPUT_JSON)
         print_json(batch, result);

@@ -198,13 +198,6 @@ bool redactor_locked_hides_header(const Redactor *redactor, String name) {
     return false;
 }
 
-bool redactor_hides_header(Redactor *redactor, String name) {
-    redactor_lock(redactor);
-    bool hides = redactor_locked_hides_header(redactor, name);
-    redactor_unlock(redactor);
-    return hides;
-}
-
 /* The length of the longest spelling that starts at `at`, or 0. */
 static size_t match_length(const Redactor *redactor, String text, size_t at) {
     const StringList *forms =

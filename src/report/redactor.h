@@ -21,7 +21,6 @@ void redactor_add_auth(Redactor *redactor, const Auth *auth);
 
 /* Hides a header's whole value, as is always done for Authorization, Cookie and their kind. */
 void redactor_add_header(Redactor *redactor, String name);
-bool redactor_hides_header(Redactor *redactor, String name);
 
 String redact_string(Arena *arena, Redactor *redactor, String text);
 

@@ -235,6 +235,14 @@ def test_three_shards_send_each_case_once_and_merge_into_the_whole(aat, project,
     assert Counter(names) == whole
 
 
+def test_a_shard_without_runs_still_has_its_archive_and_report(aat):
+    for index in (1, 2):
+        aat(f"run batch --shard {index}/2 --output runs --report junit={index}.xml", exit=0)
+
+    merged = aat("report runs --report markdown=-", exit=0)
+    assert "`lend` PASSED" in merged.stdout and not merged.stderr
+
+
 def test_the_shards_of_a_batch_merge_and_a_missing_one_is_pointed_out(aat, project):
     for number in range(8):
         project.plan(f"books{number}", ["findBooks"])

@@ -53,7 +53,8 @@ void batch_console_advance_run(Arena *scratch, BatchConsole *console, size_t ind
                                const Tally *tally) {
     console->runs[index].done = tally->steps - tally->copies;
     console->runs[index].planned = tally->planned;
-    if (clock_monotonic() - console->drawn_at >= REDRAW_INTERVAL)
+    /* Only cases come quickly enough to be worth skipping. */
+    if (tally->cases == 0 || clock_monotonic() - console->drawn_at >= REDRAW_INTERVAL)
         draw_bars(scratch, console);
 }
 
