@@ -7,7 +7,7 @@
 typedef struct {
     const char *name;
     Locator locator;
-    bool is_integer;
+    const char *type;
 } DraftOutput;
 
 typedef struct {
@@ -46,19 +46,34 @@ static const DraftOutput *find_output(const DraftNode *node, const char *name) {
     return NULL;
 }
 
-/* The output of the fill's source that holds its value, added if need be. */
-static const char *output_for(Blueprint *blueprint, const Fill *fill, bool by_own_name) {
-    DraftNode *node = node_for(blueprint, fill->source);
-    const char *name = fill->slot->input;
+static const char *add_output(Arena *arena, DraftNode *node, DraftOutput wanted, bool by_own_name) {
+    const char *name = wanted.name;
     LIST_EACH (const DraftOutput, output, &node->outputs)
-        if (locator_equal(output->locator, fill->locator) &&
+        if (locator_equal(output->locator, wanted.locator) &&
             (!by_own_name || text_equal(output->name, name)))
             return output->name;
-    for (size_t n = 2; find_output(node, name); n++)
-        name = text_format(blueprint->arena, "%s%zu", fill->slot->input, n);
-    LIST_PUSH(blueprint->arena, &node->outputs,
-              (DraftOutput){name, fill->locator, fill->value->kind == VALUE_NUMBER});
-    return name;
+    for (size_t n = 2; find_output(node, wanted.name); n++)
+        wanted.name = text_format(arena, "%s%zu", name, n);
+    LIST_PUSH(arena, &node->outputs, wanted);
+    return wanted.name;
+}
+
+/* The output by which a listing's maker tells how to know its entry. */
+static const char *mark_for(Blueprint *blueprint, const Fill *fill) {
+    DraftOutput mark = {fill->locator.mark, {LOCATOR_SENT, fill->locator.input}, "string"};
+    return add_output(blueprint->arena, node_for(blueprint, fill->source->after.items[0]), mark,
+                      false);
+}
+
+/* The output of the fill's source that holds its value, added if need be. */
+static const char *output_for(Blueprint *blueprint, const Fill *fill, bool by_own_name) {
+    DraftOutput output = {fill->slot->input, fill->locator,
+                          fill->value->kind == VALUE_NUMBER ? "integer" : "string"};
+    if (fill->locator.kind == LOCATOR_ENTRY) {
+        mark_for(blueprint, fill);
+        output = (DraftOutput){"entries", {LOCATOR_BODY, fill->locator.text}, "object[]"};
+    }
+    return add_output(blueprint->arena, node_for(blueprint, fill->source), output, by_own_name);
 }
 
 void blueprint_pair(Blueprint *blueprint, const Call *maker, const Call *undo) {
@@ -68,10 +83,18 @@ void blueprint_pair(Blueprint *blueprint, const Call *maker, const Call *undo) {
 }
 
 static const Value *reference(Blueprint *blueprint, const char *step, const Fill *fill) {
-    Value *source = value_object(blueprint->arena);
-    value_add_text(
-        blueprint->arena, source, "from",
-        text_format(blueprint->arena, "%s.%s", step, output_for(blueprint, fill, false)));
+    Arena *arena = blueprint->arena;
+    Value *source = value_object(arena), *select = value_object(arena);
+    value_add_text(arena, source, "from",
+                   text_format(arena, "%s.%s", step, output_for(blueprint, fill, false)));
+    if (fill->locator.kind != LOCATOR_ENTRY)
+        return source;
+    value_add_text(arena, select, "filter",
+                   text_format(arena, "%s == \"{{%s.%s}}\"", fill->locator.mark,
+                               call_step_id(arena, fill->source->after.items[0]),
+                               mark_for(blueprint, fill)));
+    value_add_text(arena, select, "field", fill->locator.field);
+    value_add(arena, source, "select", select);
     return source;
 }
 
@@ -79,7 +102,7 @@ static const Value *reference(Blueprint *blueprint, const char *step, const Fill
 static bool default_suffices(const Chain *chain, const Call *call, const Fill *fill) {
     Call twin = *fill->source;
     twin.is_twin = true;
-    return !chain_find(chain, &twin) &&
+    return !chain_find(chain, &twin) && fill->locator.kind != LOCATOR_ENTRY &&
            call_fill(call->origin, fill->slot)->source->origin == fill->source->origin;
 }
 
@@ -189,7 +212,7 @@ static Value *node_document(Blueprint *blueprint, const DraftNode *draft) {
         if (call_fill(call, *slot))
             value_push(arena, inputs, input_of(blueprint, call, call_fill(call, *slot)));
     LIST_EACH (const DraftOutput, output, &draft->outputs) {
-        Value *declared = declare(arena, output->name, output->is_integer ? "integer" : "string");
+        Value *declared = declare(arena, output->name, output->type);
         if (output->locator.kind == LOCATOR_SENT)
             value_add_text(arena, declared, "fromInput", output->locator.text);
         value_push(arena, outputs, declared);

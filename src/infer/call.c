@@ -114,7 +114,8 @@ const char *call_fingerprint(Arena *arena, const Call *call) {
         buffer_format(&out, "%s=", (*slot)->input);
         if (fill->source) {
             add_identity(&out, fill->source);
-            buffer_format(&out, "%d%s ", (int)fill->locator.kind, fill->locator.text);
+            buffer_format(&out, "%d%s %s ", (int)fill->locator.kind, fill->locator.text,
+                          fill->locator.field ? fill->locator.field : "");
         } else {
             json_write(&out, fill->value, JSON_COMPACT);
         }
@@ -132,15 +133,25 @@ static const Value *last_segment(Arena *arena, String url) {
     return value_string(arena, percent_decode(arena, segment, false));
 }
 
+const Value *entry_value(const Value *list, const Value *inputs, Locator locator) {
+    const Value *sent = value_get(inputs, locator.input);
+    VALUE_EACH_ITEM (entry, list)
+        if (sent && value_equal(value_get(entry, locator.mark), sent))
+            return value_get(entry, locator.field);
+    return NULL;
+}
+
 const Value *answer_value(Arena *arena, const Answer *answer, Locator locator) {
     const Value *value = NULL;
     if (locator.kind == LOCATOR_SENT) {
         value = value_get(answer->inputs, locator.text);
-    } else if (locator.kind == LOCATOR_BODY) {
+    } else if (locator.kind == LOCATOR_BODY || locator.kind == LOCATOR_ENTRY) {
         const JsonPath *path =
             json_path_compile(arena, string_of(locator.text), JSON_PATH_REWRITTEN, NO_LOCATION,
                               &(Error){.arena = arena});
         value = path && answer->body ? json_path_get(arena, path, answer->body) : NULL;
+        if (locator.kind == LOCATOR_ENTRY)
+            value = entry_value(value, answer->of_earlier->inputs, locator);
     } else {
         const Header *header = headers_find(&answer->headers, string_of(locator.text));
         if (header)

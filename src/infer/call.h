@@ -11,12 +11,16 @@ typedef enum {
     LOCATOR_HEADER,   /* `text` is its name */
     LOCATOR_LOCATION, /* the last segment of the Location header */
     LOCATOR_SENT,     /* `text` is an input of the call itself */
+    LOCATOR_ENTRY,    /* `text` is the JSON path of a list that holds what its first `after` made */
 } LocatorKind;
 
 /* Where a call's answer holds a value. */
 typedef struct {
     LocatorKind kind;
     const char *text;
+
+    /* For an entry: its `field`, where its `mark` equals what the maker was sent as `input`. */
+    const char *field, *mark, *input;
 } Locator;
 
 /* What came of sending a call. */
@@ -29,8 +33,8 @@ typedef struct Answer {
     const char *excerpt;   /* of a failure: the status and what the API said, on one line */
     const char *complaint; /* of a failure: the text of its messages */
 
-    /* The answer of the call that supplied its subject, or NULL. */
-    const struct Answer *subject_made;
+    /* The answers of the call that supplied its subject, and of its first `after`; or NULL. */
+    const struct Answer *of_subject, *of_earlier;
 } Answer;
 
 /* Whose resource a value names. */
@@ -97,11 +101,14 @@ bool call_makes(const Call *call);
 /* Equal for calls that would send the same after the same setup. */
 const char *call_fingerprint(Arena *arena, const Call *call);
 
+/* The field of a LOCATOR_ENTRY in `list`, given the maker's inputs; or NULL. */
+const Value *entry_value(const Value *list, const Value *inputs, Locator locator);
+
 /* NULL if the answer lacks it, or it is no scalar. */
 const Value *answer_value(Arena *arena, const Answer *answer, Locator locator);
 
 static inline bool locator_equal(Locator a, Locator b) {
-    return a.kind == b.kind && text_equal(a.text, b.text);
+    return a.kind == b.kind && text_equal(a.text, b.text) && text_equal(a.field, b.field);
 }
 
 /* Calls in an order in which they can be sent, each pointing only to earlier ones. An endpoint

@@ -217,8 +217,30 @@ static void add_main_field(Drafter *drafter, Call *call) {
         draft_include(drafter, call, best);
 }
 
-/* The write that puts there what a read lists or a delete takes away. */
+static bool takes_password(const Endpoint *endpoint) {
+    LIST_EACH (const Slot *const, slot, &endpoint->values)
+        if (text_equal((*slot)->words, "password"))
+            return true;
+    return false;
+}
+
+static bool logs_in(const Endpoint *endpoint) {
+    return takes_password(endpoint) &&
+           words_use(endpoint->segment, "login signin authenticate auth session token");
+}
+
+static const Endpoint *registration(const Catalog *catalog) {
+    LIST_EACH (const Endpoint *const, other, &catalog->endpoints)
+        if ((*other)->surely_creates && endpoint_may_be_sent(*other) && takes_password(*other) &&
+            !logs_in(*other))
+            return *other;
+    return NULL;
+}
+
+/* The write that puts there what a read lists, a delete takes away or a login looks for. */
 static const Endpoint *counterpart(const Catalog *catalog, const Endpoint *endpoint) {
+    if (logs_in(endpoint))
+        return registration(catalog);
     if (endpoint->effect == EFFECT_CREATE || endpoint->effect == EFFECT_CHANGE ||
         endpoint_ends_in_key(endpoint) || (endpoint->subject && !endpoint->subject->key))
         return NULL;
@@ -243,11 +265,12 @@ static void follow_counterpart(Drafter *drafter, Call *call) {
     if (!found)
         return;
     LIST_PUSH(scout->arena, &call->after, found->call);
+    if (drafter->endpoint->effect == EFFECT_READ && !logs_in(drafter->endpoint))
+        return;
     LIST_EACH (const Slot *const, slot, &drafter->endpoint->values) {
         LIST_EACH (const Fill, sent, &found->call->fills) {
             Fill fill = {*slot, NULL, found->call, {LOCATOR_SENT, sent->slot->input}, sent->tenure};
-            if (drafter->endpoint->effect != EFFECT_DELETE || (*slot)->key || sent->slot->key ||
-                !string_equal(sent->slot->name, (*slot)->name))
+            if ((*slot)->key || sent->slot->key || !string_equal(sent->slot->name, (*slot)->name))
                 continue;
             fill.value = answer_value(scout->arena, &found->answer, fill.locator);
             if (fill.value && fill_is_safe(scout, call, &fill))

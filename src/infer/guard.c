@@ -45,7 +45,13 @@ static const Value *planned_value(const Check *check, const Slot *slot) {
     if (!source || !source->from.step)
         return source && !source->literal.expression ? source->literal.written : NULL;
     const StepResult *supplier = scope_find(check->scope, source->from.step);
-    return supplier ? value_get(supplier->last.outputs, source->from.name) : NULL;
+    const Value *output = supplier ? value_get(supplier->last.outputs, source->from.name) : NULL;
+    if (!source->select)
+        return output;
+    const Fill *fill = call_fill(check->call, slot);
+    const StepResult *maker =
+        scope_find(check->scope, call_step_id(check->arena, fill->source->after.items[0]));
+    return maker ? entry_value(output, maker->inputs, fill->locator) : NULL;
 }
 
 /* A server may read "7 " or "7.5' OR" as 7. */

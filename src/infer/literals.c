@@ -234,6 +234,8 @@ Fills literal_fills(Arena *arena, const Endpoint *endpoint, const Slot *slot) {
     bool is_date = string_contains(view->format, STRING("date"));
     bool is_write = endpoint->effect != EFFECT_READ;
     Fills fills = {0};
+    if (text_equal(slot->words, "if match"))
+        add(arena, &fills, slot, value_text(arena, "*"));
     /* An example that works may work only once, if the API wants it unique. */
     if (is_date || (is_write && (is_text || slot->is_subject)))
         add_sample(arena, &fills, slot);

@@ -6,7 +6,7 @@
 #include "infer/vocabulary.h"
 #include "infer/words.h"
 
-#define BY_NUMBER "id uuid guid uid number index no key code sku slug name"
+#define BY_NUMBER "id uuid guid uid gid pk number index no key code sku slug name"
 #define BY_NAME "login username slug name key code handle sku title path sha id uuid number"
 
 enum { FILL_LIMIT = 4, LEAF_LIMIT = 2000, NESTING = 5, ELEMENTS = 3, LONGEST_ID = 200 };
@@ -119,10 +119,56 @@ static void add_other_leaves(Walk *walk, const Call *source, const Answer *answe
     }
 }
 
+static bool is_field_name(String key) {
+    for (size_t i = 0; i < key.length; i++)
+        if (!ascii_is_letter(key.bytes[i]) && key.bytes[i] != '_')
+            return false;
+    return key.length > 0;
+}
+
+/* Sets `mark` and `input` if the entry repeats a random text that the maker was sent. */
+static bool is_marked(Arena *arena, const Value *entry, const Call *maker, const Answer *made,
+                      Locator *locator) {
+    LIST_EACH (const Fill, fill, &maker->fills) {
+        VALUE_EACH_MEMBER (member, entry) {
+            if (fill->tenure != TENURE_INVENTED || !is_field_name(member->key) ||
+                !value_equal(member->value, value_get(made->inputs, fill->slot->input)))
+                continue;
+            locator->mark = string_to_text(arena, member->key);
+            locator->input = fill->slot->input;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A maker may not tell the ID of what it made, but a listing shows it beside its unique name. */
+static void add_own_entry(Walk *walk, const Call *maker, const Answer *made, const Value *value,
+                          const char *path, size_t level) {
+    Arena *arena = walk->arena;
+    Locator locator = {LOCATOR_ENTRY, *path ? path : "$"};
+    VALUE_EACH_MEMBER (member, level < NESTING ? value : NULL)
+        add_own_entry(walk, maker, made, member->value, extend_path(arena, path, member->key),
+                      level + 1);
+    VALUE_EACH_ITEM (entry, value) {
+        if (!is_marked(arena, entry, maker, made, &locator))
+            continue;
+        VALUE_EACH_MEMBER (member, entry) {
+            locator.field = string_to_text(arena, member->key);
+            if (is_field_name(member->key) &&
+                (member->value->kind == VALUE_NUMBER || value_as_string(member->value).length > 0))
+                LIST_PUSH(arena, &walk->leaves,
+                          (Leaf){locator, member->value, words_of(arena, member->key), "",
+                                 .is_own = true});
+        }
+        return;
+    }
+}
+
 static bool are_synonyms(const char *a, const char *b) {
-    static const char *const groups[] = {"index number no num iid seq",
-                                         "username login user handle", "sha hash",
-                                         "id uuid guid uid identifier", "filepath filename path"};
+    static const char *const groups[] = {
+        "index number no num iid seq", "username login user handle", "sha hash",
+        "id uuid guid uid gid pk identifier", "filepath filename path"};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         if (word_rank(string_of(a), groups[i]) != NOT_FOUND &&
             word_rank(string_of(b), groups[i]) != NOT_FOUND)
@@ -196,6 +242,8 @@ static const Fill *echoed_fill(const Slot *slot, const Call *source, const Answe
 
 static Tenure tenure_of(const Slot *slot, const Supplier *supplier, const Call *source,
                         const Answer *answer, const Leaf *leaf) {
+    if (leaf->locator.kind == LOCATOR_ENTRY && supplier->kinship >= KINSHIP_KIND)
+        return TENURE_OWNED;
     bool is_scoped = call_is_scoped(source, NULL);
     const Slot *parent = endpoint_last_key(source->endpoint);
     /* Whatever is found inside a resource of the run's own, and used only there. */
@@ -234,6 +282,9 @@ Fills locate_fills(Arena *arena, const Slot *slot, const Supplier *supplier, con
                   is_part && supplier->kinship >= KINSHIP_KIND ? slot->path_noun : slot->noun);
     if (source->endpoint->effect != EFFECT_READ)
         add_other_leaves(&walk, source, answer);
+    /* An expression cannot name a step that has a hyphen. */
+    else if (answer->of_earlier && !strchr(source->after.items[0]->endpoint->name, '-'))
+        add_own_entry(&walk, source->after.items[0], answer->of_earlier, answer->body, "", 0);
     Leaf linked = {supplier->link, NULL, "", "", .is_own = supplier->link.kind == LOCATOR_HEADER};
     if (linked.is_own && (linked.value = answer_value(scratch, answer, linked.locator)))
         LIST_PUSH(scratch, &walk.leaves, linked);
@@ -260,7 +311,9 @@ Fills locate_fills(Arena *arena, const Slot *slot, const Supplier *supplier, con
             Fill fill = {slot,
                          value_copy(arena, leaf->value),
                          source,
-                         {leaf->locator.kind, text_copy(arena, leaf->locator.text)},
+                         {leaf->locator.kind, text_copy(arena, leaf->locator.text),
+                          text_copy(arena, leaf->locator.field),
+                          text_copy(arena, leaf->locator.mark), leaf->locator.input},
                          tenure_of(slot, supplier, source, answer, leaf),
                          scores[best] + leaf->cost < FIT_SYNONYM || fills.count > 0};
             LIST_PUSH(arena, &fills, fill);

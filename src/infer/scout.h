@@ -24,8 +24,11 @@ typedef struct {
     Map keys;      /* a Slot's `key` to the Fill that has worked there */
     Map doubts;    /* the guesses that a read has not borne out; see scout_doubt_name */
 
-    size_t unauthorized; /* the operations that answered 401 */
-    bool accepted;       /* the credential has been */
+    /* For credential.c. */
+    size_t successes, unauthorized;
+    const Endpoint *first_refuser;
+    const char *first_refusal;
+    bool is_accepted, has_warned;
 } Scout;
 
 /* survey.c */
@@ -72,6 +75,11 @@ bool status_is_about_state(int status);
 
 /* The variant of a reached maker that sets each of its optional flags. NULL if it has none. */
 const Call *prerequisite_variant(Scout *scout, const Endpoint *maker);
+
+/* credential.c: notices a credential that is missing or wrong, from each answer and at the end. It
+ * is an error if little else works, and otherwise a warning. */
+void credential_watch(Scout *scout, const Endpoint *endpoint, const Answer *answer);
+void credential_conclude(Scout *scout);
 
 /* undo.c: finds the undo of each maker that has been reached and has none. */
 void undo_pair_makers(Scout *scout);

@@ -161,22 +161,30 @@ static bool is_write(const Live *live) {
 static void touch(Stage *stage, const Lives *needs, const Endpoint *by, bool spare_roots) {
     LIST_EACH (Live *const, need, needs) {
         Live *live = *need;
-        if (!is_write(live) || (spare_roots && live->is_root) || has_endpoint(&live->touched, by))
-            continue;
-        LIST_PUSH(stage->arena, &live->touched, by);
-        touch(stage, &live->needs, by, true);
+        if (!is_write(live)) {
+            touch(stage, &live->needs, by, spare_roots);
+        } else if (!(spare_roots && live->is_root) && !has_endpoint(&live->touched, by)) {
+            LIST_PUSH(stage->arena, &live->touched, by);
+            touch(stage, &live->needs, by, true);
+        }
     }
 }
 
 static Live *perform(Stage *stage, const Call *call, Lives needs) {
     Live *live = ARENA_NEW(stage->arena, Live);
     *live = (Live){call, needs, send_call(stage, call, &needs, false), .is_root = true};
+    const Fill *subject = call_subject(call);
+    size_t sources = needs.count - call->after.count;
     bool is_deep = false;
-    for (size_t i = 0; i < needs.count; i++) {
-        bool gives_value = i < needs.count - call->after.count && is_write(needs.items[i]);
-        live->is_root &= !gives_value;
-        is_deep |= gives_value && !needs.items[i]->is_root;
+    for (size_t i = 0; i < sources; i++) {
+        const Live *source = needs.items[i];
+        live->is_root &= !is_write(source);
+        is_deep |= is_write(source) && !source->is_root;
+        if (subject && subject->source && subject->source->endpoint == source->call->endpoint &&
+            !source->call->is_twin)
+            live->answer.of_subject = &source->answer;
     }
+    live->answer.of_earlier = call->after.count > 0 ? &needs.items[sources]->answer : NULL;
     if (is_write(live) && !live->answer.setup_failed && live->answer.status / 100 != 4)
         touch(stage, &needs, call->endpoint, is_deep);
     if (live->answer.succeeded)
@@ -222,13 +230,8 @@ static Answer send_chain(Stage *stage, const Chain *chain, bool *reuses) {
         Lives needs = {0};
         LIST_EACH (const Call *const, need, &needed)
             LIST_PUSH(arena, &needs, map_get_pointer(&lives, *need));
-        if (i + 1 == chain->count) {
-            Answer answer = perform(stage, call, needs)->answer;
-            const Fill *subject = call_subject(call);
-            const Live *maker = subject ? map_get_pointer(&lives, subject->source) : NULL;
-            answer.subject_made = maker ? &maker->answer : NULL;
-            return answer;
-        }
+        if (i + 1 == chain->count)
+            return perform(stage, call, needs)->answer;
         Live *live = may_reuse ? find_live(stage, call, &needs, &setup) : NULL;
         *reuses |= live != NULL;
         live = live ? live : perform(stage, call, needs);

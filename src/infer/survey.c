@@ -4,7 +4,7 @@
 #include "infer/locate.h"
 #include "infer/scout.h"
 
-enum { PASS_LIMIT = 5, DEPTH_LIMIT = 16, REFUSALS_TO_GIVE_UP = 4, FIRST_TRIES = 3, TRIES = 40 };
+enum { PASS_LIMIT = 5, DEPTH_LIMIT = 16, FIRST_TRIES = 3, TRIES = 40 };
 
 bool scout_must_stop(const Scout *scout) {
     const SurveyOptions *options = &scout->options;
@@ -28,68 +28,15 @@ const char *scout_doubt_name(Arena *arena, const Fill *fill) {
                        fill->locator.text);
 }
 
-static const char *header_to_suggest(Arena *arena, const OpenApiOperation *operation) {
-    LIST_EACH (const OpenApiRequirement, requirement, &operation->security) {
-        LIST_EACH (const OpenApiScheme, scheme, requirement) {
-            if (scheme->kind == SECURITY_API_KEY && scheme->location == PARAMETER_IN_HEADER)
-                return text_format(arena, "%s: KEY",
-                                   string_printable(arena, string_of(scheme->parameter)));
-            if (scheme->kind == SECURITY_BASIC && operation->security.count == 1)
-                return "Authorization: Basic BASE64";
-        }
-    }
-    return "Authorization: Bearer TOKEN";
-}
-
-static void report_credential(const Scout *scout, const Endpoint *endpoint, const Answer *answer,
-                              Error *error) {
-    const char *header = header_to_suggest(scout->arena, endpoint->operation);
-    error_fail(error, "%s: %s got %s",
-               scout->options.has_credential ? "the API refuses the credential"
-                                             : "the API wants a credential, and none was given",
-               endpoint->name, answer->excerpt);
-    error_hint(error,
-               scout->options.has_credential ? "check the value of -H; the form is '%s'"
-                                             : "pass one with -H '%s'",
-               header);
-}
-
-static bool has_public_operation_left(const Scout *scout) {
-    bool any_declared = false, any_left = false;
-    LIST_EACH (const Endpoint *const, endpoint, &scout->catalog->endpoints) {
-        bool needs = (*endpoint)->operation->needs_credentials;
-        any_declared |= needs;
-        any_left |= !needs && (*endpoint)->chosen;
-    }
-    return any_declared && any_left;
-}
-
-static void watch_credential(Scout *scout, const Endpoint *endpoint, const Answer *answer) {
-    bool has_credential = scout->options.has_credential;
-    if (answer->succeeded)
-        scout->accepted |= !has_credential || endpoint->effect != EFFECT_READ ||
-                           endpoint->operation->needs_credentials;
-    if (answer->status != 401 || (scout->accepted && has_credential))
-        return;
-    if (scout->unauthorized++ == 0) {
-        Error first = {.arena = scout->arena};
-        report_credential(scout, endpoint, answer, &first);
-        reporter_emit(scout->options.reporter,
-                      &(Event){.kind = EVENT_WARNING, .text = error_message(scout->arena, &first)});
-    }
-    if (scout->unauthorized == REFUSALS_TO_GIVE_UP && !scout->accepted &&
-        (has_credential || !has_public_operation_left(scout)))
-        report_credential(scout, endpoint, answer, scout->error);
-}
-
 /* Small IDs of different kinds are often equal, so a 200 alone proves nothing. */
 static void check_reading(Scout *scout, const Call *call, Answer *answer) {
     const Fill *subject = call_subject(call);
     if (call->endpoint->effect != EFFECT_READ || !endpoint_ends_in_key(call->endpoint) ||
-        !subject || subject->tenure != TENURE_OWNED || !call_makes(subject->source))
+        !subject || subject->tenure != TENURE_OWNED || !call_makes(subject->source) ||
+        !answer->of_subject)
         return;
     if (answer->succeeded &&
-        answers_disagree(scout->arena, subject->source, answer->subject_made, answer))
+        answers_disagree(scout->arena, subject->source, answer->of_subject, answer))
         *answer = (Answer){.status = 404,
                            .complaint = "",
                            .excerpt = "it showed another resource than the one just made"};
@@ -102,7 +49,7 @@ Answer scout_send(Scout *scout, const Call *call) {
     if (scout->stage->unreachable)
         error_fail(scout->error, "%s%s", scout->stage->requests > 0 ? "the API went away: " : "",
                    scout->stage->unreachable);
-    watch_credential(scout, call->endpoint, &answer);
+    credential_watch(scout, call->endpoint, &answer);
     check_reading(scout, call, &answer);
     return answer;
 }
@@ -214,12 +161,7 @@ bool survey_run(Stage *stage, const Catalog *catalog, const SurveyOptions *optio
         Discovery *maker = &scout.discoveries[(*call)->endpoint->index];
         maker->leftovers += maker->reached && keeps_something(maker);
     }
-    LIST_EACH (const Endpoint *const, endpoint, &catalog->endpoints) {
-        const Answer *answer = &scout.discoveries[(*endpoint)->index].answer;
-        if (answer->status == 401 && !error_failed(error) &&
-            (count_reached(&scout) == 0 || (options->has_credential && !scout.accepted)))
-            report_credential(&scout, *endpoint, answer, error);
-    }
+    credential_conclude(&scout);
     return !error_failed(error);
 }
 

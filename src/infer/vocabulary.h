@@ -3,11 +3,11 @@
 #define AAT_INFER_VOCABULARY_H
 
 /* The last words that make a name an ID for certain, and those that may make it one. */
-#define ID_WORDS "id uuid guid uid sku"
+#define ID_WORDS "id uuid guid uid gid pk sku"
 #define KEY_WORDS "name key slug code number no index ref sha handle login username"
 
 /* Every kind of resource has these, so alone they say nothing of which. */
-#define GENERIC_WORDS "id uuid guid uid name key"
+#define GENERIC_WORDS "id uuid guid uid gid pk name key"
 
 #define PERSON_WORDS "user username owner assignee author member collaborator reviewer login me"
 

@@ -227,6 +227,13 @@ static Value *clean_up(SpecRun *run, const Fuzzers *fuzzers) {
     return record;
 }
 
+/* The caller shows the error, so a summary would only repeat it. JSON has the operations too. */
+static bool has_only_an_error_to_tell(const SpecRun *run) {
+    return error_failed(run->error) && run->flows.runs.count == 0 &&
+           run->session->options.output.mode != OUTPUT_JSON &&
+           coverage_leftovers(run->arena, &run->survey, value_array(run->arena))->count == 0;
+}
+
 static void execute(SpecRun *run) {
     const Reporter *reporter = run_report_sink(run->report);
     greet(run, reporter);
@@ -234,6 +241,10 @@ static void execute(SpecRun *run) {
     run->stage = (Stage){run->arena, &run->session->connection, run->session->project->environment,
                          client_create(&run->session->connection.client)};
     bool has_flows = find_flows(run, reporter);
+    if (!has_flows && has_only_an_error_to_tell(run)) {
+        run_report_fail(run->report, OUTCOME_ERROR, session_redact_error(run->session, run->error));
+        return;
+    }
     announce(run, reporter);
     Fuzzers fuzzers = {0};
     if (has_flows) {
@@ -252,7 +263,6 @@ static void execute(SpecRun *run) {
     reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .data = record});
     if (has_flows)
         campaign_finish(run->campaign, run->error);
-    client_destroy(run->stage.client);
 }
 
 static const char *advise(const SpecRun *run, const RunSummary *summary) {
@@ -289,6 +299,7 @@ SpecOutcome run_spec(Session *session, const SpecRequest *request, Error *error)
         execute(run);
     else
         run_report_fail(run->report, OUTCOME_ERROR, session_redact_error(session, error));
+    client_destroy(run->stage.client);
     const RunSummary *summary = run_report_finish(run->report);
     return (SpecOutcome){summary, advise(run, summary)};
 }

@@ -146,6 +146,50 @@ def test_ids_in_bodies_come_from_makers_and_from_listings_of_what_cannot_be_made
     api.reaches_all()
 
 
+def test_an_id_that_only_a_listing_shows_is_found_by_the_name_that_was_sent(api):
+    hosts = Table()
+    hosts.add(name="old")
+
+    @api.on("POST /hosts", record("name"))
+    def createHost(request):
+        hosts.add(name=request.json["name"])
+        return 204
+
+    @api.on("GET /hosts")
+    def listHosts(request):
+        return {"data": list(hosts.values())}
+
+    @api.on("PATCH /hosts/{id}", record(note=TEXT), types={"id": NUMBER})
+    def editHost(request, id):
+        hosts[id]["note"] = request.json["note"]
+        return 200
+
+    @api.on("DELETE /hosts/{id}", types={"id": NUMBER})
+    def deleteHost(request, id):
+        return 204 if hosts.pop(id, None) else 404
+
+    api.reaches_all()
+    run = api.fuzz("--json", "--fuzz-requests", "300")
+
+    assert hosts["1"] == {"id": 1, "name": "old"}
+    assert len(api.server.received("PATCH *")) > 10 and "not-sent" not in run.json["fuzz"]["findings"]
+
+
+def test_a_login_is_given_what_the_registration_was_sent(api):
+    passwords = {}
+
+    @api.on("POST /auth/login", record("username", "password"))
+    def logIn(request):
+        return 200 if passwords.get(request.json["username"]) == request.json["password"] else 401
+
+    @api.on("POST /auth/register", record("username", "password"))
+    def register(request):
+        passwords[request.json["username"]] = request.json["password"]
+        return 201
+
+    api.reaches_all()
+
+
 def test_two_slots_of_one_kind_get_two_resources(api):
     accounts = api.collection("/accounts", "account", uuids())
 
