@@ -80,15 +80,25 @@ static const char *upper_case_http_proxy(void) {
     return proxy && *proxy && !getenv("http_proxy") && !getenv("REQUEST_METHOD") ? proxy : NULL;
 }
 
+/* The multi handle owns the connections. */
+static void start_without_connections(Channel *channel) {
+    if (channel->multi)
+        curl_multi_cleanup(channel->multi);
+    channel->multi = curl_multi_init();
+    if (!channel->multi)
+        out_of_memory();
+    curl_multi_setopt(channel->multi, CURLMOPT_MAXCONNECTS, CONNECTIONS_KEPT);
+}
+
 Channel *channel_create(const TlsSettings *tls) {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
     pthread_once(&started, start_libcurl);
 
     Channel *channel = calloc(1, sizeof(*channel));
-    if (!channel || !(channel->multi = curl_multi_init()) || !(channel->easy = curl_easy_init()))
+    if (!channel || !(channel->easy = curl_easy_init()))
         out_of_memory();
     channel->http_proxy = upper_case_http_proxy();
-    curl_multi_setopt(channel->multi, CURLMOPT_MAXCONNECTS, CONNECTIONS_KEPT);
+    start_without_connections(channel);
 
     CURL *easy = channel->easy;
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
@@ -328,6 +338,12 @@ Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transf
     /* libcurl takes a response that ends inside its headers for a whole one. */
     if (code != CURLE_OK || !receiver->head_complete)
         return explain(arena, channel, transfer, receiver, code);
+    /* Some servers close the connection a moment after an unhandled error, without saying so. The
+     * next request would be lost, and taken for one that got no response. */
+    long status = 0;
+    curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
+    if (status == 500)
+        start_without_connections(channel);
     return (Exchange){.response = receiver_response(receiver)};
 }
 

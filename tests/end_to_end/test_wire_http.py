@@ -155,3 +155,13 @@ def test_an_empty_query_is_sent_without_its_question_mark(aat, project, server):
     aat("run plan p", exit=0)
 
     assert server.lines == ["GET /books"]
+
+
+def test_a_connection_is_given_up_after_a_500(aat, server, project):
+    server.route("/broken", 500).route("/fine", 200)
+    project.node("broken", "GET /broken")
+    project.node("fine", "GET /fine")
+    project.plan("p", ["fine", {"node": "broken", "expectFailure": {"status": [500]}},
+                       {"node": "fine", "id": "again"}])
+    aat("run plan p", exit=0)
+    assert [request.connection for request in server.requests] == [1, 1, 2]
