@@ -231,6 +231,18 @@ static bool promises_body(const OpenApiResponse *declared) {
            (view->type == SCHEMA_ARRAY || view->properties.count || view->branches.count);
 }
 
+/* A router, a proxy or the HTTP server turns these away in its own words, before the operation
+ * sees them. */
+static bool is_refused_at_the_door(const OpenApiResponse *declared, const Response *response) {
+    static const int statuses[] = {404, 405, 413, 414, 431};
+    const Header *type = headers_find(&response->headers, STRING("Content-Type"));
+    bool is_at_door = response->status == 400 && declared->low != declared->high;
+    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+        is_at_door |= response->status == statuses[i];
+    return is_at_door && type && string_starts_with(type->value, STRING("text/")) &&
+           !openapi_media(&declared->content, string_trim(type->value));
+}
+
 static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operation,
                                   const Request *request, const Response *response,
                                   const Value *parsed) {
@@ -247,6 +259,8 @@ static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operatio
     } else if (!describes_body(declared, response->status) ||
                !can_have_body(request, response->status)) {
         return check;
+    } else if (is_refused_at_the_door(declared, response)) {
+        skip(&check.validation, "the refusal is the web server's own page");
     } else if (response->body.length) {
         Body body = {&declared->content, &response->headers, response->body, parsed,
                      SCHEMA_IN_RESPONSE};

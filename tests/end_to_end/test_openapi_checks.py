@@ -5,7 +5,7 @@ import gzip
 import pytest
 
 from harness import Reply
-from specs import INTEGER, STRING, array, document, operation, parameter, record
+from specs import INTEGER, STRING, array, content, document, operation, parameter, record
 
 LOAN = record("id", id=INTEGER, books=array(record(isbn=STRING)), extra={"type": "object"})
 SPEC = document({"/desks/{desk}/loans": {"post": operation(
@@ -116,3 +116,18 @@ def test_strict_validation_passes_what_the_document_does_not_plainly_rule_out(aa
 def test_validate_fails_on_an_unknown_operation(aat, project):
     lend(project, oas={"operationId": "lent"})
     assert 'did you mean "lend"?' in aat("validate", exit=1).stdout
+
+
+@pytest.mark.parametrize("status, media_type, verdict", [
+    (404, "text/plain; charset=utf-8", "skipped"), (414, "text/html", "skipped"),
+    (400, "text/html", "skipped"), (422, "text/plain", "errors"),
+    (404, "application/xml", "errors")])
+def test_the_web_servers_own_refusal_is_not_held_against_the_operation(
+        aat, project, server, status, media_type, verdict):
+    lend(project)
+    described = operation("lend", parameter("desk", "path"))
+    described["responses"]["default"] = content(record("code"))
+    project.write("openapi.yaml", document({"/desks/{desk}/loans": {"post": described}}))
+    server.default = Reply(status, "No", headers={"Content-Type": media_type})
+
+    assert verdict in aat("run plan lend", exit=1).step("lend")["oasValidation"]["response"]
