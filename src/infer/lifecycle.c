@@ -1,5 +1,10 @@
 #include "infer/lifecycle.h"
 
+#include "infer/words.h"
+
+/* Each read in a lifecycle is sent after every case that the API accepts. */
+enum { VIEW_LIMIT = 4 };
+
 typedef struct {
     Arena *arena;
     const Survey *survey;
@@ -88,6 +93,16 @@ static bool is_observer(const Call *read) {
                               (endpoint->subject && !endpoint->subject->key));
 }
 
+/* Whether the read works something out from a resource of the run's: /orders/{id}/invoice. That is
+ * where a value that was stored unchecked does its damage. */
+static bool is_view(Arena *arena, const Call *read) {
+    const Fill *subject = call_subject(read);
+    String path = string_of(read->endpoint->operation->path);
+    path.length -= string_ends_with(path, STRING("/"));
+    return subject && subject->tenure == TENURE_OWNED && subject->source &&
+           !name_is_plural(arena, path);
+}
+
 static void add_read(Planner *planner, Lifecycle *lifecycle, const Call *read) {
     const Call *member = chain_add(planner->arena, &lifecycle->chain, read);
     if (!planner->placed[read->endpoint->index])
@@ -107,13 +122,17 @@ static void add_observers(Planner *planner, Lifecycle *lifecycle) {
     bool is_alone = lifecycle->targets.count == 1;
     if (chain_last(&lifecycle->chain)->endpoint->effect == EFFECT_DELETE)
         return;
-    for (size_t i = 0; i < planner->survey->catalog->endpoints.count; i++) {
+    for (size_t i = 0, views = 0; i < planner->survey->catalog->endpoints.count; i++) {
         const Chain *own = &planner->chains[i];
         const Call *read = own->count > 0 ? chain_last(own) : NULL;
-        if (!read || !is_read(read) || !is_observer(read) || !has_setup(&lifecycle->chain, own))
+        if (!read || !is_read(read) || !has_setup(&lifecycle->chain, own))
+            continue;
+        if (!is_observer(read) && !is_view(planner->arena, read))
             continue;
         const Call *shown = focus_of(read);
-        if (!is_alone || !chain_find(&outer, shown) || shown->endpoint == focus->endpoint)
+        if (is_alone && chain_find(&outer, shown) && shown->endpoint != focus->endpoint)
+            continue;
+        if (is_observer(read) || views++ < VIEW_LIMIT)
             add_read(planner, lifecycle, read);
     }
 }
