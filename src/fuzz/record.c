@@ -1,5 +1,6 @@
 #include "fuzz/record.h"
 
+#include "fuzz/causes/symptom.h"
 #include "fuzz/fields.h"
 #include "project/plan/encode.h"
 
@@ -27,8 +28,12 @@ static void add_deep_keys(Value *fuzz, const Trial *trial) {
     value_add_text(arena, fuzz, "family", family_name(trial->fuzz_case->family));
     value_add_text(arena, fuzz, "field", fields.count == 1 ? fields.items[0] : NULL);
     value_add_text(arena, fuzz, "note", trial->note);
-    if (trial->judgement.finding == FINDING_LATER_ERROR)
+    if (trial->judgement.finding == FINDING_SCHEMA_VIOLATION)
+        value_add_text(arena, fuzz, "violation", symptom_violation(trial, trial->result));
+    if (trial->judgement.finding == FINDING_LATER_ERROR) {
         value_add_text(arena, fuzz, "later", trial->witness->step->id);
+        value_add_text(arena, fuzz, "violation", symptom_violation(trial, trial->witness));
+    }
 }
 
 static Value *fuzz_record(const Trial *trial, bool fails) {

@@ -33,7 +33,8 @@ static void start_part(Buffer *out) {
         buffer_add_text(out, ", ");
 }
 
-static void describe_patch(Buffer *out, const Value *patch) {
+/* A path patch counts segments; `field`, such as path.id, may have the parameter's name. */
+static void describe_patch(Buffer *out, const Value *patch, String field) {
     const Value *value = value_get(patch, "value");
     start_part(out);
     if (value_is_text(value_get(patch, "op"), "set") && value_is_unset(value))
@@ -45,6 +46,9 @@ static void describe_patch(Buffer *out, const Value *patch) {
     buffer_add_byte(out, ' ');
     if (value_is_text(value_get(patch, "where"), "raw"))
         buffer_add_text(out, "body");
+    else if (value_is_text(value_get(patch, "where"), "path") &&
+             string_starts_with(field, STRING("path.")))
+        buffer_add_printable(out, string_slice(field, strlen("path."), NOT_FOUND));
     else
         add_member_text(out, patch, "path");
     if (!value_is_unset(value) || value_is_text(value_get(patch, "op"), "add")) {
@@ -75,7 +79,7 @@ const char *case_describe(Arena *arena, const Value *record) {
     Buffer out = {.arena = arena};
     const Value *patches = value_get(record, "patch"), *auth = value_get(record, "auth");
     VALUE_EACH_ITEM (patch, patches)
-        describe_patch(&out, patch);
+        describe_patch(&out, patch, value_as_string(value_get(record, "field")));
     if (value_count(patches) == 0 && !value_is_empty(value_get(record, "input"))) {
         add_member_text(&out, record, "input");
         buffer_add_byte(&out, '=');

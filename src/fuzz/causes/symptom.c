@@ -13,17 +13,23 @@ static const char *without_indexes(Arena *arena, const char *text) {
     return buffer_text(&out);
 }
 
-const char *symptom_of_answer(const Trial *trial, const StepResult *result) {
+const char *symptom_violation(const Trial *trial, const StepResult *result) {
     Arena *arena = trial->arena;
     const Attempt *attempt = &result->last;
     const StepResult *happy = scope_find(&trial->target->fuzzer->run->scope, result->step->id);
     const Violation *violation = happy ? attempt_new_violation(attempt, &happy->last) : NULL;
     if (!violation)
         violation = attempt->response_check.validation.violations.items;
-    const char *text = violation && attempt->status < 500
-                           ? without_indexes(arena, violation_text(arena, violation))
-                           : error_text_of(arena, result, trial->fuzz_case);
-    return text_format(arena, "%s %s", result->step->node->name, text);
+    return violation && attempt->status < 500
+               ? without_indexes(arena, violation_text(arena, violation))
+               : NULL;
+}
+
+const char *symptom_of_answer(const Trial *trial, const StepResult *result) {
+    const char *violation = symptom_violation(trial, result);
+    return text_format(trial->arena, "%s %s", result->step->node->name,
+                       violation ? violation
+                                 : error_text_of(trial->arena, result, trial->fuzz_case));
 }
 
 static const char *detail_of(const Trial *trial) {

@@ -14,4 +14,7 @@ bool symptom_needs_field(const Trial *trial);
 /* The operation and how its answer is broken; the same whether it was a case or a later step. */
 const char *symptom_of_answer(const Trial *trial, const StepResult *result);
 
+/* How an answer that is no 5xx breaks the spec, without array indexes; NULL if it does not. */
+const char *symptom_violation(const Trial *trial, const StepResult *result);
+
 #endif

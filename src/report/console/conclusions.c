@@ -9,7 +9,8 @@
 #define ANSWER_WIDTH 160
 #define OPERATIONS_NAMED 3
 /* With causes in view, the summary has to fit a screen or two. */
-#define WARNING_CAUSES_SHOWN 15
+#define CAUSES_IN_FULL 10
+#define WARNINGS_OF_A_KIND 4
 #define WARNING_LINES_SHOWN 10
 #define LEFTOVERS_SHOWN 20
 
@@ -37,11 +38,11 @@ static const char *cause_summary(Arena *arena, const Value *cause) {
                        case_result_text(arena, cause, field_string(cause, "finding")));
 }
 
-/* Causes that read alike but for their operation, which share a line. */
+/* Causes that read alike but for their operation, which share an entry. */
 typedef struct {
     const Value *first;
     NameList operations;
-    size_t cases;
+    size_t causes, cases;
 } CauseGroup;
 
 static void add_cause_heading(Printout *printout, const CauseGroup *group) {
@@ -72,20 +73,32 @@ static void add_cause_detail(Printout *printout, const char *label, const char *
     buffer_format(&printout->lines, "%s\n", text);
 }
 
-static void add_cause(Printout *printout, const CauseGroup *group) {
+/* What the failing step got back, on one line; of a web page, its title. */
+static const char *cause_answer(Arena *arena, const Value *cause) {
+    const Value *failed = value_get(cause, "later") ? value_get(cause, "later") : cause;
+    String body = string_trim(record_body(arena, value_get(failed, "response"))), title, rest;
+    size_t at = string_find(body, STRING("<title>"), 0);
+    if (at != NOT_FOUND && string_starts_with(body, STRING("<"))) {
+        string_cut(string_slice(body, at + strlen("<title>"), NOT_FOUND), '<', &title, &rest);
+        body = string_concat(arena, STRING("a page titled "), string_trim(title));
+    }
+    const char *answer = body.length > 0
+                             ? string_printable(arena, column_prefix(body, ANSWER_WIDTH + 1))
+                             : field_text(arena, failed, "error");
+    return column_shorten(arena, answer, ANSWER_WIDTH);
+}
+
+static void add_cause(Printout *printout, const CauseGroup *group, bool in_full) {
     Arena *arena = printout->lines.arena;
     const Value *cause = group->first;
     add_cause_heading(printout, group);
     add_cause_detail(printout, "", cause_note(arena, cause));
-    if (!field_flag(cause, "fails"))
+    add_cause_detail(printout,
+                     "breaks: ", field_text(arena, value_get(cause, "case"), "violation"));
+    if (!in_full)
         return;
-    const Value *failed = value_get(cause, "later") ? value_get(cause, "later") : cause;
-    String body = string_trim(record_body(arena, value_get(failed, "response")));
-    const char *answer = body.length > 0
-                             ? string_printable(arena, column_prefix(body, ANSWER_WIDTH + 1))
-                             : field_text(arena, failed, "error");
     const char *curl = field_text(arena, cause, "curl");
-    add_cause_detail(printout, "answer: ", column_shorten(arena, answer, ANSWER_WIDTH));
+    add_cause_detail(printout, "answer: ", cause_answer(arena, cause));
     add_cause_detail(printout, "resend: ",
                      strlen(curl) <= LONGEST_CURL_SHOWN
                          ? curl
@@ -93,43 +106,86 @@ static void add_cause(Printout *printout, const CauseGroup *group) {
     add_cause_detail(printout, "replay: ", field_text(arena, cause, "replay"));
 }
 
-/* Each failing cause is a group of its own, since it has its own commands. */
+/* Equal for causes that are likely one mistake, made in a shared model or in the spec. */
+static String likeness_of(Arena *arena, const Value *cause) {
+    const Value *fuzz = value_get(cause, "case");
+    String finding = field_string(cause, "finding");
+    const char *result = case_result_text(arena, cause, finding);
+    if (string_is(finding, "undocumented-status"))
+        return string_of(result);
+    if (string_is(finding, "schema-violation") && value_get(fuzz, "violation"))
+        return field_string(fuzz, "violation");
+    if (!field_flag(cause, "fails"))
+        return string_format(arena, "%s %s", cause_summary(arena, cause), cause_note(arena, cause));
+    /* A case of one field has the same ID wherever it does the same to the same field. */
+    if (value_get(fuzz, "sequence") || !value_get(fuzz, "field"))
+        return field_string(cause, "id");
+    return string_format(arena, "%s %s %s %s %s", field_text(arena, fuzz, "id"), result,
+                         field_text(arena, fuzz, "later"), cause_note(arena, cause),
+                         cause_answer(arena, cause));
+}
+
 static Map group_causes(Arena *arena, const Tally *tally, bool failing) {
     Map groups = {0};
     VALUE_EACH_ITEM (cause, tally->causes) {
         if (field_flag(cause, "fails") != failing)
             continue;
-        String key = string_format(arena, "%zu %d %s %s %s", failing ? groups.count : 0,
-                                   field_flag(cause, "known"), field_text(arena, cause, "finding"),
-                                   cause_summary(arena, cause), cause_note(arena, cause));
+        String key = string_concat(arena,
+                                   string_format(arena, "%d %s ", field_flag(cause, "known"),
+                                                 field_text(arena, cause, "finding")),
+                                   likeness_of(arena, cause));
         if (!map_find(&groups, key))
             map_put(arena, &groups, key,
                     arena_duplicate(arena, &(CauseGroup){cause}, sizeof(CauseGroup)));
         CauseGroup *group = map_get(&groups, key);
         names_add_unique(arena, &group->operations, field_text(arena, cause, "operation"));
+        group->causes++;
         group->cases += (size_t)field_integer(cause, "count");
     }
     return groups;
 }
 
-static void add_causes(Printout *printout, const Tally *tally, bool failing) {
-    Map groups = group_causes(printout->lines.arena, tally, failing);
-    size_t count = groups.count, limit = failing ? SIZE_MAX : WARNING_CAUSES_SHOWN;
+static void add_failing_causes(Printout *printout, const Tally *tally) {
+    Map groups = group_causes(printout->lines.arena, tally, true);
+    size_t count = 0;
+    for (size_t i = 0; i < groups.count; i++)
+        count += ((const CauseGroup *)groups.entries[i].value)->causes;
     if (count == 0)
         return;
     buffer_add_byte(&printout->lines, '\n');
-    if (failing)
-        printout_line(printout, "%zu cause%s the run:", count, count == 1 ? " fails" : "s fail");
-    else
-        printout_line(printout, "Findings that do not fail the run:");
-    for (size_t i = 0; i < count && i < limit; i++) {
-        if (failing)
+    printout_line(printout, "%zu cause%s the run%s:", count, count == 1 ? " fails" : "s fail",
+                  count > groups.count ? ", those alike shown together" : "");
+    for (size_t i = 0; i < groups.count; i++) {
+        if (i <= CAUSES_IN_FULL)
             buffer_add_byte(&printout->lines, '\n');
-        add_cause(printout, groups.entries[i].value);
+        if (i == CAUSES_IN_FULL)
+            printout_line(printout, "The rest in short; --json and the HTML report have their "
+                                    "answers and commands:");
+        add_cause(printout, groups.entries[i].value, i < CAUSES_IN_FULL);
     }
-    if (count > limit)
+}
+
+/* A few of each finding, so that a common one does not crowd out a rare one. */
+static void add_warning_causes(Printout *printout, const Tally *tally) {
+    Map groups = group_causes(printout->lines.arena, tally, false);
+    if (groups.count == 0)
+        return;
+    buffer_add_byte(&printout->lines, '\n');
+    printout_line(printout, "Findings that do not fail the run:");
+    String finding = {0};
+    size_t of_kind = 0, left_out = 0;
+    for (size_t i = 0; i < groups.count; i++) {
+        const CauseGroup *group = groups.entries[i].value;
+        of_kind = string_equal(finding, field_string(group->first, "finding")) ? of_kind + 1 : 1;
+        finding = field_string(group->first, "finding");
+        if (of_kind <= WARNINGS_OF_A_KIND)
+            add_cause(printout, group, false);
+        else
+            left_out++;
+    }
+    if (left_out > 0)
         printout_line(printout, "  ... and %zu more; --json and the HTML report list them all",
-                      count - limit);
+                      left_out);
 }
 
 static bool has_cause(const Tally *tally, String line) {
@@ -158,7 +214,7 @@ static void add_finding_lines(Printout *printout, const Tally *tally, const Spoo
 }
 
 void conclusions_add_failing_findings(Printout *printout, const Tally *tally) {
-    add_causes(printout, tally, true);
+    add_failing_causes(printout, tally);
     add_finding_lines(printout, tally, &tally->failing_lines, SIZE_MAX);
 }
 
@@ -183,7 +239,7 @@ static void add_leftovers(Printout *printout, const Value *leftovers) {
 
 void conclusions_add_findings(Printout *printout, const Tally *tally) {
     conclusions_add_failing_findings(printout, tally);
-    add_causes(printout, tally, false);
+    add_warning_causes(printout, tally);
     add_finding_lines(printout, tally, &tally->warning_lines,
                       tally->causes->count > 0 ? WARNING_LINES_SHOWN : SIZE_MAX);
     add_texts(printout, "  fixed            ", value_get(tally->ending, "fixedCauses"));
