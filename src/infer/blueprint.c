@@ -89,8 +89,9 @@ static const Value *reference(Blueprint *blueprint, const char *step, const Fill
                    text_format(arena, "%s.%s", step, output_for(blueprint, fill, false)));
     if (fill->locator.kind != LOCATOR_ENTRY)
         return source;
+    /* Unlike ==, `in` passes over an entry whose mark is null. */
     value_add_text(arena, select, "filter",
-                   text_format(arena, "%s == \"{{%s.%s}}\"", fill->locator.mark,
+                   text_format(arena, "%s in [\"{{%s.%s}}\"]", fill->locator.mark,
                                call_step_id(arena, fill->source->after.items[0]),
                                mark_for(blueprint, fill)));
     value_add_text(arena, select, "field", fill->locator.field);

@@ -83,11 +83,25 @@ static const Fill *proven_key(Drafter *drafter, const Slot *slot) {
     return map_get_text(&scout->keys, slot->key);
 }
 
+/* The version that If-Match must name comes from a read of the resource. */
+static void add_version(Drafter *drafter, const Slot *slot, Choices *choices) {
+    Scout *scout = drafter->scout;
+    const Slot *key = endpoint_last_key(drafter->endpoint);
+    const Endpoint *reader = catalog_find(scout->catalog, "GET", drafter->endpoint->shape);
+    reader = reader || !key ? reader : catalog_find(scout->catalog, "GET", key->item);
+    const Discovery *found = reader ? scout_reach(scout, reader) : NULL;
+    Fill fill = {slot, NULL, found ? found->call : NULL, {LOCATOR_HEADER, "ETag"}};
+    if (found && (fill.value = answer_value(scout->arena, &found->answer, fill.locator)))
+        add_choice(scout->arena, choices, fill);
+}
+
 static Choices *first_choices(Drafter *drafter, const Call *call, const Slot *slot) {
     Arena *arena = drafter->scout->arena;
     Choices *choices = ARENA_NEW(arena, Choices);
     const Slot *key = repeated_key(drafter->endpoint, slot);
     const Fill *known = key ? call_fill(call, key) : NULL;
+    if (text_equal(slot->words, "if match"))
+        add_version(drafter, slot, choices);
     if (names_what_it_makes(drafter->endpoint, slot) ||
         (!known && !is_likely_reference(drafter, slot)))
         add_literals(drafter, slot, choices);

@@ -195,7 +195,9 @@ static void add_other_kinds(Arena *arena, Fills *fills, const Slot *slot) {
                                         "{{uuid}}",
                                         "1",
                                         "aat{{random 6}}@aat.example",
-                                        "https://aat.example/{{random 6}}"};
+                                        "https://aat.example/{{random 6}}",
+                                        "aat{{random 6}}.example",
+                                        "aat{{random 6}}.example."};
     static const char *const numbers[] = {"1", "10", "100", "0"};
     const SchemaView *view = schema_view(slot->schema);
     for (size_t i = 0; i < MEMBER_LIMIT; i++)

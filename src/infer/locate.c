@@ -255,7 +255,8 @@ static Tenure tenure_of(const Slot *slot, const Supplier *supplier, const Call *
     bool is_made =
         source->endpoint->surely_creates || answer->status == 201 ||
         (source->endpoint->effect == EFFECT_CHANGE &&
-         (call_makes(source) || (is_scoped && !slot_names_kind(parent, source->endpoint))));
+         (call_makes(source) || (is_scoped && endpoint_has_method(source->endpoint, "POST") &&
+                                 !slot_names_kind(parent, source->endpoint))));
     bool is_kin = supplier->kinship >= KINSHIP_KIND || supplier->link.text;
     /* A name that it was sent as an example was free, or the API would not have said 201. */
     bool is_new = !echoed || echoed->tenure == TENURE_INVENTED ||

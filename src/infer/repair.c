@@ -5,7 +5,7 @@
 #include "infer/scout.h"
 #include "infer/words.h"
 
-enum { LEAD_LIMIT = 16, VALUES_PER_FIELD = 9, OTHER_KEYS = 4, FIELD_LIMIT = 12 };
+enum { LEAD_LIMIT = 16, VALUES_PER_FIELD = 12, OTHER_KEYS = 4, FIELD_LIMIT = 12 };
 
 typedef struct {
     const Call *call;
@@ -145,6 +145,8 @@ static bool is_named(const Search *search, const Slot *slot) {
     const char *words = search->lead.words;
     bool is_own_id = slot->is_subject && slot->is_id && !slot->key &&
                      search->drafter->endpoint->effect == EFFECT_CREATE;
+    if (text_equal(slot->words, "if match"))
+        return search->lead.answer.status == 412 || search->lead.answer.status == 428;
     return slot->depth > 0 && !slot->key &&
            (words_contain(words, slot->words) ||
             words_contain(words, string_lower(search->arena, slot->name).bytes) ||
@@ -162,7 +164,11 @@ static void find_named(const Search *search, const Slots *slots, Slots *named) {
 }
 
 static bool mend_field(Search *search, const Slot *slot) {
+    const Fill *current = call_fill(search->lead.call, slot);
     Fill example;
+    /* "The order is not paid" is about the order, not about its ID. */
+    if (current && current->tenure == TENURE_OWNED && search->lead.answer.status != 404)
+        return false;
     if (slot->kind == SLOT_VALUE) {
         Fills offered =
             offered_fills(search->arena, slot, string_of(search->lead.answer.complaint));

@@ -27,7 +27,8 @@ bool endpoint_may_make(const Endpoint *endpoint) {
         return endpoint->effect == EFFECT_CREATE;
     if (endpoint_ends_in_key(endpoint))
         return !endpoint_has_method(endpoint, "PATCH");
-    return endpoint_has_method(endpoint, "POST") && !words_use(endpoint->segment, CHANGE_VERBS);
+    return !endpoint_has_method(endpoint, "PATCH") && endpoint->keys.count > 0 &&
+           !words_use(endpoint->segment, CHANGE_VERBS);
 }
 
 bool slot_names_person(const Slot *slot) {

@@ -127,6 +127,21 @@ static const Call *find_undo(void *state, const Call *maker) {
     return ((const Scout *)state)->discoveries[maker->endpoint->index].undo;
 }
 
+static const Endpoint *lacking_maker(Scout *scout, const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const Slot *slot = fill->slot;
+        if (fill->source || !(slot->key || slot->is_id))
+            continue;
+        const Suppliers *suppliers = scout_suppliers(scout, call->endpoint, slot);
+        const Endpoint *maker = suppliers->count > 0 && suppliers->items[0].kinship >= KINSHIP_KIND
+                                    ? suppliers->items[0].endpoint
+                                    : NULL;
+        if (maker && maker->surely_creates && !scout->discoveries[maker->index].reached)
+            return maker;
+    }
+    return NULL;
+}
+
 /* Some POSTs only compute, and say 200. */
 static bool keeps_something(const Discovery *discovery) {
     const Endpoint *endpoint = discovery->call->endpoint;
@@ -161,6 +176,10 @@ bool survey_run(Stage *stage, const Catalog *catalog, const SurveyOptions *optio
         Discovery *maker = &scout.discoveries[(*call)->endpoint->index];
         maker->leftovers += maker->reached && keeps_something(maker);
     }
+    for (Discovery *discovery = scout.discoveries; discovery < scout.discoveries + count;
+         discovery++)
+        if (discovery->call && !discovery->reached)
+            discovery->lacks = lacking_maker(&scout, discovery->call);
     credential_conclude(&scout);
     return !error_failed(error);
 }

@@ -11,6 +11,7 @@ typedef struct {
     const Call *call; /* the one that works; else the most promising; NULL if none was safe */
     Answer answer;    /* to that call; its `excerpt` says why, if none was sent */
     size_t tries;
+    const Endpoint *lacks; /* the maker, not reached, of an ID that it was refused without */
 
     const Call *variant; /* of `call`, if another operation was tried with one */
     const Call *undo;    /* removes what either makes; or NULL */

@@ -20,6 +20,7 @@ Value *coverage_record(Arena *arena, const Survey *survey) {
                            endpoint->skipped ? endpoint->skipped
                            : answer          ? answer
                                              : "the run ended before it was tried");
+        value_add_text(arena, entry, "needs", discovery->lacks ? discovery->lacks->name : NULL);
         value_push(arena,
                    discovery->reached  ? reached
                    : endpoint->skipped ? skipped
@@ -40,15 +41,39 @@ static void note(const Reporter *reporter, const char *text) {
     reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = text});
 }
 
+/* Those that only wait for another operation share a line, after the rest. */
+static NameList list_lines(Arena *arena, const Value *entries) {
+    NameList lines = {0};
+    Map waiting = {0};
+    VALUE_EACH_ITEM (entry, entries) {
+        const char *name = text_at(arena, entry, "operation"),
+                   *needs = text_at(arena, entry, "needs");
+        if (*needs && !map_get_text(&waiting, needs))
+            map_put_text(arena, &waiting, needs, ARENA_NEW(arena, NameList));
+        NameList *list = *needs ? map_get_text(&waiting, needs) : &lines;
+        LIST_PUSH(arena, list,
+                  *needs ? name
+                         : text_format(arena, "%s: %s", name, text_at(arena, entry, "reason")));
+    }
+    MAP_EACH (entry, &waiting) {
+        const NameList *names = entry->value;
+        const char *more =
+            names->count > 1 ? text_format(arena, " and %zu more", names->count - 1) : "";
+        LIST_PUSH(arena, &lines,
+                  text_format(arena, "%s%s: for want of what %s makes", names->items[0], more,
+                              entry->key.bytes));
+    }
+    return lines;
+}
+
 static void tell_list(Arena *arena, const char *label, const Value *entries,
                       const Reporter *reporter) {
-    for (size_t i = 0; i < entries->count && i < LINES_SHOWN; i++)
-        note(reporter, text_format(arena, "  %-12s %s: %s", label,
-                                   text_at(arena, entries->items[i], "operation"),
-                                   text_at(arena, entries->items[i], "reason")));
-    if (entries->count > LINES_SHOWN)
-        note(reporter, text_format(arena, "  %-12s %zu more; --json and the reports list them all",
-                                   label, entries->count - LINES_SHOWN));
+    NameList lines = list_lines(arena, entries);
+    for (size_t i = 0; i < lines.count && i < LINES_SHOWN; i++)
+        note(reporter, text_format(arena, "  %-12s %s", label, lines.items[i]));
+    if (lines.count > LINES_SHOWN)
+        note(reporter, text_format(arena, "  %-12s and more; --json and the reports list all %zu",
+                                   label, entries->count));
 }
 
 void coverage_tell(Arena *arena, const Value *record, size_t requests, const Reporter *reporter) {
@@ -115,7 +140,5 @@ Value *coverage_leftovers(Arena *arena, const Survey *survey, const Value *faile
                                                      (*endpoint)->name, count, text_plural(count),
                                                      reason)));
     }
-    VALUE_EACH_ITEM (line, rest)
-        value_push(arena, lines, line);
     return lines;
 }

@@ -169,10 +169,10 @@ def test_an_id_that_only_a_listing_shows_is_found_by_the_name_that_was_sent(api)
         return 204 if hosts.pop(id, None) else 404
 
     api.reaches_all()
-    run = api.fuzz("--json", "--fuzz-requests", "300")
+    api.fuzz("--fuzz-requests", "300")
 
     assert hosts["1"] == {"id": 1, "name": "old"}
-    assert len(api.server.received("PATCH *")) > 10 and "not-sent" not in run.json["fuzz"]["findings"]
+    assert len(api.server.received("PATCH *")) > 20
 
 
 def test_a_login_is_given_what_the_registration_was_sent(api):

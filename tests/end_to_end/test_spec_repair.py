@@ -1,6 +1,7 @@
 """How `aat fuzz` turns a refused request into one that works."""
 
 import re
+import uuid
 
 import pytest
 
@@ -145,6 +146,59 @@ def test_the_actions_that_bring_about_a_state_come_first_whatever_their_order(ap
     plan = (api.aat.cwd / "saved/plans/archive.yaml").read_text()
     assert re.findall(r"node: (\w+)", plan)[:5] == [
         "createPost", "submit", "approve", "publish", "archive"]
+
+
+def test_a_complaint_about_a_resource_in_the_body_leads_to_its_actions(api):
+    events = api.collection("/events", "event", Table(lambda: str(uuid.uuid4())))
+
+    @api.on("POST /bookings", record("event", "tier", event={**TEXT, "format": "uuid"}))
+    def createBooking(request):
+        event = events[request.json["event"]]
+        if not event.get("published"):
+            return refuse(409, "Event is not published")
+        return 201 if request.json["tier"] == event["tier"] else refuse(404, "Tier not found")
+
+    @api.on("PUT /events/{id}/tiers", record("code"))
+    def putTier(request, id):
+        events[id]["tier"] = request.json["code"]
+        return 200
+
+    @api.on("POST /events/{id}/publish")
+    def publish(request, id):
+        events[id]["published"] = "tier" in events[id]
+        return 200 if events[id]["published"] else refuse(409, "Add a tier first")
+
+    api.reaches_all()
+
+
+def test_if_match_is_given_the_etag_of_a_read(api):
+    pages = api.collection("/pages", "page")
+    api.routes = [route for route in api.routes if route[0] != "GET"]
+
+    @api.on("GET /pages/{id}")
+    def getPage(request, id):
+        return Reply(200, pages[id], {"ETag": f'"v{id}"'})
+
+    @api.on("PUT /pages/{id}", record("text"))
+    def editPage(request, id):
+        return 200 if request.header("If-Match") == f'"v{id}"' else 428
+
+    api.document["paths"]["/pages/{id}"]["put"]["parameters"].append(
+        {"name": "If-Match", "in": "header", "schema": TEXT})
+
+    api.reaches_all()
+
+
+def test_operations_that_wait_for_one_create_share_a_line(api):
+    api.collection("/zones", "zone")
+    api.routes = [route for route in api.routes if route[0] != "POST"]
+    api.on("POST /zones", record("name"), name="createZone")(lambda _: refuse(403, "no quota"))
+    api.on("GET /ping", name="ping")(lambda _: 200)
+
+    run = api.fuzz("--fuzz-requests", "200", exit=0)
+
+    assert 'createZone: 403 {"message":"no quota"}' in run.stdout
+    assert "getZone and 1 more: for want of what createZone makes" in run.stdout
 
 
 def test_a_parent_is_made_with_its_flags_set_when_a_plain_one_is_too_bare(api):
