@@ -36,6 +36,11 @@ static Names names_of(Arena *arena, const Endpoint *endpoint) {
     return names;
 }
 
+static bool is_command(const char *words) {
+    return words_use(words, COMMAND_WORDS) || words_contain(words, "log out") ||
+           words_contain(words, "sign out") || words_contain(words, "shut down");
+}
+
 static bool effect_of_words(const char *words, bool may_read, Effect *effect) {
     if (words_use(words, DELETE_VERBS))
         *effect = EFFECT_DELETE;
@@ -73,7 +78,7 @@ static void classify_post(Endpoint *endpoint, const Names *names) {
 static bool get_writes(const Names *names) {
     String first, rest;
     string_cut(string_of(names->segment), ' ', &first, &rest);
-    return words_use(names->segment, COMMAND_WORDS) ||
+    return is_command(names->segment) ||
            word_rank(first, DELETE_VERBS " reset cancel disable enable stop") != NOT_FOUND;
 }
 
@@ -148,7 +153,7 @@ static bool holds_deletes(const Endpoint *endpoint) {
 static const char *far_reach(const Endpoint *endpoint, const Names *names) {
     if (endpoint->effect == EFFECT_READ || (endpoint->subject && endpoint->subject->key))
         return NULL;
-    if (words_use(endpoint->segment, COMMAND_WORDS) || words_use(names->id, COMMAND_WORDS))
+    if (is_command(endpoint->segment) || is_command(names->id))
         return "it acts on the server or the session";
     if (holds_deletes(endpoint))
         return "its body can hold deletes";

@@ -1,7 +1,7 @@
 #include "infer/locate.h"
 
-#include "data/json_path.h"
 #include "data/number.h"
+#include "infer/leaves.h"
 #include "infer/literals.h"
 #include "infer/vocabulary.h"
 #include "infer/words.h"
@@ -9,7 +9,7 @@
 #define BY_NUMBER "id uuid guid uid gid pk number index no key code sku slug name"
 #define BY_NAME "login username slug name key code handle sku title path sha id uuid number"
 
-enum { FILL_LIMIT = 4, LEAF_LIMIT = 2000, NESTING = 5, ELEMENTS = 3, LONGEST_ID = 200 };
+#define FILL_LIMIT 4
 
 /* How well a leaf's name fits a slot. Below FIT_SYNONYM it is a guess. */
 enum {
@@ -17,153 +17,12 @@ enum {
     FIT_HOLDER_AND_NAME = 95,
     FIT_LAST_WORD = 92,
     FIT_KIND_AND_WORD = 88,
+    FIT_NAME_ELSEWHERE = 83,
     FIT_SYNONYM = 80,
     FIT_HOLDER = 78,
     FIT_ANY_KEY = 62,
-    LATER_ELEMENT_COST = 12,
     MISFIT_COST = 45,
 };
-
-/* A scalar of an answer. */
-typedef struct {
-    Locator locator;
-    const Value *value;
-    const char *words;  /* of its key; "" for an element or the whole body */
-    const char *holder; /* the words of the key above that */
-    bool is_own;        /* it describes the resource itself, not one that it refers to */
-    bool is_listed;
-    int cost;
-} Leaf;
-
-typedef struct {
-    Arena *arena;
-    const Endpoint *source;
-    const char *noun;
-    LIST(Leaf) leaves;
-} Walk;
-
-static bool has_own_id(Arena *arena, const Value *object) {
-    VALUE_EACH_MEMBER (member, object)
-        if (word_rank(string_of(words_of(arena, member->key)), ID_WORDS) != NOT_FOUND)
-            return true;
-    return false;
-}
-
-static bool wraps(const Walk *walk, const char *words, bool parent_has_id) {
-    return words_equal(words, walk->noun) ||
-           (!parent_has_id && (words_end_with(words, walk->source->noun) ||
-                               !*words_without(walk->arena, words, ENVELOPE_WORDS)));
-}
-
-static const char *extend_path(Arena *arena, const char *path, String key) {
-    return text_format(arena, "%s%s%s", path, *path ? "." : "",
-                       string_to_text(arena, json_path_escape(arena, key)));
-}
-
-static void collect(Walk *walk, Leaf at, size_t level) {
-    Arena *arena = walk->arena;
-    if (level > NESTING || walk->leaves.count >= LEAF_LIMIT)
-        return;
-    size_t length = value_as_string(at.value).length;
-    if (value_is(at.value, VALUE_NUMBER) || (length > 0 && length <= LONGEST_ID)) {
-        at.locator.text = *at.locator.text ? at.locator.text : "$";
-        LIST_PUSH(arena, &walk->leaves, at);
-    }
-    for (size_t i = 0; i < ELEMENTS && value_at(at.value, i); i++) {
-        Leaf element = at;
-        element.locator.text = extend_path(arena, at.locator.text, string_format(arena, "%zu", i));
-        element.value = value_at(at.value, i);
-        element.is_listed = true;
-        element.cost += (int)i * LATER_ELEMENT_COST;
-        collect(walk, element, level + 1);
-    }
-    bool has_id = has_own_id(arena, at.value);
-    VALUE_EACH_MEMBER (member, at.value) {
-        Leaf child = at;
-        child.locator.text = extend_path(arena, at.locator.text, member->key);
-        child.value = member->value;
-        child.words = words_of(arena, member->key);
-        child.holder = at.words;
-        child.cost++;
-        if (value_count(member->value) > 0)
-            child.is_own = at.is_own && wraps(walk, child.words, has_id);
-        collect(walk, child, level + 1);
-    }
-}
-
-static Walk leaves_of(Arena *arena, const Call *source, const Answer *answer, const char *noun) {
-    Walk walk = {arena, source->endpoint, noun};
-    collect(&walk, (Leaf){{LOCATOR_BODY, ""}, answer->body, "", "", .is_own = true}, 0);
-    return walk;
-}
-
-/* Besides its body, a write has named its resource in what it sent, or in a Location header. */
-static void add_other_leaves(Walk *walk, const Call *source, const Answer *answer) {
-    Arena *arena = walk->arena;
-    Leaf location = {{LOCATOR_LOCATION, "Location"}, NULL, "", "", .is_own = true};
-    if ((location.value = answer_value(arena, answer, location.locator)))
-        LIST_PUSH(arena, &walk->leaves, location);
-    LIST_EACH (const Fill, fill, &source->fills) {
-        const Slot *slot = fill->slot;
-        bool ends_path = slot->key && text_equal(slot->item, source->endpoint->shape);
-        Leaf sent = {{LOCATOR_SENT, slot->input},
-                     NULL,
-                     slot->words,
-                     "",
-                     .is_own = slot->key ? ends_path : slot->depth <= 1,
-                     .cost = 3};
-        if (ends_path && slot->is_subject && !words_use(slot->words, BY_NAME))
-            sent.words = "";
-        if ((sent.value = answer_value(arena, answer, sent.locator)))
-            LIST_PUSH(arena, &walk->leaves, sent);
-    }
-}
-
-static bool is_field_name(String key) {
-    for (size_t i = 0; i < key.length; i++)
-        if (!ascii_is_letter(key.bytes[i]) && key.bytes[i] != '_')
-            return false;
-    return key.length > 0;
-}
-
-/* Sets `mark` and `input` if the entry repeats a random text that the maker was sent. */
-static bool is_marked(Arena *arena, const Value *entry, const Call *maker, const Answer *made,
-                      Locator *locator) {
-    LIST_EACH (const Fill, fill, &maker->fills) {
-        VALUE_EACH_MEMBER (member, entry) {
-            if (fill->tenure != TENURE_INVENTED || !is_field_name(member->key) ||
-                !value_equal(member->value, value_get(made->inputs, fill->slot->input)))
-                continue;
-            locator->mark = string_to_text(arena, member->key);
-            locator->input = fill->slot->input;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* A maker may not tell the ID of what it made, but a listing shows it beside its unique name. */
-static void add_own_entry(Walk *walk, const Call *maker, const Answer *made, const Value *value,
-                          const char *path, size_t level) {
-    Arena *arena = walk->arena;
-    Locator locator = {LOCATOR_ENTRY, *path ? path : "$"};
-    VALUE_EACH_MEMBER (member, level < NESTING ? value : NULL)
-        add_own_entry(walk, maker, made, member->value, extend_path(arena, path, member->key),
-                      level + 1);
-    VALUE_EACH_ITEM (entry, value) {
-        if (!is_marked(arena, entry, maker, made, &locator))
-            continue;
-        VALUE_EACH_MEMBER (member, entry) {
-            locator.field = string_to_text(arena, member->key);
-            if (is_field_name(member->key) &&
-                (member->value->kind == VALUE_NUMBER || value_as_string(member->value).length > 0))
-                LIST_PUSH(arena, &walk->leaves,
-                          (Leaf){locator, member->value, words_of(arena, member->key), "",
-                                 .is_own = true});
-        }
-        return;
-    }
-}
 
 static bool are_synonyms(const char *a, const char *b) {
     static const char *const groups[] = {
@@ -206,7 +65,7 @@ static int fit_of(const Walk *walk, const Slot *slot, const Leaf *leaf, bool is_
     bool is_generic = !*words_without(arena, slot->words, GENERIC_WORDS);
     bool is_own = is_kin && leaf->is_own;
     if (words_equal(leaf->words, slot->words) && (is_own || !is_generic))
-        return is_own ? FIT_NAME : FIT_HOLDER_AND_NAME - LATER_ELEMENT_COST;
+        return is_own ? FIT_NAME : FIT_NAME_ELSEWHERE;
     if (words_equal(words_join(arena, leaf->holder, leaf->words), slot->words))
         return FIT_HOLDER_AND_NAME;
     size_t rank = key_rank(slot, leaf);
@@ -281,11 +140,7 @@ Fills locate_fills(Arena *arena, const Slot *slot, const Supplier *supplier, con
     Walk walk =
         leaves_of(scratch, source, answer,
                   is_part && supplier->kinship >= KINSHIP_KIND ? slot->path_noun : slot->noun);
-    if (source->endpoint->effect != EFFECT_READ)
-        add_other_leaves(&walk, source, answer);
-    /* An expression cannot name a step that has a hyphen. */
-    else if (answer->of_earlier && !strchr(source->after.items[0]->endpoint->name, '-'))
-        add_own_entry(&walk, source->after.items[0], answer->of_earlier, answer->body, "", 0);
+    leaves_add_indirect(&walk, source, answer);
     Leaf linked = {supplier->link, NULL, "", "", .is_own = supplier->link.kind == LOCATOR_HEADER};
     if (linked.is_own && (linked.value = answer_value(scratch, answer, linked.locator)))
         LIST_PUSH(scratch, &walk.leaves, linked);
@@ -351,7 +206,7 @@ bool locate_echo(Arena *arena, const Slot *slot, const Call *source, const Answe
 bool answers_disagree(Arena *arena, const Call *maker, const Answer *made, const Answer *read) {
     Walk before = leaves_of(arena, maker, made, maker->endpoint->noun);
     Walk after = leaves_of(arena, maker, read, maker->endpoint->noun);
-    add_other_leaves(&before, maker, made);
+    leaves_add_indirect(&before, maker, made);
     size_t same = 0, different = 0;
     LIST_EACH (const Leaf, old, &before.leaves) {
         bool tells = old->locator.kind == LOCATOR_SENT ? text_is_unguessable(old->value->text)
