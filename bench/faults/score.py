@@ -7,6 +7,7 @@ Exits 1 if a seed finds too few faults as one cause each, or raises a false alar
 import argparse
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -50,6 +51,10 @@ def commands(options: argparse.Namespace, host: str, seed: int) -> list[list[str
     return [["run", "plan", plan, "--manifest", str(HERE / "project"), "--var", f"host={host}",
              "--fuzz", "*", "--fuzz-requests", str(int(options.requests * share)), *common]
             for plan, share in PLAN_SHARES.items()]
+
+
+def fresh_api(options: argparse.Namespace) -> Api:
+    return Api(frozenset(() if options.fixed else FAULTS))
 
 
 def run_aat(program: Path, arguments: list[str], folder: Path) -> Json:
@@ -101,6 +106,13 @@ def score_causes(causes: list[tuple[Json, Request | None]], ledger: Ledger) -> S
     return score
 
 
+def replays(cause: Json, options: argparse.Namespace, server: Server, folder: Path) -> bool:
+    """Whether the cause's replay command gets the same finding from a fresh API."""
+    server.application = fresh_api(options).answer
+    report = run_aat(options.aat, [*shlex.split(cause["replay"])[1:], "--json"], folder)
+    return [again["finding"] for again in report.get("causes") or []] == [cause["finding"]]
+
+
 def describe(cause: Json) -> str:
     return f"{cause['operation']} {cause['finding']} {json.dumps(cause.get('case'))[:110]}"
 
@@ -128,7 +140,7 @@ def print_details(score: Score, api: Api, verbose: bool) -> None:
 
 
 def run_seed(options: argparse.Namespace, seed: int) -> bool:
-    api = Api(frozenset(() if options.fixed else FAULTS))
+    api = fresh_api(options)
     with serving(api.answer) as server, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         started = time.monotonic()
@@ -138,11 +150,17 @@ def run_seed(options: argparse.Namespace, seed: int) -> bool:
         causes = {cause["id"]: cause for report in reports for cause in report.get("causes") or []}
         score = score_causes([(cause, request_of(cause, server, folder))
                               for cause in causes.values()], api.ledger)
+        replayable = [cause for cause in causes.values() if options.replay and cause["replay"]]
+        lost = [cause for cause in replayable if not replays(cause, options, server, folder)]
 
     print(f"seed {seed}: {len(score.causes_by_fault)} of {len(api.planted)} faults found, "
           f"{score.found_once} as one cause; {len(score.false_alarms)} false alarms; "
           f"{api.ledger.requests} requests with narrowing and cleanup; {seconds:.1f} s")
     print_details(score, api, options.verbose)
+    if options.replay:
+        print(f"  replayed     {len(replayable) - len(lost)} of {len(causes)} causes")
+    for cause in lost:
+        print(f"  no replay    {describe(cause)}")
     unreached = [entry for report in reports
                  for entry in (report.get("operations") or {}).get("unreached") or []]
     for entry in unreached:
@@ -152,7 +170,7 @@ def run_seed(options: argparse.Namespace, seed: int) -> bool:
     for report in failed:
         print(f"  failed       {json.dumps(report.get('error'))[:150]}")
     enough = score.found_once >= TARGETS[options.mode] * len(api.planted)
-    return enough and not (score.false_alarms or unreached or failed)
+    return enough and not (score.false_alarms or unreached or failed or lost)
 
 
 def main() -> int:
@@ -164,6 +182,8 @@ def main() -> int:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1], metavar="N")
     parser.add_argument("--requests", type=int, default=9000, help="the budget for each seed")
     parser.add_argument("--fixed", action="store_true", help="remove every fault")
+    parser.add_argument("--replay", action="store_true",
+                        help="run each cause's replay command against a fresh API")
     parser.add_argument("--verbose", action="store_true", help="list every cause")
     parser.add_argument("extra", nargs="*", help="more flags for aat, after --")
     options = parser.parse_args()
