@@ -50,7 +50,7 @@ static void report_cause(Finisher *finisher, const Cause *cause) {
     bool fails = target_fails_on(cause->target, cause->finding) && !cause->is_excused;
     Value *data = value_object(arena);
     value_add_text(arena, data, "id", cause->id);
-    value_add_text(arena, data, "operation", cause->target->step->node->name);
+    value_add_text(arena, data, "operation", cause->operation);
     value_add_text(arena, data, "finding", finding_name(cause->finding));
     value_add(arena, data, "fails", value_boolean(fails));
     value_add_integer(arena, data, "count", (int64_t)cause->count);

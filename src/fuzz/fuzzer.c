@@ -10,6 +10,11 @@
 
 #define NOTES_SHOWN 5
 
+#define FEW_TARGETS 50
+#define SMALLEST_QUOTA 200
+#define QUOTA_SLACK 2 /* for the shares that small targets leave over */
+#define MOST_CASES_HELD 100000
+
 static bool is_shared(const Target *target) {
     return target->settings.scope == FUZZ_SCOPE_SHARED;
 }
@@ -32,7 +37,6 @@ static void prepare(Target *target, const StepResult *happy) {
     target->followers = follow_steps(arena, target);
     if (target_has(target, FAMILY_READBACK) && !target->read_only)
         target->readers = readers_find(arena, target);
-    selection_plan(target);
 }
 
 /* The thousands of cases that deep fuzzing has for a read would hold up the plan, so they wait. */
@@ -46,6 +50,8 @@ static void send_in_plan(void *state, PlanRun *run, const StepResult *result) {
         !(target_is_deep(target) ? is_shared(target) : needs_no_copy(target)))
         return;
     prepare(target, result);
+    if (!target->is_planned)
+        selection_plan(target);
     if (!target->read_only && target->cases.count > 0)
         fuzzer_warn(
             fuzzer,
@@ -124,6 +130,20 @@ static bool prepare_after_plan(Target *target) {
     return true;
 }
 
+/* With hundreds of targets, making all their cases first would take much of a budget and gigabytes.
+ * Each then gets its cases when its turn comes, and keeps those that it might come to. */
+static void plan_cases(const Sending *sending) {
+    size_t requests = sending->budget.limit > 0 ? sending->budget.limit : MOST_CASES_HELD;
+    size_t quota = QUOTA_SLACK * requests / sending->count;
+    for (size_t i = 0; i < sending->count; i++) {
+        Target *target = sending->targets[i];
+        if (!target->is_planned && sending->count <= FEW_TARGETS)
+            selection_plan(target);
+        else if (budget_is_set(&sending->budget))
+            target->quota = quota > SMALLEST_QUOTA ? quota : SMALLEST_QUOTA;
+    }
+}
+
 static void warn_of_answers(const Target *target) {
     const Answers *answers = &target->answers;
     if (answers->cases > 0 && answers->untested == answers->cases)
@@ -140,11 +160,13 @@ static void warn_of_answers(const Target *target) {
 
 static void warn_of_gaps(const Sending *sending) {
     const Fuzzer *first = sending->targets[0]->fuzzer;
-    size_t unsent = 0, planned = 0, notes = 0;
+    size_t unsent = 0, unreached = 0, planned = 0, notes = 0;
     for (size_t i = 0; i < sending->count; i++) {
         const Target *target = sending->targets[i];
         warn_of_answers(target);
-        planned += target->cases.count;
+        planned += target->cases.count + target->beyond_quota;
+        unsent += target->beyond_quota;
+        unreached += !target->is_planned;
         LIST_EACH (const PlannedCase, planned_case, &target->cases)
             unsent += !planned_case->taken;
         LIST_EACH (const char *const, note, &target->notes)
@@ -154,7 +176,12 @@ static void warn_of_gaps(const Sending *sending) {
     if (notes > NOTES_SHOWN)
         fuzzer_warn(first, "%zu more notes on what was left out; --fuzz-list shows them",
                     notes - NOTES_SHOWN);
-    if (unsent > 0 && budget_is_spent(&sending->budget))
+    if (!budget_is_spent(&sending->budget))
+        return;
+    if (unreached > 0)
+        fuzzer_warn(first, "the budget ran out before %zu of %zu steps got any case", unreached,
+                    sending->count);
+    if (unsent > 0)
         fuzzer_warn(first, "the budget ran out with %zu of %zu cases unsent, the least likely ones",
                     unsent, planned);
 }
@@ -208,6 +235,7 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
     Sending sending = {targets.items, targets.count, campaign_next_share(first->campaign, true),
                        jobs_of(first)};
     if (targets.count > 0) {
+        plan_cases(&sending);
         send_cases(&sending);
         warn_of_gaps(&sending);
     }

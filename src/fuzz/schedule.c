@@ -17,6 +17,8 @@ enum { RANK_ENDLESS = RANK_COUNT, RANK_DONE };
 static int next_rank(const Schedule *schedule, Target *target) {
     if (servers_lost(target))
         return RANK_DONE;
+    if (!target->is_planned)
+        return RANK_FIRST;
     for (; target->next < target->cases.count; target->next++) {
         const PlannedCase *planned = &target->cases.items[target->next];
         bool waits = schedule->in_plan && planned->fuzz_case.sequence.kind != SEQUENCE_NONE;
@@ -72,7 +74,9 @@ bool schedule_next(Arena *arena, Schedule *schedule, Position *position, Planned
         pthread_mutex_lock(&schedule->session->lock);
         if (position->target)
             position->target->lanes--;
-        Target *target = position->target = choose(schedule, position);
+        while ((position->target = choose(schedule, position)) && !position->target->is_planned)
+            selection_plan(position->target);
+        Target *target = position->target;
         if (target && target->next < target->cases.count) {
             target->cases.items[target->next].taken = true;
             *next = target->cases.items[target->next];

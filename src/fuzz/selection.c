@@ -63,10 +63,9 @@ static void add_new(Arena *arena, Cases *cases, Map *ids, const Cases *more) {
 }
 
 /* Declared, pinned, then those of the families. A pinned case takes the place of a namesake. */
-static Cases all_cases(Target *target) {
+static Cases all_cases(Arena *arena, Target *target) {
     const Fuzzer *fuzzer = target->fuzzer;
     const Flow *flow = fuzzer->run->flow;
-    Arena *arena = fuzzer->arena;
     Cases cases = {0};
     Map ids = {0};
     LIST_EACH (const Case, pinned, &target->settings.pinned)
@@ -80,7 +79,7 @@ static Cases all_cases(Target *target) {
     LIST_EACH (const Case, pinned, &target->settings.pinned)
         LIST_PUSH(arena, &cases, *pinned);
     if (target->generates && target_is_deep(target)) {
-        Cases deep = families_generate(target);
+        Cases deep = families_generate(arena, target);
         add_new(arena, &cases, &ids, &deep);
     }
     return cases;
@@ -89,7 +88,7 @@ static Cases all_cases(Target *target) {
 NameList selection_case_ids(const Target *target) {
     Arena *arena = target->fuzzer->arena;
     Target draft = *target;
-    Cases cases = all_cases(&draft);
+    Cases cases = all_cases(arena, &draft);
     draft.settings.only = (NameList){0};
     selection_filter(arena, &draft, &cases);
     NameList ids = {0};
@@ -127,37 +126,37 @@ static void keep_likeliest(Target *target, Cases *cases) {
 }
 
 typedef struct {
-    PlannedCase planned;
+    Case fuzz_case;
     size_t turn, place;
 } Ranked;
 
 static int compare_ranked(const void *left, const void *right) {
     const Ranked *a = left, *b = right;
-    if (a->planned.fuzz_case.rank != b->planned.fuzz_case.rank)
-        return a->planned.fuzz_case.rank < b->planned.fuzz_case.rank ? -1 : 1;
+    if (a->fuzz_case.rank != b->fuzz_case.rank)
+        return a->fuzz_case.rank < b->fuzz_case.rank ? -1 : 1;
     if (a->turn != b->turn)
         return a->turn < b->turn ? -1 : 1;
     return a->place < b->place ? -1 : 1;
 }
 
 /* Likeliest first. Within a rank the fields take turns, so that a short budget reaches them all. */
-static void sort_by_promise(Target *target) {
+static void sort_by_promise(const Target *target, Cases *cases) {
     Arena *scratch = arena_create();
-    size_t count = target->cases.count;
+    size_t count = cases->count;
     Ranked *ranked = ARENA_ARRAY(scratch, Ranked, count + 1);
     Map turns = {0};
     for (size_t i = 0; i < count; i++) {
-        const Case *fuzz_case = &target->cases.items[i].fuzz_case;
+        const Case *fuzz_case = &cases->items[i];
         NameList fields = fields_of_case(scratch, target->layout, fuzz_case);
         const char *field = fields.count == 1 ? fields.items[0] : "";
         size_t *taken = map_get_text(&turns, field);
         if (!taken)
             map_put_text(scratch, &turns, field, taken = ARENA_ARRAY(scratch, size_t, RANK_COUNT));
-        ranked[i] = (Ranked){target->cases.items[i], taken[fuzz_case->rank]++, i};
+        ranked[i] = (Ranked){*fuzz_case, taken[fuzz_case->rank]++, i};
     }
     qsort(ranked, count, sizeof(Ranked), compare_ranked);
     for (size_t i = 0; i < count; i++)
-        target->cases.items[i] = ranked[i].planned;
+        cases->items[i] = ranked[i].fuzz_case;
     arena_destroy(scratch);
 }
 
@@ -194,10 +193,26 @@ static bool in_shard(Arena *arena, const Target *target, const Case *fuzz_case) 
            shard_holds(shard, string_format(arena, "%s %s", target->step->id, fuzz_case->id));
 }
 
+/* Moves what the budget could reach out of `arena`, which it frees. */
+static void keep_quota(Arena *arena, Target *target, Cases *cases) {
+    Arena *lasting = target->fuzzer->arena;
+    Cases kept = {0};
+    NameList notes = {0};
+    for (size_t i = 0; i < target->quota; i++)
+        LIST_PUSH(lasting, &kept, case_copy(lasting, &cases->items[i]));
+    LIST_EACH (const char *const, note, &target->notes)
+        LIST_PUSH(lasting, &notes, text_copy(lasting, *note));
+    target->beyond_quota = cases->count - kept.count;
+    target->endless.space = NULL;
+    target->notes = notes;
+    *cases = kept;
+    arena_destroy(arena);
+}
+
 void selection_plan(Target *target) {
     Fuzzer *fuzzer = target->fuzzer;
-    Arena *arena = fuzzer->arena;
-    Cases cases = all_cases(target);
+    Arena *arena = arena_create();
+    Cases cases = all_cases(arena, target);
     selection_filter(arena, target, &cases);
     if (target_is_deep(target))
         drop_repeats(target, &cases);
@@ -205,13 +220,18 @@ void selection_plan(Target *target) {
         keep_likeliest(target, &cases);
     if (selection_cap(arena, target, fuzzer->run->flow->seed, &cases))
         flow_note_seed_used(fuzzer->run->flow);
-    LIST_EACH (const Case, fuzz_case, &cases) {
-        const char *step_id = take_step_id(fuzzer, case_step_id(arena, target, fuzz_case));
-        if (in_shard(arena, target, fuzz_case))
-            LIST_PUSH(arena, &target->cases, (PlannedCase){*fuzz_case, step_id});
-    }
     if (budget_is_set(&fuzzer->campaign->budget))
-        sort_by_promise(target);
+        sort_by_promise(target, &cases);
+    if (target->quota > 0 && cases.count > target->quota)
+        keep_quota(arena, target, &cases);
+    else
+        arena_adopt(fuzzer->arena, arena);
+    LIST_EACH (const Case, fuzz_case, &cases) {
+        const char *step_id = take_step_id(fuzzer, case_step_id(fuzzer->arena, target, fuzz_case));
+        if (in_shard(fuzzer->arena, target, fuzz_case))
+            LIST_PUSH(fuzzer->arena, &target->cases, (PlannedCase){*fuzz_case, step_id});
+    }
+    target->is_planned = true;
 }
 
 bool selection_draw(Arena *arena, const Target *target, uint64_t index, PlannedCase *drawn) {

@@ -17,7 +17,7 @@
 typedef struct {
     Session session;
     Schedule schedule;
-    size_t planned; /* 0 if there is no end to them */
+    size_t planned; /* 0 if it is not known */
     Duration next_progress;
 } Sender;
 
@@ -166,10 +166,11 @@ void send_cases(const Sending *sending) {
     Sender sender = {.session = {.budget = sending->budget, .jobs = sending->jobs}};
     sender.schedule = (Schedule){
         &sender.session, {(Target **)sending->targets, sending->count}, sending->in_plan};
+    bool is_countable = !budget_is_set(&sending->budget);
     for (size_t i = 0; i < sending->count; i++) {
         sending->targets[i]->next = 0;
-        if (!budget_is_set(&sending->budget))
-            sender.planned += sending->targets[i]->cases.count;
+        is_countable &= sending->targets[i]->is_planned;
+        sender.planned = is_countable ? sender.planned + sending->targets[i]->cases.count : 0;
     }
     /* By default, lanes that keep taking the gate together would keep out one that wants it alone.
      */

@@ -5,7 +5,7 @@
 #include "fuzz/target.h"
 
 typedef struct {
-    Target *const *targets; /* each has its `happy` result and its cases */
+    Target *const *targets; /* each has its `happy` result */
     size_t count;
     Budget budget;
     size_t jobs;

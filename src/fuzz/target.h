@@ -45,6 +45,9 @@ typedef struct {
 
     LIST(PlannedCase) cases;
     NameList notes;
+    bool is_planned;     /* it has its cases: see selection_plan */
+    size_t quota;        /* if set, the most cases that are kept */
+    size_t beyond_quota; /* how many were not */
 
     /* Known once the happy path has run the step. */
     const StepResult *happy;

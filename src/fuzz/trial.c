@@ -64,7 +64,7 @@ StepOptions trial_case_options(Trial *trial) {
                          .state = trial};
 }
 
-static StepResult *send_step(Trial *trial, const Step *step, StepOptions options) {
+StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
     if (!trial_take(trial, 1))
         return NULL;
     options.allow = ask_host;
@@ -94,7 +94,7 @@ void trial_add_aside(Trial *trial, StepResult *result, AsideRole role) {
 
 const StepResult *trial_send_aside(Trial *trial, const Step *step, StepOptions options,
                                    AsideRole role) {
-    StepResult *result = send_step(trial, step, options);
+    StepResult *result = trial_send(trial, step, options);
     if (result)
         trial_add_aside(trial, result, role);
     return result;
@@ -116,12 +116,12 @@ void trial_adopt(Trial *trial, const StepResult *result) {
 bool trial_send_case(Trial *trial, StepOptions options) {
     const Step *step = trial->target->step;
     trial->result = NULL;
-    const StepResult *result = send_step(trial, step, options);
+    const StepResult *result = trial_send(trial, step, options);
     /* What the happy path got past by retrying says nothing about the case. */
     for (size_t i = 0; i < TRANSIENT_RESENDS && result && target_is_deep(trial->target) &&
                        follow_is_transient(trial->target->fuzzer, result);
          i++)
-        result = send_step(trial, step, options);
+        result = trial_send(trial, step, options);
     if (!result) {
         trial->dropped = true;
         return false;

@@ -57,8 +57,12 @@ bool trial_take(Trial *trial, size_t requests);
 /* The options that send the trial's case. */
 StepOptions trial_case_options(Trial *trial);
 
-/* Sends a step in the setup's scope and adds it to the asides, but not to the setup. NULL if it was
- * vetoed or interrupted, or the budget has run out. */
+/* Sends a step in the setup's scope. NULL if it was vetoed or interrupted, or the budget has run
+ * out.
+ */
+StepResult *trial_send(Trial *trial, const Step *step, StepOptions options);
+
+/* The same, and adds it to the asides, but not to the setup. */
 const StepResult *trial_send_aside(Trial *trial, const Step *step, StepOptions options,
                                    AsideRole role);
 
@@ -82,6 +86,11 @@ bool trial_first_sight(Trial *trial, const char *key);
 
 /* Raises the finding to one that a probe saw, unless it has a graver one. */
 void trial_raise(Trial *trial, Finding finding, const char *note);
+
+/* The node that the finding is about: the target's, unless a cleanup broke before its turn came. */
+static inline const char *trial_operation(const Trial *trial) {
+    return (trial->result ? trial->result->step : trial->target->step)->node->name;
+}
 
 /* "500", "NOT_FOUND" or "no response". */
 const char *attempt_status_text(Arena *arena, const Attempt *attempt);

@@ -152,6 +152,7 @@ static Cause *add_cause(const Sighting *sighting, Standing standing) {
     uint64_t hash = string_hash(string_of(case_key(sighting)));
     Cause *cause = ARENA_NEW(arena, Cause);
     *cause = (Cause){.id = text_format(arena, "%012" PRIx64, (hash ^ hash >> 48) & 0xFFFFFFFFFFFF),
+                     .operation = trial_operation(trial),
                      .finding = trial->judgement.finding,
                      .footprint = footprint_copy(arena, &sighting->footprint),
                      .standing = standing,

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     const Target *target;
     const char *id; /* the same in every run, so that a baseline can list it */
+    const char *operation;
     Finding finding;
     Footprint footprint; /* empty if no field is to blame, or it is not known which */
     Standing standing;

@@ -57,7 +57,7 @@ static const char *detail_of(const Trial *trial) {
 }
 
 const char *symptom_of(const Trial *trial) {
-    return text_format(trial->arena, "%s %s %s", trial->target->step->node->name,
+    return text_format(trial->arena, "%s %s %s", trial_operation(trial),
                        finding_name(trial->judgement.finding), detail_of(trial));
 }
 

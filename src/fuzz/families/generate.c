@@ -86,9 +86,8 @@ static void add_random(Target *target, const Subject *subject, Yield *yield) {
     }
 }
 
-Cases families_generate(Target *target) {
+Cases families_generate(Arena *arena, Target *target) {
     const PlanRun *run = target->fuzzer->run;
-    Arena *arena = target->fuzzer->arena;
     Yield yield = {.arena = arena};
     if (!target->happy)
         target->happy = step_preview(arena, run->flow, &run->scope, target->step, NULL);

@@ -6,6 +6,6 @@
 
 /* Also sets the target's `notes` and, under a budget, its `endless` cases. If the step has not run,
  * a preview stands in for its `happy` result. */
-Cases families_generate(Target *target);
+Cases families_generate(Arena *arena, Target *target);
 
 #endif

@@ -8,7 +8,8 @@
 #define START_PATIENCE (200 * MILLISECOND)
 
 bool sequence_needs_quiet(const Case *fuzz_case) {
-    return fuzz_case->sequence.kind == SEQUENCE_AFTER ||
+    return fuzz_case->sequence.kind == SEQUENCE_AT_ONCE ||
+           fuzz_case->sequence.kind == SEQUENCE_AFTER ||
            fuzz_case->sequence.kind == SEQUENCE_AFTER_CLEANUP;
 }
 
@@ -240,6 +241,21 @@ static void send_after(Trial *trial, size_t later) {
         judge_afterlife(trial, maker, topology->vertices[later].step->node);
 }
 
+/* To refuse a parent that still has children is right, but to crash over them is a finding. The
+ * cleanup's request then stands for the case. */
+static void judge_failed_cleanup(Trial *trial, const Node *deleter, const Value *inputs) {
+    Step *step = ARENA_NEW(trial->arena, Step);
+    *step = (Step){.id = deleter->name, .node = deleter};
+    const StepResult *result = trial_send(
+        trial, step, (StepOptions){.id = trial->step_id, .as_case = true, .inputs = inputs});
+    if (!result || error_category_of_status(result->last.status) != CATEGORY_SERVER)
+        return;
+    trial->dropped = false;
+    trial_adopt(trial, result);
+    trial->note =
+        text_format(trial->arena, "it breaks on the setup of %s", trial->target->step->id);
+}
+
 static void send_after_cleanup(Trial *trial, size_t maker) {
     const Fuzzer *fuzzer = trial->target->fuzzer;
     SetupPart *part = setup_part(trial->setup, maker);
@@ -253,9 +269,12 @@ static void send_after_cleanup(Trial *trial, size_t maker) {
                     &(CleanupOptions){.silent = trial->lane->silent, .may_fail = true});
     trial->setup->changed[maker] = true;
     trial->dropped = tally.ran == 0 || tally.failed > 0;
-    if (tally.failed > 0)
-        LIST_PUSH(part->arena, &part->cleanup.entries, owed);
     const Node *deleter = owed.step->node->cleanup->node;
+    if (tally.failed > 0) {
+        LIST_PUSH(part->arena, &part->cleanup.entries, owed);
+        judge_failed_cleanup(trial, deleter, owed.known);
+        return;
+    }
     if (!trial->dropped && trial_send_case(trial, trial_case_options(trial)) &&
         node_has_method(deleter, "DELETE"))
         judge_afterlife(trial, maker, deleter);

@@ -8,8 +8,8 @@
 /* `later` are the steps that may follow the target. */
 void family_sequence(const Target *target, const bool *later, Yield *yield);
 
-/* Whether the case sends an ID that has been deleted. A server may give that ID to the next thing
- * that it creates, so no other lane may be sending. */
+/* Whether no other lane may be sending. A server may give a deleted ID to the next thing that it
+ * creates, and requests that are meant to collide must not queue behind others. */
 bool sequence_needs_quiet(const Case *fuzz_case);
 
 /* Builds the setup that the trial's sequence calls for. False if a copy failed. */

@@ -225,6 +225,22 @@ def test_more_successes_at_once_than_in_turn_are_a_race(tracker):
     assert cause["case"]["note"].endswith("of 8 requests succeeded at once, but only 1 in turn")
 
 
+def test_a_delete_that_crashes_over_children_is_one_cause_and_one_that_refuses_is_none(tracker):
+    def has_cards(call):
+        return any(card["board"] == call.key for card in tracker.cards.values())
+
+    flags = "--fuzz-case sequence.after-cleanup-board"
+    tracker.plant("dropBoard", lambda call: has_cards(call) and 409)
+    assert tracker.fuzz("edit,close", "sequence", flags).json["causes"] == []
+
+    tracker.plant("dropBoard", lambda call: has_cards(call) and crash("foreign key"))
+    [cause] = causes(tracker.fuzz("edit,close", "sequence", flags, exit=1))
+
+    assert (cause["operation"], cause["count"], cause["confirmed"]) == ("dropBoard", 2, True)
+    assert "-X DELETE" in cause["curl"] and not tracker.boards
+    assert causes(tracker.replay(cause, exit=1))[0]["id"] == cause["id"]
+
+
 def test_a_success_on_a_deleted_resource_is_found_unless_the_plan_expects_it(tracker):
     tracker.plant("dropCard", lambda call: Reply(204))
     flags = "--fuzz-case sequence.after-cleanup-card"

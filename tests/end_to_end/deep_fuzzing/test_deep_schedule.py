@@ -148,6 +148,16 @@ def test_the_plans_of_a_batch_share_the_budget(tracker):
     assert [run["step_count"] - len(STEPS) for run in batch.json["runs"]] == [30, 30]
 
 
+def test_with_very_many_targets_the_run_says_how_many_the_budget_never_reached(tracker):
+    tracker.project.plan("flow", [*STEPS[:2], *({"id": f"read{n}", "node": "read"}
+                                                for n in range(60))])
+
+    run = tracker.fuzz("read", "auth", "--fuzz-requests 30")
+
+    assert tracker.count("read") == 60 + 30
+    assert run.json["fuzz"]["warnings"] == ["the budget ran out before 50 of 60 steps got any case"]
+
+
 def test_a_read_runs_on_a_copy_only_if_the_plan_went_on_to_change_its_resource(tracker):
     tracker.fuzz("read", "auth")
     assert tracker.count("read") == 4 and tracker.after_plan.count("read 2") == 3
