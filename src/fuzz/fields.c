@@ -28,7 +28,7 @@ static const char *segment_field(Arena *arena, const Layout *layout, String path
     string_to_int64(path, &index);
     LIST_EACH (const LayoutField, field, &layout->fields)
         if (field->place == PLACE_PATH)
-            count = (int64_t)field->segment + 1;
+            count = (int64_t)field->segment + 1 + layout->path_ends_in_slash;
     size_t segment = (size_t)(index < 0 ? index + count : index);
     LIST_EACH (const LayoutSlot, slot, &layout->slots)
         if (slot->place == PLACE_PATH && slot->field && slot->field->segment == segment)

@@ -27,8 +27,31 @@ static const char *shape_of(Arena *arena, String path) {
     return buffer_text(&out);
 }
 
+/* Whether the segment only says by which field the next one picks an item of the one before:
+ * /users/by-email/{address}, /tags/name/{name}. */
+static bool is_selector(Arena *arena, String before, String segment, String next) {
+    const char *words = words_of(arena, segment);
+    if (!string_starts_with(next, STRING("{")) || string_contains(segment, STRING("{")))
+        return false;
+    return string_starts_with(string_of(words), STRING("by ")) ||
+           (name_is_plural(arena, before) && !name_is_plural(arena, segment) &&
+            word_rank(string_of(words), ID_WORDS " " KEY_WORDS " email tag") != NOT_FOUND);
+}
+
+static String without_selectors(Arena *arena, String path) {
+    Buffer out = {.arena = arena};
+    for (String before = {0}, segment; string_next_piece(&path, '/', &segment); before = segment) {
+        if (segment.length == 0 || is_selector(arena, before, segment, path))
+            continue;
+        buffer_add_byte(&out, '/');
+        buffer_add(&out, segment);
+    }
+    return buffer_string(&out);
+}
+
 /* From the last segment that is more than a parameter or a verb: /posts/{id}/lock gives "post". */
 static const char *noun_of(Arena *arena, String path) {
+    path = without_selectors(arena, path);
     for (size_t slash; (slash = string_find_last_byte(path, '/')) != NOT_FOUND;
          path.length = slash) {
         String segment = string_slice(path, slash + 1, string_find_byte(path, '{', slash));
@@ -249,6 +272,17 @@ static void place_key(Arena *arena, String shape, size_t at, Slot *slot) {
     slot->key = text_format(arena, "%s@%zu", slot->item, at);
 }
 
+/* `lead` is the path up to the parameter's name. */
+static void skip_selector(Arena *arena, String lead, Slot *slot) {
+    String collection = string_of(slot->collection);
+    size_t slash = string_find_last_byte(collection, '/');
+    const char *direct =
+        shape_of(arena, without_selectors(arena, string_concat(arena, lead, STRING("}"))));
+    if (slash != NOT_FOUND &&
+        text_equal(direct, text_format(arena, "%.*s/{}", (int)slash, slot->collection)))
+        slot->collection = string_to_text(arena, string_slice(collection, 0, slash));
+}
+
 static void add_keys(Outliner *outliner) {
     Arena *arena = outliner->arena;
     Endpoint *endpoint = outliner->endpoint;
@@ -263,7 +297,9 @@ static void add_keys(Outliner *outliner) {
             return;
         Slot *slot = parameter_slot(arena, parameter);
         place_key(arena, shape, at, slot);
-        slot->path_noun = noun_of(arena, string_slice(path, 0, (size_t)(name.bytes - path.bytes)));
+        String lead = string_slice(path, 0, (size_t)(name.bytes - path.bytes));
+        slot->path_noun = noun_of(arena, lead);
+        skip_selector(arena, lead, slot);
         add_root(outliner, slot);
         LIST_PUSH(arena, &endpoint->keys, slot);
     }

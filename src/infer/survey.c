@@ -167,6 +167,7 @@ bool survey_run(Stage *stage, const Catalog *catalog, const SurveyOptions *optio
         before = scout.is_first_pass ? NOT_FOUND : count_reached(&scout);
         make_pass(&scout);
     }
+    enrich_updates(&scout);
     /* The budget does not cover cleaning up. */
     scout.options.requests = 0;
     scout.options.deadline = 0;

@@ -8,6 +8,7 @@ static bool in_block_at(const Sketch *sketch, size_t offset) {
 
 static void read_segments(Sketch *sketch, size_t end) {
     String path = string_slice(sketch->text, 0, end);
+    sketch->builder->layout->path_ends_in_slash = string_ends_with(path, STRING("/"));
     bool shifted = false;
     size_t start = string_starts_with(path, STRING("/"));
     for (size_t index = 0; start <= end; index++) {

@@ -67,7 +67,8 @@ typedef enum { BODY_NONE, BODY_JSON, BODY_FORM, BODY_MULTIPART, BODY_TEXT } Body
 
 typedef struct {
     BodyKind body;
-    bool body_is_object; /* JSON that opens with `{` and could be read to its end */
+    bool path_ends_in_slash; /* which makes one more segment, empty and without a field */
+    bool body_is_object;     /* JSON that opens with `{` and could be read to its end */
 
     /* Both in written order, a container before its members: path, query, headers, body. */
     LIST(LayoutField) fields;

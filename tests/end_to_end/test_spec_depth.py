@@ -3,7 +3,7 @@
 import pytest
 
 from harness import Reply
-from harness.described_api import NUMBER, DescribedApi, record
+from harness.described_api import NUMBER, TEXT, DescribedApi, array, record
 
 
 @pytest.fixture
@@ -31,3 +31,40 @@ def test_a_stored_value_is_followed_into_a_read_that_computes_with_it(api):
     run = api.fuzz("--json", "--fuzz-with", "follow", exit=1)
 
     assert causes(run) == [("resizeHall", "later-error")]
+
+
+@pytest.mark.parametrize("route", ["/tags/name/{name}", "/tags/by-name/{name}"])
+def test_a_segment_that_names_the_field_to_look_up_by_is_no_collection(api, route):
+    tags = api.collection("/tags", "tag")
+
+    @api.on(f"PATCH {route}", record("note"))
+    def annotateTag(request, name):
+        return 200 if name in {tag["name"] for tag in tags.values()} else 404
+
+    api.reaches_all()
+
+
+def test_a_path_with_a_final_slash_keeps_its_parameters_apart(api):
+    @api.on("GET /grid/{row}/{column}/", types={"row": NUMBER, "column": NUMBER})
+    def getCell(request, row, column):
+        return 500 if "9223372036854775807" in (row, column) else 200
+
+    run = api.fuzz("--json", "--fuzz-with", "fields", exit=1)
+
+    assert {cause["case"]["field"] for cause in run.json["causes"] if cause["fails"]} == {
+        "path.row", "path.column"}
+
+
+def test_an_update_is_given_real_ids_for_its_optional_references(api):
+    notes, labels = api.collection("/notes", "note"), api.collection("/labels", "label")
+
+    @api.on("PATCH /notes/{id}", record(title=TEXT, labelIds=array(NUMBER)))
+    def editNote(request, id):
+        given = [str(label) for label in request.json.get("labelIds", [])]
+        if id not in notes or not set(given) <= set(labels):
+            return 404
+        return 200 if len(set(given)) == len(given) else Reply(500, "duplicate key")
+
+    run = api.fuzz("--json", "--include", "editNote", "--fuzz-with", "fields", exit=1)
+
+    assert causes(run) == [("editNote", "server-error")] and not labels

@@ -148,13 +148,14 @@ static String with_other_letters(Arena *arena, String text) {
     return buffer_string(&out);
 }
 
-/* Such as EUR, en-GB, 09:30 or 4x6; not prose, and not a word with a random ending. */
+/* Such as EUR, en-GB, 09:30, #ffaacc or 4x6; not prose, and not a word with a random ending. */
 static bool looks_like_code(String text) {
     size_t plain = 0;
     for (size_t i = 0; i < text.length; i++)
         plain += text.bytes[i] != ascii_upper(text.bytes[i]);
+    bool has_sigil = !ascii_is_letter(text.bytes[0]) && !ascii_is_digit(text.bytes[0]);
     return !string_contains(text, STRING(" ")) &&
-           (plain <= 3 || string_contains(text, STRING("/")));
+           (plain <= 3 || has_sigil || string_contains(text, STRING("/")));
 }
 
 /* Text of a form that nobody declared still has the form of the value that was accepted. These keep
@@ -176,13 +177,13 @@ static void offer_near_misses(Maker *maker, bool has_known_format) {
         offer_string(maker, "other-digits", VARIATION_ODD, RANK_LAST, with_digits(arena, own, "٣"));
     }
     if (is_code)
-        offer_string(maker, "other-letters", VARIATION_ODD, RANK_SECOND,
+        offer_string(maker, "other-letters", VARIATION_ODD, RANK_FIRST,
                      with_other_letters(arena, own));
     String upper = string_upper(arena, own);
     offer_string(maker, "other-case", VARIATION_ODD, RANK_THIRD,
                  string_equal(own, upper) ? string_lower(arena, own) : upper);
     if (is_code)
-        offer_string(maker, "cut-short", VARIATION_ODD, RANK_THIRD,
+        offer_string(maker, "cut-short", VARIATION_ODD, RANK_SECOND,
                      utf8_truncate(own, own.length / 2));
     /* In several languages `$` also matches before a final line break. */
     if (is_shaped)
