@@ -144,7 +144,7 @@ def measure_issues(bench: Bench) -> bool:
 
 
 def measure_whole(bench: Bench) -> bool:
-    report = bench.fuzz("--fuzz-time", "120s", "--no-narrow", "--save-project", "project")
+    report = bench.fuzz("--fuzz-requests", "6000", "--no-narrow", "--save-project", "project")
     reached, chosen = count_operations(report)
     print(f"whole: {reached} of {chosen} operations reached (target half); "
           f"{len(report['operations']['skipped'])} skipped as too far-reaching")

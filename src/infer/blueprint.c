@@ -241,6 +241,16 @@ static bool is_documented(Arena *arena, const Schema *schema, const char *text) 
     return true;
 }
 
+/* A listing may be empty in a plan that takes nothing from it. */
+static const Value *body_rule(Arena *arena, const Call *call, const char *path) {
+    if (call->endpoint->effect != EFFECT_READ)
+        return value_text(arena, path);
+    Value *rule = value_object(arena);
+    value_add_text(arena, rule, "path", path);
+    value_add_flag(arena, rule, "optional", true);
+    return rule;
+}
+
 static const Value *response_of(Arena *arena, const DraftNode *draft) {
     const Schema *schema = openapi_success_schema(draft->call->endpoint->operation);
     Value *response = value_object(arena), *rules = value_object(arena);
@@ -249,9 +259,8 @@ static const Value *response_of(Arena *arena, const DraftNode *draft) {
         const char *text = output->locator.text;
         if (output->locator.kind == LOCATOR_BODY) {
             /* Validation stops at a modifier, and so lets a field pass that the spec forgot. */
-            value_add_text(
-                arena, rules, output->name,
-                is_documented(arena, schema, text) ? text : text_format(arena, "@this.%s", text));
+            text = is_documented(arena, schema, text) ? text : text_format(arena, "@this.%s", text);
+            value_add(arena, rules, output->name, body_rule(arena, draft->call, text));
         } else if (output->locator.kind == LOCATOR_HEADER) {
             Value *rule = value_object(arena);
             value_add_text(arena, rule, "header", text);

@@ -238,6 +238,8 @@ Fills literal_fills(Arena *arena, const Endpoint *endpoint, const Slot *slot) {
     Fills fills = {0};
     if (text_equal(slot->words, "if match"))
         add(arena, &fills, slot, value_text(arena, "*"));
+    if (is_text && string_contains_fold(view->description, STRING("base64")))
+        add_expression(arena, &fills, slot, "{{random 12 lower}}");
     /* An example that works may work only once, if the API wants it unique. */
     if (is_date || (is_write && (is_text || slot->is_subject)))
         add_sample(arena, &fills, slot);

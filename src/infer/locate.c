@@ -21,6 +21,7 @@ enum {
     FIT_SYNONYM = 80,
     FIT_HOLDER = 78,
     FIT_ANY_KEY = 62,
+    FIT_ANY_NAME = 50,
     MISFIT_COST = 45,
 };
 
@@ -52,7 +53,7 @@ static int fit_of_own(const Walk *walk, const Slot *slot, const Leaf *leaf) {
     if (!*leaf->words || (leaf->is_listed && words_equal(leaf->words, walk->noun)))
         return FIT_SYNONYM;
     if (*rest && !words_end_with(rest, walk->noun) && !words_end_with(rest, walk->source->noun))
-        return 0;
+        return leaf->locator.kind == LOCATOR_SENT && text_equal(last, "name") ? FIT_ANY_NAME : 0;
     if (text_equal(last, wanted) && rank != NOT_FOUND)
         return *rest ? FIT_KIND_AND_WORD : FIT_LAST_WORD;
     if (are_synonyms(last, wanted) || words_equal(leaf->words, walk->noun))

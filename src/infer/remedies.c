@@ -48,7 +48,8 @@ static bool mend_field(Search *search, const Slot *slot) {
     return (!slot->required && !slot->is_subject && search_try(search, without)) ||
            (slot->kind == SLOT_VALUE &&
             (search_try_choices(search, slot, 2 * VALUES_PER_FIELD, true) ||
-             search_try_choices(search, slot, VALUES_PER_FIELD, false)));
+             (search->lead.answer.status != 404 &&
+              search_try_choices(search, slot, VALUES_PER_FIELD, false))));
 }
 
 bool remedies_heed_complaint(Search *search) {
@@ -76,7 +77,8 @@ static void try_other_ids(Search *search) {
         const Fill *fill = &fills->items[i];
         const Fill *proven = map_get_text(&search->drafter->scout->keys, fill->slot->key);
         if (!proven && (fill->source || fill->slot->key || fill->slot->is_id))
-            search_try_choices(search, fill->slot, OTHER_KEYS, fill->source != NULL);
+            search_try_choices(search, fill->slot, fill->source ? 2 * OTHER_KEYS : OTHER_KEYS,
+                               fill->source != NULL);
     }
 }
 

@@ -6,9 +6,12 @@
 
 /* Data that no operation makes, such as a shop's products, can only be taken as it is found. */
 static bool can_be_made(Scout *scout, const Endpoint *endpoint, const Slot *slot) {
-    LIST_EACH (const Supplier, supplier, scout_suppliers(scout, endpoint, slot))
+    LIST_EACH (const Supplier, supplier, scout_suppliers(scout, endpoint, slot)) {
+        if (supplier->lists_values)
+            return false;
         if (supplier->kinship >= KINSHIP_KIND && supplier->endpoint->surely_creates)
             return true;
+    }
     return false;
 }
 

@@ -176,9 +176,10 @@ static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
     const Slot *slot = need->slot;
     bool makes = endpoint_may_make(source);
     supplier->link = declared_link(arena, source, consumer, slot);
-    bool is_declared = supplier->link.text != NULL;
-    if (!is_declared)
+    if (!supplier->link.text) {
         supplier->link = allowed_values(arena, need, source);
+        supplier->lists_values = supplier->link.text != NULL;
+    }
     if (!supplier->link.text && !makes && source->effect != EFFECT_READ)
         return false;
     if (is_in_collection(slot, source))
@@ -195,7 +196,7 @@ static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
         return false;
     bool is_maker = makes && supplier->kinship >= KINSHIP_KIND;
     supplier->score =
-        (supplier->link.text && (makes || !is_declared) ? LINK_SCORE : 0) +
+        (supplier->link.text && (makes || supplier->lists_values) ? LINK_SCORE : 0) +
         (supplier->link.text ? KINSHIP_SCORE : 0) +
         (is_maker ? MAKER_SCORE + (source->surely_creates ? KINSHIP_SCORE / 2 : 0) : 0) +
         KINSHIP_SCORE * (int)supplier->kinship + nearness(source, consumer);

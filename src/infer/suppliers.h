@@ -16,7 +16,8 @@ typedef struct {
     const Endpoint *endpoint;
     Kinship kinship;
     int score;
-    Locator link; /* where the spec says that the value is; else its text is NULL */
+    Locator link;      /* where the spec says that the value is; else its text is NULL */
+    bool lists_values; /* it shows the words that the slot allows, which name no resource */
 } Supplier;
 
 typedef LIST(Supplier) Suppliers;

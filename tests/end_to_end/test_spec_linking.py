@@ -175,6 +175,15 @@ def test_an_id_that_only_a_listing_shows_is_found_by_the_name_that_was_sent(api)
     assert len(api.server.received("PATCH *")) > 20
 
 
+def test_a_listing_that_is_empty_later_fails_no_plan_that_takes_nothing_from_it(api):
+    answers = [[{"id": "a1"}]]
+    api.on("GET /guests", name="listGuests")(lambda _: answers.pop() if answers else [])
+    api.on("GET /guests/{id}", name="getGuest")(lambda _, id: 403)
+
+    assert api.survey("--save-project", "saved").reached == {"listGuests"}
+    api.aat("run plan listGuests --manifest saved", exit=0)
+
+
 def test_a_login_is_given_what_the_registration_was_sent(api):
     passwords = {}
 

@@ -81,6 +81,8 @@ def test_values_suit_their_names_and_come_from_the_error_or_a_list_of_allowed_on
     def getLimits(request):
         return {"allowed_reactions": ["+1"]}
 
+    api.collection("/contents", "content")
+
     @api.on("POST /reactions", record("content"))
     def createReaction(request):
         return 201 if request.json["content"] == "+1" else 403
