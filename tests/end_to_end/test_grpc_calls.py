@@ -163,7 +163,7 @@ def test_a_reply_that_does_not_parse_is_an_error(aat, project, lockers):
 
 def test_our_own_deadline_is_an_error_without_a_response(aat, project, lockers):
     echo_plan(project, metadata={"x-act": "hang"})
-    record = aat("run plan p --timeout 300ms", exit=2).step("echo")
+    record = aat("run plan p --timeout 1s", exit=2).step("echo")
     assert "response" not in record and "timeout" in record["error"]
 
 

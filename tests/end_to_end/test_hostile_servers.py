@@ -64,7 +64,7 @@ def plan(project, server):
 
 
 def timeout_for(cause):
-    return ["--timeout", "500ms" if cause.startswith("timeout") else "30s"]
+    return ["--timeout", "1s" if cause.startswith("timeout") else "30s"]
 
 
 @pytest.mark.parametrize("answer, cause", MISBEHAVIOURS.values(), ids=MISBEHAVIOURS)

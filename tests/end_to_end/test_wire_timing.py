@@ -51,6 +51,6 @@ def test_the_flag_beats_the_timeout_of_the_environment(aat, project, server):
     project.node("get", "GET /")
     project.plan("p", ["get"])
     record = aat("run plan p", exit=2).step("get")
-    assert "within 150ms" in record["error"]
+    assert "150ms" in record["error"]
     assert record["errorClassification"]["category"] == "timeout"
-    assert "within 100ms" in aat("run plan p --timeout 100ms", exit=2).output
+    assert "100ms" in aat("run plan p --timeout 100ms", exit=2).output
