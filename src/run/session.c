@@ -154,9 +154,8 @@ NameList session_replay_arguments(Arena *arena, const Session *session) {
     LIST_EACH (const char *const, route, &environment->url_overrides)
         add_flag(arena, &arguments, "--override", *route);
     if (options->timeout > 0)
-        add_flag(
-            arena, &arguments, "--timeout",
-            text_format(arena, "%lldms", (long long)((options->timeout - 1) / MILLISECOND + 1)));
+        add_flag(arena, &arguments, "--timeout",
+                 text_format(arena, "%lldms", (long long)(options->timeout - 1) / MILLISECOND + 1));
     if (environment->no_auto_overrides)
         LIST_PUSH(arena, &arguments, "--no-auto-overrides");
     if (options->allow_remote_refs)

@@ -278,7 +278,7 @@ Exchange http2_transfer(Arena *arena, Http2 *http2, const Transfer *transfer) {
     size_t head_bytes = 0;
     LIST_EACH (const nghttp2_nv, field, &fields)
         head_bytes += field->namelen + field->valuelen;
-    if (head_bytes > REQUEST_HEAD_LIMIT)
+    if (head_bytes > REQUEST_HEAD_MEGABYTES * MEGABYTE)
         return exchange_head_too_large(arena, transfer);
     Stream *stream = ARENA_NEW(arena, Stream);
     Exchange exchange = send_once(arena, http2, transfer, &fields, stream);

@@ -49,8 +49,8 @@ Exchange exchange_connect_timeout(Arena *arena, const Transfer *transfer) {
 
 Exchange exchange_head_too_large(Arena *arena, const Transfer *transfer) {
     return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER,
-                            "the URL and headers for %s are over the limit of %zu MB",
-                            host_of(arena, transfer), REQUEST_HEAD_LIMIT / MEGABYTE);
+                            "the URL and headers for %s are over the limit of %d MB",
+                            host_of(arena, transfer), REQUEST_HEAD_MEGABYTES);
 }
 
 Exchange exchange_too_large(Arena *arena, const Transfer *transfer) {

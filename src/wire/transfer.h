@@ -9,7 +9,7 @@
 #define USER_AGENT "aat/" AAT_VERSION
 
 /* libcurl's own, which gRPC keeps to as well. */
-#define REQUEST_HEAD_LIMIT MEGABYTE
+#define REQUEST_HEAD_MEGABYTES 1
 
 /* What bounds a request, with all its redirects. */
 typedef struct {

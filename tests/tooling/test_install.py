@@ -44,8 +44,8 @@ def test_a_clone_runs_the_demo_and_gives_a_working_package_and_installation(aat,
     run("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), clone)
 
     demo = run("./dev", "demo", cwd=clone)
-    assert QUICK_START_SUMMARY in demo and "server-error" in demo
-    assert "warning:" not in demo.partition("==> In examples/shop")[0]
+    assert QUICK_START_SUMMARY in demo and "fails from 256 characters; 255 is accepted" in demo
+    assert "warning:" not in demo.partition("==> A plan")[0]
 
     run("./dev", "package", cwd=clone)
     package, = clone.glob("build/package/*.deb")
