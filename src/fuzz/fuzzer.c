@@ -165,10 +165,14 @@ static void warn_of_gaps(const Sending *sending) {
         const Target *target = sending->targets[i];
         warn_of_answers(target);
         planned += target->cases.count + target->beyond_quota;
+        size_t unsent_before = unsent;
         unsent += target->beyond_quota;
         unreached += !target->is_planned;
         LIST_EACH (const PlannedCase, planned_case, &target->cases)
             unsent += !planned_case->taken;
+        /* Among many steps, what was never planned matters only if all that was has been sent. */
+        if (sending->count > 1 && unsent > unsent_before && budget_is_spent(&sending->budget))
+            continue;
         LIST_EACH (const char *const, note, &target->notes)
             if (notes++ < NOTES_SHOWN)
                 fuzzer_warn(first, "%s: %s", target->step->id, *note);

@@ -274,6 +274,11 @@ Fills offered_fills(Arena *arena, const Slot *slot, String text) {
         if ((list = string_find(lower, string_of(openings[i]), 0)) != NOT_FOUND)
             list += strlen(openings[i]);
     Fills fills = {0};
+    if (schema_view(slot->schema)->type == SCHEMA_STRING &&
+        words_use(words_of(arena, text), "dns fqdn hostname")) {
+        add_expression(arena, &fills, slot, "aat{{random 8}}.example");
+        add_expression(arena, &fills, slot, "aat{{random 8}}.example.");
+    }
     for (size_t start = 0, end = 0; start < text.length; start = ++end) {
         while (end < text.length &&
                is_made_of(string_slice(text, end, end + 1), DIGITS LOWER UPPER "_-+.#/"))

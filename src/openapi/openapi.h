@@ -124,9 +124,11 @@ typedef struct {
 
     LIST(OpenApiRequirement) security; /* any one of them is enough */
     bool needs_credentials;            /* there are requirements, and none is empty */
+
+    const struct OpenApi *spec; /* NULL with a defect */
 } OpenApiOperation;
 
-typedef struct {
+typedef struct OpenApi {
     const char *name;    /* the path or URL that it was loaded from */
     const char *version; /* "2.0", "3.1.0" */
     String title, description;
@@ -161,6 +163,11 @@ void openapi_warnings(const OpenApi *spec, Error *error);
 /* The schemas under `components` or `definitions`. openapi_schema gives NULL for other names. */
 NameList openapi_schema_names(Arena *arena, const OpenApi *spec);
 const Schema *openapi_schema(const OpenApi *spec, const char *name);
+
+/* Whether most of the operations written just before this one take the parameter too, so that one
+ * piece of code is likely to read it for them all. False for the first few that take it. */
+bool openapi_parameter_is_common(const OpenApiOperation *operation,
+                                 const OpenApiParameter *parameter);
 
 /* The rest give NULL when there is none. */
 

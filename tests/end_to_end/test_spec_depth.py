@@ -3,7 +3,7 @@
 import pytest
 
 from harness import Reply
-from harness.described_api import NUMBER, TEXT, DescribedApi, array, record
+from harness.described_api import NUMBER, TEXT, DescribedApi, array, record, refuse
 
 
 @pytest.fixture
@@ -68,3 +68,42 @@ def test_an_update_is_given_real_ids_for_its_optional_references(api):
     run = api.fuzz("--json", "--include", "editNote", "--fuzz-with", "fields", exit=1)
 
     assert causes(run) == [("editNote", "server-error")] and not labels
+
+
+def test_a_header_of_every_operation_does_not_use_up_a_short_budget(api):
+    for n in range(12):
+        api.on(f"GET /sums/{n}", name=f"sum{n}", query={"n": NUMBER})(lambda request: 200)
+        api.document["paths"][f"/sums/{n}"]["get"]["parameters"].append(
+            {"name": "X-Client", "in": "header", "schema": TEXT})
+
+    api.fuzz("--fuzz-with", "fields", "--fuzz-requests", "180", exit=0)
+
+    tried = {request.path for request in api.server.requests if request.header("X-Client")}
+    assert tried == {f"/sums/{n}" for n in range(6)}
+
+
+def test_a_value_that_breaks_two_later_steps_alike_is_one_cause(api):
+    pages = api.collection("/pages", "page")
+
+    @api.on("PUT /pages/{id}", record("width", width={**NUMBER, "example": 5}))
+    def resizePage(request, id):
+        pages[id]["width"] = int(request.json["width"])
+        return 204
+
+    for view, breaks in (("preview", lambda width: width == 0), ("print", lambda width: width < 1)):
+        api.on(f"GET /pages/{{id}}/{view}", name=view)(
+            lambda request, id, breaks=breaks: 500 if breaks(pages[id].get("width", 1)) else {})
+
+    run = api.fuzz("--json", "--include", "resizePage,preview,print", "--fuzz-with", "follow",
+                   exit=1)
+
+    assert causes(run) == [("resizePage", "later-error")]
+
+
+def test_a_refusal_that_speaks_of_dns_gets_a_name_in_full(api):
+    @api.on("POST /zones", record("name"))
+    def createZone(request):
+        name = request.json["name"]
+        return 201 if name.endswith(".") else refuse(422, f"DNS name '{name}' is not absolute")
+
+    api.reaches_all()

@@ -274,6 +274,9 @@ static const char *narrow_text(const Spot *spot) {
     bool has_limit = bisect(&head);
     Search tail = {spot, value_in(spot), make_tail, 0, head.failing, TRY_UNCLEAR};
     bisect(&tail);
+    /* If a plain letter fails as well, the fault is not about characters. */
+    if (tail.failing == 1 && ascii_is_letter(value_in(spot)->text.bytes[0]))
+        return NULL;
     if (tail.failing == 1)
         return text_format(spot->narrowing->arena, "the character %s is enough",
                            string_quote(spot->narrowing->arena, value_in(spot)->text));

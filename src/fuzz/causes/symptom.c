@@ -25,11 +25,14 @@ const char *symptom_violation(const Trial *trial, const StepResult *result) {
                : NULL;
 }
 
-const char *symptom_of_answer(const Trial *trial, const StepResult *result) {
+static const char *failure_text(const Trial *trial, const StepResult *result) {
     const char *violation = symptom_violation(trial, result);
+    return violation ? violation : error_text_of(trial->arena, result, trial->fuzz_case);
+}
+
+const char *symptom_of_answer(const Trial *trial, const StepResult *result) {
     return text_format(trial->arena, "%s %s", result->step->node->name,
-                       violation ? violation
-                                 : error_text_of(trial->arena, result, trial->fuzz_case));
+                       failure_text(trial, result));
 }
 
 static const char *detail_of(const Trial *trial) {
@@ -41,7 +44,8 @@ static const char *detail_of(const Trial *trial) {
     case FINDING_SCHEMA_VIOLATION:
         return symptom_of_answer(trial, trial->result);
     case FINDING_LATER_ERROR:
-        return symptom_of_answer(trial, trial->witness);
+        /* A stored value breaks many steps alike, and it is chance which is sent first. */
+        return failure_text(trial, trial->witness);
     case FINDING_REJECTED_VALID:
         return error_text_of(arena, trial->result, trial->fuzz_case);
     case FINDING_ACCEPTED_INVALID:

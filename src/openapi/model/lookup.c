@@ -12,6 +12,18 @@ const OpenApiParameter *openapi_parameter(const OpenApiOperation *operation,
     return NULL;
 }
 
+bool openapi_parameter_is_common(const OpenApiOperation *operation,
+                                 const OpenApiParameter *parameter) {
+    enum { NEIGHBOURS = 8, MOST = 6 };
+    size_t index = operation->entry->index, count = 0;
+    for (size_t back = 1; operation->spec && back <= NEIGHBOURS && back <= index; back++) {
+        const OpenApiEntry *entry = &operation->spec->entries.items[index - back];
+        count += openapi_parameter(openapi_operation(operation->spec, entry), parameter->location,
+                                   string_of(parameter->name)) != NULL;
+    }
+    return count >= MOST;
+}
+
 const OpenApiResponse *openapi_response(const OpenApiOperation *operation, int status) {
     LIST_EACH (const OpenApiResponse, response, &operation->responses)
         if (status >= response->low && status <= response->high)

@@ -82,6 +82,7 @@ static const OpenApiOperation *compile(const OpenApi *spec, const OpenApiEntry *
     Arena *arena = state->store->arena;
     const EntryState *places = &state->entries.items[entry->index];
     OpenApiOperation *operation = ARENA_NEW(arena, OpenApiOperation);
+    operation->spec = spec;
     OperationBuilder builder = {spec,
                                 state->store,
                                 arena,

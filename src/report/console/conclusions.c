@@ -8,6 +8,7 @@
 #define LONGEST_CURL_SHOWN 1000
 #define ANSWER_WIDTH 160
 #define OPERATIONS_NAMED 3
+#define OPERATIONS_WIDTH 60
 /* With causes in view, the summary has to fit a screen or two. */
 #define CAUSES_IN_FULL 10
 #define WARNINGS_OF_A_KIND 4
@@ -51,6 +52,8 @@ static void add_cause_heading(Printout *printout, const CauseGroup *group) {
     const Value *cause = group->first;
     NameList named = group->operations;
     named.count = named.count > OPERATIONS_NAMED ? OPERATIONS_NAMED : named.count;
+    while (named.count > 1 && strlen(names_join(arena, &named, ", ")) > OPERATIONS_WIDTH)
+        named.count--;
     terminal_paint(printout->terminal, out,
                    field_flag(cause, "fails") ? COLOUR_BAD : COLOUR_WARNING, "%*s  %-16s ",
                    printout->indent, "", field_text(arena, cause, "finding"));

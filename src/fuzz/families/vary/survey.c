@@ -207,6 +207,10 @@ static void add_root(Walk *walk, const Carrier *carrier) {
         root.label = text_format(walk->arena, "%s.%s", patch_place_name(carrier->where),
                                  string_printable(walk->arena, root.name));
     }
+    const OpenApiOperation *operation = walk->survey->subject->operation;
+    if (operation && (carrier->where == PATCH_HEADER || carrier->where == PATCH_COOKIE) &&
+        openapi_parameter_is_common(operation, parameter))
+        root.remoteness = 2;
     add_site(walk, root, carrier->sent);
 }
 
