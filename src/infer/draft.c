@@ -137,13 +137,26 @@ static void add_mentions(Drafter *drafter, const Call *call, const Slot *slot, C
             add_located(drafter, call, slot, &(Supplier){*endpoint, KINSHIP_MENTION}, choices);
 }
 
+/* A supplier that only may have the value is not worth building a setup for. */
+static bool is_worth_asking(const Drafter *drafter, const Slot *slot, const Supplier *supplier) {
+    const Endpoint *source = supplier->endpoint;
+    const Slot *key = endpoint_last_key(source);
+    if (supplier->kinship >= KINSHIP_KIND || supplier->link.text)
+        return true;
+    if (!slot->key && !slot->is_id && !slot_names_person(slot))
+        return false;
+    bool has_setup =
+        !key || string_starts_with(string_of(drafter->endpoint->shape), string_of(key->item));
+    return drafter->scout->discoveries[source->index].reached ||
+           (has_setup && source->effect == EFFECT_READ);
+}
+
 static bool add_more(Drafter *drafter, const Call *call, const Slot *slot, Choices *choices) {
     const Suppliers *suppliers = scout_suppliers(drafter->scout, drafter->endpoint, slot);
     if (choices->next_supplier < suppliers->count) {
         const Supplier *supplier = &suppliers->items[choices->next_supplier++];
-        bool is_apt = slot->key || slot->is_id || slot_names_person(slot) ||
-                      supplier->kinship >= KINSHIP_KIND || supplier->link.text;
-        if (is_apt && scout_reach(drafter->scout, supplier->endpoint))
+        if (is_worth_asking(drafter, slot, supplier) &&
+            scout_reach(drafter->scout, supplier->endpoint))
             add_located(drafter, call, slot, supplier, choices);
     } else if (!choices->has_mentions) {
         add_mentions(drafter, call, slot, choices);

@@ -44,6 +44,9 @@ static int rate(const Call *call, const Call *parent, const Endpoint *action,
                 const char *complaint) {
     const Endpoint *endpoint = call->endpoint;
     bool is_direct = acts_on_any(action, call);
+    /* After one of these the resource is no longer where its ID says. */
+    if (words_use(action->segment, "rename move"))
+        return 0;
     if (!is_direct && !(parent && acts_on_any(action, parent)))
         return 0;
     int score =

@@ -215,9 +215,9 @@ void remedies_try(Search *search) {
         search_try_choices(search, missing->slot, OTHER_KEYS - 1, false);
         return;
     }
-    Remedy *const *remedies = status_is_about_state(status) ? for_state
-                              : status == 404               ? for_absence
-                                                            : for_content;
+    Remedy *const *remedies = status_is_about_state(status) && status < 500 ? for_state
+                              : status == 404                               ? for_absence
+                                                                            : for_content;
     for (size_t i = 0; i < REMEDIES && !search_is_over(search); i++)
         remedies[i](search);
 }

@@ -7,6 +7,7 @@
 
 bool search_is_over(const Search *search) {
     return search->discovery->reached || search->tries_left == 0 ||
+           (search->discovery->call && search->drafter->scout->refusals_left == 0) ||
            scout_must_stop(search->drafter->scout);
 }
 

@@ -25,7 +25,7 @@ static bool only_changes_parent(Scout *scout, const Call *call, const Fill *fill
     const Endpoint *endpoint = call->endpoint;
     const Slot *slot = fill->slot;
     if (!fill->source)
-        return !words_use(slot->words, ID_WORDS " number no index") &&
+        return !words_use(slot->words, ID_WORDS " number no index " PERSON_WORDS) &&
                !can_be_made(scout, endpoint, slot);
     bool attaches = !endpoint->media && endpoint->effect != EFFECT_DELETE;
     return slot_names_person(slot) || attaches || call_is_scoped(fill->source, NULL);

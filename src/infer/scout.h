@@ -18,6 +18,7 @@ typedef struct {
     Progress *progress;
     size_t depth;
     bool is_first_pass;
+    size_t refusals_left; /* for the chosen operation in hand and all that is tried for its sake */
 
     Map answers;   /* a call's fingerprint to the Answer that it got */
     Map suppliers; /* Slot to Suppliers */

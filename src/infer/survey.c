@@ -4,7 +4,14 @@
 #include "infer/locate.h"
 #include "infer/scout.h"
 
-enum { PASS_LIMIT = 5, DEPTH_LIMIT = 16, FIRST_TRIES = 3, TRIES = 40 };
+enum {
+    PASS_LIMIT = 5,
+    DEPTH_LIMIT = 16,
+    FIRST_TRIES = 3,
+    TRIES = 40,
+    FIRST_REFUSALS = 20,
+    REFUSALS = 60
+};
 
 bool scout_must_stop(const Scout *scout) {
     const SurveyOptions *options = &scout->options;
@@ -51,6 +58,7 @@ Answer scout_send(Scout *scout, const Call *call) {
                    scout->stage->unreachable);
     credential_watch(scout, call->endpoint, &answer);
     check_reading(scout, call, &answer);
+    scout->refusals_left -= !answer.succeeded && scout->refusals_left > 0;
     return answer;
 }
 
@@ -78,7 +86,8 @@ const Discovery *scout_reach(Scout *scout, const Endpoint *endpoint) {
     if (*progress == PROGRESS_UNTRIED && endpoint_may_be_sent(endpoint) &&
         scout->depth < DEPTH_LIMIT && !scout_must_stop(scout)) {
         *progress = PROGRESS_UNDER_WAY;
-        scout->depth++;
+        if (scout->depth++ == 0)
+            scout->refusals_left = scout->is_first_pass ? FIRST_REFUSALS : REFUSALS;
         Drafter drafter = {scout, endpoint};
         const Call *first = draft_first(&drafter);
         Discovery found = {.tries = discovery->tries};

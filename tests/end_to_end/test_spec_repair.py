@@ -236,6 +236,20 @@ def test_a_delete_takes_away_what_the_post_to_its_path_put_there(api):
     api.reaches_all()
 
 
+def test_a_field_of_the_same_name_far_away_starts_no_search_there(api):
+    boards = api.collection("/boards", "board")
+    api.collection("/forums", "forum")
+    api.on("POST /forums/{id}/reviews", record("text"), record(position=NUMBER),
+           name="createReview")(lambda _, id: 422)
+
+    @api.on("PATCH /boards/{id}/pin/{position}", types={"position": NUMBER})
+    def movePin(request, id, position):
+        return 204 if id in boards and position == "1" else 500
+
+    assert api.survey("--include", "movePin").reached == {"movePin"}
+    assert api.server.received("/forums*") == []
+
+
 def test_repair_is_bounded_and_the_last_answer_is_reported(api):
     api.collection("/notes", "note")
 
