@@ -5,12 +5,12 @@
 
 enum { VALUES_PER_FIELD = 12, OTHER_KEYS = 4, FIELD_LIMIT = 12 };
 
-static bool is_named(const Search *search, const Slot *slot) {
-    const char *words = search->lead.words;
+static bool is_named(const Search *search, const Lead *lead, const Slot *slot) {
+    const char *words = lead->words;
     bool is_own_id = slot->is_subject && slot->is_id && !slot->key &&
                      search->drafter->endpoint->effect == EFFECT_CREATE;
     if (text_equal(slot->words, "if match"))
-        return search->lead.answer.status == 412 || search->lead.answer.status == 428;
+        return lead->answer.status == 412 || lead->answer.status == 428;
     return slot->depth > 0 && !slot->key &&
            (words_contain(words, slot->words) ||
             words_contain(words, string_lower(search->arena, slot->name).bytes) ||
@@ -20,11 +20,24 @@ static bool is_named(const Search *search, const Slot *slot) {
 static void find_named(const Search *search, const Slots *slots, Slots *named) {
     LIST_EACH (const Slot *const, slot, slots) {
         bool is_inner = (*slot)->parent && (*slot)->parent->kind == SLOT_CHOICE;
-        if (!is_inner && named->count < FIELD_LIMIT && is_named(search, *slot))
+        if (!is_inner && named->count < FIELD_LIMIT && is_named(search, &search->lead, *slot))
             LIST_PUSH(search->arena, named, *slot);
         if ((*slot)->depth == 0 || call_sends(search->lead.call, *slot))
             find_named(search, &(*slot)->children, named);
     }
+}
+
+/* It is no step forward if the API then asks for the field. */
+static bool try_without(Search *search, const Slot *slot) {
+    Call *without = search_vary(search);
+    call_unset(without, slot);
+    if (!search_try(search, without))
+        return false;
+    if (search->discovery->reached ||
+        !is_named(search, &search->leads.items[search->leads.count - 1], slot))
+        return true;
+    search->leads.count--;
+    return false;
 }
 
 static bool mend_field(Search *search, const Slot *slot) {
@@ -43,9 +56,7 @@ static bool mend_field(Search *search, const Slot *slot) {
             if (search_try_fill(search, fill))
                 return true;
     }
-    Call *without = search_vary(search);
-    call_unset(without, slot);
-    return (!slot->required && !slot->is_subject && search_try(search, without)) ||
+    return (!slot->required && !slot->is_subject && try_without(search, slot)) ||
            (slot->kind == SLOT_VALUE &&
             (search_try_choices(search, slot, 2 * VALUES_PER_FIELD, true) ||
              (search->lead.answer.status != 404 &&

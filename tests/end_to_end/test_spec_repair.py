@@ -29,6 +29,16 @@ def test_the_fields_that_an_error_names_are_added_one_after_another(api):
     api.reaches_all()
 
 
+def test_an_optional_field_that_the_api_needs_is_given_other_values_not_dropped(api):
+    @api.on("POST /zones", record(name=TEXT))
+    def createZone(request):
+        if "name" not in request.json:
+            return refuse(422, "name is missing")
+        return 201 if request.json["name"].endswith(".") else refuse(422, "name is not canonical")
+
+    api.reaches_all()
+
+
 def test_optional_fields_are_tried_when_the_error_names_none(api):
     @api.on("POST /alarms", record(hour=NUMBER, sound=TEXT))
     def createAlarm(request):
