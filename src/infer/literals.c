@@ -275,7 +275,8 @@ Fills offered_fills(Arena *arena, const Slot *slot, String text) {
             list += strlen(openings[i]);
     Fills fills = {0};
     if (schema_view(slot->schema)->type == SCHEMA_STRING &&
-        words_use(words_of(arena, text), "dns fqdn hostname")) {
+        (string_contains(lower, STRING("dns ")) || string_contains(lower, STRING("fqdn")) ||
+         string_contains(lower, STRING("hostname")))) {
         add_expression(arena, &fills, slot, "aat{{random 8}}.example");
         add_expression(arena, &fills, slot, "aat{{random 8}}.example.");
     }

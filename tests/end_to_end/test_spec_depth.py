@@ -101,7 +101,7 @@ def test_a_value_that_breaks_two_later_steps_alike_is_one_cause(api):
 
 
 def test_a_refusal_that_speaks_of_dns_gets_a_name_in_full(api):
-    @api.on("POST /zones", record("name"))
+    @api.on("POST /zones", record(name=TEXT))
     def createZone(request):
         name = request.json["name"]
         return 201 if name.endswith(".") else refuse(422, f"DNS name '{name}' is not absolute")
