@@ -3,7 +3,7 @@
 import pytest
 
 from harness import Reply
-from harness.described_api import NUMBER, TEXT, DescribedApi, array, record, refuse
+from harness.described_api import NUMBER, TEXT, DescribedApi, Table, array, record, refuse
 
 
 @pytest.fixture
@@ -107,3 +107,31 @@ def test_a_refusal_that_speaks_of_dns_gets_a_name_in_full(api):
         return 201 if name.endswith(".") else refuse(422, f"DNS name '{name}' is not absolute")
 
     api.reaches_all()
+
+
+def half_done(run):
+    return {cause["operation"] for cause in run.json["causes"]
+            if cause["finding"] == "refused-but-changed"}
+
+
+@pytest.mark.parametrize("atomic", [True, False])
+def test_a_write_that_is_refused_half_way_is_noticed(api, atomic):
+    shops = Table()
+    body = record(name=TEXT, floor={**NUMBER, "minimum": 0})
+
+    def write(request, save):
+        valid = request.json.get("floor", 0) >= 0
+        saved = save({"name": request.json["name"]}) if valid or not atomic else None
+        return saved or 204 if valid else refuse(422, "no such floor")
+
+    api.collection("/shops", "shop", shops)
+    api.routes = [route for route in api.routes if route[0] != "POST"]
+    api.on("POST /shops", body, name="createShop")(
+        lambda request: write(request, lambda row: Reply(201, shops.add(**row))))
+    api.on("PATCH /shops/{id}", body, name="editShop")(
+        lambda request, id: write(request, shops[id].update))
+    api.on("GET /shops", name="listShops")(lambda request: list(shops.values()))
+
+    run = api.fuzz("--json", "--fuzz-with", "fields,readback", exit=0)
+
+    assert half_done(run) == (set() if atomic else {"createShop", "editShop"})

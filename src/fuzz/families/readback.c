@@ -6,6 +6,7 @@
 #include "fuzz/families/readback_compare.h"
 #include "fuzz/families/reader.h"
 #include "fuzz/fields.h"
+#include "lang/expression.h"
 
 static bool is_on(const Trial *trial) {
     return (trial->probes & FAMILY_BIT(FAMILY_READBACK)) && trial->target->readers &&
@@ -118,6 +119,48 @@ static void check_refusal(Trial *trial, const Reader *reader) {
     setup->spoiled = true;
 }
 
+static bool holds_value(const Value *tree, const Value *value) {
+    VALUE_EACH_ITEM (item, tree)
+        if (holds_value(item, value))
+            return true;
+    VALUE_EACH_MEMBER (member, tree)
+        if (holds_value(member->value, value))
+            return true;
+    return tree && value_equal(tree, value);
+}
+
+/* A random name that only this request has sent, or NULL. Dates and times come round again. */
+static const Value *fresh_name(const Trial *trial) {
+    enum { SHORTEST = 8 };
+    const Step *step = trial->target->step;
+    for (size_t i = 0; i < step->node->inputs.count; i++) {
+        const char *input = step->node->inputs.items[i].name;
+        const Value *value = value_get(trial->result->inputs, input);
+        String text = value_as_string(value);
+        if (value_is(value, VALUE_STRING) && text.length >= SHORTEST &&
+            ascii_is_letter(text.bytes[0]) && !input_is_wired(step, i) &&
+            !text_equal(input, trial->fuzz_case->input) && step->feeds[i].source &&
+            step->feeds[i].source->literal.expression &&
+            expression_is_fresh(step->feeds[i].source->literal.expression))
+            return value;
+    }
+    return NULL;
+}
+
+/* A create that is not one transaction may keep its resource, and then refuse the request. */
+static void check_refused_create(Trial *trial, const Reader *listing) {
+    int status = trial->result->last.status;
+    const Value *name = fresh_name(trial);
+    if (!name || (status != 400 && status != 422) ||
+        trial->fuzz_case->sequence.kind != SEQUENCE_NONE || !is_worth_reading(trial) ||
+        !holds_value(read_with(trial, listing), name))
+        return;
+    trial->damaged = listing->step.id;
+    trial_raise(trial, FINDING_REFUSED_BUT_CHANGED,
+                text_format(trial->arena, "%s shows that it was made all the same, and it is left",
+                            listing->step.id));
+}
+
 typedef struct {
     String key;
     const Value *value;
@@ -175,7 +218,9 @@ void readback_after(Trial *trial) {
     if (!is_on(trial))
         return;
     const Readers *readers = trial->target->readers;
-    if (attempt_refused(&trial->result->last) && readers->existing)
+    if (attempt_refused(&trial->result->last) && readers->listing)
+        check_refused_create(trial, readers->listing);
+    else if (attempt_refused(&trial->result->last) && readers->existing)
         check_refusal(trial, readers->existing);
     else if (attempt_accepted(&trial->result->last) && readers->created)
         check_acceptance(trial, readers->created, NULL);

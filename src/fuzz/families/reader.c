@@ -103,6 +103,17 @@ static bool is_under(String path, String parent) {
            path.bytes[parent.length] == '/';
 }
 
+/* Whether the reader has the very path that the target posts to. */
+static bool lists_collection(const Finder *finder, const Reader *reader) {
+    const PlanRun *run = finder->target->fuzzer->run;
+    StepOptions options = {.inputs = reader_inputs(finder->arena, reader, &run->scope, NULL)};
+    if (!options.inputs || !node_has_method(finder->target->step->node, "POST"))
+        return false;
+    const Request *request =
+        step_preview(finder->arena, run->flow, &run->scope, &reader->step, &options)->last.request;
+    return request && string_equal(request_bare_path(request), finder->path);
+}
+
 /* Higher for a reader that is likelier to show the target's resource; 0 for none. */
 static size_t closeness(const Finder *finder, const Reader *reader, bool of_created) {
     const PlanRun *run = finder->target->fuzzer->run;
@@ -132,7 +143,7 @@ const Readers *readers_find(Arena *arena, const Target *target) {
     StepSet own = steps_none(finder.arena, topology);
     own[target->step->index] = true;
 
-    const Node *best[2] = {0};
+    const Node *best[2] = {0}, *listing = NULL;
     size_t scores[2] = {0};
     LIST_EACH (Node *const, node, &graph->nodes) {
         bool wanted = named ? text_equal((*node)->name, named)
@@ -142,6 +153,8 @@ const Readers *readers_find(Arena *arena, const Target *target) {
             continue;
         bool of_created = reads_from(reader, own);
         size_t score = named ? 1 : 0;
+        if (!listing && !of_created && lists_collection(&finder, reader))
+            listing = *node;
         if (!named && (of_created || reads_from(reader, target->copies)))
             score = closeness(&finder, reader, of_created);
         if (score > scores[of_created]) {
@@ -154,6 +167,7 @@ const Readers *readers_find(Arena *arena, const Target *target) {
     Readers *readers = ARENA_NEW(arena, Readers);
     readers->existing = best[false] ? make_reader(&finder, best[false]) : NULL;
     readers->created = best[true] ? make_reader(&finder, best[true]) : NULL;
+    readers->listing = listing && !best[false] ? make_reader(&finder, listing) : NULL;
     arena_destroy(scratch);
     return readers;
 }

@@ -18,10 +18,11 @@ typedef struct {
     LIST(ReaderFeed) feeds;
 } Reader;
 
-/* Either may be NULL. */
+/* Each may be NULL. */
 struct Readers {
     const Reader *existing; /* of the resource that is there before the target is sent */
     const Reader *created;  /* of the one that the target makes */
+    const Reader *listing;  /* of the collection that it posts to, if `existing` is NULL */
 };
 
 /* The block's `readback` node, else the nodes whose paths lie closest to the target's. */
