@@ -22,7 +22,7 @@ typedef LIST(Cause *) CauseList;
 typedef struct {
     const Trial *trial;
     Causes *causes;
-    const char *symptom;
+    const char *operation, *symptom;
     Footprint footprint;
 } Sighting;
 
@@ -41,7 +41,8 @@ Causes *causes_create(Arena *arena) {
 }
 
 static Sighting sighting_of(const Trial *trial) {
-    Sighting sighting = {trial, trial->target->fuzzer->causes, symptom_of(trial)};
+    Sighting sighting = {trial, trial->target->fuzzer->causes, trial_operation(trial),
+                         symptom_of(trial)};
     if (symptom_needs_field(trial))
         sighting.footprint = footprint_of(trial->arena, trial->target->layout, trial->fuzz_case,
                                           trial->judgement.mode != MODE_NEGATIVE);
@@ -152,7 +153,7 @@ static Cause *add_cause(const Sighting *sighting, Standing standing) {
     uint64_t hash = string_hash(string_of(case_key(sighting)));
     Cause *cause = ARENA_NEW(arena, Cause);
     *cause = (Cause){.id = text_format(arena, "%012" PRIx64, (hash ^ hash >> 48) & 0xFFFFFFFFFFFF),
-                     .operation = trial_operation(trial),
+                     .operation = sighting->operation,
                      .finding = trial->judgement.finding,
                      .footprint = footprint_copy(arena, &sighting->footprint),
                      .standing = standing,
@@ -266,6 +267,11 @@ Cause *cause_assign_examined(const Trial *trial, const Diagnosis *diagnosis) {
     Causes *causes = original.causes;
     if (diagnosis->standing == STANDING_ANY_CASE || diagnosis->standing == STANDING_FLAKY)
         smallest.footprint.count = 0;
+    bool is_witness_fault = diagnosis->is_poison && diagnosis->standing == STANDING_ANY_CASE;
+    if (is_witness_fault) {
+        smallest.operation = trial->witness->step->node->name;
+        smallest.symptom = symptom_of_answer(trial, trial->witness);
+    }
     pthread_mutex_lock(&trial->lane->session->lock);
     Cause *cause = find_same(&smallest), *likely = find_likely(&original);
     if (likely)

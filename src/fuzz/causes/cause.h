@@ -66,7 +66,7 @@ typedef struct {
     const Trial *smallest; /* that has the same symptom */
     Standing standing;
     const char *note; /* or NULL */
-    bool is_poison;   /* the later step stays broken */
+    bool is_poison;   /* the later step stays broken, whether or not the case is to blame */
 } Diagnosis;
 
 /* The cause with that symptom and just the fields of `smallest`, or NULL. */

@@ -129,10 +129,19 @@ static TryResult send_again(Examiner *examiner) {
 }
 
 static Diagnosis blame_no_value(const Trial *trial) {
-    if (trial->judgement.finding != FINDING_LATER_ERROR || !trial->target->followed_well)
+    if (trial->judgement.finding != FINDING_LATER_ERROR)
         return (Diagnosis){
             trial, STANDING_ANY_CASE,
             "the unchanged request fails in the same way: the value is not the cause"};
+    /* A listing that was empty on the happy path may break the spec with any entry at all. */
+    const Attempt *later = &trial->witness->last;
+    if (!trial->target->followed_well || (later->response && later->status < 500))
+        return (Diagnosis){trial, STANDING_ANY_CASE,
+                           text_format(trial->arena,
+                                       "%s; it does after the unchanged request too: the value is "
+                                       "not the cause",
+                                       trial->note),
+                           .is_poison = true};
     return (Diagnosis){trial, STANDING_UNEXAMINED,
                        text_format(trial->arena,
                                    "%s; it has failed ever since, also on a fresh setup, so the "

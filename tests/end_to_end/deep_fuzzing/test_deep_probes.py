@@ -88,6 +88,18 @@ def test_a_value_that_breaks_a_step_for_good_is_blamed_once(tracker):
     assert list(cases(run))[-1] == "points.large"
 
 
+def test_a_later_step_that_breaks_whatever_the_case_is_one_cause_of_its_own(tracker):
+    tracker.plant("read", lambda call: call.key != "1" and {"points": "many"})
+    again = {"id": "again", "node": "edit", "dependsOn": ["label"]}
+    tracker.project.plan("flow", [*STEPS[:3], again, *STEPS[3:]])
+
+    run = tracker.fuzz("edit", "follow", "--fuzz-case points.zero,title.empty", exit=1)
+
+    [cause] = causes(run)
+    assert (cause["operation"], cause["count"], cause["confirmed"]) == ("read", 1, False)
+    assert cause["note"].endswith("the value is not the cause")
+
+
 @pytest.mark.threads
 def test_a_lane_that_sees_the_damage_of_another_is_not_blamed(tracker):
     tracker.plant("list", lambda call: any(not card["title"] for card in tracker.cards.values())
