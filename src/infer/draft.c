@@ -228,9 +228,11 @@ bool draft_include(Drafter *drafter, Call *call, const Slot *slot) {
  * at all for an update to change. */
 static void add_main_field(Drafter *drafter, Call *call) {
     const Endpoint *endpoint = drafter->endpoint;
-    const char *wanted = endpoint->effect == EFFECT_CREATE
-                             ? "name title"
-                             : "description body note comment text value title";
+    /* A resource that is addressed by its name must keep that. */
+    bool may_rename = endpoint->subject && endpoint->subject->is_id;
+    const char *wanted = endpoint->effect == EFFECT_CREATE ? "name title"
+                         : may_rename ? "description body note comment text value title name"
+                                      : "description body note comment text value title";
     const Slot *best = NULL;
     size_t best_rank = NOT_FOUND;
     LIST_EACH (const Slot *const, slot, &endpoint->values) {
