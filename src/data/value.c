@@ -196,10 +196,6 @@ int64_t value_as_integer(const Value *value, int64_t fallback) {
                                                                                   : fallback;
 }
 
-double value_as_double(const Value *value, double fallback) {
-    return value_is(value, VALUE_NUMBER) ? number_to_double(value->text) : fallback;
-}
-
 bool value_is_text(const Value *value, const char *text) {
     return value_is(value, VALUE_STRING) && string_is(value->text, text);
 }

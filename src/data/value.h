@@ -157,7 +157,6 @@ String value_as_string(const Value *value);
 
 /* A number that is whole and fits; `fallback` for anything else. */
 int64_t value_as_integer(const Value *value, int64_t fallback);
-double value_as_double(const Value *value, double fallback);
 
 /* Whether it is a string equal to `text`. */
 bool value_is_text(const Value *value, const char *text);

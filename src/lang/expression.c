@@ -124,13 +124,6 @@ const Expression *expression_compile(Arena *arena, const Value *value, Error *er
     return error->error_count == errors ? expression : NULL;
 }
 
-const Expression *expression_compile_text(Arena *arena, String text, Location location,
-                                          Error *error) {
-    Value *string = value_string(arena, text);
-    string->location = location;
-    return expression_compile(arena, string, error);
-}
-
 static const Value *evaluate_string(Arena *arena, const Node *node, const ExpressionScope *scope,
                                     Error *error) {
     Buffer joined = {.arena = arena};

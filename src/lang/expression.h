@@ -42,8 +42,6 @@ bool expression_occurs_in(const Value *value);
 /* Borrows `value`, which may be NULL or hold no expression. Returns NULL after adding every syntax
  * error to `error`, at the location of its string. */
 const Expression *expression_compile(Arena *arena, const Value *value, Error *error);
-const Expression *expression_compile_text(Arena *arena, String text, Location location,
-                                          Error *error);
 
 /* The value with its expressions replaced. A string that is exactly one expression takes that
  * expression's type. Absent compiles to null. Returns NULL and fills `error` on failure. */

@@ -56,10 +56,6 @@ static bool rules_read_body(const Template *template) {
     return false;
 }
 
-bool extract_reads_body(const Template *template) {
-    return template->transform || rules_read_body(template);
-}
-
 static const Value *read_header(Arena *arena, const ExtractRule *rule,
                                 const ExtractSource *source) {
     String text;

@@ -17,9 +17,6 @@ typedef struct {
     void (*print)(void *state, String line);
 } ExtractSource;
 
-/* Whether a rule or the transform may read `body`; if not, the caller need not parse it. */
-bool extract_reads_body(const Template *template);
-
 /* Sets `*outputs` to an object, which shares parts of the source. Returns false and fills `error`
  * on failure; `*outputs` then holds the rules that did work, so that a cleanup can still find its
  * ID. */

@@ -100,18 +100,6 @@ String request_bare_path(const Request *request) {
     return string_ends_with(path, STRING("/")) ? string_slice(path, 0, path.length - 1) : path;
 }
 
-Request *request_copy(Arena *arena, const Request *request) {
-    Request *copy = arena_duplicate(arena, request, sizeof *request);
-    copy->method = text_copy(arena, request->method);
-    copy->base_url = string_copy(arena, request->base_url);
-    copy->target = string_copy(arena, request->target);
-    copy->body = string_copy(arena, request->body);
-    copy->headers = headers_copy(arena, &request->headers);
-    LIST_EACH (Header, header, &copy->headers)
-        *header = (Header){string_copy(arena, header->name), string_copy(arena, header->value)};
-    return copy;
-}
-
 bool response_header(Arena *arena, const Response *response, String name, String *value) {
     return headers_joined(arena, &response->headers, name, value) ||
            headers_joined(arena, &response->trailers, name, value);

@@ -50,9 +50,6 @@ String request_url(Arena *arena, const Request *request);
 /* The target without its query or a final slash. */
 String request_bare_path(const Request *request);
 
-/* A copy that shares no memory with `request`. */
-Request *request_copy(Arena *arena, const Request *request);
-
 typedef struct {
     int status; /* for gRPC, the HTTP equivalent */
     Headers headers;

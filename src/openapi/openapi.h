@@ -160,8 +160,7 @@ const OpenApiOperation *openapi_operation(const OpenApi *spec, const OpenApiEntr
  * broken references. A pattern that does not compile gets a note. */
 void openapi_warnings(const OpenApi *spec, Error *error);
 
-/* The schemas under `components` or `definitions`. openapi_schema gives NULL for other names. */
-NameList openapi_schema_names(Arena *arena, const OpenApi *spec);
+/* A schema under `components` or `definitions`; NULL for any other name. */
 const Schema *openapi_schema(const OpenApi *spec, const char *name);
 
 /* Whether most of the operations written just before this one take the parameter too, so that one

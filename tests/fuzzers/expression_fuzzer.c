@@ -18,7 +18,7 @@ static const char *rename_step(void *state, const char *step) {
 static void check_renaming(Arena *arena, String text, const References *before) {
     Error error = {.arena = arena};
     String renamed = expression_rename_in_text(arena, text, rename_step, NULL);
-    const Expression *expression = expression_compile_text(arena, renamed, NO_LOCATION, &error);
+    const Expression *expression = expression_compile(arena, value_string(arena, renamed), &error);
     REQUIRE(expression);
     const References *after = expression_references(expression);
     REQUIRE(after->count == before->count);
@@ -33,7 +33,7 @@ void fuzz(Arena *arena, String input) {
     String text = next_part(arena, &input);
     const Value *known = json_parse(arena, next_part(arena, &input), NULL);
     Error error = {.arena = arena};
-    const Expression *expression = expression_compile_text(arena, text, NO_LOCATION, &error);
+    const Expression *expression = expression_compile(arena, value_string(arena, text), &error);
     require_explained(expression, &error);
     if (!expression) {
         expression_rename_in_text(arena, text, rename_step, NULL);

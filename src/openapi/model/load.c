@@ -133,13 +133,6 @@ void openapi_warnings(const OpenApi *spec, Error *error) {
     pthread_mutex_unlock(&state->store->lock);
 }
 
-NameList openapi_schema_names(Arena *arena, const OpenApi *spec) {
-    NameList names = {0};
-    VALUE_EACH_MEMBER (member, spec->state->store->components.value)
-        LIST_PUSH(arena, &names, string_to_text(arena, member->key));
-    return names;
-}
-
 const Schema *openapi_schema(const OpenApi *spec, const char *name) {
     SchemaStore *store = spec->state->store;
     pthread_mutex_lock(&store->lock);
