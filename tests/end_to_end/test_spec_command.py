@@ -2,10 +2,11 @@
 
 import json
 import shlex
+import signal
 
 import pytest
 
-from harness import Reply, free_port
+from harness import HANG, Reply, free_port
 from harness.described_api import NUMBER, DescribedApi, record, refuse
 
 TOKEN, OTHER = "Bearer s3cret-t0ken-value", "Bearer somebody-else"
@@ -124,6 +125,30 @@ def test_the_second_user_is_tried_on_the_first_ones_resources(api):
 
     assert ("getNote", "other-user") in [(cause["operation"], cause["finding"])
                                          for cause in run.json["causes"]]
+
+
+def test_an_interrupt_while_flows_are_sought_still_removes_what_was_made(api, aat):
+    notes = api.collection("/notes", "note")
+    api.on("GET /notes/{id}/slow", name="slow")(lambda _, id: HANG)
+    (aat.cwd / "openapi.json").write_text(json.dumps(api.document))
+
+    running = aat.start("fuzz openapi.json --url", api.server.url)
+    api.server.wait_for("/notes/*/slow")
+    assert notes
+    running.process.send_signal(signal.SIGINT)
+    running.finish(exit=130)
+
+    assert notes == {}
+
+
+@pytest.mark.threads
+def test_lanes_share_the_guard_and_the_count_of_leftovers(api):
+    notes = api.collection("/notes", "note")
+    api.on("POST /audits", record("name"), name="createAudit")(lambda _: Reply(201, {"id": 1}))
+
+    run = api.fuzz("--json", "--fuzz-jobs", "3", "--fuzz-requests", "200", exit=0)
+
+    assert notes == {} and len(run.json["leftovers"]) == 1
 
 
 def test_the_shop_is_saved_as_a_project_that_validates_and_passes(aat, make_sandbox):
