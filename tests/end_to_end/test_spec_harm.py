@@ -24,7 +24,8 @@ def loosely(key):
 def test_older_data_is_untouched_and_no_request_leaves_the_url(api, make_server):
     elsewhere = make_server()
     api.document["servers"] = [{"url": elsewhere.url}]
-    users, notes, keys = Table(), Table(), Table(lambda: str(uuid.uuid4()))
+    # A key that started with digits might be read loosely, and then not be found.
+    users, notes, keys = Table(), Table(), Table(lambda: "f" + str(uuid.uuid4())[1:])
     for _ in range(12):
         notes.add(text="old", userId=users.add(name="old", notes=0)["id"])
         keys.add(label="old")
