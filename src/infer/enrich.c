@@ -1,5 +1,5 @@
-/* Gives an update what no fuzz case can: real IDs for its optional references, since a made-up one
- * is refused before the code that uses it runs, and a value that is new each time. */
+/* Gives an update real IDs for its optional references. A fuzz case can only make up an ID, which
+ * is refused before the code that uses it runs. */
 #include "infer/scout.h"
 
 /* Each one lengthens the setup of every case. */
@@ -23,32 +23,7 @@ static bool has_maker(Scout *scout, const Endpoint *endpoint, const Slot *slot) 
            suppliers->items[0].endpoint->surely_creates;
 }
 
-static void keep_if_accepted(Scout *scout, Discovery *discovery, const Call *call) {
-    Answer answer = scout_send(scout, call);
-    if (answer.succeeded) {
-        discovery->call = call;
-        discovery->answer = answer;
-    }
-}
-
-/* An update that changes nothing cannot show that a refusal applied part of it. A name is safe to
- * change only where the resource is found by its ID. */
-static void add_new_name(Scout *scout, Discovery *discovery) {
-    const Endpoint *endpoint = discovery->call->endpoint;
-    LIST_EACH (const Fill, fill, &discovery->call->fills)
-        if (fill->tenure == TENURE_INVENTED)
-            return;
-    LIST_EACH (const Slot *const, slot, &endpoint->values) {
-        if ((*slot)->parameter || (*slot)->depth != 1 || !text_equal((*slot)->words, "name") ||
-            !endpoint->subject || !endpoint->subject->is_id || scout_must_stop(scout))
-            continue;
-        Call *call = call_derive(scout->arena, discovery->call);
-        if (!call_fill(call, *slot) && draft_include(&(Drafter){scout, endpoint}, call, *slot))
-            keep_if_accepted(scout, discovery, call);
-    }
-}
-
-static void add_references(Scout *scout, Discovery *discovery) {
+static void enrich(Scout *scout, Discovery *discovery) {
     const Endpoint *endpoint = discovery->call->endpoint;
     Drafter drafter = {scout, endpoint};
     size_t tries = 0;
@@ -63,7 +38,11 @@ static void add_references(Scout *scout, Discovery *discovery) {
         if (!draft_include(&drafter, call, slot) || call_fill(call, slot)->tenure != TENURE_OWNED)
             continue;
         tries++;
-        keep_if_accepted(scout, discovery, call);
+        Answer answer = scout_send(scout, call);
+        if (answer.succeeded) {
+            discovery->call = call;
+            discovery->answer = answer;
+        }
     }
 }
 
@@ -71,9 +50,7 @@ void enrich_updates(Scout *scout) {
     LIST_EACH (const Endpoint *const, endpoint, &scout->catalog->endpoints) {
         Discovery *discovery = &scout->discoveries[(*endpoint)->index];
         if (discovery->reached && (*endpoint)->chosen && (*endpoint)->effect == EFFECT_CHANGE &&
-            (*endpoint)->media && !is_built_on(scout, discovery)) {
-            add_new_name(scout, discovery);
-            add_references(scout, discovery);
-        }
+            (*endpoint)->media && !is_built_on(scout, discovery))
+            enrich(scout, discovery);
     }
 }

@@ -82,7 +82,7 @@ const Call *prerequisite_variant(Scout *scout, const Endpoint *maker);
 void credential_watch(Scout *scout, const Endpoint *endpoint, const Answer *answer);
 void credential_conclude(Scout *scout);
 
-/* enrich.c: adds references and a new name to the calls of updates, where the API takes them. */
+/* enrich.c: adds the run's own resources to the calls of updates that may refer to them. */
 void enrich_updates(Scout *scout);
 
 /* undo.c: finds the undo of each maker that has been reached and has none. */
