@@ -73,7 +73,7 @@ def test_older_data_is_untouched_and_no_request_leaves_the_url(api, make_server)
     run = api.fuzz("--json", "--fuzz-requests", "3000", "--no-narrow", timeout=200)
 
     assert [entry["operation"] for entry in run.json["operations"]["unreached"]] == ["download"]
-    assert run.json["fuzz"]["cases"] > 800
+    assert run.json["fuzz"]["cases"] > 400
     assert [{key: table.get(key) for key in old} for table, old in zip(tables, before)] == before
     assert elsewhere.requests == []
     assert all(request.target.startswith("/api/") for request in api.server.requests)

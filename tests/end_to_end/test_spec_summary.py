@@ -29,6 +29,18 @@ def test_one_mistake_in_several_operations_is_shown_once(api):
     assert shown.count("breaks: body.count: must be an integer, not a string\n") == 1
 
 
+def test_a_field_that_breaks_the_spec_at_two_depths_is_shown_once(api):
+    pen = record(size=NUMBER)
+    api.on("GET /pen", answer=pen, name="pen", query={"n": NUMBER})(lambda _: {"size": None})
+    api.on("GET /box", answer=record(pen=pen), name="box", query={"n": NUMBER})(
+        lambda _: {"pen": {"size": None}})
+
+    shown = api.fuzz("--fuzz-with", "fields", exit=1).stdout
+
+    assert "2 causes fail the run, those alike shown together:" in shown
+    assert shown.count("size: must be an integer, not null\n") == 1
+
+
 def test_past_ten_causes_the_rest_are_short_and_warnings_are_sampled(api):
     for n in range(12):
         api.on(f"GET /sums/{n}", name=f"sum{n}", query={f"n{n}": {**NUMBER, "maximum": 5}})(

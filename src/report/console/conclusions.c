@@ -109,6 +109,13 @@ static void add_cause(Printout *printout, const CauseGroup *group, bool in_full)
     add_cause_detail(printout, "replay: ", field_text(arena, cause, "replay"));
 }
 
+/* `body.due: ...` and `body[].task.due: ...` are one field of a model that both answers hold. */
+static String from_last_key(String violation) {
+    String path = string_slice(violation, 0, string_find(violation, STRING(": "), 0));
+    size_t dot = string_find_last_byte(path, '.');
+    return dot == NOT_FOUND ? violation : string_slice(violation, dot, NOT_FOUND);
+}
+
 /* Equal for causes that are likely one mistake, made in a shared model or in the spec. */
 static String likeness_of(Arena *arena, const Value *cause) {
     const Value *fuzz = value_get(cause, "case");
@@ -117,7 +124,7 @@ static String likeness_of(Arena *arena, const Value *cause) {
     if (string_is(finding, "undocumented-status"))
         return string_of(result);
     if (string_is(finding, "schema-violation") && value_get(fuzz, "violation"))
-        return field_string(fuzz, "violation");
+        return from_last_key(field_string(fuzz, "violation"));
     if (!field_flag(cause, "fails"))
         return string_format(arena, "%s %s", cause_summary(arena, cause), cause_note(arena, cause));
     /* A case of one field has the same ID wherever it does the same to the same field. */
