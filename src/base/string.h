@@ -76,6 +76,13 @@ size_t string_find(String string, String part, size_t from);
 size_t string_find_byte(String string, char byte, size_t from);
 size_t string_find_last_byte(String string, char byte);
 
+/* The first offset from `at` on that holds no digit. */
+static inline size_t string_skip_digits(String string, size_t at) {
+    while (at < string.length && ascii_is_digit(string.bytes[at]))
+        at++;
+    return at;
+}
+
 /* Bytes [start, end), both clamped to the string; so `end` may be NOT_FOUND. */
 String string_slice(String string, size_t start, size_t end);
 String string_trim(String string);

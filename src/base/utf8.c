@@ -66,3 +66,10 @@ String utf8_repair(Arena *arena, String text) {
     }
     return buffer_string(&out);
 }
+
+String utf8_prefix(String text, size_t count) {
+    size_t end = 0;
+    for (; count > 0 && end < text.length; count--)
+        utf8_next(text, &end);
+    return string_slice(text, 0, end);
+}

@@ -15,6 +15,9 @@ bool utf8_is_valid(String text);
 /* In code points; an invalid byte counts as one. */
 size_t utf8_length(String text);
 
+/* The first `count` characters, as utf8_length counts them. */
+String utf8_prefix(String text, size_t count);
+
 /* The longest prefix of at most `max_bytes` that cuts no character in two. */
 String utf8_truncate(String text, size_t max_bytes);
 

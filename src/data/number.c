@@ -23,27 +23,21 @@ typedef struct {
     size_t count;
 } Digits;
 
-static size_t skip_digits(String text, size_t at) {
-    while (at < text.length && ascii_is_digit(text.bytes[at]))
-        at++;
-    return at;
-}
-
 static bool has_at(String text, size_t at, char a, char b) {
     return at < text.length && (text.bytes[at] == a || text.bytes[at] == b);
 }
 
 size_t number_scan(String text) {
     size_t start = has_at(text, 0, '-', '-');
-    size_t end = has_at(text, start, '0', '0') ? start + 1 : skip_digits(text, start);
+    size_t end = has_at(text, start, '0', '0') ? start + 1 : string_skip_digits(text, start);
     if (end == start)
         return 0;
-    if (has_at(text, end, '.', '.') && skip_digits(text, end + 1) > end + 1)
-        end = skip_digits(text, end + 1);
+    if (has_at(text, end, '.', '.') && string_skip_digits(text, end + 1) > end + 1)
+        end = string_skip_digits(text, end + 1);
     if (has_at(text, end, 'e', 'E')) {
         size_t digits = end + 1 + has_at(text, end + 1, '+', '-');
-        if (skip_digits(text, digits) > digits)
-            end = skip_digits(text, digits);
+        if (string_skip_digits(text, digits) > digits)
+            end = string_skip_digits(text, digits);
     }
     return end;
 }
@@ -53,14 +47,14 @@ bool number_is_valid(String text) {
 }
 
 bool number_is_decimal(String text) {
-    size_t start = has_at(text, 0, '+', '-'), end = skip_digits(text, start);
+    size_t start = has_at(text, 0, '+', '-'), end = string_skip_digits(text, start);
     if (end > start && has_at(text, end, '.', '.') && end + 1 < text.length)
-        end = skip_digits(text, end + 1);
+        end = string_skip_digits(text, end + 1);
     return end > start && end == text.length;
 }
 
 bool number_is_integer_literal(String number) {
-    return skip_digits(number, has_at(number, 0, '+', '-')) == number.length;
+    return string_skip_digits(number, has_at(number, 0, '+', '-')) == number.length;
 }
 
 static int written_digit(const Decimal *decimal, size_t index) {
@@ -77,10 +71,10 @@ static int digit_at(const Decimal *decimal, int64_t index) {
 
 static Decimal decimal_of(String text) {
     Decimal decimal = {.negative = has_at(text, 0, '-', '-')};
-    size_t start = has_at(text, 0, '+', '-'), at = skip_digits(text, start);
+    size_t start = has_at(text, 0, '+', '-'), at = string_skip_digits(text, start);
     decimal.whole = string_slice(text, start, at);
     if (has_at(text, at, '.', '.')) {
-        decimal.fraction = string_slice(text, at + 1, skip_digits(text, at + 1));
+        decimal.fraction = string_slice(text, at + 1, string_skip_digits(text, at + 1));
         at += 1 + decimal.fraction.length;
     }
     int64_t exponent = 0;

@@ -106,6 +106,11 @@ void value_add_text(Arena *arena, Value *object, const char *key, const char *te
         value_add(arena, object, key, value_text(arena, text));
 }
 
+void value_add_string(Arena *arena, Value *object, const char *key, String text) {
+    if (text.length > 0)
+        value_add(arena, object, key, value_string(arena, text));
+}
+
 void value_add_flag(Arena *arena, Value *object, const char *key, bool flag) {
     if (flag)
         value_add(arena, object, key, value_boolean(true));

@@ -97,6 +97,7 @@ void value_add_integer(Arena *arena, Value *object, const char *key, int64_t num
 
 /* Adds nothing for NULL or "". */
 void value_add_text(Arena *arena, Value *object, const char *key, const char *text);
+void value_add_string(Arena *arena, Value *object, const char *key, String text);
 
 /* Adds `key: true`, or nothing. */
 void value_add_flag(Arena *arena, Value *object, const char *key, bool flag);
@@ -147,6 +148,12 @@ const Value *value_lookup(const Value *object, String key);
 /* Inline, so that the length of a literal key is known when compiling. */
 static inline const Value *value_get(const Value *object, const char *key) {
     return value_lookup(object, string_of(key));
+}
+
+/* An item, or a member's value. `index` must be below value_count. */
+static inline const Value *value_child(const Value *container, size_t index) {
+    return container->kind == VALUE_ARRAY ? container->items[index]
+                                          : container->members[index].value;
 }
 
 /* NULL past the end, or if it is no array. */

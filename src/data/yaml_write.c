@@ -88,18 +88,13 @@ static void write_scalar(Buffer *out, const Value *value, bool in_flow) {
         buffer_add(out, value->kind == VALUE_NULL ? STRING("null") : value_spelling(value));
 }
 
-static const Value *child_at(const Value *container, size_t index) {
-    return container->kind == VALUE_ARRAY ? container->items[index]
-                                          : container->members[index].value;
-}
-
 /* Writes a container of scalars on one line, if it fits in `room`. */
 static bool try_flow(Buffer *out, const Value *value, size_t room) {
     size_t start = out->length;
     bool is_object = value->kind == VALUE_OBJECT;
     buffer_add_byte(out, is_object ? '{' : '[');
     for (size_t i = 0; i < value->count; i++) {
-        const Value *child = child_at(value, i);
+        const Value *child = value_child(value, i);
         bool fits = !is_container(child) && value_spelling(child).length < room &&
                     !string_contains(value_as_string(child), STRING("\n"));
         if (fits) {
@@ -167,13 +162,13 @@ static void write_block(Buffer *out, const Value *value, size_t indent) {
             write_key(out, value->members[i].key, indent);
         else
             buffer_add_text(out, "- ");
-        if (try_inline(out, child_at(value, i), indent + 2, indent + out->length - start))
+        if (try_inline(out, value_child(value, i), indent + 2, indent + out->length - start))
             continue;
         if (value->kind == VALUE_OBJECT) {
             out->bytes[out->length - 1] = '\n';
             buffer_add_repeated(out, ' ', indent + 2);
         }
-        write_block(out, child_at(value, i), indent + 2);
+        write_block(out, value_child(value, i), indent + 2);
     }
 }
 

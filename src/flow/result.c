@@ -17,18 +17,13 @@ static const Value *sorted(Arena *arena, const Value *object) {
     return copy;
 }
 
-static void add_string(Arena *arena, Value *record, const char *key, String text) {
-    if (text.length > 0)
-        value_add(arena, record, key, value_string(arena, text));
-}
-
 static void add_count(Arena *arena, Value *record, const char *key, size_t count) {
     if (count > 0)
         value_add_integer(arena, record, key, (int64_t)count);
 }
 
 static void add_times(Arena *arena, Value *record, Instant started, Duration duration) {
-    add_string(arena, record, "startTime", instant_format(arena, started));
+    value_add_string(arena, record, "startTime", instant_format(arena, started));
     value_add_integer(arena, record, "durationMs", duration / MILLISECOND);
 }
 
@@ -40,7 +35,7 @@ static const Value *recorded_outputs(const Attempt *attempt) {
 static void add_exchange(Arena *arena, Value *record, const Attempt *attempt) {
     if (attempt->request) {
         Value *request = record_of_request(arena, attempt->request);
-        add_string(arena, request, "originalUrl", attempt->original_url);
+        value_add_string(arena, request, "originalUrl", attempt->original_url);
         value_add(arena, record, "request", request);
     }
     if (attempt->response)
@@ -134,7 +129,7 @@ Value *step_result_known_issue(Arena *arena, const StepResult *result) {
         return NULL;
     bool expired = known_issue_days_left(issue, date_local(result->started)) < 0;
     Value *record = value_object(arena);
-    add_string(arena, record, "until", date_format(arena, issue->until));
+    value_add_string(arena, record, "until", date_format(arena, issue->until));
     value_add_text(arena, record, "reason", issue->reason);
     value_add_text(arena, record, "url", issue->url);
     value_add_flag(arena, record, "applied", result->is_covered);
@@ -149,9 +144,9 @@ static Value *body_error_record(Arena *arena, const BodyError *found) {
     Value *record = value_object(arena);
     value_add_text(arena, record, "rulePath", found->rule->path.text);
     value_add_text(arena, record, "rule", error_rule_name(found->rule->kind));
-    add_string(arena, record, "message", found->message);
-    add_string(arena, record, "code", found->code);
-    add_string(arena, record, "category", found->category);
+    value_add_string(arena, record, "message", found->message);
+    value_add_string(arena, record, "code", found->code);
+    value_add_string(arena, record, "category", found->category);
     add_count(arena, record, "status", (size_t)found->status);
     value_add_flag(arena, record, "stale", found->rule->stale);
     return record;
@@ -173,7 +168,7 @@ Value *step_result_record(Arena *arena, const StepResult *result) {
               result->inputs ? sorted(arena, result->inputs) : value_null());
     add_exchange(arena, record, attempt);
     if (template && template->transform && attempt->outputs)
-        add_string(arena, record, "transformScript", value_spelling(template->transform));
+        value_add_string(arena, record, "transformScript", value_spelling(template->transform));
     if (!result->is_case)
         value_add(arena, record, "displayOutputs", display_record(arena, result));
     value_add(arena, record, "validation", validation_record(arena, result->assertions));

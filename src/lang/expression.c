@@ -39,11 +39,6 @@ static Braces find_braces(String text, size_t from) {
     return braces;
 }
 
-static const Value *child_of(const Value *container, size_t index) {
-    return container->kind == VALUE_ARRAY ? container->items[index]
-                                          : container->members[index].value;
-}
-
 static void set_child(Value *container, size_t index, const Value *child) {
     if (container->kind == VALUE_ARRAY)
         container->items[index] = child;
@@ -53,7 +48,7 @@ static void set_child(Value *container, size_t index, const Value *child) {
 
 bool expression_occurs_in(const Value *value) {
     for (size_t i = 0; i < value_count(value); i++)
-        if (expression_occurs_in(child_of(value, i)))
+        if (expression_occurs_in(value_child(value, i)))
             return true;
     return string_contains(value_as_string(value), STRING("{{"));
 }
@@ -105,7 +100,7 @@ static const Node *compile_node(Arena *arena, Expression *expression, const Valu
         return compile_string(arena, expression, value, error);
     Node *node = NULL;
     for (size_t i = 0; i < value_count(value); i++) {
-        const Node *child = compile_node(arena, expression, child_of(value, i), error);
+        const Node *child = compile_node(arena, expression, value_child(value, i), error);
         if (child && !node) {
             node = ARENA_NEW(arena, Node);
             node->children = ARENA_ARRAY(arena, const Node *, value->count);
@@ -154,7 +149,7 @@ static const Value *evaluate_node(Arena *arena, const Node *node, const Value *v
     Value *copy = value_copy_shallow(arena, value);
     for (size_t i = 0; i < value->count; i++) {
         const Value *child =
-            evaluate_node(arena, node->children[i], child_of(value, i), scope, error);
+            evaluate_node(arena, node->children[i], value_child(value, i), scope, error);
         if (!child)
             return NULL;
         set_child(copy, i, child);
@@ -216,8 +211,8 @@ const Value *expression_rename(Arena *arena, const Value *value, StepRenamer *re
     }
     Value *copy = NULL;
     for (size_t i = 0; i < value_count(value); i++) {
-        const Value *child = expression_rename(arena, child_of(value, i), rename, state);
-        if (child == child_of(value, i))
+        const Value *child = expression_rename(arena, value_child(value, i), rename, state);
+        if (child == value_child(value, i))
             continue;
         if (!copy)
             copy = value_copy_shallow(arena, value);

@@ -64,19 +64,13 @@ static const Value *to_integer(Arena *arena, const Value *value) {
     return number_is_valid(number) ? value_number(arena, number) : value;
 }
 
-static size_t skip_digits(String text, size_t at) {
-    while (at < text.length && ascii_is_digit(text.bytes[at]))
-        at++;
-    return at;
-}
-
 /* Also reads what JSON does not allow: +1, 007, .5 and 5. */
 static const Value *to_float(Arena *arena, const Value *value) {
     String text = value_as_string(value);
     size_t start = text.length && (text.bytes[0] == '-' || text.bytes[0] == '+');
-    size_t point = skip_digits(text, start);
+    size_t point = string_skip_digits(text, start);
     bool has_point = point < text.length && text.bytes[point] == '.';
-    size_t end = has_point ? skip_digits(text, point + 1) : point;
+    size_t end = has_point ? string_skip_digits(text, point + 1) : point;
     if (end - start == (size_t)has_point)
         return value;
 
@@ -105,7 +99,7 @@ static const Value *to_boolean(const Value *value) {
 
 /* Takes a number of one or two digits, after one of `separators`, off the front of `*rest`. */
 static bool take_field(String *rest, const char *separators, int *number) {
-    size_t end = skip_digits(*rest, 1);
+    size_t end = string_skip_digits(*rest, 1);
     int64_t digits = 0;
     if (rest->length == 0 || !rest->bytes[0] || !strchr(separators, rest->bytes[0]) || end > 3 ||
         !string_to_int64(string_slice(*rest, 1, end), &digits))
@@ -121,13 +115,13 @@ static String yaml_timestamp(Arena *arena, const Value *value) {
     String text = value_as_string(value);
     String rest = string_slice(text, 4, NOT_FOUND);
     int month = 0, day = 0, hour = 0, minute = 0, second = 0;
-    if (!(value->flags & VALUE_PLAIN) || skip_digits(text, 0) != 4 ||
+    if (!(value->flags & VALUE_PLAIN) || string_skip_digits(text, 0) != 4 ||
         !take_field(&rest, "-", &month) || !take_field(&rest, "-", &day))
         return (String){0};
     if (rest.length && !(take_field(&rest, "Tt ", &hour) && take_field(&rest, ":", &minute) &&
                          take_field(&rest, ":", &second)))
         return (String){0};
-    size_t fraction = rest.length && rest.bytes[0] == '.' ? skip_digits(rest, 1) : 0;
+    size_t fraction = rest.length && rest.bytes[0] == '.' ? string_skip_digits(rest, 1) : 0;
     String zone = string_trim(string_slice(rest, fraction, NOT_FOUND));
 
     Buffer out = {.arena = arena};

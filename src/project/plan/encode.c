@@ -7,11 +7,6 @@ static void add_filled(Arena *arena, Value *object, const char *key, const Value
         value_add(arena, object, key, container);
 }
 
-static void add_string(Arena *arena, Value *object, const char *key, String text) {
-    if (text.length > 0)
-        value_add(arena, object, key, value_string(arena, text));
-}
-
 static Value *encode_assertions(Arena *arena, const Assertions *assertions) {
     Value *list = value_array(arena);
     LIST_EACH (const Assertion, assertion, assertions) {
@@ -21,7 +16,7 @@ static Value *encode_assertions(Arena *arena, const Assertions *assertions) {
         value_add_text(arena, entry, "path", assertion->path.text);
         value_add(arena, entry, "value", assertion->value.written);
         if (assertion->predicate)
-            add_string(arena, entry, "expr", predicate_text(assertion->predicate));
+            value_add_string(arena, entry, "expr", predicate_text(assertion->predicate));
         value_add_flag(arena, entry, "raw", assertion->raw);
         value_push(arena, list, entry);
     }
@@ -64,7 +59,7 @@ static Value *encode_known_issue(Arena *arena, const KnownIssue *issue) {
     if (!issue)
         return NULL;
     Value *object = value_object(arena);
-    add_string(arena, object, "until", date_format(arena, issue->until));
+    value_add_string(arena, object, "until", date_format(arena, issue->until));
     value_add_text(arena, object, "reason", issue->reason);
     value_add_text(arena, object, "url", issue->url);
     return object;
@@ -88,7 +83,7 @@ static Value *encode_mutation(Arena *arena, const Mutation *mutation) {
     value_add_text(arena, object, "name", mutation->name);
     value_add_text(arena, object, "description", mutation->expect.description);
     add_filled(arena, object, "set", set);
-    add_string(arena, object, "rawBody", mutation->raw_body);
+    value_add_string(arena, object, "rawBody", mutation->raw_body);
     value_add(arena, object, "expectStatus",
               status_patterns_to_value(arena, &mutation->expect.statuses));
     return object;
@@ -134,7 +129,7 @@ Value *step_encode(Arena *arena, const Step *step, PlanForm form) {
     add_filled(arena, object, "dependsOn", depends_on);
     add_filled(arena, object, "selections", selections);
     add_filled(arena, object, "values", encode_values(arena, step, form));
-    add_string(arena, object, "rawBody", step->raw_body);
+    value_add_string(arena, object, "rawBody", step->raw_body);
     value_add(arena, object, "expectFailure", encode_expect_failure(arena, step->expect_failure));
     add_filled(arena, object, "assertions", encode_assertions(arena, &step->assertions));
     value_add(arena, object, "retry", encode_retry(arena, step->retry));

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/utf8.h"
 #include "model/case.h"
 #include "model/record.h"
 
@@ -86,7 +87,7 @@ static const char *cause_answer(Arena *arena, const Value *cause) {
         body = string_concat(arena, STRING("a page titled "), string_trim(title));
     }
     const char *answer = body.length > 0
-                             ? string_printable(arena, column_prefix(body, ANSWER_WIDTH + 1))
+                             ? string_printable(arena, utf8_prefix(body, ANSWER_WIDTH + 1))
                              : field_text(arena, failed, "error");
     return column_shorten(arena, answer, ANSWER_WIDTH);
 }

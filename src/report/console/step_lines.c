@@ -19,7 +19,7 @@ static void add_label(Buffer *out, const Value *step, size_t width) {
     String id = string_of(string_printable(arena, value_as_string(step_id(step))));
     String label = id;
     if (utf8_length(id) > width) {
-        label = string_concat(arena, column_prefix(id, width - 1), STRING("~"));
+        label = string_concat(arena, utf8_prefix(id, width - 1), STRING("~"));
     } else if (!value_equal(step_id(step), value_get(step, "node"))) {
         String both = string_format(arena, "%s (%s)", id.bytes, field_text(arena, step, "node"));
         if (utf8_length(both) <= width)

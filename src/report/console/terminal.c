@@ -91,7 +91,7 @@ void terminal_set_status(Terminal *terminal, String lines) {
     terminal->status_lines = 0;
     for (String line; string_cut(lines, '\n', &line, &lines); terminal->status_lines++) {
         /* A line that wrapped would take a row that erase_status does not know of. */
-        buffer_add(&terminal->status, column_prefix(line, terminal->width - 1));
+        buffer_add(&terminal->status, utf8_prefix(line, terminal->width - 1));
         buffer_add_byte(&terminal->status, '\n');
     }
     draw_status(terminal);
@@ -120,16 +120,9 @@ void column_add(Buffer *out, String text, size_t width) {
         buffer_add_repeated(out, ' ', width - length);
 }
 
-String column_prefix(String text, size_t count) {
-    size_t end = 0;
-    for (; count > 0 && end < text.length; count--)
-        utf8_next(text, &end);
-    return string_slice(text, 0, end);
-}
-
 const char *column_shorten(Arena *arena, const char *text, size_t width) {
     String whole = string_of(text);
-    if (column_prefix(whole, width).length == whole.length)
+    if (utf8_prefix(whole, width).length == whole.length)
         return text;
-    return string_concat(arena, column_prefix(whole, width - 3), STRING("...")).bytes;
+    return string_concat(arena, utf8_prefix(whole, width - 3), STRING("...")).bytes;
 }

@@ -44,9 +44,6 @@ void terminal_paint(const Terminal *terminal, Buffer *out, Colour colour, const 
 /* Appends `text` and the spaces that make it `width` characters. */
 void column_add(Buffer *out, String text, size_t width);
 
-/* The first `count` characters. */
-String column_prefix(String text, size_t count);
-
 /* `text`, cut to `width` characters with `...` if it is longer. */
 const char *column_shorten(Arena *arena, const char *text, size_t width);
 

@@ -42,13 +42,6 @@ static void offer_table(Maker *maker, const Offer *rows, size_t count) {
         offer_string(maker, rows[i].name, rows[i].kind, rows[i].rank, string_of(rows[i].text));
 }
 
-static String first_characters(String text, size_t count) {
-    size_t end = 0;
-    for (; count > 0 && end < text.length; count--)
-        utf8_next(text, &end);
-    return string_slice(text, 0, end);
-}
-
 static bool is_in_body(const Site *site) {
     PatchPlace where = site->carrier->where;
     return where == PATCH_BODY || where == PATCH_FORM || where == PATCH_RAW;
@@ -72,7 +65,7 @@ static void offer_declared_edges(Maker *maker, bool has_format) {
             continue;
         }
         if (!is_declared && text.length < LONG_PARAMETER)
-            text = first_characters(text, site->view.length.max);
+            text = utf8_prefix(text, site->view.length.max);
         else if (!is_declared && !is_in_body(site))
             text.length = LONG_PARAMETER;
         if (!has_format || edge->rank == RANK_FIRST)
