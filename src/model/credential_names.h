@@ -1,0 +1,30 @@
+/* credential_names.h: whether the name of a field, parameter, cookie or header says that its value
+ * is a credential. The one place that knows those words. Pure. */
+#ifndef AAT_MODEL_CREDENTIAL_NAMES_H
+#define AAT_MODEL_CREDENTIAL_NAMES_H
+
+#include "base/string.h"
+
+/* The name leaves no doubt: password, clientSecret, access_token, apiKey. Not tokenType,
+ * secretName, nextPageToken or idempotencyKey. For hiding a value on the strength of its name
+ * alone. */
+bool name_is_credential(String name);
+
+/* Also a name that is a credential in some APIs and an ID in others: key, session, code, sig. For
+ * where a wrong yes costs little, such as not reusing a value. */
+bool name_may_be_credential(String name);
+
+/* Authorization, Cookie, X-Api-Key, Private-Token, X-Session-Id. Not Idempotency-Key. */
+bool header_name_is_credential(String name);
+
+/* A well-known header that never holds a secret: Accept, User-Agent, X-Request-Id. */
+bool header_name_is_plain(String name);
+
+/* Whether an entry of an auth block's `credentials` is secret: all but username and clientId. */
+bool auth_entry_is_secret(const char *name);
+
+/* The variable that stands for a header's value in curl lines and saved projects: with the prefix
+ * "AAT_", X-Api-Key gives AAT_X_API_KEY. */
+const char *credential_variable(Arena *arena, const char *prefix, String name);
+
+#endif
