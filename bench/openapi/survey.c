@@ -7,7 +7,7 @@
 
 #include "base/utf8.h"
 #include "data/json.h"
-#include "infer/generate.h"
+#include "infer/project/generate.h"
 #include "openapi/check.h"
 #include "openapi/codec.h"
 #include "openapi/sample.h"

@@ -1,6 +1,6 @@
 #include "infer/access.h"
 
-#include "infer/words.h"
+#include "names/words.h"
 
 bool header_is_credential(Arena *arena, const OpenApi *spec, String name) {
     const char *words = words_of(arena, name);

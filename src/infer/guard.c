@@ -2,10 +2,10 @@
 
 #include "data/json.h"
 #include "data/number.h"
-#include "infer/blueprint.h"
-#include "infer/literals.h"
-#include "infer/vocabulary.h"
-#include "infer/words.h"
+#include "infer/project/blueprint.h"
+#include "infer/reach/literals.h"
+#include "names/lexicon.h"
+#include "names/words.h"
 #include "openapi/codec.h"
 
 typedef struct {
@@ -29,14 +29,14 @@ void guard_add_answer(Guard *guard, const Value *answer) {
 
 void guard_add_call(Guard *guard, const Call *call) {
     if (map_put_text(guard->arena, &guard->calls, call_node_name(guard->arena, call), call->origin))
-        LIST_EACH (const Slot *const, slot, &call->endpoint->values)
-            guard_add_answer(guard, (*slot)->examples);
+        LIST_EACH (const RequestField *const, field, &call->operation->values)
+            guard_add_answer(guard, (*field)->examples);
 }
 
-/* What the flow gives the slot, unless that is new each time; else NULL. */
-static const Value *planned_value(const Check *check, const Slot *slot) {
+/* What the flow gives the field, unless that is new each time; else NULL. */
+static const Value *planned_value(const Check *check, const RequestField *field) {
     const Node *node = check->step->node;
-    const Input *input = node_input(node, slot->input);
+    const Input *input = node_input(node, field->input);
     if (!input)
         return NULL;
     const ValueSource *source = check->step->feeds
@@ -48,7 +48,7 @@ static const Value *planned_value(const Check *check, const Slot *slot) {
     const Value *output = supplier ? value_get(supplier->last.outputs, source->from.name) : NULL;
     if (!source->select)
         return output;
-    const Fill *fill = call_fill(check->call, slot);
+    const Fill *fill = call_fill(check->call, field);
     const StepResult *maker =
         scope_find(check->scope, call_step_id(check->arena, fill->source->after.items[0]));
     return maker ? entry_value(output, maker->inputs, fill->locator) : NULL;
@@ -78,7 +78,7 @@ static bool is_uuid_shaped(String text) {
     return text.length == 36 && text.bytes[8] == '-' && text.bytes[13] == '-';
 }
 
-static bool cannot_exist(const Check *check, const Slot *slot, String text) {
+static bool cannot_exist(const Check *check, const RequestField *field, String text) {
     text = string_trim(text);
     if (map_find(&check->guard->existing, text) || string_contains(text, STRING("..")) ||
         string_starts_with(text, STRING("00000000-0000-")))
@@ -87,33 +87,33 @@ static bool cannot_exist(const Check *check, const Slot *slot, String text) {
         return true;
     if (starts_with_small_number(text))
         return false;
-    const Fill *fill = call_fill(check->call, slot);
-    bool is_numeric = schema_view(slot->schema)->type == SCHEMA_INTEGER ||
+    const Fill *fill = call_fill(check->call, field);
+    bool is_numeric = schema_view(field->schema)->type == SCHEMA_INTEGER ||
                       (fill && number_is_decimal(value_spelling(fill->value)));
     if (is_numeric || number_is_valid(text))
         return text.length > 0 && !string_is(text, "true") && !string_is(text, "*");
     return text_is_unguessable(text) || !is_plain(text);
 }
 
-static bool is_reference(const Check *check, const Slot *slot) {
-    const Fill *fill = call_fill(check->call, slot);
-    return slot->is_id || slot->is_subject || (fill && fill->tenure == TENURE_OWNED) ||
-           (slot->key && !schema_view(slot->schema)->enumeration);
+static bool is_reference(const Check *check, const RequestField *field) {
+    const Fill *fill = call_fill(check->call, field);
+    return field->is_id || field->is_subject || (fill && fill->ownership == OWNERSHIP_OURS) ||
+           (field->key && !schema_view(field->schema)->enumeration);
 }
 
-static bool scalar_is_safe(Check *check, const Slot *slot, const Value *value) {
+static bool scalar_is_safe(Check *check, const RequestField *field, const Value *value) {
     String text = value_to_text(check->arena, value);
-    const Value *planned = planned_value(check, slot);
+    const Value *planned = planned_value(check, field);
     bool is_blank = string_trim(text).length == 0 || string_is(text, ".") || string_is(text, "..");
-    bool is_vital = slot->key || slot == check->call->endpoint->subject;
-    check->has_subject |= slot == check->call->endpoint->subject && !is_blank;
+    bool is_vital = field->key || field == check->call->operation->subject;
+    check->has_subject |= field == check->call->operation->subject && !is_blank;
     if (is_blank)
-        return !is_vital || (!slot->key && check->call->endpoint->effect == EFFECT_CREATE);
+        return !is_vital || (!field->key && check->call->operation->effect == EFFECT_CREATE);
     return (planned && string_equal(text, value_to_text(check->arena, planned))) ||
-           cannot_exist(check, slot, text);
+           cannot_exist(check, field, text);
 }
 
-/* For a part that the spec does not describe, or that lies too deep to have slots. */
+/* For a part that the spec does not describe, or that lies too deep to have fields. */
 static bool loose_value_is_safe(Check *check, String name, const Value *value) {
     VALUE_EACH_ITEM (item, value)
         if (!loose_value_is_safe(check, name, item))
@@ -123,38 +123,38 @@ static bool loose_value_is_safe(Check *check, String name, const Value *value) {
             return false;
     return value_is_empty(value) || value_count(value) > 0 ||
            !words_use(words_last(words_of(check->arena, name)), ID_WORDS) ||
-           cannot_exist(check, &(Slot){0}, value_to_text(check->arena, value));
+           cannot_exist(check, &(RequestField){0}, value_to_text(check->arena, value));
 }
 
-static bool value_is_safe(Check *check, const Slot *slot, const Value *value);
+static bool value_is_safe(Check *check, const RequestField *field, const Value *value);
 
-static bool member_is_safe(Check *check, const Slot *object, const Member *member) {
-    LIST_EACH (const Slot *const, child, &object->children)
+static bool member_is_safe(Check *check, const RequestField *object, const Member *member) {
+    LIST_EACH (const RequestField *const, child, &object->children)
         if (string_equal((*child)->name, member->key))
             return value_is_safe(check, *child, member->value);
     return loose_value_is_safe(check, member->key, member->value);
 }
 
-static bool value_is_safe(Check *check, const Slot *slot, const Value *value) {
-    if (slot->kind == SLOT_CHOICE) {
-        const Slot *branch = slot->children.items[0];
-        LIST_EACH (const Slot *const, child, &slot->children)
+static bool value_is_safe(Check *check, const RequestField *field, const Value *value) {
+    if (field->kind == FIELD_CHOICE) {
+        const RequestField *branch = field->children.items[0];
+        LIST_EACH (const RequestField *const, child, &field->children)
             branch = call_sends(check->call, *child) ? *child : branch;
         return value_is_safe(check, branch, value);
     }
-    const Slot *element = slot->kind == SLOT_ARRAY ? slot->children.items[0] : slot;
+    const RequestField *element = field->kind == FIELD_ARRAY ? field->children.items[0] : field;
     VALUE_EACH_ITEM (item, value)
         if (!value_is_safe(check, element, item))
             return false;
     if (value_is(value, VALUE_ARRAY) || !value)
         return true;
-    if (element != slot)
+    if (element != field)
         return value_is_safe(check, element, value);
     VALUE_EACH_MEMBER (member, value)
-        if (!member_is_safe(check, slot, member))
+        if (!member_is_safe(check, field, member))
             return false;
-    return value->kind == VALUE_OBJECT || slot->kind != SLOT_VALUE || !is_reference(check, slot) ||
-           scalar_is_safe(check, slot, value);
+    return value->kind == VALUE_OBJECT || field->kind != FIELD_VALUE ||
+           !is_reference(check, field) || scalar_is_safe(check, field, value);
 }
 
 /* As a lenient server would read it, whatever its Content-Type says. */
@@ -169,23 +169,23 @@ static const Value *body_of(Arena *arena, const OpenApiMedia *media, const Reque
 }
 
 static bool request_is_safe(Check *check, const Request *request) {
-    const Endpoint *endpoint = check->call->endpoint;
-    LIST_EACH (const Slot *const, root, &endpoint->roots) {
+    const Operation *operation = check->call->operation;
+    LIST_EACH (const RequestField *const, root, &operation->roots) {
         const OpenApiParameter *parameter = (*root)->parameter;
-        const Value *value = parameter ? openapi_decode_parameter(check->arena, endpoint->operation,
+        const Value *value = parameter ? openapi_decode_parameter(check->arena, operation->declared,
                                                                   parameter, request)
-                                       : body_of(check->arena, endpoint->media, request);
+                                       : body_of(check->arena, operation->media, request);
         if (((*root)->key && !value) || !value_is_safe(check, *root, value))
             return false;
     }
     /* Without its ID, a change might apply to everything. */
-    return check->has_subject || !endpoint->subject || endpoint->effect == EFFECT_CREATE;
+    return check->has_subject || !operation->subject || operation->effect == EFFECT_CREATE;
 }
 
 bool guard_allows(void *state, const Scope *scope, const Step *step, const Request *request) {
     const Guard *guard = state;
     const Call *call = map_get_text(&guard->calls, step->node->name);
-    if (!call || call->endpoint->effect == EFFECT_READ)
+    if (!call || call->operation->effect == EFFECT_READ)
         return call != NULL;
     Check check = {arena_create(), guard, call, scope, step};
     bool allowed = request_is_safe(&check, request);

@@ -4,7 +4,7 @@
 #define AAT_INFER_GUARD_H
 
 #include "flow/scope.h"
-#include "infer/call.h"
+#include "infer/reach/call.h"
 
 /* Start with `Guard guard = {arena};`. Once nothing more is added, threads may share it. */
 typedef struct {

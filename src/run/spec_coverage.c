@@ -2,29 +2,29 @@
 
 enum { LINES_SHOWN = 10, FAILURES_SHOWN = 3 };
 
-Value *coverage_record(Arena *arena, const Survey *survey) {
+Value *coverage_record(Arena *arena, const Reach *reach) {
     Value *reached = value_array(arena), *unreached = value_array(arena);
     Value *skipped = value_array(arena), *record = value_object(arena);
-    LIST_EACH (const Endpoint *const, each, &survey->catalog->endpoints) {
-        const Endpoint *endpoint = *each;
-        const Discovery *discovery = &survey->discoveries[endpoint->index];
+    LIST_EACH (const Operation *const, each, &reach->catalog->operations) {
+        const Operation *operation = *each;
+        const Discovery *discovery = &reach->discoveries[operation->index];
         const char *answer = discovery->answer.excerpt;
-        if (!endpoint->chosen)
+        if (!operation->chosen)
             continue;
         Value *entry = value_object(arena);
-        value_add_text(arena, entry, "operation", endpoint->name);
-        value_add_text(arena, entry, "method", endpoint->operation->entry->method);
-        value_add_text(arena, entry, "path", endpoint->operation->entry->path);
+        value_add_text(arena, entry, "operation", operation->name);
+        value_add_text(arena, entry, "method", operation->declared->entry->method);
+        value_add_text(arena, entry, "path", operation->declared->entry->path);
         if (!discovery->reached)
             value_add_text(arena, entry, "reason",
-                           endpoint->skipped ? endpoint->skipped
-                           : answer          ? answer
-                                             : "the run ended before it was tried");
+                           operation->skipped ? operation->skipped
+                           : answer           ? answer
+                                              : "the run ended before it was tried");
         value_add_text(arena, entry, "needs", discovery->lacks ? discovery->lacks->name : NULL);
         value_push(arena,
-                   discovery->reached  ? reached
-                   : endpoint->skipped ? skipped
-                                       : unreached,
+                   discovery->reached   ? reached
+                   : operation->skipped ? skipped
+                                        : unreached,
                    entry);
     }
     value_add(arena, record, "reached", reached);
@@ -89,10 +89,10 @@ void coverage_tell(Arena *arena, const Value *record, size_t requests, const Rep
         note(reporter, "  a skipped write is sent once --include names its operation ID");
 }
 
-bool coverage_check(const Survey *survey, const Value *record, const char *url, Error *error) {
+bool coverage_check(const Reach *reach, const Value *record, const char *url, Error *error) {
     Arena *arena = error->arena;
     const Value *first = value_at(value_get(record, "unreached"), 0);
-    const char *base = survey->catalog->spec->base_path;
+    const char *base = reach->catalog->spec->base_path;
     if (value_count(value_get(record, "reached")) > 0)
         return true;
     if (!first)
@@ -109,7 +109,7 @@ bool coverage_check(const Survey *survey, const Value *record, const char *url, 
 }
 
 /* Moves the lines about one delete from `failed` to `lines`. Returns how many did not fit. */
-static size_t take_failures(Arena *arena, const Endpoint *delete, Value *failed, Value *lines) {
+static size_t take_failures(Arena *arena, const Operation *delete, Value *failed, Value *lines) {
     String mark = string_format(arena, " made: %s ", delete->name);
     size_t kept = 0, taken = 0;
     for (size_t i = 0; i < failed->count; i++) {
@@ -122,13 +122,13 @@ static size_t take_failures(Arena *arena, const Endpoint *delete, Value *failed,
     return taken > FAILURES_SHOWN ? taken - FAILURES_SHOWN : 0;
 }
 
-Value *coverage_leftovers(Arena *arena, const Survey *survey, const Value *failed) {
+Value *coverage_leftovers(Arena *arena, const Reach *reach, const Value *failed) {
     Value *rest = value_copy_shallow(arena, failed), *lines = value_array(arena);
-    LIST_EACH (const Endpoint *const, endpoint, &survey->catalog->endpoints) {
-        const Discovery *maker = &survey->discoveries[(*endpoint)->index];
-        const Endpoint *delete = maker->undo ? maker->undo->endpoint : NULL;
+    LIST_EACH (const Operation *const, operation, &reach->catalog->operations) {
+        const Discovery *maker = &reach->discoveries[(*operation)->index];
+        const Operation *delete = maker->undo ? maker->undo->operation : NULL;
         size_t count = maker->leftovers;
-        if (delete &&delete->keys.count > 1 && survey_removes_parent(arena, survey, *endpoint))
+        if (delete &&delete->keys.count > 1 && reach_removes_parent(arena, reach, *operation))
             take_failures(arena, delete, rest, value_array(arena));
         else if (delete)
             count += take_failures(arena, delete, rest, lines);
@@ -137,7 +137,7 @@ Value *coverage_leftovers(Arena *arena, const Survey *survey, const Value *faile
         if (count > 0)
             value_push(arena, lines,
                        value_text(arena, text_format(arena, "what %s made, at least %zu time%s: %s",
-                                                     (*endpoint)->name, count, text_plural(count),
+                                                     (*operation)->name, count, text_plural(count),
                                                      reason)));
     }
     return lines;

@@ -27,10 +27,10 @@ static void release(void *resource) {
 
 static void note_call(SpecFlows *flows, const Call *call) {
     Arena *arena = flows->session->arena;
-    Discovery *discovery = &flows->survey->discoveries[call->endpoint->index];
+    Discovery *discovery = &flows->reach->discoveries[call->operation->index];
     guard_add_call(&flows->guard, call);
     guard_add_answer(&flows->guard, discovery->answer.body);
-    if (survey_leaves_behind(arena, flows->survey, call->endpoint))
+    if (reach_leaves_behind(arena, flows->reach, call->operation))
         map_put_text(arena, &flows->lasting, call_node_name(arena, call), discovery);
     if (!discovery->undo)
         return;
@@ -40,7 +40,7 @@ static void note_call(SpecFlows *flows, const Call *call) {
 
 static bool build_project(SpecFlows *flows, Error *error) {
     Arena *arena = flows->session->arena;
-    const OpenApi *spec = flows->survey->catalog->spec;
+    const OpenApi *spec = flows->reach->catalog->spec;
     Map noted = {0};
     LIST_EACH (const Lifecycle, lifecycle, &flows->lifecycles)
         LIST_EACH (const Call *const, call, &lifecycle->chain)
@@ -103,7 +103,7 @@ static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error
             return run;
         plan_run_cleanup(run);
         size_t before = lifecycle->targets.count;
-        Lifecycles spares = lifecycle_drop(arena, flows->survey, lifecycle, failed);
+        Lifecycles spares = lifecycle_drop(arena, flows->reach, lifecycle, failed);
         if (lifecycle->targets.count + spares.count < before && !lifecycle->is_refused)
             LIST_PUSH(arena, &flows->warnings,
                       text_format(arena,
@@ -122,8 +122,8 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadlin
     arena_defer(arena, release, flows);
     flows->relay = (Reporter){relay, flows};
     flows->guard = (Guard){arena};
-    flows->blueprint = (Blueprint){arena, flows->survey->catalog->spec, error_rules};
-    flows->lifecycles = lifecycles_of(arena, flows->survey);
+    flows->blueprint = (Blueprint){arena, flows->reach->catalog->spec, error_rules};
+    flows->lifecycles = lifecycles_of(arena, flows->reach);
     if (!build_project(flows, error))
         return false;
     size_t late = 0;

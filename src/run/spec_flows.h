@@ -1,19 +1,19 @@
-/* spec_flows.h: the project that a survey leads to, with each of its plans run once. */
+/* spec_flows.h: the project that the search leads to, with each of its plans run once. */
 #ifndef AAT_RUN_SPEC_FLOWS_H
 #define AAT_RUN_SPEC_FLOWS_H
 
 #include <pthread.h>
 
 #include "fuzz/fuzz.h"
-#include "infer/blueprint.h"
 #include "infer/guard.h"
-#include "infer/lifecycle.h"
+#include "infer/project/blueprint.h"
+#include "infer/project/lifecycle.h"
 #include "run/session.h"
 
 /* Fill the first five, and leave the rest zeroed. It must not move once in use. */
 typedef struct {
     Session *session;
-    const Survey *survey;
+    const Reach *reach;
     Campaign *campaign;
     Client *client;
     const Reporter *reporter;

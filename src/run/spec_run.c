@@ -1,7 +1,7 @@
 #include "run/spec_run.h"
 
 #include "base/interrupt.h"
-#include "infer/save.h"
+#include "infer/project/save.h"
 #include "model/curl_line.h"
 #include "openapi/remote.h"
 #include "run/spec_coverage.h"
@@ -19,8 +19,8 @@ typedef struct {
     const Catalog *catalog;
     Campaign *campaign;
     RunReport *report;
-    Stage stage;
-    Survey survey;
+    Setups setups;
+    Reach reach;
     SpecFlows flows;
     Value *operations;
 
@@ -140,22 +140,22 @@ static void greet(const SpecRun *run, const Reporter *reporter) {
 static bool find_flows(SpecRun *run, const Reporter *reporter) {
     const FuzzOptions *options = &run->session->options.fuzz;
     Environment *environment = run->session->project->environment;
-    SurveyOptions limits = {.has_credential = environment->auth != NULL,
-                            .requests = (options->requests + 1) / 2,
-                            .deadline = options->time > 0 ? run->started + options->time / 2 : 0,
-                            .reporter = reporter};
-    bool surveyed = survey_run(&run->stage, run->catalog, &limits, &run->survey, run->error);
-    campaign_charge(run->campaign, run->stage.requests);
-    run->operations = coverage_record(run->arena, &run->survey);
-    if (!surveyed || interrupt_count() > 0)
+    ReachOptions limits = {.has_credential = environment->auth != NULL,
+                           .requests = (options->requests + 1) / 2,
+                           .deadline = options->time > 0 ? run->started + options->time / 2 : 0,
+                           .reporter = reporter};
+    bool explored = reach_run(&run->setups, run->catalog, &limits, &run->reach, run->error);
+    campaign_charge(run->campaign, run->setups.requests);
+    run->operations = coverage_record(run->arena, &run->reach);
+    if (!explored || interrupt_count() > 0)
         return false;
-    coverage_tell(run->arena, run->operations, run->stage.requests, reporter);
-    if (!coverage_check(&run->survey, run->operations, run->request->access.url, run->error))
+    coverage_tell(run->arena, run->operations, run->setups.requests, reporter);
+    if (!coverage_check(&run->reach, run->operations, run->request->access.url, run->error))
         return false;
     run->flows =
-        (SpecFlows){run->session, &run->survey, run->campaign, run->stage.client, reporter};
+        (SpecFlows){run->session, &run->reach, run->campaign, run->setups.client, reporter};
     bool must_run_all = options->time == 0 || run->request->project_directory;
-    return spec_flows_run(&run->flows, run->stage.error_rules,
+    return spec_flows_run(&run->flows, run->setups.error_rules,
                           must_run_all ? 0 : run->started + options->time / 4 * 3, run->error);
 }
 
@@ -211,7 +211,7 @@ static Value *clean_up(SpecRun *run, const Fuzzers *fuzzers) {
         VALUE_EACH_ITEM (line, lines)
             value_push(arena, leftovers, line);
     }
-    leftovers = coverage_leftovers(arena, &run->survey, leftovers);
+    leftovers = coverage_leftovers(arena, &run->reach, leftovers);
     value_add_text(arena, result, "outcome", outcome_name(outcome));
     value_add_text(
         arena, result, "error",
@@ -231,15 +231,16 @@ static Value *clean_up(SpecRun *run, const Fuzzers *fuzzers) {
 static bool has_only_an_error_to_tell(const SpecRun *run) {
     return error_failed(run->error) && run->flows.runs.count == 0 &&
            run->session->options.output.mode != OUTPUT_JSON &&
-           coverage_leftovers(run->arena, &run->survey, value_array(run->arena))->count == 0;
+           coverage_leftovers(run->arena, &run->reach, value_array(run->arena))->count == 0;
 }
 
 static void execute(SpecRun *run) {
     const Reporter *reporter = run_report_sink(run->report);
     greet(run, reporter);
     session_emit_warnings(run->session, reporter);
-    run->stage = (Stage){run->arena, &run->session->connection, run->session->project->environment,
-                         client_create(&run->session->connection.client)};
+    run->setups =
+        (Setups){run->arena, &run->session->connection, run->session->project->environment,
+                 client_create(&run->session->connection.client)};
     bool has_flows = find_flows(run, reporter);
     if (!has_flows && has_only_an_error_to_tell(run)) {
         run_report_fail(run->report, OUTCOME_ERROR, session_redact_error(run->session, run->error));
@@ -299,7 +300,7 @@ SpecOutcome run_spec(Session *session, const SpecRequest *request, Error *error)
         execute(run);
     else
         run_report_fail(run->report, OUTCOME_ERROR, session_redact_error(session, error));
-    client_destroy(run->stage.client);
+    client_destroy(run->setups.client);
     const RunSummary *summary = run_report_finish(run->report);
     return (SpecOutcome){summary, advise(run, summary)};
 }

@@ -4,7 +4,7 @@
 #define AAT_RUN_SPEC_RUN_H
 
 #include "infer/access.h"
-#include "infer/endpoint.h"
+#include "operation/operation.h"
 #include "run/session.h"
 
 typedef struct {

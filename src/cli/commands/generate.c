@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "cli/frame/command.h"
 #include "data/yaml.h"
-#include "infer/generate.h"
+#include "infer/project/generate.h"
 #include "openapi/remote.h"
 #include "project/decode.h"
 

@@ -1,0 +1,33 @@
+/* blueprint.h: writes calls as the documents of an ordinary project. A call becomes a node and a
+ * template, its fills become the defaults of inputs, and a chain becomes a plan. Pure. */
+#ifndef AAT_INFER_PROJECT_BLUEPRINT_H
+#define AAT_INFER_PROJECT_BLUEPRINT_H
+
+#include "infer/reach/call.h"
+#include "project/project.h"
+
+/* Start with `Blueprint blueprint = {arena, spec};`. */
+typedef struct {
+    Arena *arena;
+    const OpenApi *spec;
+    const Value *error_rules; /* the graph's `errorDetection`, or NULL */
+    Map nodes;                /* by origin */
+} Blueprint;
+
+/* Pairs a maker with the call that removes what it makes. `undo` fills each of its inputs from the
+ * maker, and is sent through the node of its origin. Pair before adding anything else. */
+void blueprint_pair(Blueprint *blueprint, const Call *maker, const Call *undo);
+
+/* Adds the nodes that a chain uses, and returns its plan. */
+Value *blueprint_plan(Blueprint *blueprint, const Chain *chain, const char *title);
+
+/* The graph and the templates of all that was added. The graph names `spec_path` as its `oas`. */
+ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path);
+
+/* A project of one node, which has no defaults and no outputs. */
+ProjectDocuments blueprint_of_call(Arena *arena, const Call *call, const Value *error_rules);
+
+const char *call_node_name(Arena *arena, const Call *call);
+const char *call_step_id(Arena *arena, const Call *call);
+
+#endif

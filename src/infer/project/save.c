@@ -1,0 +1,102 @@
+#include "infer/project/save.h"
+
+#include "base/file.h"
+#include "data/yaml.h"
+#include "infer/project/generate_parts.h"
+
+#define FILE_MODE 0644
+
+bool save_check_directory(const char *directory, Error *error) {
+    NameList names = {0};
+    if (!path_exists(directory))
+        return true;
+    if (!directory_list(error->arena, directory, &names, error))
+        return false;
+    if (names.count == 0)
+        return true;
+    error_fail(error, "--save-project: %s is not empty", text_quote(error->arena, directory));
+    return error_hint(error, "name a new directory, so that no edits are lost");
+}
+
+static bool refers_to_files(const Value *value) {
+    String target = value_as_string(value_get(value, "$ref"));
+    if (target.length > 0 && target.bytes[0] != '#')
+        return true;
+    VALUE_EACH_ITEM (item, value)
+        if (refers_to_files(item))
+            return true;
+    VALUE_EACH_MEMBER (member, value)
+        if (refers_to_files(member->value))
+            return true;
+    return false;
+}
+
+/* A spec of several files stays where it is. Returns its path from the directory, or NULL. */
+static const char *save_spec(const InferredProject *project, const char *directory, Error *error) {
+    Arena *arena = project->blueprint->arena;
+    const OpenApi *spec = project->blueprint->spec;
+    if (path_exists(spec->name) && refers_to_files(spec->root))
+        return path_relative(arena, path_absolute(arena, directory),
+                             path_absolute(arena, spec->name));
+    bool is_json = string_starts_with(string_trim(project->spec_text), STRING("{"));
+    const char *name = is_json ? "openapi.json" : "openapi.yaml";
+    return file_write(path_join(arena, directory, name), project->spec_text, FILE_MODE, error)
+               ? name
+               : NULL;
+}
+
+static bool save_yaml(Arena *arena, const char *directory, const char *name, const Value *document,
+                      Error *error) {
+    return file_write(path_join(arena, directory, text_format(arena, "%s.yaml", name)),
+                      yaml_encode(arena, document), FILE_MODE, error);
+}
+
+static const Value *manifest_of(Arena *arena, const OpenApi *spec, const Value *environment) {
+    Value *manifest = value_object(arena);
+    value_add_text(arena, manifest, "name", generate_prose(arena, spec->title));
+    value_add_text(arena, manifest, "description", "The flows that aat fuzz found");
+    value_add_text(arena, manifest, "graph", "graph.yaml");
+    value_add_text(arena, manifest, "templates", "templates/");
+    value_add_text(arena, manifest, "plans", "plans/");
+    value_add_text(arena, manifest, "environment", "env.yaml");
+    if (value_get(environment, "environments"))
+        value_add_text(arena, manifest, "defaultEnvironment", ACCESS_ENVIRONMENT);
+    return manifest;
+}
+
+static bool save_plans(const InferredProject *project, const char *directory, Error *error) {
+    Arena *arena = project->blueprint->arena;
+    Map taken = {0};
+    LIST_EACH (const Lifecycle, lifecycle, project->lifecycles) {
+        if (lifecycle->targets.count == 0)
+            continue;
+        const char *name =
+            text_format(arena, "%s/%s", lifecycle->is_refused ? "drafts" : "plans",
+                        generate_name(arena, &taken, string_of(lifecycle->name), ""));
+        const Value *plan = blueprint_plan(project->blueprint, &lifecycle->chain,
+                                           lifecycle_title(arena, lifecycle));
+        if (!save_yaml(arena, directory, name, plan, error))
+            return false;
+    }
+    return directory_create(path_join(arena, directory, "plans"), error);
+}
+
+bool save_project(const InferredProject *project, const char *directory, NameList *variables,
+                  Error *error) {
+    Arena *arena = project->blueprint->arena;
+    const OpenApi *spec = project->blueprint->spec;
+    const char *spec_path = save_spec(project, directory, error);
+    if (!spec_path || !save_plans(project, directory, error))
+        return false;
+    ProjectDocuments documents = blueprint_documents(project->blueprint, spec_path);
+    VALUE_EACH_ITEM (template, documents.templates) {
+        const char *adapter =
+            string_to_text(arena, value_as_string(value_get(template, "adapter")));
+        if (!save_yaml(arena, path_join(arena, directory, "templates"), adapter, template, error))
+            return false;
+    }
+    const Value *environment = access_environment(arena, project->access, spec, variables);
+    return save_yaml(arena, directory, "graph", documents.graph, error) &&
+           save_yaml(arena, directory, "env", environment, error) &&
+           save_yaml(arena, directory, "aat-project", manifest_of(arena, spec, environment), error);
+}

@@ -1,0 +1,23 @@
+/* save.h: writes an inferred project to a directory. */
+#ifndef AAT_INFER_PROJECT_SAVE_H
+#define AAT_INFER_PROJECT_SAVE_H
+
+#include "infer/access.h"
+#include "infer/project/blueprint.h"
+#include "infer/project/lifecycle.h"
+
+typedef struct {
+    Blueprint *blueprint;
+    const Lifecycles *lifecycles; /* the refused ones go to drafts/, which no batch runs */
+    const Access *access;
+    String spec_text;
+} InferredProject;
+
+/* Fails if the directory holds anything, since a user may have edited what is there. */
+bool save_check_directory(const char *directory, Error *error);
+
+/* Adds to `variables` those that must hold credentials when the project runs. */
+bool save_project(const InferredProject *project, const char *directory, NameList *variables,
+                  Error *error);
+
+#endif

@@ -1,0 +1,176 @@
+#include "infer/reach/call.h"
+
+#include "data/json.h"
+
+static Call *copy_of(Arena *arena, const Call *call) {
+    Call *copy = arena_duplicate(arena, call, sizeof *call);
+    copy->fills = (Fills){0};
+    copy->after = (Calls){0};
+    LIST_EACH (const Fill, fill, &call->fills)
+        LIST_PUSH(arena, &copy->fills, *fill);
+    LIST_EACH (const Call *const, earlier, &call->after)
+        LIST_PUSH(arena, &copy->after, *earlier);
+    return copy;
+}
+
+Call *call_derive(Arena *arena, const Call *call) {
+    Call *derived = copy_of(arena, call);
+    derived->origin = derived;
+    return derived;
+}
+
+const Call *call_twin(Arena *arena, const Call *call) {
+    Call *twin = copy_of(arena, call);
+    twin->is_twin = true;
+    return twin;
+}
+
+const Fill *call_fill(const Call *call, const RequestField *field) {
+    LIST_EACH (const Fill, fill, &call->fills)
+        if (fill->field == field)
+            return fill;
+    return NULL;
+}
+
+static bool is_within(const RequestField *field, const RequestField *outer) {
+    while (field && field != outer)
+        field = field->parent;
+    return field != NULL;
+}
+
+bool call_sends(const Call *call, const RequestField *field) {
+    LIST_EACH (const Fill, fill, &call->fills)
+        if (is_within(fill->field, field))
+            return true;
+    return false;
+}
+
+void call_set(Arena *arena, Call *call, Fill fill) {
+    LIST_EACH (Fill, known, &call->fills) {
+        if (known->field == fill.field) {
+            *known = fill;
+            return;
+        }
+    }
+    LIST_PUSH(arena, &call->fills, fill);
+}
+
+void call_unset(Call *call, const RequestField *field) {
+    size_t kept = 0;
+    LIST_EACH (const Fill, fill, &call->fills)
+        if (!is_within(fill->field, field))
+            call->fills.items[kept++] = *fill;
+    call->fills.count = kept;
+}
+
+Calls call_needs(Arena *arena, const Call *call) {
+    Calls needs = {0};
+    LIST_EACH (const Fill, fill, &call->fills)
+        if (fill->source)
+            LIST_PUSH(arena, &needs, fill->source);
+    LIST_EACH (const Call *const, earlier, &call->after)
+        LIST_PUSH(arena, &needs, *earlier);
+    return needs;
+}
+
+const Fill *call_subject(const Call *call) {
+    return call_fill(call, call->operation->subject);
+}
+
+bool call_is_scoped(const Call *call, const RequestField *field) {
+    LIST_EACH (const RequestField *const, key, &call->operation->keys) {
+        if (*key == field)
+            break;
+        const Fill *fill = call_fill(call, *key);
+        if (fill && fill->ownership == OWNERSHIP_OURS)
+            return true;
+    }
+    return false;
+}
+
+bool call_makes(const Call *call) {
+    const Operation *operation = call->operation;
+    const Fill *subject = call_subject(call);
+    if (operation->effect == EFFECT_CREATE)
+        return true;
+    return operation->effect == EFFECT_CHANGE && !operation_has_method(operation, "PATCH") &&
+           operation_ends_in_key(operation) && subject && subject->ownership == OWNERSHIP_FRESH;
+}
+
+static void add_identity(Buffer *out, const Call *call) {
+    buffer_format(out, "%zu%s%s ", call->operation->index, call->is_twin ? "t" : "",
+                  call->is_variant ? "v" : "");
+}
+
+const char *call_fingerprint(Arena *arena, const Call *call) {
+    Buffer out = {.arena = arena};
+    add_identity(&out, call);
+    LIST_EACH (const RequestField *const, field, &call->operation->values) {
+        const Fill *fill = call_fill(call, *field);
+        if (!fill)
+            continue;
+        buffer_format(&out, "%s=", (*field)->input);
+        if (fill->source) {
+            add_identity(&out, fill->source);
+            buffer_format(&out, "%d%s %s ", (int)fill->locator.kind, fill->locator.text,
+                          fill->locator.field ? fill->locator.field : "");
+        } else {
+            json_write(&out, fill->value, JSON_COMPACT);
+        }
+    }
+    LIST_EACH (const Call *const, earlier, &call->after)
+        add_identity(&out, *earlier);
+    return buffer_text(&out);
+}
+
+const Call *chain_find(const Chain *chain, const Call *call) {
+    LIST_EACH (const Call *const, member, chain)
+        if ((*member)->operation == call->operation && (*member)->is_twin == call->is_twin)
+            return *member;
+    return NULL;
+}
+
+static void find_variants(Arena *arena, const Call *call, Map *seen, Calls *variants) {
+    if (!map_put_pointer(arena, seen, call, call))
+        return;
+    if (call->is_variant)
+        LIST_PUSH(arena, variants, call);
+    Calls needs = call_needs(arena, call);
+    LIST_EACH (const Call *const, need, &needs)
+        find_variants(arena, *need, seen, variants);
+}
+
+static const Call *graft(Arena *arena, Chain *chain, const Call *call, const Calls *variants) {
+    const Call *known = chain_find(chain, call), *variant = chain_find(variants, call);
+    if (known)
+        return known;
+    Call *copy = copy_of(arena, variant ? variant : call);
+    LIST_EACH (Fill, fill, &copy->fills)
+        if (fill->source)
+            fill->source = graft(arena, chain, fill->source, variants);
+    LIST_EACH (const Call *, earlier, &copy->after)
+        *earlier = graft(arena, chain, *earlier, variants);
+    LIST_PUSH(arena, chain, copy);
+    return copy;
+}
+
+const Call *chain_add(Arena *arena, Chain *chain, const Call *call) {
+    Calls variants = {0};
+    find_variants(arena, call, &(Map){0}, &variants);
+    return graft(arena, chain, call, &variants);
+}
+
+Chain chain_of(Arena *arena, const Call *call) {
+    Chain chain = {0};
+    chain_add(arena, &chain, call);
+    return chain;
+}
+
+bool chain_covers(const Chain *chain, const Chain *part) {
+    LIST_EACH (const Call *const, call, part) {
+        const Call *member = chain_find(chain, *call);
+        if (!member || ((*call)->is_variant && !member->is_variant))
+            return false;
+    }
+    return true;
+}

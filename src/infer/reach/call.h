@@ -1,0 +1,92 @@
+/* call.h: one way to send an operation: which fields it fills, with what, and what must come first.
+ * Calls point to the calls that they need, and a chain puts those in order. Pure. */
+#ifndef AAT_INFER_REACH_CALL_H
+#define AAT_INFER_REACH_CALL_H
+
+#include "model/http.h"
+#include "operation/answer.h"
+#include "operation/operation.h"
+
+/* Whose resource a value names. */
+typedef enum {
+    OWNERSHIP_OLDER, /* possibly one that was there before the run */
+    OWNERSHIP_FRESH, /* none: it is long and random */
+    OWNERSHIP_OURS,  /* one that the run made */
+} Ownership;
+
+typedef struct Call Call;
+typedef LIST(const Call *) Calls;
+
+typedef struct {
+    const RequestField *field;
+    const Value *value; /* a literal, which may hold expressions; or what `source` once gave */
+    const Call *source; /* NULL for a literal */
+    Locator locator;
+    Ownership ownership;
+    bool is_guess; /* the locator was picked for want of a name that fits */
+} Fill;
+
+typedef LIST(Fill) Fills;
+
+/* Never changed once another call points to it. */
+struct Call {
+    const Operation *operation;
+    Fills fills;
+    Calls after; /* these give it no value, but bring about a state */
+
+    /* The call that this one is a copy of, with other sources; else itself. A node is made of each
+     * origin. */
+    const Call *origin;
+
+    bool is_twin;    /* makes a second resource of its kind */
+    bool is_variant; /* sets more flags than its operation's usual call, and replaces that */
+};
+
+/* A call of its own that starts as a copy of `call`. */
+Call *call_derive(Arena *arena, const Call *call);
+const Call *call_twin(Arena *arena, const Call *call);
+
+/* NULL if the field is left out. */
+const Fill *call_fill(const Call *call, const RequestField *field);
+
+/* Whether the field, or any under it, is filled. */
+bool call_sends(const Call *call, const RequestField *field);
+
+/* Adds or replaces; and removes the field with all under it. */
+void call_set(Arena *arena, Call *call, Fill fill);
+void call_unset(Call *call, const RequestField *field);
+
+/* Its sources and then `after`. A source that fills several fields is listed for each. */
+Calls call_needs(Arena *arena, const Call *call);
+
+/* The fill of its operation's subject, or NULL. */
+const Fill *call_subject(const Call *call);
+
+/* Whether a resource that the run made stands in its path, before `field` unless that is NULL. */
+bool call_is_scoped(const Call *call, const RequestField *field);
+
+/* Whether it brings a new resource into being. */
+bool call_makes(const Call *call);
+
+/* Equal for calls that would send the same after the same setup. */
+const char *call_fingerprint(Arena *arena, const Call *call);
+
+/* Calls in an order in which they can be sent, each pointing only to earlier ones. An operation
+ * occurs once, twins aside, so that calls found separately come to share one setup. */
+typedef Calls Chain;
+
+/* Appends the call and whatever it needs that the chain lacks. Returns its copy in the chain. */
+const Call *chain_add(Arena *arena, Chain *chain, const Call *call);
+Chain chain_of(Arena *arena, const Call *call);
+
+/* The member that stands for `call`, or NULL. */
+const Call *chain_find(const Chain *chain, const Call *call);
+
+/* Whether every member of `part` has one that stands for it, a variant only by a variant. */
+bool chain_covers(const Chain *chain, const Chain *part);
+
+static inline const Call *chain_last(const Chain *chain) {
+    return chain->items[chain->count - 1];
+}
+
+#endif

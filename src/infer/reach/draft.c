@@ -1,0 +1,338 @@
+/* Lists what each field could be filled with, and puts the first call together. */
+#include "infer/reach/explorer.h"
+#include "infer/reach/literals.h"
+#include "infer/reach/locate.h"
+#include "names/lexicon.h"
+#include "names/words.h"
+
+typedef struct {
+    Fills fills;
+    size_t next_supplier;
+    bool has_literals, has_mentions;
+} Choices;
+
+static void add_choice(Arena *arena, Choices *choices, Fill fill) {
+    LIST_EACH (const Fill, known, &choices->fills)
+        if (fill.source && known->source && known->source->operation == fill.source->operation &&
+            known->source->is_twin == fill.source->is_twin &&
+            locator_equal(known->locator, fill.locator))
+            return;
+    LIST_PUSH(arena, &choices->fills, fill);
+}
+
+/* A second field for the same resource means a second resource: a transfer has two accounts. */
+static void add_supplied(Arena *arena, Choices *choices, const Call *call, Fill fill) {
+    LIST_EACH (const Fill, other, &call->fills) {
+        if (other->field == fill.field || !other->source || fill.field->is_subject ||
+            fill.ownership != OWNERSHIP_OURS ||
+            other->source->operation != fill.source->operation ||
+            !locator_equal(other->locator, fill.locator))
+            continue;
+        Fill second = fill;
+        second.source = call_twin(arena, fill.source);
+        if (words_equal(other->field->words, fill.field->words))
+            add_choice(arena, choices, fill);
+        add_choice(arena, choices, second);
+    }
+    add_choice(arena, choices, fill);
+}
+
+static void add_literals(Drafter *drafter, const RequestField *field, Choices *choices) {
+    Arena *arena = drafter->explorer->arena;
+    Fills literals = literal_fills(arena, drafter->operation, field);
+    LIST_EACH (const Fill, fill, &literals)
+        add_choice(arena, choices, *fill);
+    choices->has_literals = true;
+}
+
+/* The key of the path that a field outside it repeats, or NULL. */
+static const RequestField *repeated_key(const Operation *operation, const RequestField *field) {
+    if (field->key || field->depth != 1)
+        return NULL;
+    LIST_EACH (const RequestField *const, key, &operation->keys)
+        if (words_equal((*key)->words, field->words))
+            return *key;
+    return field->is_subject && operation_ends_in_key(operation) ? operation_last_key(operation)
+                                                                 : NULL;
+}
+
+static bool names_what_it_makes(const Operation *operation, const RequestField *field) {
+    if (operation->effect != EFFECT_CREATE)
+        return false;
+    if (field->key)
+        return field->is_subject && text_equal(field->item, operation->shape) &&
+               !field_names_person(field);
+    return field->is_subject || words_equal(field->noun, operation->noun);
+}
+
+/* A plain word such as `comment` is more likely text than the name of another resource. */
+static bool is_likely_reference(Drafter *drafter, const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    const Suppliers *suppliers = explorer_suppliers(drafter->explorer, drafter->operation, field);
+    return (suppliers->count > 0 && suppliers->items[0].link.text) || field->key || field->is_id ||
+           field->is_subject || !text_equal(field->noun, field->words) ||
+           view->type == SCHEMA_INTEGER || string_contains(view->format, STRING("int")) ||
+           string_is(view->format, "uuid");
+}
+
+/* A read of the resource shows, without harm, which of its maker's fields the path wants. */
+static const Fill *proven_key(Drafter *drafter, const RequestField *field) {
+    Explorer *explorer = drafter->explorer;
+    const Suppliers *suppliers = explorer_suppliers(explorer, drafter->operation, field);
+    const Operation *reader = catalog_find(explorer->catalog, "GET", field->item);
+    if (reader && suppliers->count > 0 && suppliers->items[0].operation->effect == EFFECT_CREATE)
+        explorer_reach(explorer, reader);
+    return map_get_text(&explorer->keys, field->key);
+}
+
+/* The version that If-Match must name comes from a read of the resource. */
+static void add_version(Drafter *drafter, const RequestField *field, Choices *choices) {
+    Explorer *explorer = drafter->explorer;
+    const RequestField *key = operation_last_key(drafter->operation);
+    const Operation *reader = catalog_find(explorer->catalog, "GET", drafter->operation->shape);
+    reader = reader || !key ? reader : catalog_find(explorer->catalog, "GET", key->item);
+    const Discovery *found = reader ? explorer_reach(explorer, reader) : NULL;
+    Fill fill = {field, NULL, found ? found->call : NULL, {LOCATOR_HEADER, "ETag"}};
+    if (found && (fill.value = answer_value(explorer->arena, &found->answer, fill.locator)))
+        add_choice(explorer->arena, choices, fill);
+}
+
+static Choices *first_choices(Drafter *drafter, const Call *call, const RequestField *field) {
+    Arena *arena = drafter->explorer->arena;
+    Choices *choices = ARENA_NEW(arena, Choices);
+    const RequestField *key = repeated_key(drafter->operation, field);
+    const Fill *known = key ? call_fill(call, key) : NULL;
+    if (text_equal(field->words, "if match"))
+        add_version(drafter, field, choices);
+    if (names_what_it_makes(drafter->operation, field) ||
+        (!known && !is_likely_reference(drafter, field)))
+        add_literals(drafter, field, choices);
+    else if (field->key)
+        known = proven_key(drafter, field);
+    if (known && known->source) {
+        Fill fill = *known;
+        fill.field = field;
+        add_supplied(arena, choices, call, fill);
+    }
+    return choices;
+}
+
+static void add_located(Drafter *drafter, const Call *call, const RequestField *field,
+                        const Supplier *supplier, Choices *choices) {
+    Explorer *explorer = drafter->explorer;
+    const Discovery *found = &explorer->discoveries[supplier->operation->index];
+    Fills fills = locate_fills(explorer->arena, field, supplier, found->call, &found->answer);
+    LIST_EACH (const Fill, fill, &fills)
+        if (supplier->likeness > LIKENESS_MENTION || !fill->is_guess)
+            add_supplied(explorer->arena, choices, call, *fill);
+}
+
+/* The spec may not say what an operation returns, but its answer does. */
+static void add_mentions(Drafter *drafter, const Call *call, const RequestField *field,
+                         Choices *choices) {
+    Explorer *explorer = drafter->explorer;
+    choices->has_mentions = true;
+    if (!(field->key || field->is_id) ||
+        !*words_without(explorer->arena, field->words, GENERIC_WORDS))
+        return;
+    LIST_EACH (const Operation *const, operation, &explorer->catalog->operations)
+        if (explorer->discoveries[(*operation)->index].reached &&
+            (*operation)->effect != EFFECT_DELETE && choices->fills.count == 0)
+            add_located(drafter, call, field, &(Supplier){*operation, LIKENESS_MENTION}, choices);
+}
+
+/* A supplier that only may have the value is not worth building a setup for. */
+static bool is_worth_asking(const Drafter *drafter, const RequestField *field,
+                            const Supplier *supplier) {
+    const Operation *source = supplier->operation;
+    const RequestField *key = operation_last_key(source);
+    if (supplier->likeness >= LIKENESS_KIND || supplier->link.text)
+        return true;
+    if (!field->key && !field->is_id && !field_names_person(field))
+        return false;
+    bool has_setup =
+        !key || string_starts_with(string_of(drafter->operation->shape), string_of(key->item));
+    return drafter->explorer->discoveries[source->index].reached ||
+           (has_setup && source->effect == EFFECT_READ);
+}
+
+static bool add_more(Drafter *drafter, const Call *call, const RequestField *field,
+                     Choices *choices) {
+    const Suppliers *suppliers = explorer_suppliers(drafter->explorer, drafter->operation, field);
+    if (choices->next_supplier < suppliers->count) {
+        const Supplier *supplier = &suppliers->items[choices->next_supplier++];
+        if (is_worth_asking(drafter, field, supplier) &&
+            explorer_reach(drafter->explorer, supplier->operation))
+            add_located(drafter, call, field, supplier, choices);
+    } else if (!choices->has_mentions) {
+        add_mentions(drafter, call, field, choices);
+    } else if (!choices->has_literals) {
+        add_literals(drafter, field, choices);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field, size_t index,
+                  Fill *fill) {
+    Choices *choices = map_get_pointer(&drafter->choices, field);
+    if (!choices) {
+        choices = first_choices(drafter, call, field);
+        map_put_pointer(drafter->explorer->arena, &drafter->choices, field, choices);
+    }
+    for (size_t at = 0;; at++) {
+        while (at >= choices->fills.count)
+            if (!add_more(drafter, call, field, choices))
+                return false;
+        *fill = choices->fills.items[at];
+        if (fill_is_safe(drafter->explorer, call, fill) && index-- == 0)
+            return true;
+    }
+}
+
+static bool fill_required(Drafter *drafter, Call *call, const RequestField *field) {
+    Fill fill;
+    if (field->kind == FIELD_VALUE) {
+        if (call_fill(call, field))
+            return true;
+        if (!draft_choice(drafter, call, field, 0, &fill))
+            return false;
+        call_set(drafter->explorer->arena, call, fill);
+        return true;
+    }
+    bool is_open_choice = field->kind == FIELD_CHOICE && !call_sends(call, field);
+    LIST_EACH (const RequestField *const, child, &field->children) {
+        bool is_due = field->kind == FIELD_CHOICE ? is_open_choice || call_sends(call, *child)
+                                                  : (*child)->required;
+        if (is_due && !fill_required(drafter, call, *child))
+            return false;
+        is_open_choice = false;
+    }
+    /* A form has no way to write an empty object. */
+    const OpenApiMedia *media = drafter->operation->media;
+    bool must_hold_field = field->depth > 0 && (field->parameter || media->kind != MEDIA_JSON);
+    return !must_hold_field || call_sends(call, field) || field->children.count == 0 ||
+           fill_required(drafter, call, field->children.items[0]);
+}
+
+bool draft_include(Drafter *drafter, Call *call, const RequestField *field) {
+    if (!fill_required(drafter, call, field))
+        return false;
+    if (!call_sends(call, field) && field->parent && field->children.count > 0)
+        return draft_include(drafter, call, field->children.items[0]);
+    for (; field->parent; field = field->parent) {
+        LIST_EACH (const RequestField *const, sibling, &field->parent->children)
+            if (field->parent->kind == FIELD_CHOICE && *sibling != field)
+                call_unset(call, *sibling);
+        if (!fill_required(drafter, call, field->parent))
+            return false;
+    }
+    return true;
+}
+
+/* Specs often call optional what gives a request its point: the name of a new thing, or anything
+ * at all for an update to change. */
+static void add_main_field(Drafter *drafter, Call *call) {
+    const Operation *operation = drafter->operation;
+    /* A resource that is addressed by its name must keep that. */
+    bool may_rename = operation->subject && operation->subject->is_id;
+    const char *wanted = operation->effect == EFFECT_CREATE ? "name title"
+                         : may_rename ? "description body note comment text value title name"
+                                      : "description body note comment text value title";
+    const RequestField *best = NULL;
+    size_t best_rank = NOT_FOUND;
+    LIST_EACH (const RequestField *const, field, &operation->values) {
+        size_t rank = word_rank(string_of((*field)->words), wanted);
+        if (!(*field)->parameter && (*field)->depth == 1 && rank < best_rank) {
+            best = *field;
+            best_rank = rank;
+        }
+    }
+    if (best && (operation->effect == EFFECT_CREATE || operation->effect == EFFECT_CHANGE))
+        draft_include(drafter, call, best);
+}
+
+static bool takes_password(const Operation *operation) {
+    LIST_EACH (const RequestField *const, field, &operation->values)
+        if (text_equal((*field)->words, "password"))
+            return true;
+    return false;
+}
+
+static bool logs_in(const Operation *operation) {
+    return takes_password(operation) &&
+           words_use(operation->segment, "login signin authenticate auth session token");
+}
+
+static const Operation *registration(const Catalog *catalog) {
+    LIST_EACH (const Operation *const, other, &catalog->operations)
+        if ((*other)->surely_creates && operation_may_be_sent(*other) && takes_password(*other) &&
+            !logs_in(*other))
+            return *other;
+    return NULL;
+}
+
+/* The write that puts there what a read lists, a delete takes away or a login looks for. */
+static const Operation *counterpart(const Catalog *catalog, const Operation *operation) {
+    if (logs_in(operation))
+        return registration(catalog);
+    if (operation->effect == EFFECT_CREATE || operation->effect == EFFECT_CHANGE ||
+        operation_ends_in_key(operation) || (operation->subject && !operation->subject->key))
+        return NULL;
+    const Operation *writer = catalog_find(catalog, "POST", operation->shape);
+    writer = writer ? writer : catalog_find(catalog, "PUT", operation->shape);
+    if (writer || operation->effect != EFFECT_READ)
+        return writer && writer->effect != EFFECT_READ ? writer : NULL;
+    LIST_EACH (const Operation *const, other, &catalog->operations)
+        if ((*other)->surely_creates && operation_may_be_sent(*other) &&
+            words_equal((*other)->noun, operation->noun) &&
+            (operation->keys.count == 0 ||
+             string_starts_with(string_of((*other)->shape),
+                                string_of(operation_last_key(operation)->item))))
+            return *other;
+    return NULL;
+}
+
+static void follow_counterpart(Drafter *drafter, Call *call) {
+    Explorer *explorer = drafter->explorer;
+    const Operation *writer = counterpart(explorer->catalog, drafter->operation);
+    const Discovery *found = writer ? explorer_reach(explorer, writer) : NULL;
+    if (!found)
+        return;
+    LIST_PUSH(explorer->arena, &call->after, found->call);
+    if (drafter->operation->effect == EFFECT_READ && !logs_in(drafter->operation))
+        return;
+    LIST_EACH (const RequestField *const, field, &drafter->operation->values) {
+        LIST_EACH (const Fill, sent, &found->call->fills) {
+            Fill fill = {
+                *field, NULL, found->call, {LOCATOR_SENT, sent->field->input}, sent->ownership};
+            if ((*field)->key || sent->field->key ||
+                !string_equal(sent->field->name, (*field)->name))
+                continue;
+            fill.value = answer_value(explorer->arena, &found->answer, fill.locator);
+            if (fill.value && fill_is_safe(explorer, call, &fill))
+                call_set(explorer->arena, call, fill);
+        }
+    }
+}
+
+Call *draft_first(Drafter *drafter) {
+    const Operation *operation = drafter->operation;
+    Call *call = call_derive(drafter->explorer->arena, &(Call){operation});
+    LIST_EACH (const RequestField *const, root, &operation->roots)
+        if ((*root)->required && !fill_required(drafter, call, *root))
+            return NULL;
+    LIST_EACH (const RequestField *const, field, &operation->values) {
+        bool is_assigned = operation->effect == EFFECT_CREATE && (*field)->is_id;
+        bool is_filter = operation_has_method(operation, "GET");
+        if (*field == operation->subject && !is_assigned && !is_filter &&
+            !draft_include(drafter, call, *field))
+            return NULL;
+        if (!is_assigned && !(*field)->parameter && repeated_key(operation, *field))
+            draft_include(drafter, call, *field);
+    }
+    add_main_field(drafter, call);
+    follow_counterpart(drafter, call);
+    return call;
+}

@@ -1,0 +1,93 @@
+/* explorer.h: the state of the search, and its parts. For this folder. */
+#ifndef AAT_INFER_REACH_EXPLORER_H
+#define AAT_INFER_REACH_EXPLORER_H
+
+#include "infer/reach/reach.h"
+#include "operation/suppliers.h"
+
+typedef enum { PROGRESS_UNTRIED, PROGRESS_UNDER_WAY, PROGRESS_SETTLED } Progress;
+
+typedef struct {
+    Arena *arena;
+    const Catalog *catalog;
+    Setups *setups;
+    ReachOptions options;
+    Error *error;
+
+    Discovery *discoveries; /* these two by Operation.index */
+    Progress *progress;
+    size_t depth;
+    bool is_first_pass;
+    size_t refusals_left; /* for the chosen operation in hand and all that is tried for its sake */
+
+    Map answers;   /* a call's fingerprint to the Answer that it got */
+    Map suppliers; /* RequestField to Suppliers */
+    Map keys;      /* a field's `key` to the Fill that has worked there */
+    Map doubts;    /* the guesses that a read has not borne out; see explorer_doubt_name */
+
+    /* For credential.c. */
+    size_t successes, unauthorized;
+    const Operation *first_refuser;
+    const char *first_refusal;
+    bool is_accepted, has_warned;
+} Explorer;
+
+/* reach.c */
+
+/* Tries the operation unless that has been done. NULL unless it is reached. */
+const Discovery *explorer_reach(Explorer *explorer, const Operation *operation);
+
+/* Sends the call, and checks that a read shows the resource that it was meant to. */
+Answer explorer_send(Explorer *explorer, const Call *call);
+
+bool explorer_must_stop(const Explorer *explorer);
+const Suppliers *explorer_suppliers(Explorer *explorer, const Operation *operation,
+                                    const RequestField *field);
+const char *explorer_doubt_name(Arena *arena, const Fill *fill);
+
+/* draft.c: what an operation's fields could be filled with. Suppliers are reached only as their
+ * values are asked for. Start with `Drafter drafter = {explorer, operation};`. */
+typedef struct {
+    Explorer *explorer;
+    const Operation *operation;
+    Map choices;
+} Drafter;
+
+/* The likeliest call: what is required, and little more. NULL if it has no safe ID to give. */
+Call *draft_first(Drafter *drafter);
+
+/* The `index`th of the fills that the call could safely have in that field; false past the last. */
+bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field, size_t index,
+                  Fill *fill);
+
+/* Fills the field and all that must be sent with it. False if something cannot be filled. */
+bool draft_include(Drafter *drafter, Call *call, const RequestField *field);
+
+/* safety.c: whether a call with this fill would change only what the run has made. */
+bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill);
+
+/* repair.c: sends `first`, and then variations that its refusal suggests, up to `tries` in all.
+ * Fills `reached`, `call` and `answer`. */
+void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery);
+
+/* prerequisites.c: the writes that may bring the call's resources into the state that it needs,
+ * likeliest first. */
+Operations prerequisites_of(Explorer *explorer, const Call *call, const Answer *refusal);
+
+bool status_is_about_state(int status);
+
+/* The variant of a reached maker that sets each of its optional flags. NULL if it has none. */
+const Call *prerequisite_variant(Explorer *explorer, const Operation *maker);
+
+/* credential.c: notices a credential that is missing or wrong, from each answer and at the end. It
+ * is an error if little else works, and otherwise a warning. */
+void credential_watch(Explorer *explorer, const Operation *operation, const Answer *answer);
+void credential_conclude(Explorer *explorer);
+
+/* enrich.c: adds the run's own resources to the calls of updates that may refer to them. */
+void enrich_updates(Explorer *explorer);
+
+/* undo.c: finds the undo of each maker that has been reached and has none. */
+void undo_pair_makers(Explorer *explorer);
+
+#endif

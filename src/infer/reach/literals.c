@@ -1,0 +1,303 @@
+#include "infer/reach/literals.h"
+
+#include "data/number.h"
+#include "lang/expression.h"
+#include "names/lexicon.h"
+#include "names/words.h"
+#include "openapi/sample.h"
+
+#define DIGITS "0123456789"
+#define LOWER "abcdefghijklmnopqrstuvwxyz"
+#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define UNUSED_NUMBER "19{{random 8 digits}}" /* still fits in 32 bits */
+#define SAMPLE_DAY INT64_C(1894708800)
+
+enum {
+    DAY_SECONDS = 24 * 60 * 60,
+    UNGUESSABLE_LENGTH = 9,
+    UUID_LENGTH = 36,
+    LONGEST_RANDOM = 64,
+    DRAWS = 12,
+    MEMBER_LIMIT = 6,
+};
+
+bool text_is_unguessable(String text) {
+    size_t digits = 0;
+    for (size_t i = 0; i < text.length; i++)
+        digits += ascii_is_digit(text.bytes[i]);
+    return text.length >= UNGUESSABLE_LENGTH && (digits > 0 || text.length > UNGUESSABLE_LENGTH);
+}
+
+static bool is_made_of(String text, const char *alphabet) {
+    for (size_t i = 0; i < text.length; i++)
+        if (!text.bytes[i] || !strchr(alphabet, text.bytes[i]))
+            return false;
+    return true;
+}
+
+static const Value *draw(Arena *arena, const RequestField *field, uint64_t seed, SampleSize size) {
+    Random random = random_derive(seed, field->name, 0);
+    SampleOptions options = {size,
+                             SCHEMA_IN_REQUEST,
+                             &random,
+                             .use_names = true,
+                             .name = field->name,
+                             .now = SAMPLE_DAY};
+    return schema_sample_attempt(arena, field->schema, &options, NULL);
+}
+
+/* Whether the schema takes what the expression gives, as far as some draws can tell. */
+static bool always_fits(Arena *arena, const RequestField *field, String expression) {
+    bool is_number = !(schema_view(field->schema)->types & SCHEMA_STRING);
+    for (size_t i = 0; i < DRAWS; i++) {
+        const Value *value = expression_expand(arena, value_string(arena, expression),
+                                               &(ExpressionScope){0}, &(Error){.arena = arena});
+        if (value && is_number)
+            value = value_number(arena, value->text);
+        if (!value || !schema_accepts(arena, field->schema, value, SCHEMA_IN_REQUEST))
+            return false;
+    }
+    return true;
+}
+
+static String random_like(Arena *arena, String piece, size_t kept, const char *alphabet) {
+    size_t length = piece.length - kept < LONGEST_RANDOM ? piece.length - kept : LONGEST_RANDOM;
+    return string_format(arena, "%.*s{{random %zu%s}}", (int)(piece.length - length), piece.bytes,
+                         length, alphabet);
+}
+
+/* An expression for each run of digits, capitals or small letters. */
+static String random_by_runs(Arena *arena, String word) {
+    static const char *const alphabets[][2] = {
+        {DIGITS, " digits"}, {UPPER, " upper"}, {LOWER, " lower"}};
+    Buffer out = {.arena = arena};
+    for (size_t start = 0, end = 0; start < word.length; start = end) {
+        size_t kind = 0;
+        while (!strchr(alphabets[kind][0], word.bytes[start]))
+            kind++;
+        while (end < word.length && strchr(alphabets[kind][0], word.bytes[end]))
+            end++;
+        buffer_add(&out, random_like(arena, string_slice(word, start, end), 0, alphabets[kind][1]));
+    }
+    return buffer_string(&out);
+}
+
+/* What might stand for a random word, the closest in kind first. Names start with "aat", so that
+ * people can tell what a run left behind. */
+static StringList random_words(Arena *arena, String word) {
+    StringList words = {0};
+    bool is_hex = is_made_of(word, DIGITS "abcdef");
+    if (is_made_of(word, DIGITS) && word.length > 1)
+        LIST_PUSH(arena, &words, random_like(arena, word, 1, " digits"));
+    if (is_hex)
+        LIST_PUSH(arena, &words, random_like(arena, word, 0, " hex"));
+    if (!is_hex && word.length >= UNGUESSABLE_LENGTH - 1) {
+        String named = string_concat(arena, STRING("aat"), string_slice(word, 3, NOT_FOUND));
+        LIST_PUSH(arena, &words, random_like(arena, named, 3, ""));
+        LIST_PUSH(arena, &words, random_like(arena, named, 3, " lower"));
+    }
+    LIST_PUSH(arena, &words, random_by_runs(arena, word));
+    return words;
+}
+
+/* Replaces the words of `text` that `other`, a second draw, lacks. */
+static String make_fresh(Arena *arena, const RequestField *field, String text, String other) {
+    bool has_pattern = schema_view(field->schema)->patterns.count > 0;
+    String done = STRING("");
+    for (size_t start = 0, end = 0; start < text.length; start = end) {
+        while (end < text.length &&
+               is_made_of(string_slice(text, end, end + 1), DIGITS LOWER UPPER))
+            end++;
+        String word = string_slice(text, start, end), rest = string_slice(text, end, NOT_FOUND);
+        StringList words = {0};
+        if ((has_pattern || word.length > 3) && word.length > 0 && !string_contains(other, word))
+            words = random_words(arena, word);
+        LIST_EACH (const String, fresh, &words) {
+            if (always_fits(arena, field,
+                            string_concat(arena, string_concat(arena, done, *fresh), rest))) {
+                word = *fresh;
+                break;
+            }
+        }
+        end += end < text.length;
+        done = string_concat(arena, string_concat(arena, done, word), string_slice(rest, 0, 1));
+    }
+    return done;
+}
+
+static String relative_date(Arena *arena, const char *base, int64_t days) {
+    return string_format(arena, "{{%s %c %lld day%s}}", base, days < 0 ? '-' : '+',
+                         (long long)(days < 0 ? -days : days), days == 1 || days == -1 ? "" : "s");
+}
+
+static const Value *as_expression(Arena *arena, const RequestField *field, const Value *sample) {
+    String text = value_as_string(sample), other = value_as_string(draw(arena, field, 2, 0));
+    int64_t seconds;
+    Date date;
+    if (text.length == 0 || schema_view(field->schema)->enumeration)
+        return sample;
+    if (timestamp_parse(text, &seconds, NULL))
+        text = relative_date(arena, "now", (seconds - SAMPLE_DAY) / DAY_SECONDS);
+    else if (date_parse(text, &date))
+        text = relative_date(arena, "today", date_to_days(date) - SAMPLE_DAY / DAY_SECONDS);
+    else if (text.length == UUID_LENGTH && is_made_of(text, DIGITS "abcdef-") &&
+             always_fits(arena, field, STRING("{{uuid}}")))
+        text = STRING("{{uuid}}");
+    else if (!string_contains(text, STRING("{{")))
+        text = make_fresh(arena, field, text, other);
+    return value_string(arena, text);
+}
+
+static void add(Arena *arena, Fills *fills, const RequestField *field, const Value *value) {
+    LIST_EACH (const Fill, fill, fills)
+        if (value_equal(fill->value, value))
+            return;
+    Error ignored = {.arena = arena};
+    const Expression *expression = expression_compile(arena, value, &ignored);
+    if (!expression || value_is_unset(value))
+        return;
+    bool is_invented =
+        expression_is_fresh(expression) &&
+        value_as_string(expression_evaluate(arena, expression, &(ExpressionScope){0}, &ignored))
+                .length >= UNGUESSABLE_LENGTH;
+    LIST_PUSH(arena, fills,
+              (Fill){field, value, .ownership = is_invented ? OWNERSHIP_FRESH : OWNERSHIP_OLDER});
+}
+
+static void add_if_valid(Arena *arena, Fills *fills, const RequestField *field,
+                         const Value *value) {
+    if (!value_is_unset(value) && !expression_occurs_in(value) && sample_is_harmless(value) &&
+        schema_accepts(arena, field->schema, value, SCHEMA_IN_REQUEST))
+        add(arena, fills, field, value);
+}
+
+static void add_examples(Arena *arena, Fills *fills, const RequestField *field) {
+    const Value *usual = schema_view(field->schema)->default_value;
+    for (size_t i = 0; i < MEMBER_LIMIT; i++)
+        add_if_valid(arena, fills, field, value_at(field->examples, i));
+    if (!value_is_empty(usual))
+        add_if_valid(arena, fills, field, usual);
+}
+
+bool example_fill(Arena *arena, const RequestField *field, Fill *fill) {
+    Fills fills = {0};
+    add_examples(arena, &fills, field);
+    if (fills.count > 0)
+        *fill = fills.items[0];
+    return fills.count > 0;
+}
+
+static void add_expression(Arena *arena, Fills *fills, const RequestField *field,
+                           const char *text) {
+    if (always_fits(arena, field, string_of(text)))
+        add(arena, fills, field, value_text(arena, text));
+}
+
+/* A spec often says "string" for what the server parses as something more. */
+static void add_other_kinds(Arena *arena, Fills *fills, const RequestField *field) {
+    static const char *const texts[] = {"{{random 12 lower}}",
+                                        "{{now + 1 day}}",
+                                        "{{today + 1 day}}",
+                                        "{{uuid}}",
+                                        "1",
+                                        "aat{{random 6}}@aat.example",
+                                        "https://aat.example/{{random 6}}",
+                                        "aat{{random 6}}.example",
+                                        "aat{{random 6}}.example."};
+    static const char *const numbers[] = {"1", "10", "100", "0"};
+    const SchemaView *view = schema_view(field->schema);
+    for (size_t i = 0; i < MEMBER_LIMIT; i++)
+        add_if_valid(arena, fills, field, value_at(view->enumeration, i));
+    for (size_t i = 0; view->type == SCHEMA_STRING && i < COUNT_OF(texts); i++)
+        add_expression(arena, fills, field, texts[i]);
+    for (size_t i = 0; view->type != SCHEMA_STRING && i < COUNT_OF(numbers); i++)
+        add_if_valid(arena, fills, field, value_number(arena, string_of(numbers[i])));
+    add_if_valid(arena, fills, field, view->maximum.number);
+    for (size_t i = 0; view->type == SCHEMA_BOOLEAN && i < 2; i++)
+        add_if_valid(arena, fills, field, value_boolean(i == 0));
+    if (view->type == SCHEMA_OBJECT || view->type == SCHEMA_ARRAY)
+        add_if_valid(arena, fills, field, draw(arena, field, 1, SAMPLE_FULL));
+}
+
+static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    bool is_numeric =
+        !(view->types & SCHEMA_STRING) || string_contains(view->format, STRING("int"));
+    if (is_numeric && field->is_id)
+        add_expression(arena, fills, field, UNUSED_NUMBER);
+    const Value *sample = draw(arena, field, 1, SAMPLE_MINIMAL);
+    if (value_is(sample, VALUE_OBJECT) && sample->count == 0) {
+        Value *entry = value_object(arena);
+        value_add(arena, entry, "aat", schema_sample(arena, view->additional, &(SampleOptions){0}));
+        add_if_valid(arena, fills, field, entry);
+    }
+    add(arena, fills, field, as_expression(arena, field, sample));
+    if (is_numeric && *field->noun)
+        add_expression(arena, fills, field, UNUSED_NUMBER);
+}
+
+Fills literal_fills(Arena *arena, const Operation *operation, const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    bool is_text = view->type == SCHEMA_STRING && !view->enumeration && !view->default_value;
+    bool is_date = string_contains(view->format, STRING("date"));
+    bool is_write = operation->effect != EFFECT_READ;
+    Fills fills = {0};
+    if (text_equal(field->words, "if match"))
+        add(arena, &fills, field, value_text(arena, "*"));
+    if (is_text && string_contains_fold(view->description, STRING("base64")))
+        add_expression(arena, &fills, field, "{{random 12 lower}}");
+    /* An example that works may work only once, if the API wants it unique. */
+    if (is_date || (is_write && (is_text || field->is_subject)))
+        add_sample(arena, &fills, field);
+    add_examples(arena, &fills, field);
+    add_sample(arena, &fills, field);
+    String description = field->parameter ? field->parameter->description : view->description;
+    Fills offered = offered_fills(arena, field, description);
+    LIST_EACH (const Fill, fill, &offered)
+        add(arena, &fills, field, fill->value);
+    add_other_kinds(arena, &fills, field);
+    if (fills.count == 0)
+        LIST_PUSH(arena, &fills, (Fill){field, value_text(arena, "aat")});
+    return fills;
+}
+
+static void add_offer(Arena *arena, Fills *fills, const RequestField *field, String word) {
+    word.length -= string_ends_with(word, STRING("."));
+    if (word.length == 0 || fills->count >= MEMBER_LIMIT || string_equal_fold(word, field->name) ||
+        string_starts_with(word, STRING("aat")) || string_is(word, "or") || string_is(word, "and"))
+        return;
+    word = string_copy(arena, word);
+    bool is_number = schema_view(field->schema)->type != SCHEMA_STRING && number_is_valid(word);
+    add_if_valid(arena, fills, field,
+                 is_number ? value_number(arena, word) : value_string(arena, word));
+}
+
+Fills offered_fills(Arena *arena, const RequestField *field, String text) {
+    static const char *const openings[] = {"one of", "values", "allowed:", "must be", "at least"};
+    String lower = string_lower(arena, text);
+    size_t list = NOT_FOUND;
+    for (size_t i = 0; i < COUNT_OF(openings) && list == NOT_FOUND; i++)
+        if ((list = string_find(lower, string_of(openings[i]), 0)) != NOT_FOUND)
+            list += strlen(openings[i]);
+    Fills fills = {0};
+    if (schema_view(field->schema)->type == SCHEMA_STRING &&
+        (string_contains(lower, STRING("dns ")) || string_contains(lower, STRING("fqdn")) ||
+         string_contains(lower, STRING("hostname")))) {
+        add_expression(arena, &fills, field, "aat{{random 8}}.example");
+        add_expression(arena, &fills, field, "aat{{random 8}}.example.");
+    }
+    for (size_t start = 0, end = 0; start < text.length; start = ++end) {
+        while (end < text.length &&
+               is_made_of(string_slice(text, end, end + 1), DIGITS LOWER UPPER "_-+.#/"))
+            end++;
+        String word = string_slice(text, start, end), after = string_slice(text, end, NOT_FOUND);
+        bool is_quoted = start > 0 && after.length > 0 && text.bytes[start - 1] == after.bytes[0] &&
+                         is_made_of(string_slice(after, 0, 1), "'\"`");
+        bool is_listed = list != NOT_FOUND && start >= list &&
+                         (is_made_of(string_slice(after, 0, 1), ",]|") || number_is_decimal(word) ||
+                          string_starts_with(after, STRING(" or ")));
+        if (is_quoted || is_listed)
+            add_offer(arena, &fills, field, word);
+    }
+    return fills;
+}

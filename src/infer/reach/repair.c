@@ -1,0 +1,145 @@
+/* Sends the variations of a call, and follows the leads that they give. */
+#include "infer/reach/locate.h"
+#include "infer/reach/search.h"
+#include "names/words.h"
+
+#define LEAD_LIMIT 16
+
+bool search_is_over(const Search *search) {
+    return search->discovery->reached || search->tries_left == 0 ||
+           (search->discovery->call && search->drafter->explorer->refusals_left == 0) ||
+           explorer_must_stop(search->drafter->explorer);
+}
+
+/* No change to the request would help. */
+static bool is_final(const Answer *answer) {
+    static const int statuses[] = {0, 401, 405, 429, 501};
+    for (size_t i = 0; i < COUNT_OF(statuses); i++)
+        if (answer->status == statuses[i])
+            return true;
+    return answer->status / 100 == 3;
+}
+
+/* The complaint without the IDs and generated values that it repeats. */
+static const char *gist_of(Arena *arena, const Lead *lead) {
+    Buffer out = {.arena = arena};
+    buffer_add_integer(&out, lead->answer.status);
+    for (String rest = string_of(lead->words), word; string_next_piece(&rest, ' ', &word);) {
+        bool varies = string_starts_with(word, STRING("aat")) || word.length >= 12;
+        for (size_t i = 0; i < word.length; i++)
+            varies |= ascii_is_digit(word.bytes[i]);
+        if (!varies)
+            buffer_add(&out, word);
+    }
+    return buffer_text(&out);
+}
+
+/* Of two refusals, the better one to report and to fuzz is past the lookup, or has more to say. */
+static bool goes_further(const Call *call, const Answer *answer, const Discovery *best) {
+    if (is_final(answer) || answer->status == 404)
+        return false;
+    return best->answer.status == 404 || best->answer.setup_failed ||
+           (answer->status < 500 && best->answer.status < 500 &&
+            call->fills.count > best->call->fills.count &&
+            !text_equal(answer->complaint, best->answer.complaint));
+}
+
+bool search_try(Search *search, const Call *call) {
+    Arena *arena = search->arena;
+    Explorer *explorer = search->drafter->explorer;
+    if (search_is_over(search))
+        return false;
+    const char *fingerprint = call_fingerprint(arena, call);
+    Answer *answer = map_get_text(&explorer->answers, fingerprint);
+    if (!answer) {
+        answer = ARENA_NEW(arena, Answer);
+        *answer = explorer_send(explorer, call);
+        map_put_text(arena, &explorer->answers, fingerprint, answer);
+        search->discovery->tries++;
+        /* Waiting out a timeout is too slow to repeat. */
+        bool is_silent = answer->status == 0 && !answer->setup_failed;
+        search->tries_left = is_silent ? search->tries_left / 8 : search->tries_left - 1;
+    }
+    Discovery *best = search->discovery;
+    if (!best->call || answer->succeeded || goes_further(call, answer, best)) {
+        best->call = call;
+        best->answer = *answer;
+        best->reached = answer->succeeded;
+    }
+    Lead lead = {call, *answer, words_of(arena, string_of(answer->complaint))};
+    if (answer->succeeded || is_final(answer) || search->leads.count >= LEAD_LIMIT ||
+        !map_put_text(arena, &search->heard, gist_of(arena, &lead), call))
+        return answer->succeeded;
+    LIST_PUSH(arena, &search->leads, lead);
+    return true;
+}
+
+Call *search_vary(const Search *search) {
+    return call_derive(search->arena, search->lead.call);
+}
+
+bool search_try_fill(Search *search, const Fill *fill) {
+    Call *call = search_vary(search);
+    if (!fill_is_safe(search->drafter->explorer, call, fill))
+        return false;
+    call_set(search->arena, call, *fill);
+    /* The parts of a key such as {owner}/{repo} belong together. */
+    LIST_EACH (Fill, part, &call->fills) {
+        Fill other;
+        if (!fill->source || !part->field->key || part->field == fill->field ||
+            !text_equal(part->field->item, fill->field->item) ||
+            (part->source && part->source->operation == fill->source->operation))
+            continue;
+        for (size_t i = 0; draft_choice(search->drafter, call, part->field, i, &other); i++) {
+            if (other.source && other.source->operation == fill->source->operation) {
+                *part = other;
+                break;
+            }
+        }
+    }
+    return search_try(search, call);
+}
+
+bool search_try_choices(Search *search, const RequestField *field, size_t count,
+                        bool only_supplied) {
+    Fill fill;
+    for (size_t i = 0; i < count && !search_is_over(search) &&
+                       draft_choice(search->drafter, search->lead.call, field, i, &fill);
+         i++)
+        if ((fill.source || !only_supplied) && search_try_fill(search, &fill))
+            return true;
+    return false;
+}
+
+bool search_try_echo(Search *search, const RequestField *field) {
+    const Discovery *discoveries = search->drafter->explorer->discoveries;
+    Chain chain = chain_of(search->arena, search->lead.call);
+    Fill fill;
+    for (size_t i = chain.count - 1; i-- > 0 && !field->is_id && !field->key;) {
+        const Discovery *found = &discoveries[chain.items[i]->operation->index];
+        if (locate_echo(search->arena, field, found->call, &found->answer,
+                        search->lead.answer.complaint, &fill))
+            return search_try_fill(search, &fill);
+    }
+    return false;
+}
+
+void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery) {
+    Search search = {drafter->explorer->arena, drafter, discovery, .tries_left = tries};
+    search_try(&search, first);
+    if (discovery->answer.setup_failed && first->after.count > 0) {
+        Call *alone = call_derive(search.arena, first);
+        alone->after.count = 0;
+        search_try(&search, alone);
+    }
+    for (size_t next = 0; next < search.leads.count && !search_is_over(&search); next++) {
+        /* A complaint that names a field is followed at once, as far as it goes. */
+        size_t at = next;
+        for (;; at = search.leads.count - 1) {
+            search.lead = search.leads.items[at];
+            if (!remedies_heed_complaint(&search) || search_is_over(&search))
+                break;
+        }
+        remedies_try(&search);
+    }
+}

@@ -1,0 +1,45 @@
+/* search.h: the search for a call that works. A remedy varies a refused call in one way; a
+ * variation that draws a refusal not heard before is a lead, and gets its own turn later.
+ * For repair.c and remedies.c. */
+#ifndef AAT_INFER_REACH_SEARCH_H
+#define AAT_INFER_REACH_SEARCH_H
+
+#include "infer/reach/explorer.h"
+
+typedef struct {
+    const Call *call;
+    Answer answer;
+    const char *words; /* of the complaint */
+} Lead;
+
+typedef struct {
+    Arena *arena;
+    Drafter *drafter;
+    Discovery *discovery;
+    Lead lead; /* the one being followed */
+    LIST(Lead) leads;
+    Map heard;
+    size_t tries_left;
+} Search;
+
+bool search_is_over(const Search *search);
+
+/* A copy of the lead's call, to change and try. */
+Call *search_vary(const Search *search);
+
+/* Each returns whether a call worked or drew a new refusal. The last three vary one field: with
+ * that fill, with its first `count` choices, and with a field of that name from the setup. */
+bool search_try(Search *search, const Call *call);
+bool search_try_fill(Search *search, const Fill *fill);
+bool search_try_choices(Search *search, const RequestField *field, size_t count,
+                        bool only_supplied);
+bool search_try_echo(Search *search, const RequestField *field);
+
+/* Adds the fields that the lead's refusal names, or else gives them other values. Stops, and
+ * returns true, as soon as that gets somewhere. */
+bool remedies_heed_complaint(Search *search);
+
+/* Tries all the other remedies on the lead, in the order that suits its status. */
+void remedies_try(Search *search);
+
+#endif

@@ -1,0 +1,358 @@
+#include "operation/fields.h"
+
+#include "names/lexicon.h"
+#include "names/words.h"
+
+/* Past OPTIONAL_LIMIT fields only the required ones are added. */
+enum { NESTING = 6, OPTIONAL_DEPTH = 3, OPTIONAL_LIMIT = 200, FIELD_LIMIT = 600, BRANCH_LIMIT = 4 };
+
+typedef struct {
+    Arena *arena;
+    Operation *operation;
+    NameList inputs;
+    size_t count;
+} Outliner;
+
+static const char *shape_of(Arena *arena, String path) {
+    Buffer out = {.arena = arena};
+    for (String segment; string_next_piece(&path, '/', &segment);) {
+        buffer_add_text(&out, segment.length > 0 ? "/" : "");
+        for (String before, inside; string_cut(segment, '{', &before, &inside);) {
+            buffer_format(&out, "%s{}", words_of(arena, before));
+            if (!string_cut(inside, '}', &before, &segment))
+                segment = (String){0};
+        }
+        buffer_add_text(&out, words_of(arena, segment));
+    }
+    return buffer_text(&out);
+}
+
+/* Whether the segment only says by which field the next one picks an item of the one before:
+ * /users/by-email/{address}, /tags/name/{name}. */
+static bool is_selector(Arena *arena, String before, String segment, String next) {
+    const char *words = words_of(arena, segment);
+    if (!string_starts_with(next, STRING("{")) || string_contains(segment, STRING("{")))
+        return false;
+    return string_starts_with(string_of(words), STRING("by ")) ||
+           (name_is_plural(arena, before) && !name_is_plural(arena, segment) &&
+            word_rank(string_of(words), ID_WORDS " " KEY_WORDS " email tag") != NOT_FOUND);
+}
+
+static String without_selectors(Arena *arena, String path) {
+    Buffer out = {.arena = arena};
+    for (String before = {0}, segment; string_next_piece(&path, '/', &segment); before = segment) {
+        if (segment.length == 0 || is_selector(arena, before, segment, path))
+            continue;
+        buffer_add_byte(&out, '/');
+        buffer_add(&out, segment);
+    }
+    return buffer_string(&out);
+}
+
+/* From the last segment that is more than a parameter or a verb: /posts/{id}/lock gives "post". */
+static const char *noun_of(Arena *arena, String path) {
+    path = without_selectors(arena, path);
+    for (size_t slash; (slash = string_find_last_byte(path, '/')) != NOT_FOUND;
+         path.length = slash) {
+        String segment = string_slice(path, slash + 1, string_find_byte(path, '{', slash));
+        const char *words = words_of(arena, segment);
+        const char *noun =
+            name_is_plural(arena, segment)
+                ? words_join(arena, words_without(arena, words_but_last(arena, words), ALL_VERBS),
+                             words_last(words))
+                : words_without(arena, words, ALL_VERBS " by");
+        if (*noun)
+            return noun;
+    }
+    return "";
+}
+
+static bool is_envelope(Arena *arena, const SchemaProperty *property, const char *noun) {
+    SchemaType type = schema_view(property->schema)->type;
+    const char *words = words_of(arena, property->name);
+    return (type == SCHEMA_OBJECT || type == SCHEMA_ARRAY) &&
+           (words_equal(words, noun) || !*words_without(arena, words, ENVELOPE_WORDS));
+}
+
+static const Schema *unwrap(Arena *arena, const Schema *schema, const char *noun) {
+    for (size_t level = 0; schema && level < NESTING; level++) {
+        const SchemaView *view = schema_view(schema);
+        const Schema *inner = view->type == SCHEMA_ARRAY ? view->items : NULL;
+        LIST_EACH (const SchemaProperty, property, &view->properties)
+            if (!inner && is_envelope(arena, property, noun))
+                inner = property->schema;
+        if (!inner || schema_property(view, STRING("id")))
+            break;
+        schema = inner;
+    }
+    return schema;
+}
+
+static FieldKind kind_of(const Outliner *outliner, const RequestField *field, size_t level) {
+    const SchemaView *view = schema_view(field->schema);
+    const OpenApiParameter *parameter = field->parameter;
+    bool is_whole = parameter ? parameter->location != PARAMETER_IN_QUERY ||
+                                    parameter->style == PARAMETER_STYLE_JSON
+                              : outliner->operation->media->kind == MEDIA_OTHER;
+    if (is_whole || level >= NESTING || outliner->count >= FIELD_LIMIT || view->enumeration)
+        return FIELD_VALUE;
+    if (view->branches.count > 0)
+        return FIELD_CHOICE;
+    if (view->type == SCHEMA_ARRAY && view->item_count.min <= 1 && view->item_count.max > 0 &&
+        view->prefix_items.count == 0)
+        return FIELD_ARRAY;
+    bool is_empty_body = level == 0 && !parameter && !view->additional &&
+                         view->property_count.min == 0 &&
+                         (view->type == SCHEMA_OBJECT || view->type == SCHEMA_ANY_TYPE) &&
+                         value_count(field->examples) == 0;
+    return view->properties.count > 0 || is_empty_body ? FIELD_OBJECT : FIELD_VALUE;
+}
+
+/* The words of the property that holds the field's own, or "". */
+static const char *holder_words(const RequestField *field) {
+    const RequestField *holder = field->parent;
+    while (holder && holder->depth == field->depth)
+        holder = holder->parent;
+    return holder && holder->depth > 0 ? holder->words : "";
+}
+
+static void find_noun(Arena *arena, const Operation *operation, RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    const char *last = words_last(field->words), *rest = words_but_last(arena, field->words);
+    bool is_header = field->parameter && field->parameter->location >= PARAMETER_IN_HEADER;
+    bool may_refer = view->type & (SCHEMA_STRING | SCHEMA_INTEGER | SCHEMA_NUMBER) &&
+                     !view->enumeration && field->depth > 0 && !words_use(field->words, "new");
+    field->noun = "";
+    if (!may_refer || (is_header && !words_use(last, ID_WORDS)))
+        return;
+    field->is_id = !is_header && words_use(last, ID_WORDS);
+    if (!words_use(last, ID_WORDS " " KEY_WORDS) || words_use(last, PERSON_WORDS))
+        field->noun = field->words;
+    else if (*rest)
+        field->noun = rest;
+    else if (field->is_id)
+        field->noun = *holder_words(field) ? holder_words(field) : operation->noun;
+}
+
+static bool is_plain_name(String name) {
+    for (size_t i = 0; i < name.length; i++)
+        if (!ascii_is_letter(name.bytes[i]) && !ascii_is_digit(name.bytes[i]) &&
+            name.bytes[i] != '_')
+            return false;
+    return name.length > 0;
+}
+
+/* A bare `id` is named after its kind, because cleanup and readback find inputs by name. */
+static void name_input(Outliner *outliner, RequestField *field) {
+    Arena *arena = outliner->arena;
+    bool is_bare = text_equal(field->words, "id") || (field->key && !strchr(field->words, ' ') &&
+                                                      words_use(field->words, "name key"));
+    const char *qualified =
+        words_join(arena, is_bare ? field->noun : holder_words(field), field->words);
+    const char *name = !is_bare && is_plain_name(field->name)
+                           ? string_to_text(arena, field->name)
+                           : words_to_camel_case(arena, is_bare ? qualified : field->words);
+    if (names_contain(&outliner->inputs, name))
+        name = words_to_camel_case(arena, qualified);
+    field->input = *name ? name : (name = "value");
+    for (size_t n = 2; !names_add_unique(arena, &outliner->inputs, field->input); n++)
+        field->input = text_format(arena, "%s%zu", name, n);
+}
+
+static RequestField *child_of(Arena *arena, const RequestField *parent, const Schema *schema,
+                              const String *name) {
+    RequestField *child = ARENA_NEW(arena, RequestField);
+    Value *examples = value_array(arena);
+    VALUE_EACH_ITEM (example, parent->examples) {
+        const Value *part = name                          ? value_lookup(example, *name)
+                            : parent->kind == FIELD_ARRAY ? value_at(example, 0)
+                                                          : example;
+        if (part)
+            value_push(arena, examples, part);
+    }
+    *child = (RequestField){.parameter = parent->parameter,
+                            .parent = parent,
+                            .depth = parent->depth + (name != NULL),
+                            .name = name ? *name : parent->name,
+                            .schema = schema,
+                            .examples = examples,
+                            .required = true};
+    return child;
+}
+
+static const RequestField *expand(Outliner *outliner, RequestField *field, size_t level);
+
+static void add_child(Outliner *outliner, RequestField *field, RequestField *child, size_t level) {
+    const RequestField *expanded = expand(outliner, child, level + 1);
+    LIST_PUSH(outliner->arena, &field->children, expanded);
+}
+
+static void add_properties(Outliner *outliner, RequestField *field, size_t level) {
+    const SchemaView *view = schema_view(field->schema);
+    const SchemaView *choice = schema_view(field->parent ? field->parent->schema : NULL);
+    LIST_EACH (const SchemaProperty, property, &view->properties) {
+        bool tells_branch = choice->discriminator && view->discriminator_value.length > 0 &&
+                            string_equal(choice->discriminator->property, property->name);
+        bool required = tells_branch || schema_property_is_required(property, SCHEMA_IN_REQUEST);
+        bool has_room = field->depth == 0 ||
+                        (field->depth < OPTIONAL_DEPTH && outliner->count < OPTIONAL_LIMIT);
+        if (!schema_property_travels(property, SCHEMA_IN_REQUEST) || !(required || has_room))
+            continue;
+        RequestField *child = child_of(outliner->arena, field, property->schema, &property->name);
+        child->required = required;
+        if (tells_branch) {
+            Value *only = value_array(outliner->arena);
+            value_push(outliner->arena, only,
+                       value_string(outliner->arena, view->discriminator_value));
+            child->examples = only;
+        }
+        add_child(outliner, field, child, level);
+    }
+}
+
+static const RequestField *expand(Outliner *outliner, RequestField *field, size_t level) {
+    Arena *arena = outliner->arena;
+    const SchemaView *view = schema_view(field->schema);
+    Value *examples = value_array(arena);
+    VALUE_EACH_ITEM (example, field->examples)
+        value_push(arena, examples, example);
+    VALUE_EACH_ITEM (example, view->examples)
+        value_push(arena, examples, example);
+    field->examples = examples;
+    field->words = words_of(arena, field->name);
+    field->kind = kind_of(outliner, field, level);
+    outliner->count++;
+    switch (field->kind) {
+    case FIELD_VALUE:
+        find_noun(arena, outliner->operation, field);
+        if (field->key && (!*field->noun || !*words_without(arena, field->words, ID_WORDS)))
+            field->noun = view->enumeration ? "" : field->path_noun;
+        name_input(outliner, field);
+        LIST_PUSH(arena, &outliner->operation->values, field);
+        break;
+    case FIELD_OBJECT:
+        add_properties(outliner, field, level);
+        break;
+    case FIELD_ARRAY:
+        add_child(outliner, field, child_of(arena, field, view->items, NULL), level);
+        break;
+    case FIELD_CHOICE:
+        for (size_t i = 0; i < view->branches.count && i < BRANCH_LIMIT; i++)
+            add_child(outliner, field, child_of(arena, field, view->branches.items[i], NULL),
+                      level);
+        break;
+    }
+    return field;
+}
+
+static RequestField *parameter_field(Arena *arena, const OpenApiParameter *parameter) {
+    RequestField *field = ARENA_NEW(arena, RequestField);
+    *field =
+        (RequestField){.parameter = parameter,
+                       .depth = 1,
+                       .name = string_of(parameter->name),
+                       .schema = parameter->schema,
+                       .examples = parameter->examples,
+                       .required = parameter->required || parameter->location == PARAMETER_IN_PATH};
+    return field;
+}
+
+static void add_root(Outliner *outliner, RequestField *field) {
+    const RequestField *expanded = expand(outliner, field, 0);
+    LIST_PUSH(outliner->arena, &outliner->operation->roots, expanded);
+}
+
+/* `at` is where the parameter's braces stand in the shape. */
+static void place_key(Arena *arena, String shape, size_t at, RequestField *field) {
+    size_t start = at, end = at + 2;
+    while (string_ends_with(string_slice(shape, 0, start), STRING("{}/")))
+        start -= 3;
+    while (string_starts_with(string_slice(shape, end, NOT_FOUND), STRING("/{}")))
+        end += 3;
+    size_t slash = string_find_last_byte(string_slice(shape, 0, start), '/');
+    field->collection = string_to_text(arena, string_slice(shape, 0, slash));
+    field->item = string_to_text(arena, string_slice(shape, 0, end));
+    field->key = text_format(arena, "%s@%zu", field->item, at);
+}
+
+/* `lead` is the path up to the parameter's name. */
+static void skip_selector(Arena *arena, String lead, RequestField *field) {
+    String collection = string_of(field->collection);
+    size_t slash = string_find_last_byte(collection, '/');
+    const char *direct =
+        shape_of(arena, without_selectors(arena, string_concat(arena, lead, STRING("}"))));
+    if (slash != NOT_FOUND &&
+        text_equal(direct, text_format(arena, "%.*s/{}", (int)slash, field->collection)))
+        field->collection = string_to_text(arena, string_slice(collection, 0, slash));
+}
+
+static void add_keys(Outliner *outliner) {
+    Arena *arena = outliner->arena;
+    Operation *operation = outliner->operation;
+    String path = string_of(operation->declared->path), rest = path,
+           shape = string_of(operation->shape);
+    size_t at = 0;
+    for (String name; string_cut(rest, '{', &name, &rest) && string_cut(rest, '}', &name, &rest);) {
+        const OpenApiParameter *parameter =
+            openapi_parameter(operation->declared, PARAMETER_IN_PATH, name);
+        at = string_find(shape, STRING("{}"), at + 1);
+        if (!parameter || at == NOT_FOUND)
+            return;
+        RequestField *field = parameter_field(arena, parameter);
+        place_key(arena, shape, at, field);
+        String lead = string_slice(path, 0, (size_t)(name.bytes - path.bytes));
+        field->path_noun = noun_of(arena, lead);
+        skip_selector(arena, lead, field);
+        add_root(outliner, field);
+        LIST_PUSH(arena, &operation->keys, field);
+    }
+}
+
+static void add_body(Outliner *outliner) {
+    Operation *operation = outliner->operation;
+    const OpenApiOperation *declared = operation->declared;
+    if (!declared->body_required && operation_has_method(operation, "GET"))
+        return;
+    operation->media = openapi_preferred_media(&declared->body);
+    if (!operation->media)
+        return;
+    RequestField *field = ARENA_NEW(outliner->arena, RequestField);
+    *field = (RequestField){.name = STRING("body"),
+                            .schema = operation->media->schema,
+                            .examples = operation->media->examples,
+                            .required = true};
+    add_root(outliner, field);
+}
+
+void operation_outline(Arena *arena, Operation *operation) {
+    const OpenApiOperation *declared = operation->declared;
+    operation->shape = shape_of(arena, string_of(declared->path));
+    operation->segment = operation->shape;
+    for (const char *at = operation->shape; *at; at++)
+        if (*at == '/' || *at == '}')
+            operation->segment = at + 1;
+    operation->noun = noun_of(arena, string_of(declared->path));
+    operation->answer = unwrap(arena, openapi_success_schema(declared), operation->noun);
+    operation->answer_noun =
+        words_without(arena, words_of(arena, string_of(schema_view(operation->answer)->name)),
+                      ENVELOPE_WORDS " " ALL_VERBS " created");
+
+    LIST_EACH (const SchemaProperty, property, &schema_view(operation->answer)->properties)
+        LIST_PUSH(arena, &operation->answer_fields, words_of(arena, property->name));
+
+    Outliner outliner = {arena, operation};
+    add_keys(&outliner);
+    LIST_EACH (const OpenApiParameter, parameter, &declared->parameters)
+        if (parameter->location != PARAMETER_IN_PATH)
+            add_root(&outliner, parameter_field(arena, parameter));
+    add_body(&outliner);
+}
+
+void operation_set_subject(Operation *operation, const RequestField *field) {
+    RequestField *subject = (RequestField *)field;
+    subject->is_subject = true;
+    if (!subject->key && !*subject->noun)
+        subject->noun = operation->noun;
+    if (!operation->subject)
+        operation->subject = subject;
+}
