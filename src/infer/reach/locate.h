@@ -4,6 +4,7 @@
 #ifndef AAT_INFER_REACH_LOCATE_H
 #define AAT_INFER_REACH_LOCATE_H
 
+#include "infer/reach/call.h"
 #include "operation/suppliers.h"
 
 /* The likeliest few fills, best first. `source` is the supplier's call and `answer` its success. */
