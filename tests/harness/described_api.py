@@ -20,7 +20,7 @@ import urllib.parse
 from dataclasses import dataclass
 from typing import Any, Callable, Optional
 
-from .program import Aat, Result
+from .program import Aat, Result, Running
 from .server import Reply, Request, Server
 
 TEXT, NUMBER, FLAG = {"type": "string"}, {"type": "integer"}, {"type": "boolean"}
@@ -124,11 +124,15 @@ class DescribedApi:
                     return refuse(400, "bad request")
         return refuse(404, "no such route")
 
-    def fuzz(self, *flags: Any, **options: Any) -> Result:
-        __tracebackhide__ = True
+    def start(self, *flags: Any, **options: Any) -> Running:
         (self.aat.cwd / "openapi.json").write_text(json.dumps(self.document))
-        return self.aat("fuzz openapi.json --seed 1 --url", self.server.url + self.base, *flags,
-                        **options)
+        return self.aat.start("fuzz openapi.json --seed 1 --url", self.server.url + self.base,
+                              *flags, **options)
+
+    def fuzz(self, *flags: Any, exit: Optional[int] = None, timeout: float = 60,
+             **options: Any) -> Result:
+        __tracebackhide__ = True
+        return self.start(*flags, **options).finish(exit=exit, timeout=timeout)
 
     def survey(self, *flags: Any, **options: Any) -> Survey:
         """Finds the flows, and sends as few cases as it can."""

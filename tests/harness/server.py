@@ -193,6 +193,10 @@ class Server:
                     pass
             self._listener.close()
 
+    def stop_listening(self) -> None:
+        """Refuses new connections, and goes on serving the open ones."""
+        self._listener.shutdown(socket.SHUT_RDWR)
+
     @staticmethod
     def _matches(method: str, path: str, request: Request) -> bool:
         return method in ("", "*", request.method) and fnmatch.fnmatchcase(request.path, path)
