@@ -9,18 +9,13 @@ import pytest
 from harness import BUILD
 
 
-def commands_of(aat, program="aat"):
-    listing = aat("--help", program=program, exit=0).stdout.partition("Commands:\n")[2]
-    return re.findall(r"^  ([a-z-]+(?: [a-z-]+)*)(?:  |$)", listing.partition("\n\n")[0], re.M)
-
-
 def flags_in(text):
     return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
 
 @pytest.mark.parametrize("program", ["aat", "aat-sandbox"])
 def test_every_command_has_help_with_an_example_that_uses_its_own_flags(aat, program):
-    commands = commands_of(aat, program)
+    commands = aat.commands(program)
     assert len(commands) >= 4
     for command in commands:
         text = aat(f"{command} --help", program=program, exit=0).stdout
@@ -87,7 +82,7 @@ def test_the_man_page_has_every_flag_and_no_roff_mistake(aat, tmp_path):
     page = subprocess.run(["man", "--warnings", "-l", "aat.1"], cwd=tmp_path, capture_output=True,
                           text=True, env={**aat.env, "MANWIDTH": "400"}, check=True)
     assert page.stderr == ""
-    assert all(f"aat {command}" in page.stdout for command in commands_of(aat))
+    assert all(f"aat {command}" in page.stdout for command in aat.commands())
     assert flags_in(aat("run batch --help").stdout) <= flags_in(page.stdout)
 
 

@@ -148,6 +148,11 @@ class Aat:
         self._started.append(running)
         return running
 
+    def commands(self, program: str = "aat") -> list[str]:
+        """Every command that the program's help lists."""
+        listing = self("--help", program=program, exit=0).stdout.partition("Commands:\n")[2]
+        return re.findall(r"^  ([a-z-]+(?: [a-z-]+)*)(?:  |$)", listing.partition("\n\n")[0], re.M)
+
     def close(self) -> None:
         for running in self._started:
             if running.process.poll() is None:

@@ -22,14 +22,11 @@ static const Option options[] = {
      "Either test or all, which offer the same", .initial = "all"},
     {"log", OPTION_FLAG, offsetof(ServeOptions, log), NULL,
      "Write a JSON line to stderr for each tool call and protocol error"},
-    {0},
-};
-
-static const Option refused_options[] = {
-    {"http", OPTION_FLAG, offsetof(ServeOptions, http), NULL, "Refused: there is only stdio"},
-    {"host", OPTION_TEXT, offsetof(ServeOptions, http_setting), "HOST", "Ignored"},
-    {"port", OPTION_TEXT, offsetof(ServeOptions, http_setting), "PORT", "Ignored"},
-    {"http-base-path", OPTION_TEXT, offsetof(ServeOptions, http_setting), "PATH", "Ignored"},
+    /* For other implementations' HTTP transport. */
+    {"http", OPTION_FLAG, offsetof(ServeOptions, http), .hidden = true},
+    {"host", OPTION_TEXT, offsetof(ServeOptions, http_setting), .hidden = true},
+    {"port", OPTION_TEXT, offsetof(ServeOptions, http_setting), .hidden = true},
+    {"http-base-path", OPTION_TEXT, offsetof(ServeOptions, http_setting), .hidden = true},
     {0},
 };
 
@@ -73,9 +70,7 @@ const Command command_mcp_serve = {
                    "them against the chosen environment.",
     .example = "# The command to give to an MCP client\n"
                "aat mcp serve --manifest /path/to/project --env staging",
-    .groups = {{manifest_options, offsetof(ServeOptions, paths)},
-               {options},
-               {refused_options, 0, "For other implementations' HTTP transport"}},
+    .groups = {{manifest_options, offsetof(ServeOptions, paths)}, {options}},
     .options_size = sizeof(ServeOptions),
     .run = run,
 };

@@ -9,6 +9,8 @@ static const Option options[] = {
      "Write each step's inputs, outputs and headers as JSON; - is stdout"},
     {"dump-state-secrets", OPTION_FLAG, offsetof(RunFlags, run.output.dump_state_secrets), NULL,
      "Leave credentials in that dump"},
+    {"fuzz-list", OPTION_FLAG, offsetof(RunFlags, fuzz.options.list), NULL,
+     "Print the fuzz cases and send nothing"},
     {0},
 };
 

@@ -4,11 +4,20 @@
 
 #include "cli/frame/program.h"
 
+bool command_offers(const Command *command, const Option *option) {
+    for (size_t group = 0; group < OPTION_GROUP_LIMIT; group++)
+        for (const Option *row = command->groups[group].options; row && row->name; row++)
+            if (text_equal(row->name, option->name))
+                return row == option && !row->hidden;
+    return false;
+}
+
 OptionList command_options(Arena *arena, const Command *command) {
     OptionList options = {0};
     for (size_t group = 0; group < OPTION_GROUP_LIMIT; group++)
         for (const Option *row = command->groups[group].options; row && row->name; row++)
-            LIST_PUSH(arena, &options, row);
+            if (command_offers(command, row))
+                LIST_PUSH(arena, &options, row);
     return options;
 }
 

@@ -53,6 +53,7 @@ typedef struct {
     const char *choices;     /* the only values allowed, as in "auto|strict|off"; or NULL */
     size_t minimum, maximum; /* of a count; a maximum of 0 means none */
     char letter;             /* the short form, such as 'H'; or 0 */
+    bool hidden; /* read but never offered, so that the command can say why it has no use for it */
 } Option;
 
 /* A table that several commands share fills a struct of its own, which each of them embeds. */
@@ -88,7 +89,11 @@ struct Command {
     ExitCode (*run)(const Invocation *invocation);
 };
 
-/* Every option of the command, in the order of its groups. */
+/* Whether help, the man page and completions show this row of the command. Of two rows with one
+ * name the first counts, so a command can replace a row of a table that it shares. */
+bool command_offers(const Command *command, const Option *option);
+
+/* Every option that the command offers, in the order of its groups. */
 typedef LIST(const Option *) OptionList;
 OptionList command_options(Arena *arena, const Command *command);
 

@@ -116,8 +116,10 @@ static void write_options(Buffer *out, const Command *command) {
     for (size_t index = 0; index < OPTION_GROUP_LIMIT; index++) {
         const OptionGroup *group = &command->groups[index];
         for (const Option *option = group->options; option && option->name; option++)
-            LIST_PUSH(arena, &rows,
-                      (Topic){help_option_label(arena, option), help_option_text(arena, option)});
+            if (command_offers(command, option))
+                LIST_PUSH(
+                    arena, &rows,
+                    (Topic){help_option_label(arena, option), help_option_text(arena, option)});
         if (index + 1 == OPTION_GROUP_LIMIT || !text_equal(group->title, group[1].title)) {
             write_rows(out, group->title ? group->title : "Options", &rows);
             rows.count = 0;

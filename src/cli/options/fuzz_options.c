@@ -7,6 +7,8 @@ const Option fuzz_target_options[] = {
      "Fuzz these steps, by step ID, node name or glob"},
     {"no-fuzz", OPTION_FLAG, offsetof(FuzzFlags, options.no_fuzz), NULL,
      "Ignore the fuzz blocks in plans"},
+    {"fuzz-scope", OPTION_TEXT, offsetof(FuzzFlags, scope), "SCOPE",
+     "What a case runs on; by default reuse", .choices = "reuse|isolated|shared"},
     {0},
 };
 
@@ -22,7 +24,7 @@ const Option fuzz_options[] = {
     {"fuzz-cases", OPTION_COUNT, offsetof(FuzzFlags, options.cap), "N",
      "Send at most this many cases a step, picked by the seed; 0 for all"},
     {"fuzz-scope", OPTION_TEXT, offsetof(FuzzFlags, scope), "SCOPE",
-     "What a case runs on; by default reuse", .choices = "reuse|isolated|shared"},
+     "What a case runs on; by default reuse", .choices = "reuse|isolated"},
     {"fuzz-fail", OPTION_LIST, offsetof(FuzzFlags, fail), "FINDINGS",
      "The findings that fail the run; by default server-error, no-response, schema-violation, "
      "later-error and auth-bypass"},
@@ -43,8 +45,7 @@ const Option fuzz_options[] = {
      "Known causes, which are reported but do not fail the run"},
     {"fuzz-baseline-update", OPTION_FLAG, offsetof(FuzzFlags, options.update_baseline), NULL,
      "Write the causes that are found to the baseline"},
-    {"fuzz-list", OPTION_FLAG, offsetof(FuzzFlags, options.list), NULL,
-     "Print the cases and send nothing"},
+    {"fuzz-list", OPTION_FLAG, offsetof(FuzzFlags, options.list), .hidden = true},
     {"shard", OPTION_TEXT, offsetof(FuzzFlags, shard), "I/N",
      "Do only part I of N: of a batch's runs, or of one run's cases"},
     {0},

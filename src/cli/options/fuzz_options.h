@@ -13,7 +13,7 @@ typedef struct {
 } FuzzFlags;
 
 /* Both fill a FuzzFlags. A command that picks the targets itself takes only the second. */
-extern const Option fuzz_target_options[]; /* --fuzz and --no-fuzz */
+extern const Option fuzz_target_options[]; /* --fuzz, --no-fuzz and the scopes of a plan */
 extern const Option fuzz_options[];
 
 /* Checks the flags and their combinations, adding to `invocation->error`. With `needs_targets`,
