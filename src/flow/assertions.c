@@ -117,17 +117,32 @@ static Check check_predicate(const StepContext *context, const Assertion *assert
                                              show_fields(arena, predicate, subject))};
 }
 
-static const char *describe_violations(Arena *arena, const Validation *validation, size_t count) {
-    const char *first = violation_text(arena, &validation->violations.items[0]);
-    return count > 1 ? text_format(arena, "%s (and %zu more)", first, count - 1) : first;
+/* The violations that may fail a step. */
+typedef struct {
+    const Violation *first;
+    size_t count;
+} Breaches;
+
+static Breaches breaches_of(const Validation *validation) {
+    Breaches breaches = {0};
+    LIST_EACH (const Violation, violation, &validation->violations)
+        if (violation->kind == VIOLATION_OF_CONTENT && breaches.count++ == 0)
+            breaches.first = violation;
+    return breaches;
+}
+
+static const char *describe_breaches(Arena *arena, const Violation *first, size_t count) {
+    const char *text = violation_text(arena, first);
+    return count > 1 ? text_format(arena, "%s (and %zu more)", text, count - 1) : text;
 }
 
 static Check check_schema(const StepContext *context) {
     const ResponseCheck *check = &context->result->last.response_check;
     const Validation *validation = &check->validation;
-    if (validation->violations.count > 0)
-        return (Check){CHECK_FAILED, describe_violations(context->arena, validation,
-                                                         validation->violations.count)};
+    Breaches breaches = breaches_of(validation);
+    if (breaches.first)
+        return (Check){CHECK_FAILED,
+                       describe_breaches(context->arena, breaches.first, breaches.count)};
     if (check->body_checked && !validation->skip_reason)
         return (Check){CHECK_PASSED, "the response fits its schema"};
     return (Check){CHECK_SKIPPED, validation->skip_reason ? validation->skip_reason
@@ -195,12 +210,11 @@ const char *assertions_first_failure(Arena *arena, const StepResult *result) {
 }
 
 const char *attempt_spec_violation(Arena *arena, const Attempt *attempt) {
-    const Validation *request = &attempt->request_check;
-    const Validation *response = &attempt->response_check.validation;
-    size_t count = request->violations.count + response->violations.count;
-    if (count == 0)
+    Breaches request = breaches_of(&attempt->request_check);
+    Breaches response = breaches_of(&attempt->response_check.validation);
+    const Violation *first = request.first ? request.first : response.first;
+    if (!first)
         return NULL;
-    bool in_request = request->violations.count > 0;
-    return text_format(arena, "%s %s", in_request ? "request" : "response",
-                       describe_violations(arena, in_request ? request : response, count));
+    return text_format(arena, "%s %s", request.first ? "request" : "response",
+                       describe_breaches(arena, first, request.count + response.count));
 }

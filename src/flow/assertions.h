@@ -13,7 +13,8 @@ void assertions_add_failure(const StepContext *context, const char *type, const 
 /* `<type>: <message>` of the first entry that failed, or NULL. */
 const char *assertions_first_failure(Arena *arena, const StepResult *result);
 
-/* The first way in which the exchange breaks the spec, with a count of the rest; or NULL. */
+/* The first way in which the exchange breaks the spec so that a strict run fails, with a count of
+ * the rest; or NULL. */
 const char *attempt_spec_violation(Arena *arena, const Attempt *attempt);
 
 #endif

@@ -80,6 +80,13 @@ static void apply_route(const StepContext *context, Request *request, Attempt *a
         attempt->original_url = url;
 }
 
+static bool forces_number_or_boolean(const StepContext *context) {
+    const char *name = context->options->forced_input;
+    const Input *input = name ? node_input(context->step->node, name) : NULL;
+    return input && (input->type->kind == TYPE_INTEGER || input->type->kind == TYPE_FLOAT ||
+                     input->type->kind == TYPE_MONEY || input->type->kind == TYPE_BOOLEAN);
+}
+
 bool request_build(const StepContext *context, const Value *inputs, Header credential,
                    Attempt *attempt, Error *error) {
     Arena *arena = context->arena;
@@ -95,8 +102,11 @@ bool request_build(const StepContext *context, const Value *inputs, Header crede
     Headers stronger = headers_copy(arena, &route->stronger);
     if (credential.name.length > 0 && options->auth != CASE_AUTH_OTHER)
         headers_set(arena, &stronger, credential.name, credential.value);
-    Request *request = template_render(arena, node->template, inputs,
-                                       (OuterHeaders){&route->weaker, &stronger}, error);
+    OuterHeaders outer = {.weaker = &route->weaker, .stronger = &stronger};
+    Request *request = forces_number_or_boolean(context)
+                           ? template_render_mistyped(arena, node->template, inputs,
+                                                      options->forced_input, outer, error)
+                           : template_render(arena, node->template, inputs, outer, error);
     if (!request)
         return false;
     if (context->step->raw_body.length > 0)

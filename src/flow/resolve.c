@@ -4,6 +4,7 @@
 #include "data/number.h"
 #include "flow/resolution.h"
 #include "flow/select.h"
+#include "project/cleanup_inputs.h"
 
 typedef struct {
     StepContext *context;
@@ -264,6 +265,27 @@ static bool resolve_input(Resolver *resolver, Resolution *resolution, const Feed
     if (!value_is_unset(resolution->final))
         value_add(arena, resolver->inputs, input->name, resolution->final);
     return true;
+}
+
+/* Then the value was lost or could not be taken safely, and a default would name something else. */
+static bool plan_has_output(const Flow *flow, const char *name) {
+    LIST_EACH (const Step, step, &flow->instance->steps)
+        if (node_output(step->node, name))
+            return true;
+    return false;
+}
+
+void resolve_cleanup_defaults(StepContext *context, Value *inputs) {
+    const Node *node = context->step->node;
+    Error ignored = {.arena = context->arena};
+    Resolver resolver = {
+        .context = context, .arena = context->arena, .inputs = inputs, .error = &ignored};
+    context->expressions.inputs = inputs;
+    LIST_EACH (const Input, input, &node->inputs)
+        if (!value_get(inputs, input->name) && !plan_has_output(context->flow, input->name) &&
+            cleanup_takes_default(context->flow->instance->project->graph, node, input))
+            resolve_input(&resolver, &(Resolution){.input = input},
+                          &(Feed){.kind = FEED_SOURCE, .source = &input->default_value});
 }
 
 static bool resolve_selections(Resolver *resolver) {

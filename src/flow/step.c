@@ -48,6 +48,8 @@ static bool begin(StepContext *context) {
         Value *inputs = value_copy_shallow(arena, options->inputs);
         if (options->forced_input)
             value_set(arena, inputs, string_of(options->forced_input), options->forced_value);
+        if (options->as_cleanup)
+            resolve_cleanup_defaults(context, inputs);
         result->inputs = inputs;
         return true;
     }

@@ -73,6 +73,12 @@ typedef struct {
 Request *template_render(Arena *arena, const Template *template, const Value *inputs,
                          OuterHeaders outer, Error *error);
 
+/* The same for a case that puts a JSON string, quotes included, into the number or boolean `input`.
+ * The quotes are there for a bare JSON slot: if the template has one, every other slot gets the
+ * text inside them. */
+Request *template_render_mistyped(Arena *arena, const Template *template, const Value *inputs,
+                                  const char *input, OuterHeaders outer, Error *error);
+
 /* The rule for that output, or NULL. */
 const ExtractRule *template_rule(const Template *template, const char *output);
 

@@ -1,5 +1,8 @@
 #include "lang/template_request.h"
 
+#include "data/json.h"
+#include "lang/layout.h"
+
 #define CONTENT_TYPE STRING("Content-Type")
 
 TextMode template_body_mode(const Template *template, const Header *content_type) {
@@ -52,10 +55,9 @@ static void render_form(Rendering *rendering, const Form *form, Request *request
         headers_set(rendering->arena, &request->headers, CONTENT_TYPE, content_type);
 }
 
-Request *template_render(Arena *arena, const Template *template, const Value *inputs,
-                         OuterHeaders outer, Error *error) {
+static Request *render(Rendering rendering, const Template *template, OuterHeaders outer) {
+    Arena *arena = rendering.arena;
     const CompiledRequest *compiled = template->request;
-    Rendering rendering = {arena, inputs, error};
     Request *request = ARENA_NEW(arena, Request);
     request->protocol = template->protocol;
     if (template->protocol == PROTOCOL_GRPC) {
@@ -78,4 +80,23 @@ Request *template_render(Arena *arena, const Template *template, const Value *in
         request->body = mode == TEXT_FORM ? string_trim(body) : body;
     }
     return rendering_finish(&rendering) ? request : NULL;
+}
+
+Request *template_render(Arena *arena, const Template *template, const Value *inputs,
+                         OuterHeaders outer, Error *error) {
+    return render((Rendering){.arena = arena, .inputs = inputs, .error = error}, template, outer);
+}
+
+Request *template_render_mistyped(Arena *arena, const Template *template, const Value *inputs,
+                                  const char *input, OuterHeaders outer, Error *error) {
+    String written = value_as_string(value_get(inputs, input));
+    const Value *text =
+        string_starts_with(written, STRING("\"")) ? json_parse(arena, written, NULL) : NULL;
+    if (!text || !layout_input_use(template_layout(arena, template, outer), input).bare)
+        return template_render(arena, template, inputs, outer, error);
+    Value *unquoted = value_copy_shallow(arena, inputs);
+    value_set(arena, unquoted, string_of(input), text);
+    return render(
+        (Rendering){.arena = arena, .inputs = unquoted, .error = error, .always_string = text},
+        template, outer);
 }

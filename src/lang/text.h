@@ -54,6 +54,7 @@ typedef struct {
     Map unresolved;
     size_t work;
     bool failed;
+    const Value *always_string; /* keeps its quotes in a bare JSON slot; or NULL */
 } Rendering;
 
 /* After a failure the result is of no use, but the caller may go on to the next text. */

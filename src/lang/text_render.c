@@ -97,8 +97,9 @@ static void write_value(Writer *writer, const Value *value) {
     String text = value_to_text(writer->rendering->arena, value);
     if (writer->mode == TEXT_JSON && writer->in_quotes)
         json_write_escaped(&writer->out, text, JSON_COMPACT);
-    else if (writer->mode == TEXT_JSON && value->kind == VALUE_NULL)
-        buffer_add(&writer->out, STRING("null"));
+    else if (writer->mode == TEXT_JSON &&
+             (value->kind == VALUE_NULL || value == writer->rendering->always_string))
+        json_write(&writer->out, value, JSON_COMPACT);
     else
         buffer_add(&writer->out, text);
 }

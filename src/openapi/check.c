@@ -5,7 +5,7 @@
 
 static void add_violation(Arena *arena, Validation *validation, const char *path,
                           const char *message) {
-    LIST_PUSH(arena, &validation->violations, (Violation){path, message});
+    LIST_PUSH(arena, &validation->violations, (Violation){.path = path, .message = message});
 }
 
 static void skip(Validation *validation, const char *reason) {
@@ -145,6 +145,29 @@ static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, St
                       kind == MEDIA_JSON ? "is not valid JSON" : "is not a valid multipart body");
 }
 
+static bool validate_body(Arena *arena, const Body *body, String type, const Schema *schema,
+                          const Value *value, Validation *validation) {
+    bool is_merge_patch = body->direction == SCHEMA_IN_REQUEST &&
+                          string_contains_fold(media_type_essence(type), STRING("merge-patch"));
+    return is_merge_patch
+               ? schema_validate_merge_patch(arena, schema, value, "body", validation)
+               : schema_validate(arena, schema, value, body->direction, "body", validation);
+}
+
+/* Where the Content-Type does not tell entries apart, the body may be any of them. */
+static const Schema *fitting_schema(Arena *arena, const Body *body, String type,
+                                    const OpenApiMedia *first, const Value *value) {
+    LIST_EACH (const OpenApiMedia, media, body->content) {
+        bool is_rival = media != first && media->schema != first->schema &&
+                        (type.length ? openapi_media_coverage(media, type) ==
+                                           openapi_media_coverage(first, type)
+                                     : media->kind == first->kind);
+        if (is_rival && validate_body(arena, body, type, media->schema, value, NULL))
+            return media->schema;
+    }
+    return first->schema;
+}
+
 /* Returns whether the body was held against a schema. */
 static bool check_body(Arena *arena, const Body *body, Validation *validation) {
     const Header *header = headers_find(body->headers, STRING("Content-Type"));
@@ -172,8 +195,9 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
         report_unreadable(arena, body, kind, type, validation);
         return false;
     }
-    schema_validate(arena, media->schema, value, body->direction, "body", validation);
-    return media->schema != NULL;
+    const Schema *schema = fitting_schema(arena, body, type, media, value);
+    validate_body(arena, body, type, schema, value, validation);
+    return schema != NULL;
 }
 
 static void check_request_body(Arena *arena, const OpenApiOperation *operation,
@@ -199,6 +223,8 @@ Validation openapi_check_request(Arena *arena, const OpenApiOperation *operation
         RequestReader reader = request_reader_create(arena, operation, request);
         LIST_EACH (const OpenApiParameter, parameter, &operation->parameters)
             check_parameter(&reader, parameter, &validation);
+        LIST_EACH (Violation, violation, &validation.violations)
+            violation->kind = VIOLATION_OF_PARAMETER;
     }
     check_request_body(arena, operation, request, &validation);
     return validation;
@@ -218,9 +244,9 @@ static bool can_have_body(const Request *request, int status) {
            !string_is_fold(string_of(request->method), "HEAD");
 }
 
-/* A `default` or a range also covers redirects, whose bodies its author did not have in mind. */
-static bool describes_body(const OpenApiResponse *declared, int status) {
-    return declared->content.count && (status / 100 != 3 || declared->low == declared->high);
+/* A `default` or a range also covers redirects, which its author did not have in mind. */
+static bool is_meant_for(const OpenApiResponse *declared, int status) {
+    return status / 100 != 3 || declared->low == declared->high;
 }
 
 /* A schema that says nothing, or a range of media types, is often written for "none". */
@@ -243,6 +269,20 @@ static bool is_refused_at_the_door(const OpenApiResponse *declared, const Respon
            !openapi_media(&declared->content, string_trim(type->value));
 }
 
+/* OpenAPI has a declared Content-Type ignored. */
+static void check_headers(Arena *arena, const OpenApiResponse *declared, const Response *response,
+                          Validation *validation) {
+    LIST_EACH (const OpenApiParameter, header, &declared->headers) {
+        String name = string_of(header->name);
+        if (header->required && !string_is_fold(name, "Content-Type") &&
+            !headers_find(&response->headers, name))
+            LIST_PUSH(arena, &validation->violations,
+                      (Violation){.path = parameter_path(arena, header),
+                                  .message = "is required",
+                                  .kind = VIOLATION_OF_PARAMETER});
+    }
+}
+
 static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operation,
                                   const Request *request, const Response *response,
                                   const Value *parsed) {
@@ -256,18 +296,24 @@ static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operatio
         add_violation(arena, &check.validation, "status",
                       text_format(arena, "%d is not documented (the operation lists %s)",
                                   response->status, names_join(arena, &keys, ", ")));
-    } else if (!describes_body(declared, response->status) ||
-               !can_have_body(request, response->status)) {
         return check;
-    } else if (is_refused_at_the_door(declared, response)) {
-        skip(&check.validation, "the refusal is the web server's own page");
-    } else if (response->body.length) {
+    }
+    if (!is_meant_for(declared, response->status))
+        return check;
+    bool expects_body = declared->content.count && can_have_body(request, response->status);
+    if (is_refused_at_the_door(declared, response)) {
+        if (expects_body)
+            skip(&check.validation, "the refusal is the web server's own page");
+        return check;
+    }
+    if (expects_body && response->body.length) {
         Body body = {&declared->content, &response->headers, response->body, parsed,
                      SCHEMA_IN_RESPONSE};
         check.body_checked = check_body(arena, &body, &check.validation);
-    } else if (promises_body(declared)) {
+    } else if (expects_body && promises_body(declared)) {
         add_violation(arena, &check.validation, "body", "must be JSON, but is empty");
     }
+    check_headers(arena, declared, response, &check.validation);
     return check;
 }
 
@@ -283,6 +329,32 @@ ResponseCheck openapi_check_response(Arena *arena, const OpenApiOperation *opera
         openapi_request_changes_route(arena, operation, request))
         return (ResponseCheck){.validation.skip_reason = "a path parameter changes the route"};
     return check;
+}
+
+/* items[2].at and items[3].at are one field. */
+static bool is_same_field(const char *a, const char *b) {
+    for (; *a && *a == *b; a++, b++) {
+        if (*a == '[') {
+            a += strspn(a + 1, "0123456789");
+            b += strspn(b + 1, "0123456789");
+        }
+    }
+    return *a == *b;
+}
+
+static bool is_shared_format_flaw(const Violation *violation, const Validation *happy) {
+    LIST_EACH (const Violation, other, &happy->violations)
+        if (violation->kind == VIOLATION_OF_FORMAT && other->kind == VIOLATION_OF_FORMAT &&
+            is_same_field(violation->path, other->path))
+            return true;
+    return false;
+}
+
+const Violation *validation_case_fault(const Validation *validation, const Validation *happy) {
+    LIST_EACH (const Violation, violation, &validation->violations)
+        if (!is_shared_format_flaw(violation, happy))
+            return violation;
+    return NULL;
 }
 
 Value *validation_to_value(Arena *arena, const Validation *validation) {

@@ -18,9 +18,10 @@ typedef struct {
     bool body_checked; /* a body was held against a schema */
 } ResponseCheck;
 
-/* Checks the status, the media type and a JSON or form body. `body` is the response's body if the
- * caller has already parsed it as JSON, else NULL. An answer that does not fit, to a request that
- * may have gone to another route (see below), is "not validated" and is not undocumented. */
+/* Checks the status, the required headers, the media type and a JSON or form body. `body` is the
+ * response's body if the caller has already parsed it as JSON, else NULL. An answer that does not
+ * fit, to a request that may have gone to another route (see below), is "not validated" and is not
+ * undocumented. */
 ResponseCheck openapi_check_response(Arena *arena, const OpenApiOperation *operation,
                                      const Request *request, const Response *response,
                                      const Value *body);
@@ -28,6 +29,10 @@ ResponseCheck openapi_check_response(Arena *arena, const OpenApiOperation *opera
 /* Whether a path parameter is empty, `.` or `..`, or holds a slash. */
 bool openapi_request_changes_route(Arena *arena, const OpenApiOperation *operation,
                                    const Request *request);
+
+/* The first violation in the answer to a fuzz case that counts against it, or NULL. A `format` that
+ * the happy path's answer misses in the same field does not. */
+const Violation *validation_case_fault(const Validation *validation, const Validation *happy);
 
 /* One side of an archive's `oasValidation`. It is `skipped` if there is a reason and no
  * violation. */

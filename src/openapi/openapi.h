@@ -157,7 +157,8 @@ const OpenApiEntry *openapi_find_route(const OpenApi *spec, const char *method, 
 const OpenApiOperation *openapi_operation(const OpenApi *spec, const OpenApiEntry *entry);
 
 /* Adds a warning for each flaw that compiling has met since the last call: disabled operations and
- * broken references. A pattern that does not compile gets a note. */
+ * broken references. A pattern that does not compile gets a note, and so does a keyword that cannot
+ * be read. */
 void openapi_warnings(const OpenApi *spec, Error *error);
 
 /* A schema under `components` or `definitions`; NULL for any other name. */
@@ -177,8 +178,12 @@ const OpenApiParameter *openapi_parameter(const OpenApiOperation *operation,
 /* By code, else by range, else the default. NULL means that the status is undocumented. */
 const OpenApiResponse *openapi_response(const OpenApiOperation *operation, int status);
 
-/* The entry that covers a Content-Type: the same type, else a range, else JSON for JSON. */
+/* The entry that covers a Content-Type: the same type, else a range, else JSON for JSON. Among
+ * equals, the first whose parameters agree best. */
 const OpenApiMedia *openapi_media(const OpenApiContent *content, String content_type);
+
+/* The measure behind that choice: higher is better, and 0 is not at all. */
+int openapi_media_coverage(const OpenApiMedia *media, String content_type);
 
 /* The entry to send or read: JSON, else form, else multipart, else the first. */
 const OpenApiMedia *openapi_preferred_media(const OpenApiContent *content);

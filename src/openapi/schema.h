@@ -134,11 +134,20 @@ SchemaType schema_type_of(const Value *value);
 
 /* Validation. */
 
+/* What was broken. A plan's step may fail only for VIOLATION_OF_CONTENT, since projects are written
+ * for implementations that check nothing else. */
+typedef enum {
+    VIOLATION_OF_CONTENT,   /* the status, the media type or the body */
+    VIOLATION_OF_FORMAT,    /* only a `format`, in a body */
+    VIOLATION_OF_PARAMETER, /* a request's parameter or a response's header */
+} ViolationKind;
+
 /* `message` says what is wanted ("must be at least 1") and never quotes the value, so the same
  * fault has the same text in every exchange. */
 typedef struct {
     const char *path; /* such as body.items[2].sku, query.limit or status */
     const char *message;
+    ViolationKind kind;
 } Violation;
 
 /* Start with a zeroed one. */
@@ -152,6 +161,11 @@ typedef struct {
  * whether nothing was. A NULL schema accepts anything. */
 bool schema_validate(Arena *arena, const Schema *schema, const Value *value,
                      SchemaDirection direction, const char *root, Validation *validation);
+
+/* For the body of a request that is a JSON merge patch (RFC 7396), where a null member means
+ * "remove" and is no value. */
+bool schema_validate_merge_patch(Arena *arena, const Schema *schema, const Value *patch,
+                                 const char *root, Validation *validation);
 
 /* The same answer without the reasons, which is quicker. */
 bool schema_accepts(Arena *arena, const Schema *schema, const Value *value,

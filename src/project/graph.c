@@ -76,7 +76,7 @@ const Node *graph_preferred_satisfier(const Graph *graph, const char *token) {
 
 static int status_for_category(const ErrorStatus *statuses, String category) {
     LIST_EACH (const CategoryStatus, entry, &statuses->categories)
-        if (string_is_fold(category, entry->category))
+        if (string_equal_fold(string_trim(category), string_trim(string_of(entry->category))))
             return entry->status;
     return statuses->status;
 }

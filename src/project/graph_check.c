@@ -67,7 +67,7 @@ static void check_cleanup_chains(const Graph *graph, Error *error) {
     }
 }
 
-/* Only warnings: in a plan, the first part of `from` may also be a step's ID. */
+/* No errors: in a plan, the first part of `from` may also be a step's ID. */
 static void check_default_from(const Graph *graph, const Input *input, Error *error) {
     const StepReference *from = &input->default_value.from;
     const Node *producer = graph_node(graph, from->step);
@@ -76,7 +76,9 @@ static void check_default_from(const Graph *graph, const Input *input, Error *er
         return;
     const char *text = text_quote(error->arena, step_reference_text(error->arena, from));
     if (!producer) {
-        error_warn(error, from->location, "the default %s names no node", text);
+        error_note(error, from->location,
+                   "the default %s names no node, so only a plan with a step of that ID can use it",
+                   text);
         suggest_node(graph, from->step, error);
     } else if (!output) {
         error_warn(error, from->location, "the default %s names no output of that node", text);

@@ -37,7 +37,7 @@ static void check_satisfiers(const Graph *graph, const Node *node, const char *n
     const NameList *satisfiers = graph_satisfiers(graph, name);
     if (!token->reported && satisfiers->count > 1 &&
         !graph_preferred_satisfier(graph, name)->preferred)
-        error_warn(error, node->location, "several nodes satisfy %s and none is preferred: %s",
+        error_note(error, node->location, "several nodes satisfy %s and none is preferred: %s",
                    text_quote(arena, name),
                    string_printable(arena, string_of(names_join(arena, satisfiers, ", "))));
     token->reported = true;

@@ -73,7 +73,7 @@ static void finish_workflow(Decoder *decoder, const Value *value, void *target) 
         error_warn(decoder->error, decode_key_location(value, "after"),
                    "after has no effect outside a workflow of kind addon");
     if (workflow->priority < 0)
-        error_warn(decoder->error, decode_value_location(value, "priority"),
+        error_note(decoder->error, decode_value_location(value, "priority"),
                    "the priority is negative");
 }
 

@@ -260,6 +260,28 @@ static const Schema *response_schema(const OpenApiOperation *operation) {
     return NULL;
 }
 
+static bool is_composed(const SchemaView *view) {
+    LIST_EACH (const Schema *, part, &view->parts)
+        if (value_get(schema_source(*part), "allOf"))
+            return true;
+    return view->branches.count > 0;
+}
+
+/* The format holds a path only against plain `properties`. It lets pass whatever is read from a
+ * list, or from under `allOf`, `oneOf` or `anyOf`. */
+static bool format_checks_path(const Schema *schema, const JsonPathOutline *path) {
+    const SchemaView *view = schema_view(schema);
+    if (view->type == SCHEMA_ARRAY)
+        return false;
+    LIST_EACH (const JsonPathSegment, segment, &path->segments) {
+        if (is_composed(view))
+            return false;
+        view = schema_view(view->type == SCHEMA_ARRAY ? view->items
+                                                      : schema_of_member(view, segment->key));
+    }
+    return true;
+}
+
 static void check_output(const Check *check, const Schema *schema, const Output *output) {
     const Template *template = check->node->template;
     const ExtractRule *rule = template ? template_rule(template, output->name) : NULL;
@@ -272,16 +294,14 @@ static void check_output(const Check *check, const Schema *schema, const Output 
         const char *message = text_format(
             check->arena, "the output %s is read from %s, which is not in the response of %s", name,
             string_quote(check->arena, value_spelling(rule->path)), operation);
-        /* The format holds paths only against a schema that has properties. */
-        if (schema_view(schema)->type == SCHEMA_ARRAY)
-            error_note(check->error, rule->path->location, "%s", message);
-        else
-            error_warn(check->error, rule->path->location, "%s", message);
+        (format_checks_path(schema, &path) ? error_warn : error_note)(
+            check->error, rule->path->location, "%s", message);
     } else if (!rule && !output->from_input && !(template && template->transform) &&
                schema_view(schema)->type != SCHEMA_ARRAY &&
                !declares_anywhere(check->arena, schema, string_of(output->name))) {
-        error_warn(check->error, output->location, "the output %s is not in the response of %s",
-                   name, operation);
+        (is_composed(schema_view(schema)) ? error_note : error_warn)(
+            check->error, output->location, "the output %s is not in the response of %s", name,
+            operation);
     }
 }
 

@@ -1,16 +1,19 @@
 #include "report/batch_document.h"
 
 #include "report/step_record.h"
+#include "report/tally.h"
 
 Value *batch_entry_of_summary(Arena *arena, const Value *plan_name, const char *run_id,
                               const Value *summary) {
-    static const char *const counts[] = {"stepCount", "passedCount", "failedCount", "durationMs"};
+    StepCounts counts = summary_step_counts(summary);
     Value *entry = value_object(arena);
     value_add(arena, entry, "planName", plan_name);
     value_add(arena, entry, "runId", value_string(arena, string_of(run_id)));
     value_add(arena, entry, "outcome", value_get(summary, "outcome"));
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        value_add_integer(arena, entry, counts[i], field_integer(summary, counts[i]));
+    value_add_integer(arena, entry, "stepCount", counts.steps);
+    value_add_integer(arena, entry, "passedCount", counts.passed);
+    value_add_integer(arena, entry, "failedCount", counts.steps - counts.passed);
+    value_add_integer(arena, entry, "durationMs", field_integer(summary, "durationMs"));
     if (field_integer(summary, "attempt") > 1)
         field_carry(arena, entry, "attempts", summary, "attempt");
     field_carry(arena, entry, "layers", summary, "layers");

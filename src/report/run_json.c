@@ -75,6 +75,7 @@ static Value *step_json(Arena *arena, const Event *event) {
     field_carry(arena, json, "retried_on", step, "retriedOn");
     add_assertions(arena, json, step);
     field_carry(arena, json, "display_outputs", step, "displayOutputs");
+    field_carry(arena, json, "fuzz_setup", step, "fuzzSetup");
     field_carry(arena, json, "cleanup_for", step, "cleanupFor");
     field_carry(arena, json, "when_error", step, "whenError");
     field_carry(arena, json, "warnings", step, "warnings");

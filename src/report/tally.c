@@ -113,15 +113,18 @@ static void add_step(Arena *scratch, Tally *tally, const Event *event) {
                 string_copy(tally->arena, value_as_string(step_id(event->data))), NULL);
     if (event->section == SECTION_CLEANUP)
         return;
-    tally->steps++;
-    tally->passed += event->passed;
     if (event->total > 0)
         tally->planned = (int64_t)event->total;
     const Value *fuzz = value_get(event->data, "fuzz");
+    if (!fuzz && value_get(event->data, "fuzzSetup")) {
+        tally->copies++;
+        tally->passed_copies += event->passed;
+        return;
+    }
+    tally->steps++;
+    tally->passed += event->passed;
     if (fuzz)
         add_case(scratch, tally, event->data, fuzz);
-    else if (value_get(event->data, "fuzzSetup"))
-        tally->copies++;
 }
 
 int cause_rank(String finding, bool fails) {
@@ -249,15 +252,26 @@ static Value *spec_summary(Arena *arena, const Tally *tally) {
     return summary;
 }
 
+StepCounts summary_step_counts(const Value *summary) {
+    return (StepCounts){
+        .steps = field_integer(summary, "stepCount") - field_integer(summary, "copyCount"),
+        .passed =
+            field_integer(summary, "passedCount") - field_integer(summary, "passedCopyCount")};
+}
+
 Value *tally_summary(Arena *arena, const Tally *tally) {
     const Value *metadata = tally->metadata;
     Value *summary = value_object(arena);
     value_add(arena, summary, "runId", value_get(metadata, "runId"));
     value_add(arena, summary, "timestamp", value_get(metadata, "timestamp"));
     value_add(arena, summary, "outcome", value_get(tally_result(tally), "outcome"));
-    value_add_integer(arena, summary, "stepCount", tally->steps);
-    value_add_integer(arena, summary, "passedCount", tally->passed);
-    value_add_integer(arena, summary, "failedCount", tally->steps - tally->passed);
+    /* The format has these count every record, so a reader takes the copies off again. */
+    int64_t records = tally->steps + tally->copies, passed = tally->passed + tally->passed_copies;
+    value_add_integer(arena, summary, "stepCount", records);
+    value_add_integer(arena, summary, "passedCount", passed);
+    value_add_integer(arena, summary, "failedCount", records - passed);
+    field_add_count(arena, summary, "copyCount", tally->copies);
+    field_add_count(arena, summary, "passedCopyCount", tally->passed_copies);
     value_add_integer(arena, summary, "durationMs",
                       field_integer(tally_result(tally), "durationMs"));
     value_add(arena, summary, "planName", tally_plan_title(tally));

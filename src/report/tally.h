@@ -19,8 +19,8 @@ typedef struct {
     Value *metadata;
     const Value *ending; /* the data of EVENT_RUN_FINISHED; NULL until then */
 
-    int64_t steps, passed; /* with setup copies, without cleanup */
-    int64_t copies, planned;
+    int64_t steps, passed; /* without setup copies and cleanup */
+    int64_t copies, passed_copies, planned;
     Map own_steps; /* the IDs of the steps and cleanups that fuzzing did not add */
     int64_t validated_requests, validated_responses, violations;
 
@@ -66,5 +66,12 @@ int64_t step_violation_count(const Value *step);
 
 /* Lower for a worse cause, and never negative. */
 int cause_rank(String finding, bool fails);
+
+typedef struct {
+    int64_t steps, passed;
+} StepCounts;
+
+/* The steps and cases of a summary, without their setup copies. */
+StepCounts summary_step_counts(const Value *summary);
 
 #endif

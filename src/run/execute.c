@@ -65,7 +65,7 @@ static void warn_of_spec_flaws(Arena *arena, const PlanInstance *instance,
     LIST_EACH (const Step, step, &instance->steps)
         if (node_operation(step->node))
             openapi_warnings(step->node->spec, &flaws);
-    emit_warnings(reporter, &flaws);
+    emit_spec_flaws(reporter, &flaws);
 }
 
 static bool has_grpc_step(const Steps *steps) {

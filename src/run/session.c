@@ -121,6 +121,19 @@ void session_emit_warnings(Session *session, const Reporter *reporter) {
     session->warnings.count = 0;
 }
 
+void emit_spec_flaws(const Reporter *reporter, const Error *flaws) {
+    /* A generated document repeats one slip hundreds of times. */
+    enum { SHOWN = 10 };
+    size_t count = flaws->problems.count;
+    for (size_t i = 0; i < count && i <= SHOWN; i++) {
+        const char *text =
+            i < SHOWN || count == SHOWN + 1
+                ? problem_message(flaws->arena, &flaws->problems.items[i])
+                : text_format(flaws->arena, "the spec has %zu more flaws", count - SHOWN);
+        reporter_emit(reporter, &(Event){.kind = EVENT_WARNING, .text = text});
+    }
+}
+
 const char *session_redact_error(const Session *session, Error *error) {
     Redactor *redactor = session->options.output.redactor;
     LIST_EACH (Problem, problem, &error->problems) {

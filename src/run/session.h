@@ -54,6 +54,10 @@ void redactor_add_environment(Arena *arena, Redactor *redactor, const Environmen
 /* Emits the warnings gathered so far, once. */
 void session_emit_warnings(Session *session, const Reporter *reporter);
 
+/* Emits a warning for the first few flaws in `flaws`, which come from openapi_warnings, and one
+ * that counts the rest. */
+void emit_spec_flaws(const Reporter *reporter, const Error *flaws);
+
 /* Redacts the messages of `error` in place, and returns them on one line. */
 const char *session_redact_error(const Session *session, Error *error);
 

@@ -202,7 +202,8 @@ def test_counts_cover_setup_copies_and_not_cleanup(aat, project, server):
     assert len(run.json["cleanup"]) == 3
     assert [step["stepId"] for step in run.archive["cleanup"]] == [
         "closeLoan", "closeLoan_2", "closeLoan_3"]
-    assert summary_of(run)["stepCount"] == run.json["summary"]["total_steps"] == 7
+    assert (summary_of(run)["stepCount"], summary_of(run)["copyCount"]) == (7, 2)
+    assert run.json["summary"]["total_steps"] == 5
     assert summary_of(run)["fuzz"]["setup"] == {"fresh": 2}
 
 

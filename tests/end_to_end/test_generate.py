@@ -30,7 +30,7 @@ def send(aat, project, server):
         project.plan("send", [{"id": f"s{index}", "node": node, "values": {
             name: {"value": value} for name, value in values.items()}}
             for index, values in enumerate(value_sets)])
-        aat("run plan send --oas-validate strict", exit=0)
+        assert "warning(s)" not in aat("run plan send --oas-validate strict", exit=0).stdout
         return server.requests[-len(value_sets):]
     return run
 

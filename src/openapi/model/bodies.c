@@ -1,6 +1,7 @@
 /* Reads `content` and request bodies. Swagger 2.0 spreads a body over parameters and `consumes`. */
 #include "model/http.h"
 #include "openapi/model/state.h"
+#include "openapi/schema/shapes.h"
 
 MediaKind media_kind_of(String content_type) {
     if (media_type_is_json(content_type))
@@ -48,8 +49,11 @@ OpenApiContent builder_content(OperationBuilder *builder, Place holder) {
 OpenApiContent builder_swagger_content(OperationBuilder *builder, const char *key,
                                        const char *fallback, const Schema *schema) {
     const Value *types = value_get(builder->place.value, key);
-    types = value_count(types) ? types : value_get(builder->spec->root, key);
+    /* An empty list clears the document's. */
+    types = value_is_unset(types) ? value_get(builder->spec->root, key) : types;
     OpenApiContent content = {0};
+    if (value_as_string(types).length)
+        LIST_PUSH(builder->arena, &content, media_of_type(builder->arena, types->text, schema));
     VALUE_EACH_ITEM (type, types)
         LIST_PUSH(builder->arena, &content,
                   media_of_type(builder->arena, value_as_string(type), schema));
@@ -93,7 +97,7 @@ static void read_swagger_body(OperationBuilder *builder, Place parameter) {
     OpenApiOperation *operation = builder->operation;
     const Schema *schema = builder_schema(builder, parameter, value_get(parameter.value, "schema"));
     operation->body = builder_swagger_content(builder, "consumes", "application/json", schema);
-    operation->body_required = value_is_true(value_get(parameter.value, "required"));
+    operation->body_required = keyword_flag(value_get(parameter.value, "required"), false);
 }
 
 void builder_read_body(OperationBuilder *builder, const ParameterPlaces *swagger_parameters) {
@@ -101,8 +105,8 @@ void builder_read_body(OperationBuilder *builder, const ParameterPlaces *swagger
         builder_follow(builder, builder->place, value_get(builder->place.value, "requestBody"));
     if (body.value) {
         builder->operation->body = builder_content(builder, body);
-        builder->operation->body_required =
-            builder->operation->body.count && value_is_true(value_get(body.value, "required"));
+        builder->operation->body_required = builder->operation->body.count &&
+                                            keyword_flag(value_get(body.value, "required"), false);
         return;
     }
     LIST_EACH (const Place, place, swagger_parameters) {

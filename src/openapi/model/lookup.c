@@ -1,4 +1,6 @@
 /* Finds the parts of a compiled operation. */
+#include <limits.h>
+
 #include "model/http.h"
 #include "openapi/openapi.h"
 
@@ -31,12 +33,38 @@ const OpenApiResponse *openapi_response(const OpenApiOperation *operation, int s
     return NULL;
 }
 
-/* How well a declared type covers an actual one; 0 for not at all. */
-static int coverage(String declared, String actual) {
-    if (string_equal_fold(declared, actual))
-        return 5;
-    declared = media_type_essence(declared);
-    actual = media_type_essence(actual);
+/* Cuts the next `; name=value` from `rest`. The value loses its quotes. */
+static bool next_media_parameter(String *rest, String *name, String *value) {
+    String piece;
+    do {
+        if (!string_next_piece(rest, ';', &piece))
+            return false;
+    } while (!string_cut(piece, '=', name, value));
+    *name = string_trim(*name);
+    *value = string_trim(*value);
+    if (value->length >= 2 && value->bytes[0] == '"')
+        *value = string_slice(*value, 1, value->length - 1);
+    return true;
+}
+
+enum { PARAMETER_SCORES = 64 };
+
+/* From 0 up to PARAMETER_SCORES, and the middle for a type with none. A declared parameter raises
+ * it if the actual type agrees, and lowers it if not. One that the actual type lacks says nothing:
+ * `application/json` may be either of `version=1` and `version=2`. */
+static int parameter_agreement(String declared, String actual) {
+    int score = PARAMETER_SCORES / 2;
+    for (String name, value; next_media_parameter(&declared, &name, &value);) {
+        /* Every version of a body has a charset, so that only breaks a tie. */
+        int weight = string_is_fold(name, "charset") ? 1 : 4;
+        for (String rest = actual, other, given; next_media_parameter(&rest, &other, &given);)
+            if (string_equal_fold(name, other))
+                score += string_equal_fold(value, given) ? weight : -2 * weight;
+    }
+    return score < 0 ? 0 : score < PARAMETER_SCORES ? score : PARAMETER_SCORES - 1;
+}
+
+static int essence_coverage(String declared, String actual) {
     if (string_equal_fold(declared, actual))
         return 4;
     /* A key that is no media type at all rules nothing out. */
@@ -49,11 +77,19 @@ static int coverage(String declared, String actual) {
     return media_type_is_json(declared) && media_type_is_json(actual);
 }
 
+int openapi_media_coverage(const OpenApiMedia *media, String content_type) {
+    String declared = string_of(media->type);
+    if (string_equal_fold(declared, content_type))
+        return INT_MAX;
+    int essence = essence_coverage(media_type_essence(declared), media_type_essence(content_type));
+    return essence ? essence * PARAMETER_SCORES + parameter_agreement(declared, content_type) : 0;
+}
+
 const OpenApiMedia *openapi_media(const OpenApiContent *content, String content_type) {
     const OpenApiMedia *best = NULL;
     int best_coverage = 0;
     LIST_EACH (const OpenApiMedia, media, content) {
-        int covered = coverage(string_of(media->type), content_type);
+        int covered = openapi_media_coverage(media, content_type);
         if (covered > best_coverage) {
             best = media;
             best_coverage = covered;

@@ -1,6 +1,7 @@
 /* Reads parameters, in the notation of either Swagger 2.0 or OpenAPI 3. */
 #include "openapi/codec.h"
 #include "openapi/model/state.h"
+#include "openapi/schema/shapes.h"
 
 static const char *const location_names[] = {"path", "query", "header", "cookie", "form"};
 
@@ -27,10 +28,8 @@ void parameter_read_style(OpenApiParameter *parameter, const Value *written) {
     for (size_t i = 0; i < PARAMETER_STYLE_JSON; i++)
         if (value_is_text(value_get(written, "style"), style_names[i]))
             parameter->style = (ParameterStyle)i;
-    const Value *explode = value_get(written, "explode");
-    parameter->explode = value_is(explode, VALUE_BOOLEAN)
-                             ? explode->boolean
-                             : parameter->style == PARAMETER_STYLE_FORM;
+    parameter->explode =
+        keyword_flag(value_get(written, "explode"), parameter->style == PARAMETER_STYLE_FORM);
 }
 
 static void read_collection_format(OpenApiParameter *parameter, const Value *format) {
@@ -61,9 +60,10 @@ OpenApiParameter builder_parameter(OperationBuilder *builder, Place place, Strin
     OpenApiParameter parameter = {
         .name = string_to_text(builder->arena, name),
         .location = location,
-        .required = location == PARAMETER_IN_PATH || value_is_true(value_get(written, "required")),
-        .deprecated = value_is_true(value_get(written, "deprecated")),
-        .allow_empty = value_is_true(value_get(written, "allowEmptyValue")),
+        .required =
+            location == PARAMETER_IN_PATH || keyword_flag(value_get(written, "required"), false),
+        .deprecated = keyword_flag(value_get(written, "deprecated"), false),
+        .allow_empty = keyword_flag(value_get(written, "allowEmptyValue"), false),
         .examples = builder_examples(builder, place),
         .description = value_as_string(value_get(written, "description")),
     };

@@ -33,7 +33,7 @@ static const OpenApiEntry *link_target(OperationBuilder *builder, Place link) {
     return NULL;
 }
 
-/* A broken link or header costs only itself, since no check depends on either. */
+/* A broken link or header costs only itself. */
 static bool follow_quietly(OperationBuilder *builder, Place parent, const Value *value,
                            Place *place) {
     *place = documents_enter(&builder->store->documents, parent, value);

@@ -1,13 +1,14 @@
-/* Reads the keywords of every dialect with one table. A keyword whose value has the wrong shape is
- * passed over, because real documents are full of them and a guess could raise a false alarm. */
+/* Reads the keywords of every dialect with one table. A value of the wrong shape is read where its
+ * meaning is plain, and else passed over with a note, since a guess could raise a false alarm. */
 #include <stdlib.h>
 
-#include "data/number.h"
 #include "openapi/schema/compiled.h"
 #include "openapi/schema/repairs.h"
+#include "openapi/schema/shapes.h"
 
 typedef struct {
     const char *name;
+    KeywordShape shape; /* `read` gets only a value that has it */
     void (*read)(Schema *schema, const Value *value, void *field);
     size_t offset;
     /* It says something about a `$ref` beside it, even in dialects that ignore such siblings. */
@@ -40,18 +41,15 @@ static void read_value(Schema *schema, const Value *value, void *field) {
     *(const Value **)field = value;
 }
 
-static void read_array(Schema *schema, const Value *value, void *field) {
-    if (value_is(value, VALUE_ARRAY))
+/* A parameter, which Swagger makes its own schema, has a mapping of examples instead. */
+static void read_examples(Schema *schema, const Value *value, void *field) {
+    if (value->kind == VALUE_ARRAY)
         read_value(schema, value, field);
 }
 
-static void read_number(Schema *schema, const Value *value, void *field) {
-    if (value_is(value, VALUE_NUMBER))
-        read_value(schema, value, field);
-}
-
-static void read_divisor(Schema *schema, const Value *value, void *field) {
-    if (value_is(value, VALUE_NUMBER) && number_compare(value->text, STRING("0")) > 0)
+/* For a flag, see apply_exclusive_flags. */
+static void read_exclusive_bound(Schema *schema, const Value *value, void *field) {
+    if (value->kind == VALUE_NUMBER)
         read_value(schema, value, field);
 }
 
@@ -118,8 +116,7 @@ static SchemaPattern compile_pattern(Schema *schema, String text, Location locat
 }
 
 static void read_pattern(Schema *schema, const Value *value, void *field) {
-    if (value->kind == VALUE_STRING)
-        *(SchemaPattern *)field = compile_pattern(schema, value->text, value->location);
+    *(SchemaPattern *)field = compile_pattern(schema, value->text, value->location);
 }
 
 static void read_items(Schema *schema, const Value *value, void *field) {
@@ -156,8 +153,6 @@ static void read_dependencies(Schema *schema, const Value *value, void *field) {
 }
 
 static bool resolve(Schema *schema, const Value *reference, Place *target) {
-    if (reference->kind != VALUE_STRING)
-        return false;
     const char *failure = documents_resolve(&schema->store->documents, schema->place.resource,
                                             reference->text, target);
     if (failure)
@@ -193,58 +188,58 @@ static void read_dynamic_reference(Schema *schema, const Value *value, void *fie
 
 /* Sorted bytewise. */
 static const Keyword keywords[] = {
-    {"$dynamicRef", read_dynamic_reference, AT(dynamic_reference)},
-    {"$ref", read_reference, AT(reference), true},
-    {"additionalProperties", read_schema, AT(additional)},
-    {"allOf", read_schemas, AT(all_of)},
-    {"anyOf", read_schemas, AT(any_of)},
-    {"const", read_value, AT(constant)},
-    {"contains", read_schema, AT(contains)},
-    {"default", read_value, AT(default_value), true},
-    {"dependencies", read_dependencies},
-    {"dependentRequired", read_dependencies},
-    {"dependentSchemas", read_dependencies},
-    {"deprecated", read_flag, AT(deprecated), true},
-    {"description", read_text, AT(description), true},
-    {"else", read_schema, AT(otherwise)},
-    {"enum", read_array, AT(enumeration)},
-    {"example", read_value, AT(example), true},
-    {"examples", read_array, AT(examples), true},
-    {"exclusiveMaximum", read_number, AT(exclusive_maximum)},
-    {"exclusiveMinimum", read_number, AT(exclusive_minimum)},
-    {"format", read_text, AT(format_name)},
-    {"if", read_schema, AT(condition)},
-    {"items", read_items, AT(items)},
-    {"maxContains", read_count, AT(contains_count.max)},
-    {"maxItems", read_count, AT(item_count.max)},
-    {"maxLength", read_count, AT(length.max)},
-    {"maxProperties", read_count, AT(property_count.max)},
-    {"maximum", read_number, AT(maximum)},
-    {"minContains", read_count, AT(contains_count.min)},
-    {"minItems", read_count, AT(item_count.min)},
-    {"minLength", read_count, AT(length.min)},
-    {"minProperties", read_count, AT(property_count.min)},
-    {"minimum", read_number, AT(minimum)},
-    {"multipleOf", read_divisor, AT(multiple_of)},
-    {"not", read_schema, AT(negated)},
-    {"nullable", read_flag, AT(nullable), true},
-    {"oneOf", read_schemas, AT(one_of)},
-    {"pattern", read_pattern, AT(pattern)},
-    {"patternProperties", read_pattern_properties},
-    {"prefixItems", read_schemas, AT(prefix_items)},
-    {"properties", read_properties, AT(properties)},
-    {"propertyNames", read_schema, AT(property_names)},
-    {"readOnly", read_flag, AT(read_only), true},
-    {"required", read_names, AT(required)},
-    {"then", read_schema, AT(then)},
-    {"title", read_text, AT(title), true},
-    {"type", read_type, AT(types)},
-    {"unevaluatedItems", read_schema, AT(unevaluated_items)},
-    {"unevaluatedProperties", read_schema, AT(unevaluated_properties)},
-    {"uniqueItems", read_flag, AT(unique_items)},
-    {"writeOnly", read_flag, AT(write_only), true},
-    {"x-example", read_value, AT(example), true},
-    {"x-nullable", read_flag, AT(nullable), true},
+    {"$dynamicRef", KEYWORD_TEXT, read_dynamic_reference, AT(dynamic_reference)},
+    {"$ref", KEYWORD_TEXT, read_reference, AT(reference), true},
+    {"additionalProperties", KEYWORD_SCHEMA, read_schema, AT(additional)},
+    {"allOf", KEYWORD_SCHEMAS, read_schemas, AT(all_of)},
+    {"anyOf", KEYWORD_SCHEMAS, read_schemas, AT(any_of)},
+    {"const", KEYWORD_ANY, read_value, AT(constant)},
+    {"contains", KEYWORD_SCHEMA, read_schema, AT(contains)},
+    {"default", KEYWORD_ANY, read_value, AT(default_value), true},
+    {"dependencies", KEYWORD_MAP, read_dependencies},
+    {"dependentRequired", KEYWORD_MAP, read_dependencies},
+    {"dependentSchemas", KEYWORD_MAP, read_dependencies},
+    {"deprecated", KEYWORD_FLAG, read_flag, AT(deprecated), true},
+    {"description", KEYWORD_ANY, read_text, AT(description), true},
+    {"else", KEYWORD_SCHEMA, read_schema, AT(otherwise)},
+    {"enum", KEYWORD_LIST, read_value, AT(enumeration)},
+    {"example", KEYWORD_ANY, read_value, AT(example), true},
+    {"examples", KEYWORD_ANY, read_examples, AT(examples), true},
+    {"exclusiveMaximum", KEYWORD_NUMBER_OR_FLAG, read_exclusive_bound, AT(exclusive_maximum)},
+    {"exclusiveMinimum", KEYWORD_NUMBER_OR_FLAG, read_exclusive_bound, AT(exclusive_minimum)},
+    {"format", KEYWORD_TEXT, read_text, AT(format_name)},
+    {"if", KEYWORD_SCHEMA, read_schema, AT(condition)},
+    {"items", KEYWORD_SCHEMA_OR_SCHEMAS, read_items, AT(items)},
+    {"maxContains", KEYWORD_COUNT, read_count, AT(contains_count.max)},
+    {"maxItems", KEYWORD_COUNT, read_count, AT(item_count.max)},
+    {"maxLength", KEYWORD_COUNT, read_count, AT(length.max)},
+    {"maxProperties", KEYWORD_COUNT, read_count, AT(property_count.max)},
+    {"maximum", KEYWORD_NUMBER, read_value, AT(maximum)},
+    {"minContains", KEYWORD_COUNT, read_count, AT(contains_count.min)},
+    {"minItems", KEYWORD_COUNT, read_count, AT(item_count.min)},
+    {"minLength", KEYWORD_COUNT, read_count, AT(length.min)},
+    {"minProperties", KEYWORD_COUNT, read_count, AT(property_count.min)},
+    {"minimum", KEYWORD_NUMBER, read_value, AT(minimum)},
+    {"multipleOf", KEYWORD_DIVISOR, read_value, AT(multiple_of)},
+    {"not", KEYWORD_SCHEMA, read_schema, AT(negated)},
+    {"nullable", KEYWORD_FLAG, read_flag, AT(nullable), true},
+    {"oneOf", KEYWORD_SCHEMAS, read_schemas, AT(one_of)},
+    {"pattern", KEYWORD_TEXT, read_pattern, AT(pattern)},
+    {"patternProperties", KEYWORD_MAP, read_pattern_properties},
+    {"prefixItems", KEYWORD_SCHEMAS, read_schemas, AT(prefix_items)},
+    {"properties", KEYWORD_MAP, read_properties, AT(properties)},
+    {"propertyNames", KEYWORD_SCHEMA, read_schema, AT(property_names)},
+    {"readOnly", KEYWORD_FLAG, read_flag, AT(read_only), true},
+    {"required", KEYWORD_NAMES, read_names, AT(required)},
+    {"then", KEYWORD_SCHEMA, read_schema, AT(then)},
+    {"title", KEYWORD_ANY, read_text, AT(title), true},
+    {"type", KEYWORD_TYPES, read_type, AT(types)},
+    {"unevaluatedItems", KEYWORD_SCHEMA, read_schema, AT(unevaluated_items)},
+    {"unevaluatedProperties", KEYWORD_SCHEMA, read_schema, AT(unevaluated_properties)},
+    {"uniqueItems", KEYWORD_FLAG, read_flag, AT(unique_items)},
+    {"writeOnly", KEYWORD_FLAG, read_flag, AT(write_only), true},
+    {"x-example", KEYWORD_ANY, read_value, AT(example), true},
+    {"x-nullable", KEYWORD_FLAG, read_flag, AT(nullable), true},
 };
 
 static int compare_keyword(const void *key, const void *row) {
@@ -268,11 +263,13 @@ bool schema_is_bare_reference(Place place) {
 
 /* Draft 4 writes an exclusive bound as the bound and a flag. */
 static void apply_exclusive_flags(Schema *schema) {
-    if (schema->minimum && value_is_true(value_get(schema->place.value, "exclusiveMinimum"))) {
+    if (schema->minimum &&
+        keyword_flag(value_get(schema->place.value, "exclusiveMinimum"), false)) {
         schema->exclusive_minimum = schema->minimum;
         schema->minimum = NULL;
     }
-    if (schema->maximum && value_is_true(value_get(schema->place.value, "exclusiveMaximum"))) {
+    if (schema->maximum &&
+        keyword_flag(value_get(schema->place.value, "exclusiveMaximum"), false)) {
         schema->exclusive_maximum = schema->maximum;
         schema->maximum = NULL;
     }
@@ -283,6 +280,25 @@ static void choose_format(Schema *schema, SchemaDialect dialect) {
     if (format && !schema->store->ignore_formats &&
         !(format->since_draft_7 && is_draft_4_based(dialect)))
         schema->format = format;
+}
+
+/* Generators write null for a keyword that is not set. A `required` flag that is false says nothing
+ * either, and on a Swagger parameter, which is its own schema, the flag is in its place. */
+static bool is_harmless(const Schema *schema, const Member *member) {
+    if (string_is(member->key, "required") &&
+        keyword_in_shape(arena_of(schema), member->value, KEYWORD_FLAG))
+        return !keyword_flag(member->value, false) || value_get(schema->place.value, "in");
+    return value_is_empty(member->value);
+}
+
+static void read_keyword(Schema *schema, const Keyword *keyword, const Member *member) {
+    const Value *value = keyword_in_shape(arena_of(schema), member->value, keyword->shape);
+    if (value)
+        keyword->read(schema, value, (char *)schema + keyword->offset);
+    else if (!is_harmless(schema, member))
+        error_note(&schema->store->flaws, member_location(member),
+                   "\"%s\" must be %s, so it is ignored", keyword->name,
+                   keyword_shape_name(keyword->shape));
 }
 
 void schema_read_keywords(Schema *schema) {
@@ -298,7 +314,7 @@ void schema_read_keywords(Schema *schema) {
     VALUE_EACH_MEMBER (member, source) {
         const Keyword *keyword = find_keyword(member->key);
         if (keyword && (keyword->annotates || !only_annotations))
-            keyword->read(schema, member->value, (char *)schema + keyword->offset);
+            read_keyword(schema, keyword, member);
     }
     apply_exclusive_flags(schema);
     choose_format(schema, dialect);

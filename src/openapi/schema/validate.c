@@ -87,9 +87,10 @@ bool visit_is_quiet(const Visit *visit) {
     return visit->quiet || visit->validator->reported >= VIOLATION_LIMIT;
 }
 
-static void report(Validator *validator, const Trail *trail, const char *message) {
+static void report(Validator *validator, const Trail *trail, const char *message,
+                   ViolationKind kind) {
     validator->reported++;
-    Violation violation = {path_text(validator, trail), message};
+    Violation violation = {.path = path_text(validator, trail), .message = message, .kind = kind};
     LIST_EACH (const Violation, known, &validator->validation->violations)
         if (text_equal(known->path, violation.path) && text_equal(known->message, message))
             return;
@@ -103,14 +104,28 @@ bool visit_fail(const Visit *visit, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     report(visit->validator, visit->trail,
-           text_format_list(visit->validator->arena, format, arguments));
+           text_format_list(visit->validator->arena, format, arguments), VIOLATION_OF_CONTENT);
     va_end(arguments);
     return false;
 }
 
 bool visit_fail_at(const Visit *visit, String key, const char *message) {
     if (!visit_is_quiet(visit))
-        report(visit->validator, &(Trail){visit->trail, key, NOT_FOUND}, message);
+        report(visit->validator, &(Trail){visit->trail, key, NOT_FOUND}, message,
+               VIOLATION_OF_CONTENT);
+    return false;
+}
+
+bool visit_miss_format(const Visit *visit, const char *wanted) {
+    Validator *validator = visit->validator;
+    if (validator->ignores_formats) {
+        validator->doubts++;
+        return true;
+    }
+    validator->format_misses++;
+    if (!visit_is_quiet(visit))
+        report(validator, visit->trail, text_format(validator->arena, "must be %s", wanted),
+               VIOLATION_OF_FORMAT);
     return false;
 }
 
@@ -216,6 +231,16 @@ bool visit_run(Visit *visit) {
     return valid;
 }
 
+/* A merge patch replaces an array whole, so a null inside one is a value like any other. */
+static bool removes_member(const Visit *visit) {
+    if (!visit->validator->is_merge_patch || visit->value->kind != VALUE_NULL)
+        return false;
+    for (const Trail *trail = visit->trail; trail; trail = trail->parent)
+        if (trail->index != NOT_FOUND)
+            return false;
+    return true;
+}
+
 bool visit_child(const Visit *parent, const Schema *schema, size_t index, bool quiet) {
     const Value *container = parent->value;
     bool is_array = container->kind == VALUE_ARRAY;
@@ -227,14 +252,47 @@ bool visit_child(const Visit *parent, const Schema *schema, size_t index, bool q
                    &trail,
                    .scope = parent->scope,
                    .quiet = quiet};
-    return visit_run(&child);
+    return removes_member(&child) || visit_run(&child);
+}
+
+static bool validate(Validator *validator, const Schema *schema, const Value *value) {
+    Visit visit = {.validator = validator,
+                   .schema = schema,
+                   .value = value ? value : value_null(),
+                   .quiet = !validator->validation};
+    return visit_run(&visit);
+}
+
+/* A missed format can show as another violation, when it rules out the branch that was meant. */
+static bool validate_and_classify(Validator settings, const Schema *schema, const Value *value) {
+    Validator validator = settings;
+    Validation *validation = settings.validation;
+    size_t first = validation ? validation->violations.count : 0;
+    if (validate(&validator, schema, value))
+        return true;
+    settings.validation = NULL;
+    settings.ignores_formats = true;
+    if (validation && validator.format_misses > 0 && validate(&settings, schema, value))
+        for (size_t i = first; i < validation->violations.count; i++)
+            validation->violations.items[i].kind = VIOLATION_OF_FORMAT;
+    return false;
 }
 
 bool schema_validate(Arena *arena, const Schema *schema, const Value *value,
                      SchemaDirection direction, const char *root, Validation *validation) {
-    Validator validator = {arena, direction, root, validation};
-    Visit visit = {&validator, schema, value ? value : value_null(), .quiet = !validation};
-    return visit_run(&visit);
+    Validator settings = {
+        .arena = arena, .direction = direction, .root = root, .validation = validation};
+    return validate_and_classify(settings, schema, value);
+}
+
+bool schema_validate_merge_patch(Arena *arena, const Schema *schema, const Value *patch,
+                                 const char *root, Validation *validation) {
+    Validator settings = {.arena = arena,
+                          .direction = SCHEMA_IN_REQUEST,
+                          .root = root,
+                          .validation = validation,
+                          .is_merge_patch = true};
+    return validate_and_classify(settings, schema, patch);
 }
 
 bool schema_accepts(Arena *arena, const Schema *schema, const Value *value,

@@ -117,7 +117,7 @@ bool validate_number(const Visit *visit) {
                           show(arena, schema->multiple_of->text));
     const Format *format = schema->format;
     if (format && format->lowest && !is_within_format(format, visit->value->text))
-        return visit_fail(visit, "must be %s", format->wanted);
+        return visit_miss_format(visit, format->wanted);
     return true;
 }
 
@@ -162,6 +162,6 @@ bool validate_string(const Visit *visit) {
     const Format *format = schema->format;
     if (format &&
         (!format->accepts_text(text) || (format->lowest && !is_within_format(format, text))))
-        valid = visit_fail(visit, "must be %s", format->wanted);
+        valid = visit_miss_format(visit, format->wanted) && valid;
     return valid;
 }

@@ -9,7 +9,8 @@ typedef struct {
     SchemaDirection direction;
     const char *root;
     Validation *validation; /* NULL when only the answer is wanted */
-    size_t reported;
+    bool is_merge_patch, ignores_formats;
+    size_t reported, format_misses;
     /* Counts what passed only because it could not be checked. `not`, `oneOf` and `if` must not
      * turn such a pass into a failure. */
     size_t doubts;
@@ -54,6 +55,9 @@ bool visit_is_quiet(const Visit *visit);
 /* Report a violation at the value, or at its member `key`. Both return false. */
 bool visit_fail(const Visit *visit, const char *format, ...) PRINTF_LIKE(2, 3);
 bool visit_fail_at(const Visit *visit, String key, const char *message);
+
+/* Reports that the value does not have its `format`. Returns true if formats are ignored. */
+bool visit_miss_format(const Visit *visit, const char *wanted);
 
 /* Notes that the value could not be checked. Returns true. */
 bool visit_skip(const Visit *visit, const char *reason);

@@ -2,6 +2,7 @@
 #include "project/validate/sections.h"
 
 #include "openapi/remote.h"
+#include "project/cleanup_inputs.h"
 #include "project/node_check.h"
 #include "project/node_check_openapi.h"
 #include "project/template_file.h"
@@ -96,6 +97,7 @@ static void inspect_templates(Inspection *inspection, const Error *loading) {
             node_check_adapter(*node, &project->templates, &outputs->problems);
         node_check_outputs(*node, &outputs->problems);
         node_check_placeholders(*node, &inputs->problems);
+        cleanup_check_inputs(project->graph, *node, &inputs->problems);
         paired += (*node)->template != NULL;
     }
     review_count(outputs, project->templates.count, "template");

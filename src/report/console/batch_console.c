@@ -51,7 +51,7 @@ void batch_console_start_run(Arena *scratch, BatchConsole *console, size_t index
 
 void batch_console_advance_run(Arena *scratch, BatchConsole *console, size_t index,
                                const Tally *tally) {
-    console->runs[index].done = tally->steps - tally->copies;
+    console->runs[index].done = tally->steps;
     console->runs[index].planned = tally->planned;
     /* Only cases come quickly enough to be worth skipping. */
     if (tally->cases == 0 || clock_monotonic() - console->drawn_at >= REDRAW_INTERVAL)
@@ -62,7 +62,7 @@ static void add_size_and_time(Buffer *out, const Tally *tally, bool with_size) {
     const char *time =
         milliseconds_text(out->arena, field_integer(tally_result(tally), "durationMs"));
     if (with_size)
-        buffer_format(out, " (%" PRId64 " steps, %s)", tally->steps - tally->copies, time);
+        buffer_format(out, " (%" PRId64 " steps, %s)", tally->steps, time);
     else
         buffer_format(out, " (%s)", time);
 }

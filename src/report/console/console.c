@@ -126,7 +126,7 @@ void console_add_outcome(Printout *printout, const Tally *tally) {
     Buffer *out = &printout->lines;
     const Value *result = tally_result(tally);
     if (!add_outcome_with_error(printout, tally)) {
-        int64_t ran = tally->steps - tally->copies;
+        int64_t ran = tally->steps;
         if (tally_outcome(tally) == OUTCOME_STOPPED)
             buffer_format(out, " at %s",
                           string_quote(out->arena, field_string(tally->ending, "stoppedAt")));

@@ -186,12 +186,12 @@ def test_a_known_issue_that_lets_the_plan_go_on_does_not_fail_a_copy(desk):
     assert summary(run) == ["Fuzz: 1 case: 1 as expected · setup: 1 fresh"]
 
 
-def test_copies_are_hidden_from_the_lines_but_counted_in_quiet_and_json(desk):
+def test_copies_are_hidden_from_the_lines_and_from_every_count(desk):
     shown = desk.fuzz("at-min at-max").stdout
     assert re.findall(r"\[(\d)/6\]", shown) == list("123456") and "open__" not in shown
     assert "PASSED (6/6 steps" in shown
-    assert desk.fuzz("at-min at-max", "--quiet").stdout.startswith("PASSED (8/8 steps)\n")
-    assert desk.fuzz("at-min at-max", "--json").json["summary"]["total_steps"] == 8
+    assert desk.fuzz("at-min at-max", "--quiet").stdout.startswith("PASSED (6/6 steps)\n")
+    assert desk.fuzz("at-min at-max", "--json").json["summary"]["total_steps"] == 6
 
 
 def test_a_case_is_a_dead_end_and_what_it_made_is_cleaned_up(desk):

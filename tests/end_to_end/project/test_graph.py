@@ -249,8 +249,7 @@ def test_warnings_fail_only_when_strict(check):
     run = check(graph, 0)
 
     assert_problems(run, *(f":{line}:\\d+: warning: .*{text}" for line, text in [
-        (4, "none is preferred: a, b"), (8, "which is optional"), (9, "names no node"),
-        (10, "1.5 is sent as 1"), (12, "unknown kind"), (13, "negative"), (13, '"ghost"'),
+        (8, "which is optional"), (10, "1.5 is sent as 1"), (12, "unknown kind"), (13, '"ghost"'),
         (14, "outside"), (17, "no name"), (18, "no options"), (19, "not of kind slot"),
         (19, "not one of its options")]))
     assert sections(run) == {"Graph structure": "WARN"}
