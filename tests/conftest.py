@@ -5,6 +5,7 @@ import pytest
 from harness import Aat, Project, Server
 from harness.certificates import Certificates
 from harness.grpc_server import GrpcServer
+from harness.node_servers import NodeServer
 from harness.paths import SHARED_DATA
 from harness.sandbox import Sandbox
 from harness.services import Alertmanager, Etcd
@@ -37,6 +38,19 @@ def make_grpc_server(tmp_path_factory):
 
     def make(**options):
         servers.append(GrpcServer(tmp_path_factory.mktemp("grpc"), **options))
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def make_node_server(tmp_path_factory):
+    servers = []
+
+    def make(name, *packages, **settings):
+        servers.append(NodeServer(tmp_path_factory.mktemp(name), name, *packages, **settings))
         return servers[-1]
 
     yield make

@@ -1,6 +1,5 @@
 #include "flow/response.h"
 
-#include "data/json.h"
 #include "lang/extract.h"
 
 static bool rule_matches(Arena *arena, const ErrorRule *rule, const Value *body) {
@@ -70,7 +69,7 @@ static void extract(const StepContext *context, const Value *inputs, Attempt *at
 
 void response_read(const StepContext *context, const Value *inputs, Attempt *attempt) {
     const Response *response = attempt->response;
-    attempt->body = json_parse(context->arena, response->body, NULL);
+    attempt->body = response_json(context->arena, response);
     attempt->status = response->status;
     attempt->category = error_category_of_status(response->status);
     if (response->status >= 400)

@@ -1,6 +1,5 @@
 #include "flow/retry.h"
 
-#include <curl/curl.h>
 #include <math.h>
 
 #include "data/number.h"
@@ -59,6 +58,17 @@ Duration retry_backoff(size_t number, double jitter) {
     return (Duration)((double)wait * (0.75 + jitter / 2));
 }
 
+/* By the server's own clock if it tells the time, since ours may differ. */
+static int64_t seconds_until(Arena *arena, String date, const Response *response, Instant now) {
+    int64_t then, server_now;
+    String sent;
+    if (!http_date_parse(arena, date, &then))
+        return 0;
+    bool is_dated = response_header(arena, response, STRING("Date"), &sent) &&
+                    http_date_parse(arena, sent, &server_now);
+    return then - (is_dated ? server_now : now / SECOND);
+}
+
 Duration retry_hint(Arena *arena, const Response *response, Instant now) {
     String text;
     if (!response || (!response_header(arena, response, STRING("Retry-After"), &text) &&
@@ -66,15 +76,9 @@ Duration retry_hint(Arena *arena, const Response *response, Instant now) {
                        !response_header(arena, response, STRING("RateLimit-Reset"), &text))))
         return 0;
     text = string_trim(text);
-    int64_t seconds;
-    if (number_is_decimal(text) && number_is_whole(text)) {
-        seconds = (int64_t)fmax(0, fmin(number_to_double(text), INT32_MAX));
-    } else {
-        /* curl_getdate alone would find a date in almost any text with numbers. */
-        bool may_be_date = string_find_byte(text, ':', 0) != NOT_FOUND;
-        time_t moment = may_be_date ? curl_getdate(string_to_text(arena, text), NULL) : -1;
-        seconds = moment < 0 ? 0 : moment - now / SECOND;
-    }
+    int64_t seconds = number_is_decimal(text) && number_is_whole(text)
+                          ? (int64_t)fmax(0, fmin(number_to_double(text), INT32_MAX))
+                          : seconds_until(arena, text, response, now);
     /* Any hint this long ends the retries, so its size no longer matters. */
     if (seconds > HOUR / SECOND)
         return HOUR;

@@ -47,10 +47,25 @@ static bool prepare(const StepContext *context, const Value *inputs, Header *cre
     return attempt->failure == WIRE_OK;
 }
 
+/* A redirect that the operation documents is its answer. `default` does not speak of redirects. */
+static unsigned final_redirects(const Step *step) {
+    if (step->redirects != REDIRECTS_UNLESS_DOCUMENTED)
+        return step->redirects == REDIRECTS_FOLLOWED ? 0 : ALL_REDIRECTS;
+    const OpenApiOperation *operation = node_operation(step->node);
+    unsigned statuses = 0;
+    for (int status = 301; operation && status <= 308; status++) {
+        const OpenApiResponse *documented = openapi_response(operation, status);
+        if (documented && documented->low >= 300)
+            statuses |= REDIRECT_BIT(status);
+    }
+    return statuses;
+}
+
 static void transmit(const StepContext *context, Header credential, Attempt *attempt) {
     const StepOptions *options = context->options;
     SendOptions send = {.purpose = options->as_case ? SEND_CASE : SEND_STEP,
                         .tolerated_interrupts = options->tolerated_interrupts,
+                        .final_redirects = final_redirects(context->step),
                         .proto = context->step->node->proto_types};
     if (options->deadline != 0) {
         Duration left = options->deadline - clock_monotonic();

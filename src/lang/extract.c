@@ -117,10 +117,12 @@ bool extract_outputs(Arena *arena, const Template *template, const ExtractSource
                      Value **outputs, Error *error) {
     bool extracted = true;
     *outputs = value_object(arena);
-    if (!source->body && rules_read_body(template))
+    /* A sample is not broken JSON: it has no fields, which only a required output minds. */
+    bool is_sample = source->response->is_sample;
+    if (!source->body && !is_sample && rules_read_body(template))
         extracted = fail_not_json(arena, source->response->body, error);
     LIST_EACH (const ExtractRule, rule, &template->extract)
-        if (rule->header || source->body)
+        if (rule->header || source->body || is_sample)
             extracted = apply_rule(arena, rule, source, *outputs, error) && extracted;
     if (!extracted || !template->transform)
         return extracted;

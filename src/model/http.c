@@ -1,5 +1,10 @@
 #include "model/http.h"
 
+#include <curl/curl.h>
+
+#include "base/file.h"
+#include "data/json.h"
+
 const Header *headers_find(const Headers *headers, String name) {
     LIST_EACH (const Header, header, headers)
         if (string_equal_fold(header->name, name))
@@ -103,6 +108,18 @@ String request_bare_path(const Request *request) {
 bool response_header(Arena *arena, const Response *response, String name, String *value) {
     return headers_joined(arena, &response->headers, name, value) ||
            headers_joined(arena, &response->trailers, name, value);
+}
+
+const Value *response_json(Arena *arena, const Response *response) {
+    return json_parse(arena, source_create(arena, "body", response->body)->text, NULL);
+}
+
+bool http_date_parse(Arena *arena, String text, int64_t *unix_seconds) {
+    /* curl_getdate alone would find a date in almost any text with numbers. */
+    if (string_find_byte(text, ':', 0) == NOT_FOUND)
+        return false;
+    *unix_seconds = curl_getdate(string_to_text(arena, text), NULL);
+    return *unix_seconds != -1;
 }
 
 bool http_is_token(String text) {

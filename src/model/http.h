@@ -54,7 +54,8 @@ typedef struct {
     int status; /* for gRPC, the HTTP equivalent */
     Headers headers;
     Headers trailers;
-    String body; /* decompressed; for gRPC, the reply or the status as JSON */
+    String body;    /* decompressed; for gRPC, the reply or the status as JSON */
+    bool is_sample; /* the body is only the start of one that had not ended */
 
     const char *grpc_code; /* such as "NOT_FOUND" (grpc_code_name); NULL for HTTP */
     String grpc_message;
@@ -63,6 +64,12 @@ typedef struct {
 
 /* The value among the headers, else among the trailers. False if neither has it. */
 bool response_header(Arena *arena, const Response *response, String name, String *value);
+
+/* The body less any byte-order mark, as JSON. NULL if it is none. */
+const Value *response_json(Arena *arena, const Response *response);
+
+/* A header's HTTP date, in seconds from the Unix epoch. False if it has none. */
+bool http_date_parse(Arena *arena, String text, int64_t *unix_seconds);
 
 /* Whether `text` is an HTTP token, as methods and header names must be. */
 bool http_is_token(String text);

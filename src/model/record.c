@@ -60,6 +60,7 @@ Value *record_of_response(Arena *arena, const Response *response, const Value *p
     value_add_integer(arena, record, "status", response->status);
     value_add(arena, record, "headers", headers_to_value(arena, &response->headers));
     record_set_body(arena, record, response->body, parsed_body, false);
+    value_add_flag(arena, record, "sampled", response->is_sample);
     value_add(arena, record, "trailers", headers_to_value(arena, &response->trailers));
     value_add_text(arena, record, "grpcCode", response->grpc_code);
     if (response->grpc_message.length > 0)

@@ -1,13 +1,17 @@
 #include "wire/channel.h"
 
-#include <curl/curl.h>
-#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/interrupt.h"
-#include "wire/receiver.h"
+#include "base/map.h"
+#include "wire/channel_failure.h"
+#include "wire/connection_rules.h"
+#include "wire/inflate.h"
+#include "wire/transfer_options.h"
 
 /* A server that closes an idle connection just as we write looks like one that drops a request, so
  * we give a connection up before any common server would. libcurl rounds the age down. */
@@ -15,23 +19,59 @@
 #define CONNECTIONS_KEPT 16L
 #define POLL_MILLISECONDS 1000
 
+/* Servers take many resets on one HTTP/2 connection for an attack, and libcurl 7.88 sends one
+ * after each early answer. Others end a connection after 1,000 requests, and libcurl stumbles on
+ * an answer that comes with that notice. */
+#define HTTP2_REQUESTS_A_CONNECTION 90
+
+typedef enum { VERSION_1, VERSION_2, VERSION_COUNT } Version;
+
+/* What a server has shown of itself. */
+typedef struct {
+    bool lacks_http1;
+    bool lost_http2_answer;
+} Origin;
+
 struct Channel {
-    CURLM *multi;
+    Arena *arena;
     CURL *easy;
-    const char *http_proxy; /* for plain HTTP, where libcurl would not find it itself */
-    char detail[CURL_ERROR_SIZE];
+    Map origins; /* of HTTPS, by host and port */
+
+    /* They own the connections. In one pool, a request that may use HTTP/2 would take an HTTP/1.1
+     * connection that another has left. */
+    CURLM *pools[VERSION_COUNT];
+    int http2_requests; /* since that pool was opened */
+    LIST(curl_socket_t) sockets;
 
     /* Of the transfer in progress. */
-    int sends;
-    bool reset_on_resend; /* libcurl's reason for sending again was a reset */
+    Version version;
+    size_t gathers; /* the length of a body that is to leave together with its head, or 0 */
+    Receiver *receiver;
+    bool inflates; /* we undo the body's gzip, and not libcurl */
+    TransferOutcome outcome;
 };
 
-static bool detail_has(const Channel *channel, const char *words) {
-    return strcasestr(channel->detail, words) != NULL;
+static void note_resend(Channel *channel) {
+    channel->outcome.reset_on_resend |= outcome_mentions(&channel->outcome, "reset by peer");
 }
 
-static void note_resend(Channel *channel) {
-    channel->reset_on_resend |= detail_has(channel, "reset by peer");
+/* libcurl writes an HTTP/2 request's head and its body apart. A server that refuses it in between
+ * resets the stream, and libcurl then loses the answer. So the kernel holds the head back. libcurl
+ * does not tell which socket it is about to use, but the others are idle. */
+static void hold_writes(Channel *channel, int is_held) {
+    LIST_EACH (const curl_socket_t, socket, &channel->sockets)
+        setsockopt(*socket, IPPROTO_TCP, TCP_CORK, &is_held, sizeof(is_held));
+}
+
+static void release_gathered(Channel *channel, bool is_running) {
+    curl_off_t written = 0;
+    if (channel->gathers == 0 || channel->outcome.sends == 0)
+        return;
+    curl_easy_getinfo(channel->easy, CURLINFO_SIZE_UPLOAD_T, &written);
+    if (is_running && (size_t)written < channel->gathers)
+        return;
+    hold_writes(channel, 0);
+    channel->gathers = 0;
 }
 
 /* When a kept-alive connection closes without a reply, libcurl sends the request again, POST
@@ -40,21 +80,63 @@ static int before_send(void *state, char *remote_address, char *local_address, i
                        int local_port) {
     (void)remote_address, (void)local_address, (void)remote_port, (void)local_port;
     Channel *channel = state;
-    if (channel->sends++ == 0)
-        return CURL_PREREQFUNC_OK;
-    note_resend(channel);
-    return CURL_PREREQFUNC_ABORT;
+    if (channel->outcome.sends++ > 0) {
+        note_resend(channel);
+        return CURL_PREREQFUNC_ABORT;
+    }
+    if (channel->gathers > 0)
+        hold_writes(channel, 1);
+    return CURL_PREREQFUNC_OK;
 }
 
 static int before_connect(void *state, curl_socket_t socket, curlsocktype purpose) {
-    (void)socket, (void)purpose;
+    (void)purpose;
     Channel *channel = state;
-    return channel->sends > 0 ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
+    LIST_PUSH(channel->arena, &channel->sockets, socket);
+    return channel->outcome.sends > 0 ? CURL_SOCKOPT_ERROR : CURL_SOCKOPT_OK;
 }
 
 static int on_close(void *state, curl_socket_t socket) {
-    note_resend(state);
+    Channel *channel = state;
+    note_resend(channel);
+    LIST_EACH (curl_socket_t, open, &channel->sockets)
+        if (*open == socket)
+            *open = channel->sockets.items[--channel->sockets.count];
     return close(socket);
+}
+
+static bool libcurl_knows(String codings) {
+    static const char *const known[] = {"gzip", "x-gzip", "deflate", "br", "zstd", "identity"};
+    for (String coding; string_next_piece(&codings, ',', &coding);) {
+        bool is_known = false;
+        for (size_t i = 0; i < COUNT_OF(known); i++)
+            is_known |= string_is_fold(string_trim(coding), known[i]);
+        if (!is_known)
+            return false;
+    }
+    return true;
+}
+
+/* libcurl gives up on two bodies that servers do send: one whose "coding" is none, such as utf-8,
+ * and gzip in several members. It hands those over as they are. A sample needs it to decode. */
+static void choose_decoder(Channel *channel) {
+    Receiver *receiver = channel->receiver;
+    String codings;
+    if (!headers_joined(receiver->body.arena, &receiver->response.headers,
+                        STRING("Content-Encoding"), &codings))
+        return;
+    channel->inflates = string_is_fold(codings, "gzip") && receiver->sample_at == 0;
+    if (channel->inflates || !libcurl_knows(codings))
+        curl_easy_setopt(channel->easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+}
+
+static size_t take_line(char *bytes, size_t size, size_t count, void *state) {
+    Channel *channel = state;
+    bool was_complete = channel->receiver->head_complete;
+    size_t taken = receiver_take_line(bytes, size, count, channel->receiver);
+    if (!was_complete && channel->receiver->head_complete)
+        choose_decoder(channel);
+    return taken;
 }
 
 static void start_libcurl(void) {
@@ -74,42 +156,46 @@ static void apply_tls(CURL *easy, const TlsSettings *tls) {
     curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, tls->insecure_skip_verify ? 0L : 2L);
 }
 
-/* libcurl ignores HTTP_PROXY in upper case, because under CGI a visitor can set it. */
-static const char *upper_case_http_proxy(void) {
-    const char *proxy = getenv("HTTP_PROXY");
-    return proxy && *proxy && !getenv("http_proxy") && !getenv("REQUEST_METHOD") ? proxy : NULL;
+static CURLM *pool_in_use(Channel *channel) {
+    CURLM **pool = &channel->pools[channel->version];
+    if (!*pool) {
+        if (!(*pool = curl_multi_init()))
+            out_of_memory();
+        curl_multi_setopt(*pool, CURLMOPT_MAXCONNECTS, CONNECTIONS_KEPT);
+    }
+    return *pool;
 }
 
-/* The multi handle owns the connections. */
-static void start_without_connections(Channel *channel) {
-    if (channel->multi)
-        curl_multi_cleanup(channel->multi);
-    channel->multi = curl_multi_init();
-    if (!channel->multi)
-        out_of_memory();
-    curl_multi_setopt(channel->multi, CURLMOPT_MAXCONNECTS, CONNECTIONS_KEPT);
+static void close_pool(Channel *channel, Version version) {
+    if (channel->pools[version])
+        curl_multi_cleanup(channel->pools[version]);
+    channel->pools[version] = NULL;
+    if (version == VERSION_2)
+        channel->http2_requests = 0;
 }
 
 Channel *channel_create(const TlsSettings *tls) {
     static pthread_once_t started = PTHREAD_ONCE_INIT;
     pthread_once(&started, start_libcurl);
 
-    Channel *channel = calloc(1, sizeof(*channel));
-    if (!channel || !(channel->easy = curl_easy_init()))
+    Arena *arena = arena_create();
+    Channel *channel = ARENA_NEW(arena, Channel);
+    channel->arena = arena;
+    if (!(channel->easy = curl_easy_init()))
         out_of_memory();
-    channel->http_proxy = upper_case_http_proxy();
-    start_without_connections(channel);
 
     CURL *easy = channel->easy;
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, channel->detail);
+    curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, channel->outcome.detail);
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(easy, CURLOPT_USERAGENT, USER_AGENT);
+    curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
     curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     /* Otherwise a timeout or an interrupt would wait for a stuck name lookup. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, receiver_take_line);
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_line);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, channel);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receiver_take_body);
     curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, before_send);
     curl_easy_setopt(easy, CURLOPT_PREREQDATA, channel);
@@ -126,8 +212,9 @@ void channel_destroy(Channel *channel) {
     if (!channel)
         return;
     curl_easy_cleanup(channel->easy);
-    curl_multi_cleanup(channel->multi);
-    free(channel);
+    close_pool(channel, VERSION_1);
+    close_pool(channel, VERSION_2);
+    arena_destroy(channel->arena);
 }
 
 const char *channel_redirect_url(Channel *channel) {
@@ -136,221 +223,143 @@ const char *channel_redirect_url(Channel *channel) {
     return url;
 }
 
-static struct curl_slist *prepend(Arena *arena, const char *line, struct curl_slist *rest) {
-    struct curl_slist *item = ARENA_NEW(arena, struct curl_slist);
-    *item = (struct curl_slist){(char *)line, rest};
-    return item;
+/* 0 once the receiver has its sample. */
+static int milliseconds_to_poll(const Receiver *receiver) {
+    Duration left = receiver_sample_time(receiver) - clock_monotonic();
+    if (left <= 0)
+        return 0;
+    return left < POLL_MILLISECONDS * MILLISECOND ? (int)(left / MILLISECOND) + 1
+                                                  : POLL_MILLISECONDS;
 }
 
-/* To libcurl, `Name:` means "leave this header out" and `Name;` means "send it empty". */
-static const char *header_line(Arena *arena, const Header *header) {
-    Buffer line = {.arena = arena};
-    buffer_reserve(&line, header->name.length + header->value.length + 2);
-    buffer_add(&line, header->name);
-    if (string_trim(header->value).length == 0) {
-        buffer_add_byte(&line, ';');
-    } else {
-        buffer_add(&line, STRING(": "));
-        buffer_add(&line, header->value);
-    }
-    return buffer_text(&line);
-}
-
-static struct curl_slist *header_lines(Arena *arena, const Headers *headers) {
-    static const char *const unwanted[] = {"Accept:", "Content-Type:", "Expect:"};
-    struct curl_slist *lines = NULL;
-    for (size_t i = 0; i < COUNT_OF(unwanted); i++)
-        if (!headers_find(headers, (String){unwanted[i], strlen(unwanted[i]) - 1}))
-            lines = prepend(arena, unwanted[i], lines);
-    for (size_t i = headers->count; i > 0; i--)
-        lines = prepend(arena, header_line(arena, &headers->items[i - 1]), lines);
-    return lines;
-}
-
-static void set_method_and_body(CURL *easy, const char *method, String body) {
-    bool expects_body =
-        text_equal(method, "POST") || text_equal(method, "PUT") || text_equal(method, "PATCH");
-    curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
-    if (text_equal(method, "HEAD")) {
-        curl_easy_setopt(easy, CURLOPT_NOBODY, 1L);
-    } else if (body.length > 0 || expects_body) {
-        curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)body.length);
-        curl_easy_setopt(easy, CURLOPT_POSTFIELDS, body.length > 0 ? body.bytes : "");
-    }
-    curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, method);
-}
-
-/* libcurl verifies the name in the URL. To verify another, that name goes into the URL and the
- * connection is steered to the real host. */
-static void set_destination(Arena *arena, Channel *channel, const Transfer *transfer) {
-    const Address *address = &transfer->address;
-    const char *url = transfer->url;
-    struct curl_slist *steering = NULL;
-    if (address->tls && transfer->tls_name) {
-        const char *authority = strstr(url, "//") + 2;
-        const char *path = authority + strcspn(authority, "/?#");
-        const char *user_end = memrchr(authority, '@', (size_t)(path - authority));
-        url = text_format(arena, "https://%.*s%s:%d%s",
-                          user_end ? (int)(user_end + 1 - authority) : 0, authority,
-                          transfer->tls_name, address->port, path);
-        steering = prepend(
-            arena,
-            text_format(arena, "::%s:%d", string_to_text(arena, address->host), address->port),
-            NULL);
-    }
-    curl_easy_setopt(channel->easy, CURLOPT_URL, url);
-    curl_easy_setopt(channel->easy, CURLOPT_CONNECT_TO, steering);
-    if (channel->http_proxy)
-        curl_easy_setopt(channel->easy, CURLOPT_PROXY, address->tls ? NULL : channel->http_proxy);
-}
-
-/* Like curl_easy_perform, but an interrupt ends the wait. Leaves the handle in the multi. */
-static CURLcode perform(Channel *channel, const Bounds *bounds) {
+/* Like curl_easy_perform, but an interrupt ends the wait, and so does a sample, as a timeout.
+ * Leaves the handle in the pool. */
+static void perform(Channel *channel, const Bounds *bounds) {
     long milliseconds = bounds_milliseconds_left(bounds);
     curl_easy_setopt(channel->easy, CURLOPT_TIMEOUT_MS, milliseconds > 0 ? milliseconds : 1L);
-    channel->sends = 0;
-    channel->reset_on_resend = false;
-    channel->detail[0] = '\0';
+    channel->outcome = (TransferOutcome){.code = CURLE_FAILED_INIT};
 
     struct curl_waitfd interrupt = {.fd = interrupt_descriptor(bounds->tolerated_interrupts),
                                     .events = CURL_WAIT_POLLIN};
-    CURLMcode state = curl_multi_add_handle(channel->multi, channel->easy);
+    CURLM *pool = pool_in_use(channel);
+    CURLMcode state = curl_multi_add_handle(pool, channel->easy);
     int running = 1;
     while (state == CURLM_OK && !bounds_interrupted(bounds)) {
-        state = curl_multi_perform(channel->multi, &running);
+        state = curl_multi_perform(pool, &running);
+        release_gathered(channel, running);
         if (state != CURLM_OK || !running)
             break;
-        state =
-            curl_multi_poll(channel->multi, &interrupt, interrupt.fd >= 0, POLL_MILLISECONDS, NULL);
+        int wait = milliseconds_to_poll(channel->receiver);
+        if (wait == 0) {
+            channel->outcome.code = CURLE_OPERATION_TIMEDOUT;
+            break;
+        }
+        state = curl_multi_poll(pool, &interrupt, interrupt.fd >= 0, wait, NULL);
     }
     int queued = 0;
-    const CURLMsg *done = curl_multi_info_read(channel->multi, &queued);
-    return done ? done->data.result : CURLE_FAILED_INIT;
+    const CURLMsg *done = curl_multi_info_read(pool, &queued);
+    if (done)
+        channel->outcome.code = done->data.result;
+    curl_easy_getinfo(channel->easy, CURLINFO_OS_ERRNO, &channel->outcome.system_error);
 }
 
-/* libcurl's HTTP/2 loses an answer that comes before the request has been read, which would turn a
- * plain refusal into a finding. So it is used only if the handshake shows that nothing else will
- * do. */
-static CURLcode perform_http(Channel *channel, const Bounds *bounds) {
-    curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    CURLcode code = perform(channel, bounds);
-    curl_multi_remove_handle(channel->multi, channel->easy);
-    if (code == CURLE_SSL_CONNECT_ERROR && detail_has(channel, "no application protocol")) {
-        curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_2TLS);
-        code = perform(channel, bounds);
-        curl_multi_remove_handle(channel->multi, channel->easy);
+/* VERSION_2 is an offer, which a server may answer with HTTP/1.1. */
+static void perform_in(Channel *channel, Version version, const Bounds *bounds) {
+    channel->version = version;
+    curl_easy_setopt(channel->easy, CURLOPT_HTTP_VERSION,
+                     (long)(version == VERSION_2 ? CURL_HTTP_VERSION_2TLS : CURL_HTTP_VERSION_1_1));
+    perform(channel, bounds);
+    curl_multi_remove_handle(channel->pools[version], channel->easy);
+}
+
+static Origin *origin_of(Arena *arena, Channel *channel, const Address *address) {
+    const char *name = address_name(arena, address);
+    Origin *origin = map_get_text(&channel->origins, name);
+    if (!origin) {
+        origin = ARENA_NEW(channel->arena, Origin);
+        map_put_text(channel->arena, &channel->origins, text_copy(channel->arena, name), origin);
     }
-    return code;
+    return origin;
 }
 
-static const char *detail_text(Arena *arena, const Channel *channel, CURLcode code) {
-    const char *detail = channel->detail[0] ? channel->detail : curl_easy_strerror(code);
-    return string_printable(arena, string_trim(string_of(detail)));
-}
-
-static bool is_tls_failure(const Channel *channel, CURLcode code) {
-    switch (code) {
-    case CURLE_SSL_CONNECT_ERROR:
-    case CURLE_PEER_FAILED_VERIFICATION:
-    case CURLE_SSL_CERTPROBLEM:
-    case CURLE_SSL_CIPHER:
-    case CURLE_SSL_CACERT_BADFILE:
-    case CURLE_SSL_ISSUER_ERROR:
-    case CURLE_SSL_CLIENTCERT:
-        return true;
-    default:
-        /* Under TLS 1.3 a server refuses a client's certificate after the client is done. */
-        return detail_has(channel, " alert ") &&
-               (detail_has(channel, "certificate") || detail_has(channel, "unknown ca"));
+static void perform_https(Arena *arena, Channel *channel, const Transfer *transfer) {
+    const TransferOutcome *outcome = &channel->outcome;
+    Origin *origin = origin_of(arena, channel, &transfer->address);
+    bool prefers_http1 = !transfer_suits_http2(transfer) || origin->lost_http2_answer;
+    if (prefers_http1 && !origin->lacks_http1) {
+        perform_in(channel, VERSION_1, &transfer->bounds);
+        origin->lacks_http1 =
+            outcome->sends == 0 && outcome_mentions(outcome, "no application protocol");
+        if (!origin->lacks_http1)
+            return;
     }
+    if (channel->http2_requests >= HTTP2_REQUESTS_A_CONNECTION)
+        close_pool(channel, VERSION_2);
+    channel->gathers = transfer_suits_http2(transfer) ? transfer->body.length : 0;
+    perform_in(channel, VERSION_2, &transfer->bounds);
+    long version = 0;
+    curl_easy_getinfo(channel->easy, CURLINFO_HTTP_VERSION, &version);
+    channel->http2_requests += version == CURL_HTTP_VERSION_2_0;
+    /* If that was libcurl's doing, the next request of its kind must not meet the same. */
+    origin->lost_http2_answer |= outcome->sends > 0 && outcome->code != CURLE_OK &&
+                                 outcome->code != CURLE_OPERATION_TIMEDOUT;
 }
 
-static Exchange explain_unsent(Arena *arena, Channel *channel, const Transfer *transfer,
-                               CURLcode code) {
-    const char *detail = detail_text(arena, channel, code);
-    if (code == CURLE_URL_MALFORMAT)
-        return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "invalid URL for %s: %s",
-                                address_name(arena, &transfer->address), detail);
-    if (code == CURLE_OPERATION_TIMEDOUT)
-        return exchange_connect_timeout(arena, transfer);
-    ErrorCategory category = CATEGORY_NETWORK;
-    long system_error = 0;
-    curl_easy_getinfo(channel->easy, CURLINFO_OS_ERRNO, &system_error);
-    if (code == CURLE_COULDNT_RESOLVE_HOST) {
-        detail = "no such host";
-    } else if (code == CURLE_COULDNT_CONNECT && system_error == ECONNREFUSED) {
-        category = CATEGORY_TRANSIENT;
-        /* libcurl's text names what it tried to reach, which is not the host if it is a proxy. */
-        const char *direct = text_format(arena, " port %d ", transfer->address.port);
-        bool proxied = detail_has(channel, " port ") && !detail_has(channel, direct) &&
-                       transfer->address.socket_path.length == 0;
-        detail = proxied ? "connection refused by the proxy" : "connection refused";
-    } else if (code == CURLE_COULDNT_CONNECT && system_error != 0) {
-        detail = string_lower(arena, string_of(strerror((int)system_error))).bytes;
+/* The request's time may run out before a sample's, and a fast stream may reach the size limit. */
+static bool ends_as_sample(const Channel *channel) {
+    const Receiver *receiver = channel->receiver;
+    return (channel->outcome.code == CURLE_OPERATION_TIMEDOUT &&
+            receiver_sample_time(receiver) != INT64_MAX) ||
+           (receiver->body_too_large && receiver->events > 0);
+}
+
+static Exchange inflate_response(Arena *arena, const Transfer *transfer, Response *response) {
+    switch (inflate_bytes(arena, &response->body, transfer->bounds.max_response_bytes)) {
+    case INFLATE_OK:
+        break;
+    case INFLATE_TOO_LARGE:
+        return exchange_too_large(arena, transfer);
+    case INFLATE_BROKEN:
+        return exchange_badly_encoded(arena, transfer, response);
     }
-    return exchange_cannot_connect(arena, transfer, category, detail);
+    return (Exchange){.response = response};
 }
 
-static Exchange explain_sent(Arena *arena, Channel *channel, const Transfer *transfer,
-                             const Receiver *receiver, CURLcode code) {
-    bool begun = receiver->header_bytes > 0;
-    if (code == CURLE_OPERATION_TIMEDOUT)
-        return exchange_timeout(arena, transfer, begun);
-    if (channel->reset_on_resend || detail_has(channel, "reset by peer") ||
-        detail_has(channel, "broken pipe"))
-        return exchange_reset(arena, transfer);
-    if (code == CURLE_OUT_OF_MEMORY && !begun)
-        return exchange_head_too_large(arena, transfer);
-    if (code == CURLE_UNSUPPORTED_PROTOCOL || code == CURLE_WEIRD_SERVER_REPLY)
-        return exchange_broken(arena, transfer, "a reply that is not valid HTTP");
-    if (code == CURLE_PARTIAL_FILE || code == CURLE_OK ||
-        (!begun && code != CURLE_HTTP2 && code != CURLE_HTTP2_STREAM))
-        return exchange_closed(arena, transfer, begun);
-    return exchange_broken(
-        arena, transfer,
-        text_format(arena, "a broken response: %s", detail_text(arena, channel, code)));
-}
-
-static Exchange explain(Arena *arena, Channel *channel, const Transfer *transfer,
-                        const Receiver *receiver, CURLcode code) {
-    if (bounds_interrupted(&transfer->bounds))
-        return exchange_interrupted(arena);
-    if (receiver_is_over_limit(receiver))
-        return receiver_limit_failure(arena, receiver, transfer);
-    if (is_tls_failure(channel, code))
-        return exchange_tls_failed(arena, transfer, detail_text(arena, channel, code));
-    return channel->sends == 0 ? explain_unsent(arena, channel, transfer, code)
-                               : explain_sent(arena, channel, transfer, receiver, code);
+static Exchange conclude(Arena *arena, Channel *channel, const Transfer *transfer) {
+    Receiver *receiver = channel->receiver;
+    if (ends_as_sample(channel)) {
+        receiver_end_as_sample(receiver);
+        return (Exchange){.response = receiver_response(receiver)};
+    }
+    /* libcurl takes a response that ends inside its headers for a whole one. */
+    if (channel->outcome.code != CURLE_OK || !receiver->head_complete)
+        return outcome_explain(arena, &channel->outcome, transfer, receiver);
+    Response *response = receiver_response(receiver);
+    return channel->inflates && response->body.length > 0
+               ? inflate_response(arena, transfer, response)
+               : (Exchange){.response = response};
 }
 
 Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transfer) {
-    Receiver *receiver = ARENA_NEW(arena, Receiver);
-    *receiver = receiver_create(arena, &transfer->bounds);
+    channel->receiver = ARENA_NEW(arena, Receiver);
+    *channel->receiver = receiver_create(arena, &transfer->bounds);
+    channel->inflates = false;
+    channel->gathers = 0;
 
     CURL *easy = channel->easy;
-    set_destination(arena, channel, transfer);
-    set_method_and_body(easy, transfer->method, transfer->body);
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, header_lines(arena, transfer->headers));
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, receiver);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, receiver);
-    CURLcode code = perform_http(channel, &transfer->bounds);
+    transfer_set_options(arena, easy, transfer);
+    curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 1L);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, channel->receiver);
+    if (transfer->address.tls)
+        perform_https(arena, channel, transfer);
+    else
+        perform_in(channel, VERSION_1, &transfer->bounds);
 
-    /* libcurl takes a response that ends inside its headers for a whole one. */
-    if (code != CURLE_OK || !receiver->head_complete)
-        return explain(arena, channel, transfer, receiver, code);
-    /* Some servers close the connection a moment after an unhandled error, without saying so. The
-     * next request would be lost, and taken for one that got no response. */
-    long status = 0;
-    curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
-    if (status == 500)
-        start_without_connections(channel);
-    return (Exchange){.response = receiver_response(receiver)};
-}
-
-/* As in gRPC's own clients, the proxy for HTTPS serves every target. "" is none. */
-static const char *tunnel_proxy(void) {
-    const char *proxy = getenv("https_proxy") ? getenv("https_proxy") : getenv("HTTPS_PROXY");
-    return proxy ? proxy : "";
+    Exchange exchange = conclude(arena, channel, transfer);
+    if (!exchange.response || exchange.response->is_sample ||
+        http_answer_spoils_connection(transfer, exchange.response))
+        close_pool(channel, channel->version);
+    return exchange;
 }
 
 Channel *channel_connect(Arena *arena, const Transfer *transfer, Exchange *failure) {
@@ -359,17 +368,18 @@ Channel *channel_connect(Arena *arena, const Transfer *transfer, Exchange *failu
     CURL *easy = channel->easy;
     curl_easy_setopt(easy, CURLOPT_CONNECT_ONLY, 1L);
     curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, 1L);
-    curl_easy_setopt(easy, CURLOPT_PROXY, address->socket_path.length > 0 ? "" : tunnel_proxy());
+    transfer_set_proxy(arena, easy, address);
     curl_easy_setopt(easy, CURLOPT_URL,
                      text_format(arena, "http://%s:%d", string_to_text(arena, address->host),
                                  address->port ? address->port : 80));
     if (address->socket_path.length > 0)
         curl_easy_setopt(easy, CURLOPT_UNIX_SOCKET_PATH,
                          string_to_text(arena, address->socket_path));
-    CURLcode code = perform(channel, &transfer->bounds);
-    if (code == CURLE_OK)
+    channel->receiver = ARENA_NEW(channel->arena, Receiver);
+    perform(channel, &transfer->bounds);
+    if (channel->outcome.code == CURLE_OK)
         return channel;
-    *failure = explain(arena, channel, transfer, &(Receiver){0}, code);
+    *failure = outcome_explain(arena, &channel->outcome, transfer, channel->receiver);
     channel_destroy(channel);
     return NULL;
 }

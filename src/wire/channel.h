@@ -15,7 +15,8 @@ Channel *channel_create(const TlsSettings *tls);
 /* Accepts NULL. */
 void channel_destroy(Channel *channel);
 
-/* The response's body is as it was received, still compressed. */
+/* Over HTTP/2 if the address has TLS, the server offers it and the request suits it. The response's
+ * body is decompressed. */
 Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transfer);
 
 /* The absolute URL that the last response's Location names, or NULL. Valid until the next

@@ -80,6 +80,20 @@ bool wire_header_is_valid(Protocol protocol, String name, String value) {
     return !field_problem(protocol, name, value);
 }
 
+/* The server would wait for the rest of the body, or take its end for the next request. */
+static bool check_length(const Request *request, Error *error) {
+    const char *length = text_format(error->arena, "%zu", request->body.length);
+    LIST_EACH (const Header, header, &request->headers)
+        if (string_is_fold(header->name, "Content-Length") &&
+            !string_is(string_trim(header->value), length))
+            return error_fail(error,
+                              "header Content-Length is %s, but the body has %s byte%s; leave the "
+                              "header out, and it is worked out",
+                              string_quote(error->arena, header->value), length,
+                              text_plural(request->body.length));
+    return true;
+}
+
 static bool check_request(const Request *request, Address *address, Error *error) {
     bool grpc = request->protocol == PROTOCOL_GRPC;
     if (request->base_url.length == 0)
@@ -98,7 +112,7 @@ static bool check_request(const Request *request, Address *address, Error *error
             return error_fail(error, "%s %s %s", grpc ? "metadata" : "header",
                               string_quote(error->arena, header->name), problem);
     }
-    return true;
+    return grpc || check_length(request, error);
 }
 
 bool call_wait_turn(const Call *call, Bounds *bounds) {
@@ -120,6 +134,7 @@ Exchange client_send(Arena *arena, Client *client, const Request *request,
                  .settings = settings,
                  .bounds = {.timeout = shorter ? options->timeout : settings->timeout,
                             .max_response_bytes = settings->max_response_bytes,
+                            .sample_for = settings->sample_streams_for,
                             .tolerated_interrupts = options->tolerated_interrupts}};
     Error error = {.arena = arena};
     if (!check_request(request, &call.address, &error))

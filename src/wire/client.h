@@ -15,6 +15,7 @@
 #define DEFAULT_REQUEST_TIMEOUT (30 * SECOND)
 #define DEFAULT_MAX_RESPONSE_BYTES (64 * MEGABYTE)
 #define REDIRECT_LIMIT 10
+#define SAMPLE_EVENTS 5
 
 /* A zeroed one has the defaults. What it points to must outlive the client. */
 typedef struct {
@@ -23,6 +24,12 @@ typedef struct {
     TlsSettings tls, grpc_tls;
     Pacer *pacer;         /* or NULL */
     bool stays_in_origin; /* steps follow redirects only as cases do */
+
+    /* If set, an HTTP answer that may never end is a Response with `is_sample`, and its connection
+     * is closed. A stream of events (model/stream.h) is read for SAMPLE_EVENTS events or this long
+     * after its headers. Another 2xx body of unknown length is read this long, once it has begun.
+     */
+    Duration sample_streams_for;
 } ClientSettings;
 
 typedef struct Client Client;
@@ -37,9 +44,13 @@ typedef enum {
      * cannot be reached, or drops the call, gives an UNAVAILABLE response. */
     SEND_STEP,
     /* Follows redirects only within the origin; any other 3xx is the response. So is the last 3xx
-     * of a loop. */
+     * of a loop, and a 301 or 302 that would take a PUT, PATCH or DELETE to another path. */
     SEND_CASE,
 } SendPurpose;
+
+/* For a set of statuses from 300 to 308. */
+#define REDIRECT_BIT(status) (1U << ((status)-300))
+#define ALL_REDIRECTS (~0U)
 
 /* A zeroed one sends a step over HTTP. */
 typedef struct {
@@ -47,7 +58,8 @@ typedef struct {
     int tolerated_interrupts; /* 0, or 1 for cleanup: see base/interrupt.h */
     Duration timeout;         /* if set and shorter, replaces the client's */
     bool unpaced;
-    const ProtoTypes *proto; /* required for gRPC */
+    unsigned final_redirects; /* the statuses that are the response, and are not followed */
+    const ProtoTypes *proto;  /* required for gRPC */
 
     /* Headers that must not follow a redirect to another origin, besides Authorization,
      * Proxy-Authorization, Cookie, X-API-Key and X-Auth-Token. Such as auth_header_name(auth). */
@@ -77,7 +89,8 @@ typedef struct {
 } Exchange;
 
 /* Waits for the pacer, then sends. The result lives in `arena`. An HTTP request gets Host,
- * User-Agent, Accept-Encoding and Content-Length unless it has them, and no other header. */
+ * User-Agent, Accept-Encoding and Content-Length unless it has them, and no other header. One whose
+ * own Content-Length is wrong is not sent. */
 Exchange client_send(Arena *arena, Client *client, const Request *request,
                      const SendOptions *options);
 

@@ -1,10 +1,18 @@
 #include "wire/grpc_call.h"
 
+#include <nghttp2/nghttp2.h>
+
 #include "base/encoding.h"
 #include "wire/inflate.h"
 
 /* A message travels behind a compression flag and a big-endian length. */
 #define FRAME_HEADER_BYTES 5
+
+/* `grpc-timeout` has at most eight digits. */
+#define LONGEST_TIMEOUT 99999999
+
+/* A server's timer may fire this much before ours. */
+#define TIMER_SLACK_MILLISECONDS 10
 
 /* These belong to the transport. An environment's HTTP headers may well include some. */
 static const char *const reserved_keys[] = {
@@ -148,6 +156,44 @@ bool grpc_has_code(const Response *response, GrpcCode code) {
     return text_equal(response->grpc_code, grpc_code_name(code));
 }
 
+/* As gRPC's "PROTOCOL-HTTP2" has it. A refused stream never gets here: it was not looked at. */
+static GrpcCode code_of_reset(int64_t reset) {
+    switch (reset) {
+    case NGHTTP2_CANCEL:
+        return GRPC_CANCELLED;
+    case NGHTTP2_ENHANCE_YOUR_CALM:
+        return GRPC_RESOURCE_EXHAUSTED;
+    case NGHTTP2_INADEQUATE_SECURITY:
+        return GRPC_PERMISSION_DENIED;
+    default:
+        return GRPC_INTERNAL;
+    }
+}
+
+static Exchange status_of_reset(Arena *arena, int64_t reset, const char *reason) {
+    Response *response = ARENA_NEW(arena, Response);
+    response->grpc_message = string_of(reason);
+    set_code(response, code_of_reset(reset));
+    return (Exchange){.response = response};
+}
+
+/* Lets the server stop working on a call that we have given up. */
+static void add_deadline(Arena *arena, Headers *headers, const Bounds *bounds) {
+    int left = bounds_milliseconds_left(bounds);
+    if (!headers_find(headers, STRING("grpc-timeout")))
+        LIST_PUSH(arena, headers,
+                  (Header){STRING("grpc-timeout"),
+                           left <= LONGEST_TIMEOUT ? string_format(arena, "%dm", left)
+                                                   : string_format(arena, "%dS", left / 1000 + 1)});
+}
+
+/* The server's timer and ours end together, and which is first must not decide the result. */
+static bool met_our_deadline(const Transfer *transfer, const Response *response) {
+    return bounds_milliseconds_left(&transfer->bounds) <= TIMER_SLACK_MILLISECONDS &&
+           (grpc_has_code(response, GRPC_DEADLINE_EXCEEDED) ||
+            grpc_has_code(response, GRPC_CANCELLED));
+}
+
 Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message) {
     const char *path = text_format(arena, "%s%s", string_starts_with(rpc, STRING("/")) ? "" : "/",
                                    string_to_text(arena, rpc));
@@ -161,6 +207,14 @@ Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message) {
                          .bounds = call->bounds};
     if (!call_wait_turn(call, &transfer.bounds))
         return exchange_interrupted(arena);
-    Exchange exchange = http2_transfer(arena, call->connection, &transfer);
-    return exchange.response ? read_status(arena, &transfer, exchange.response) : exchange;
+    add_deadline(arena, &headers, &transfer.bounds);
+    int64_t reset;
+    Exchange exchange = http2_transfer(arena, call->connection, &transfer, &reset);
+    if (exchange.response)
+        exchange = read_status(arena, &transfer, exchange.response);
+    else if (reset != HTTP2_NOT_RESET)
+        exchange = status_of_reset(arena, reset, exchange.reason);
+    if (exchange.response && met_our_deadline(&transfer, exchange.response))
+        return exchange_timeout(arena, &transfer, false);
+    return exchange;
 }

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "data/json.h"
 #include "wire/grpc_call.h"
+#include "wire/protobuf/pool.h"
 #include "wire/protobuf/types.h"
 
 /* Keeps a server that invents imports without end from holding us for ever. */
@@ -84,8 +85,8 @@ static void keep_first_problem(void *state, const char *file, int line, int colu
     (void)line, (void)column;
     Inquiry *inquiry = state;
     if (!inquiry->problem && !text_equal(message, "File not found."))
-        inquiry->problem = string_printable(inquiry->arena,
-                                            string_format(inquiry->arena, "%s: %s", file, message));
+        inquiry->problem = string_printable(
+            inquiry->arena, string_format(inquiry->arena, "%s: %s", file, pool_explain(message)));
 }
 
 /* An import that the server cannot supply is forgiven: it is usually one that only defines options.

@@ -1,5 +1,4 @@
-/* HTTP on top of a channel: redirects and compressed bodies. */
-#include "wire/inflate.h"
+/* HTTP on top of a channel: redirects. */
 #include "wire/protocols.h"
 
 static const char *const credential_headers[] = {
@@ -44,38 +43,36 @@ static void remove_all(Headers *headers, const char *const *names, size_t count)
         headers_remove(headers, string_of(names[i]));
 }
 
-static Exchange decompress(Arena *arena, const Transfer *transfer, Exchange exchange) {
-    Response *response = exchange.response;
-    const Header *encoding = headers_find(&response->headers, STRING("Content-Encoding"));
-    if (!encoding || response->body.length == 0 ||
-        !(string_is_fold(encoding->value, "gzip") || string_is_fold(encoding->value, "x-gzip") ||
-          string_is_fold(encoding->value, "deflate")))
-        return exchange;
-    switch (inflate_bytes(arena, &response->body, transfer->bounds.max_response_bytes)) {
-    case INFLATE_OK:
-        break;
-    case INFLATE_TOO_LARGE:
-        return exchange_too_large(arena, transfer);
-    case INFLATE_BROKEN:
-        return exchange_broken(arena, transfer,
-                               text_format(arena, "a body that is not valid %s",
-                                           string_printable(arena, encoding->value)));
-    }
-    return exchange;
+/* Where the response sends the client, or NULL if it is the answer. */
+static const char *redirect_url(Arena *arena, const Call *call, int status) {
+    bool redirects = (status >= 301 && status <= 303) || status == 307 || status == 308;
+    if (!redirects || (call->options->final_redirects & REDIRECT_BIT(status)))
+        return NULL;
+    return text_copy(arena, channel_redirect_url(call->channel));
 }
 
-/* Where the response sends the client, or NULL if it is no redirect. */
-static const char *redirect_url(Arena *arena, Channel *channel, const Response *response) {
-    int status = response->status;
-    if (status != 301 && status != 302 && status != 303 && status != 307 && status != 308)
-        return NULL;
-    return text_copy(arena, channel_redirect_url(channel));
+/* RFC 9110, 15.4: a 303 is fetched, and after a 301 or 302 only a POST may become a GET. */
+static bool becomes_fetch(const char *method, int status) {
+    return status == 303 || (status < 303 && text_equal(method, "POST"));
+}
+
+static String bare_path(const char *url) {
+    const char *authority = strstr(url, "//") + 2;
+    return request_bare_path(&(Request){.target = string_of(authority + strcspn(authority, "/?"))});
+}
+
+/* Many servers answer a finished `DELETE /books/7` with a 302 to `/books`, meaning a 303. To repeat
+ * the write there would change what no one has vetted. A final slash makes no other place. */
+static bool would_write_elsewhere(const Transfer *transfer, int status, const char *url) {
+    const char *method = transfer->method;
+    return status < 303 && !becomes_fetch(method, status) && !text_equal(method, "GET") &&
+           !text_equal(method, "HEAD") && !string_equal(bare_path(transfer->url), bare_path(url));
 }
 
 /* Turns `transfer` into the request that follows a redirect. */
 static void follow(Arena *arena, const Call *call, Transfer *transfer, Headers *headers, int status,
                    const char *url, const Address *address) {
-    if (status <= 303) {
+    if (becomes_fetch(transfer->method, status)) {
         transfer->method = text_equal(transfer->method, "HEAD") ? "HEAD" : "GET";
         transfer->body = (String){0};
         remove_all(headers, body_headers, COUNT_OF(body_headers));
@@ -119,20 +116,22 @@ static Exchange send_and_follow(Arena *arena, const Call *call, Transfer *transf
         Exchange exchange = channel_transfer(arena, call->channel, transfer);
         if (!exchange.response)
             return redirects > 0 ? failed_after_redirect(arena, exchange) : exchange;
-        const char *url = redirect_url(arena, call->channel, exchange.response);
+        int status = exchange.response->status;
+        const char *url = redirect_url(arena, call, status);
         if (!url)
-            return decompress(arena, transfer, exchange);
+            return exchange;
 
         Address next;
         bool usable = address_parse(string_of(url), &next, NO_LOCATION, NULL) &&
                       next.protocol == PROTOCOL_HTTP;
         bool may_follow = usable && redirects < REDIRECT_LIMIT;
         if ((call->options->purpose == SEND_CASE || call->settings->stays_in_origin) &&
-            !(may_follow && address_equal(&next, &transfer->address)))
-            return decompress(arena, transfer, exchange);
+            !(may_follow && address_equal(&next, &transfer->address) &&
+              !would_write_elsewhere(transfer, status, url)))
+            return exchange;
         if (!may_follow)
             return refuse_redirect(arena, transfer, url, usable);
-        follow(arena, call, transfer, headers, exchange.response->status, url, &next);
+        follow(arena, call, transfer, headers, status, url, &next);
     }
 }
 
@@ -149,7 +148,6 @@ Exchange http_send(Arena *arena, const Call *call) {
                          .headers = &headers,
                          .body = request->body,
                          .bounds = call->bounds};
-    add_default(arena, &headers, STRING("Accept-Encoding"), STRING("gzip"));
     if (transfer.tls_name)
         add_default(arena, &headers, STRING("Host"),
                     call->address.port == 443 ? call->address.host

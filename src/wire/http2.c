@@ -2,6 +2,7 @@
 
 #include <nghttp2/nghttp2.h>
 
+#include "wire/connection_rules.h"
 #include "wire/link.h"
 #include "wire/receiver.h"
 
@@ -266,14 +267,15 @@ static Exchange send_once(Arena *arena, Http2 *http2, const Transfer *transfer,
     exchange = stream->answered ? (Exchange){.response = receiver_response(&stream->receiver)}
                                 : explain(arena, http2, transfer, state);
     http2->stream = NULL;
-    if (state != LINK_OPEN || was_declined(stream))
+    if (state != LINK_OPEN || !stream->answered || grpc_call_spoils_connection(transfer))
         disconnect(http2);
     else if (!stream->closed)
         nghttp2_submit_rst_stream(http2->session, NGHTTP2_FLAG_NONE, stream->id, NGHTTP2_CANCEL);
     return exchange;
 }
 
-Exchange http2_transfer(Arena *arena, Http2 *http2, const Transfer *transfer) {
+Exchange http2_transfer(Arena *arena, Http2 *http2, const Transfer *transfer, int64_t *reset) {
+    *reset = HTTP2_NOT_RESET;
     Fields fields = request_fields(arena, transfer);
     size_t head_bytes = 0;
     LIST_EACH (const nghttp2_nv, field, &fields)
@@ -282,5 +284,9 @@ Exchange http2_transfer(Arena *arena, Http2 *http2, const Transfer *transfer) {
         return exchange_head_too_large(arena, transfer);
     Stream *stream = ARENA_NEW(arena, Stream);
     Exchange exchange = send_once(arena, http2, transfer, &fields, stream);
-    return was_declined(stream) ? send_once(arena, http2, transfer, &fields, stream) : exchange;
+    if (was_declined(stream))
+        exchange = send_once(arena, http2, transfer, &fields, stream);
+    if (exchange.failure == WIRE_DROPPED && stream->closed)
+        *reset = stream->error_code;
+    return exchange;
 }

@@ -7,6 +7,8 @@
 
 #include "wire/transfer.h"
 
+#define HTTP2_NOT_RESET (-1)
+
 /* Serves one target. It connects on first use, and again whenever the connection has gone. */
 typedef struct Http2 Http2;
 
@@ -14,7 +16,8 @@ typedef struct Http2 Http2;
 Http2 *http2_create(Arena *arena, const TlsSettings *tls);
 
 /* Header names must be in lower case. A request is sent again only if the server says that it did
- * not look at it, as one does that is about to close the connection. */
-Exchange http2_transfer(Arena *arena, Http2 *http2, const Transfer *transfer);
+ * not look at it, as one does that is about to close the connection. If the failure is that
+ * the stream was reset, `*reset` is HTTP/2's error code; otherwise it is HTTP2_NOT_RESET. */
+Exchange http2_transfer(Arena *arena, Http2 *http2, const Transfer *transfer, int64_t *reset);
 
 #endif

@@ -8,9 +8,12 @@
 
 #define HEADER_LIMIT (256 * (size_t)1024)
 #define HEADER_LINE_LIMIT 1000
+#define SMALL_EVENT_BYTES 4096
 
 Receiver receiver_create(Arena *arena, const Bounds *bounds) {
-    return (Receiver){.body.arena = arena, .body_limit = bounds->max_response_bytes};
+    return (Receiver){.body.arena = arena,
+                      .body_limit = bounds->max_response_bytes,
+                      .sample_for = bounds->sample_for};
 }
 
 static void start_head(Receiver *receiver, String from_status) {
@@ -77,8 +80,55 @@ bool receiver_take_field(Receiver *receiver, Header field) {
     return count_header_line(receiver, field.name.length + field.value.length);
 }
 
+static void plan_sample(Receiver *receiver) {
+    const Headers *headers = &receiver->response.headers;
+    if (receiver->sample_for == 0 || headers_find(headers, STRING("Content-Length")))
+        return;
+    const Header *type = headers_find(headers, STRING("Content-Type"));
+    receiver->stream = type ? stream_kind_of(type->value) : STREAM_NONE;
+    if (receiver->stream != STREAM_NONE || receiver->response.status / 100 == 2)
+        receiver->sample_at = clock_monotonic() + receiver->sample_for;
+}
+
 void receiver_end_fields(Receiver *receiver) {
+    if (receiver->head_complete)
+        return;
     receiver->head_complete = receiver->response.status >= 200 || receiver->response.status == 101;
+    if (receiver->head_complete)
+        plan_sample(receiver);
+}
+
+static void count_events(Receiver *receiver) {
+    String rest = string_slice(buffer_string(&receiver->body), receiver->events_end, NOT_FOUND);
+    StreamEvent event;
+    while (receiver->events < SAMPLE_EVENTS &&
+           stream_next_event(receiver->body.arena, receiver->stream, &rest, &event)) {
+        receiver->events++;
+        receiver->events_end = receiver->body.length - rest.length;
+    }
+    receiver->searched = receiver->body.length;
+}
+
+/* Searching an unfinished event again for each piece of it would take quadratic time. */
+static bool is_worth_counting(const Receiver *receiver) {
+    size_t unfinished = receiver->searched - receiver->events_end;
+    return receiver->stream != STREAM_NONE && receiver->events < SAMPLE_EVENTS &&
+           (unfinished < SMALL_EVENT_BYTES ||
+            receiver->body.length - receiver->searched >= unfinished);
+}
+
+Duration receiver_sample_time(const Receiver *receiver) {
+    if (receiver->sample_at == 0 || (receiver->stream == STREAM_NONE && receiver->body.length == 0))
+        return INT64_MAX;
+    return receiver->events == SAMPLE_EVENTS ? 0 : receiver->sample_at;
+}
+
+void receiver_end_as_sample(Receiver *receiver) {
+    receiver->response.is_sample = true;
+    if (receiver->stream == STREAM_NONE)
+        return;
+    count_events(receiver);
+    receiver->body.length = receiver->events_end;
 }
 
 /* Refuses a body that is announced as too large at once, and otherwise avoids growing in steps. */
@@ -102,6 +152,8 @@ size_t receiver_take_body(char *bytes, size_t size, size_t count, void *state) {
         return STOP_TRANSFER;
     }
     buffer_add(&receiver->body, piece);
+    if (is_worth_counting(receiver))
+        count_events(receiver);
     return piece.length;
 }
 

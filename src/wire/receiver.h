@@ -2,6 +2,7 @@
 #ifndef AAT_WIRE_RECEIVER_H
 #define AAT_WIRE_RECEIVER_H
 
+#include "model/stream.h"
 #include "wire/transfer.h"
 
 typedef struct {
@@ -11,6 +12,12 @@ typedef struct {
     size_t header_bytes, header_lines;
     bool head_complete; /* the final status and all its headers have arrived */
     bool body_too_large;
+
+    Duration sample_for;
+    Duration sample_at; /* by the monotonic clock; 0 unless the answer may be sampled */
+    StreamKind stream;
+    size_t events, events_end; /* the whole ones so far, up to a sample's worth */
+    size_t searched;           /* the body's length when they were last counted */
 } Receiver;
 
 Receiver receiver_create(Arena *arena, const Bounds *bounds);
@@ -26,6 +33,11 @@ void receiver_end_fields(Receiver *receiver);
 
 bool receiver_is_over_limit(const Receiver *receiver);
 Exchange receiver_limit_failure(Arena *arena, const Receiver *receiver, const Transfer *transfer);
+
+/* When to stop reading and call receiver_end_as_sample, by the monotonic clock. INT64_MAX while
+ * what has arrived would make no sample. */
+Duration receiver_sample_time(const Receiver *receiver);
+void receiver_end_as_sample(Receiver *receiver);
 
 /* Points into the receiver. */
 Response *receiver_response(Receiver *receiver);

@@ -13,6 +13,10 @@ bool bounds_interrupted(const Bounds *bounds) {
     return interrupt_count() > bounds->tolerated_interrupts;
 }
 
+bool http_method_has_body(const char *method) {
+    return text_equal(method, "POST") || text_equal(method, "PUT") || text_equal(method, "PATCH");
+}
+
 static const char *host_of(Arena *arena, const Transfer *transfer) {
     return address_name(arena, &transfer->address);
 }
@@ -84,4 +88,12 @@ Exchange exchange_closed(Arena *arena, const Transfer *transfer, bool begun) {
 Exchange exchange_broken(Arena *arena, const Transfer *transfer, const char *what) {
     return exchange_failure(arena, WIRE_DROPPED, CATEGORY_NETWORK, "%s sent %s",
                             host_of(arena, transfer), what);
+}
+
+Exchange exchange_badly_encoded(Arena *arena, const Transfer *transfer, const Response *response) {
+    String codings = {0};
+    headers_joined(arena, &response->headers, STRING("Content-Encoding"), &codings);
+    return exchange_broken(
+        arena, transfer,
+        text_format(arena, "a body that is not valid %s", string_printable(arena, codings)));
 }

@@ -16,6 +16,7 @@ typedef struct {
     Duration timeout;
     Duration started; /* by the monotonic clock */
     size_t max_response_bytes;
+    Duration sample_for; /* see ClientSettings */
     int tolerated_interrupts;
 } Bounds;
 
@@ -33,6 +34,9 @@ typedef struct {
     Bounds bounds;
 } Transfer;
 
+/* POST, PUT and PATCH. */
+bool http_method_has_body(const char *method);
+
 Exchange exchange_failure(Arena *arena, WireFailure failure, ErrorCategory category,
                           const char *format, ...) PRINTF_LIKE(4, 5);
 Exchange exchange_interrupted(Arena *arena);
@@ -44,6 +48,7 @@ Exchange exchange_tls_failed(Arena *arena, const Transfer *transfer, const char 
 Exchange exchange_connect_timeout(Arena *arena, const Transfer *transfer);
 Exchange exchange_head_too_large(Arena *arena, const Transfer *transfer);
 Exchange exchange_too_large(Arena *arena, const Transfer *transfer);
+Exchange exchange_badly_encoded(Arena *arena, const Transfer *transfer, const Response *response);
 Exchange exchange_reset(Arena *arena, const Transfer *transfer);
 
 /* `begun` says whether part of the response had arrived. */

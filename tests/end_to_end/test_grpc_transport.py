@@ -12,7 +12,7 @@ from harness.grpc_server import LOCKERS_PROTO
 
 DATA, HEADERS, RESET, SETTINGS, GOAWAY = 0, 1, 3, 4, 7
 END_STREAM, END_HEADERS = 1, 4
-NO_ERROR, INTERNAL_ERROR, REFUSED_STREAM = 0, 2, 7
+NO_ERROR, REFUSED_STREAM = 0, 7
 
 
 def frame(kind, stream, payload=b"", flags=0):
@@ -104,17 +104,35 @@ def test_a_call_that_the_server_declined_goes_out_again_on_a_new_connection(aat,
 
 @pytest.mark.parametrize("answers, cause", [
     ([reset(REFUSED_STREAM)] * 2, "it declines calls"),
-    ([reset(INTERNAL_ERROR)], "cut off with HTTP/2 error INTERNAL_ERROR"),
-    ([lambda stream: fields(stream, END_STREAM, b"no status")], "PROTOCOL_ERROR"),
     ([lambda stream: b"\xff" * 99], "not valid HTTP/2"),
     ([lambda stream: ok(stream, b"\0\0\0\0\x09cut")], "without exactly one whole gRPC message"),
     ([lambda stream: fields(stream, END_STREAM, b":status 502")], "HTTP status 502"),
-], ids=["declined-twice", "reset", "malformed", "garbage", "cut-message", "plain-http"])
+], ids=["declined-twice", "garbage", "cut-message", "plain-http"])
 def test_any_other_failure_is_unavailable_and_is_not_sent_again(aat, frames, answers, cause):
     frames.answers = list(answers)
     response = aat("run plan p", exit=1).step("a")["response"]
     assert response["grpcCode"] == "UNAVAILABLE" and cause in response["grpcMessage"]
     assert len(frames.calls) == len(answers)
+
+
+@pytest.mark.parametrize("answer, code", [
+    (reset(0), "INTERNAL"), (reset(2), "INTERNAL"), (reset(8), "CANCELLED"),
+    (reset(11), "RESOURCE_EXHAUSTED"), (reset(12), "PERMISSION_DENIED"),
+    (lambda stream: fields(stream, END_STREAM, b"no status"), "INTERNAL")])
+def test_a_reset_has_the_status_of_its_code_and_ends_the_connection(aat, project, frames, answer,
+                                                                    code):
+    frames.answers = [answer, ok]
+    project.plan("p", [{"node": "echo", "id": "a", "expectFailure": {"status": [code]}}, "echo"])
+    assert "cut off with HTTP/2 error" in aat("run plan p", exit=0).step("a")["response"][
+        "grpcMessage"]
+    assert frames.calls == [1, 2]
+
+
+def test_a_connection_that_carried_large_metadata_is_given_up(aat, project, frames):
+    frames.answers = [ok, ok]
+    project.environment(headers={"x-note": "x" * 9000})
+    aat("run plan p", exit=0)
+    assert frames.calls == [1, 2]
 
 
 def test_a_call_is_tunnelled_through_the_proxy_for_https(aat, frames, project, server):

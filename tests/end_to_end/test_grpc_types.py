@@ -85,7 +85,10 @@ def test_a_source_file_may_be_saved_as_utf16(aat, project):
     ("a.proto", b'syntax = "proto3";\n' + b"message A {" * 100_000, "limit of 512"),
     ("a.pb", b"hello, world", "not a protobuf descriptor set"),
     ("a.pb", b"", "not a protobuf descriptor set"),
-], ids=["syntax", "nesting", "not-a-set", "empty"])
+    ("a.proto", b'// Lockers\nedition = "2023";\nmessage A { string a = 1; }\n',
+     "a.proto:2:1: error: protobuf editions are not supported"),
+    ("a.pb", b"\n\x13\n\x07a.protob\x08editions", "protobuf editions are not supported"),
+], ids=["syntax", "nesting", "not-a-set", "empty", "edition", "compiled-edition"])
 def test_a_broken_file_is_refused_with_its_cause(aat, project, name, content, cause):
     project.write(name, content)
     project.manifest(proto=name)

@@ -2,11 +2,16 @@
 
 import base64
 import gzip
+import json
 import zlib
 
 import pytest
 
 from harness import DROP, RESET, Raw, Reply, free_port
+
+# `{"id": 7}`, as the brotli and zstd libraries write it.
+BROTLI = bytes.fromhex("0b04807b226964223a20377d03")
+ZSTD = bytes.fromhex("28b52ffd04584900007b226964223a20377d3a45ecd8")
 
 
 def test_only_the_headers_that_http_needs_are_added(aat, server, project):
@@ -91,13 +96,44 @@ def test_no_body_is_awaited_where_there_is_none(aat, server, project, method, he
     ("gzip", gzip.compress(b'{"id": 7}')),
     ("GZIP", gzip.compress(b'{"id"') + gzip.compress(b": 7}")),
     ("deflate", zlib.compress(b'{"id": 7}')),
+    ("br", BROTLI),
+    ("zstd", ZSTD),
+    ("br, gzip", gzip.compress(BROTLI)),
     ("utf-8", b'{"id": 7}'),
-], ids=["gzip", "two-members", "deflate", "not-an-encoding"])
+], ids=["gzip", "two-members", "deflate", "br", "zstd", "stacked", "not-an-encoding"])
 def test_a_compressed_body_is_decoded_first(aat, server, project, encoding, body):
     server.default = Reply(200, body, {"Content-Encoding": encoding})
     project.node("get", "GET /", outputs={"id": "integer"})
     project.plan("p", ["get"])
     assert aat("run plan p", exit=0).step("get")["outputs"] == {"id": 7}
+    assert {"gzip", "br", "zstd"} <= set(server.requests[0].header("accept-encoding").split(", "))
+
+
+@pytest.mark.parametrize("encoding", ["br", "zstd", "deflate"])
+def test_a_body_that_does_not_decode_is_no_response(aat, server, project, encoding):
+    server.default = Reply(200, b"\xff" * 40, {"Content-Encoding": encoding})
+    project.node("get", "GET /")
+    project.plan("p", ["get"])
+    assert f"not valid {encoding}" in aat("run plan p", exit=2).step("get")["error"]
+
+
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16"])
+def test_json_with_a_byte_order_mark_is_read(aat, server, project, codec):
+    server.default = Reply(200, json.dumps({"id": 7}).encode(codec))
+    project.node("get", "GET /", outputs={"id": "integer"})
+    project.plan("p", ["get"])
+    assert aat("run plan p", exit=0).step("get")["outputs"] == {"id": 7}
+
+
+@pytest.mark.parametrize("length, is_sent",
+                         [("7", True), ("3", False), ("70", False), ("x", False)])
+def test_a_wrong_content_length_stops_the_request(aat, server, project, length, is_sent):
+    server.default = 200
+    project.node("post", "POST /", body='{"n":1}', headers={"Content-Length": length})
+    project.plan("p", ["post"])
+    run = aat("run plan p", exit=0 if is_sent else 2)
+    assert len(server.requests) == is_sent
+    assert is_sent or f'Content-Length is "{length}", but the body has 7 bytes' in run.output
 
 
 def test_interim_replies_folded_headers_chunks_and_trailers_are_read(aat, server, project):
@@ -134,6 +170,19 @@ def test_the_proxy_variables_are_honoured(aat, server, make_server, project, var
     assert len(proxy.lines) == len(server.lines) == 1
 
 
+@pytest.mark.parametrize("entries, is_direct", [
+    ("{host}", True), ("other.test:80, {host}", True), ("a.test,*", True), ("127.0.0.0/8", True),
+    ("127.0.0.1:1", False), ("other.test:{port}", False), ("[::1]:{port},:", False)])
+def test_no_proxy_may_name_a_port(aat, server, make_server, project, entries, is_direct):
+    proxy = make_server()
+    server.default = proxy.default = 200
+    project.node("get", "GET /")
+    project.plan("p", ["get"])
+    aat("run plan p", exit=0, env={"HTTP_PROXY": proxy.url,
+                                   "NO_PROXY": entries.format(host=server.host, port=server.port)})
+    assert (len(server.requests), len(proxy.requests)) == (is_direct, not is_direct)
+
+
 def test_a_proxy_that_refuses_or_is_down_is_named(aat, server, make_server, project):
     proxy = make_server()
     proxy.default = 407
@@ -157,11 +206,22 @@ def test_an_empty_query_is_sent_without_its_question_mark(aat, project, server):
     assert server.lines == ["GET /books"]
 
 
-def test_a_connection_is_given_up_after_a_500(aat, server, project):
-    server.route("/broken", 500).route("/fine", 200)
-    project.node("broken", "GET /broken")
+@pytest.mark.parametrize("line, body, answer, is_kept", [
+    ("GET /odd", None, Reply(500), False),
+    ("GET /odd", None, Reply(502), False),
+    ("GET /odd", None, Reply(431), False),
+    ("GET /odd", None, Reply(400, "<h1>Bad Request</h1>"), False),
+    ("GET /odd?q=" + "x" * 9000, None, Reply(404, {}), False),
+    ("POST /odd", "x" * 20_000, Reply(401, {}), False),
+    ("GET /odd", "{}", Reply(405, {}), False),
+    ("POST /odd", "{}", Reply(400, {"error": "no name"}), True),
+], ids=["500", "502", "431", "unparsed", "large-head", "large-body", "odd-body", "plain-refusal"])
+def test_a_connection_that_the_server_may_be_closing_is_given_up(aat, server, project, line, body,
+                                                                 answer, is_kept):
+    server.route("/odd", answer).route("/fine", 200)
+    project.node("odd", line, body=body)
     project.node("fine", "GET /fine")
-    project.plan("p", ["fine", {"node": "broken", "expectFailure": {"status": [500]}},
+    project.plan("p", ["fine", {"node": "odd", "expectFailure": {"status": [answer.status]}},
                        {"node": "fine", "id": "again"}])
     aat("run plan p", exit=0)
-    assert [request.connection for request in server.requests] == [1, 1, 2]
+    assert [request.connection for request in server.requests] == [1, 1, 1 if is_kept else 2]

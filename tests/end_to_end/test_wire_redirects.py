@@ -3,6 +3,7 @@
 import pytest
 
 from harness import Reply, free_port
+from specs import document
 
 
 def to(location, status=302):
@@ -21,7 +22,7 @@ def plan(project):
 
 @pytest.mark.parametrize("status, method", [(301, "GET"), (302, "GET"), (303, "GET"),
                                             (307, "POST"), (308, "POST")])
-def test_only_307_and_308_keep_the_method_and_body(aat, server, status, method):
+def test_only_307_and_308_keep_a_post(aat, server, status, method):
     server.route("/start", to("end?x=1", status)).route("/end", 201)
     assert aat("run plan p", exit=0).step("send")["response"]["status"] == 201
     first, second = server.requests
@@ -72,3 +73,57 @@ def test_a_case_follows_only_within_its_origin(aat, server, make_server):
     case = run.json["steps"][-1]
     assert case["status"] == 307 and "finding" not in case["fuzz"]
     assert server.lines[1:] == ["POST /start", "POST /inside"] and other.requests == []
+
+
+@pytest.mark.parametrize("method", ["PUT", "PATCH", "DELETE"])
+@pytest.mark.parametrize("status", [301, 302, 303])
+def test_only_a_303_turns_another_write_into_a_get(aat, project, server, method, status):
+    project.node("send", f"{method} /start", body="{}")
+    server.route("/start", to("/end", status)).route("/end", 200)
+    aat("run plan p", exit=0)
+    second = server.requests[1]
+    assert (second.method, second.body) == (("GET", b"") if status == 303 else (method, b"{}"))
+
+
+@pytest.mark.parametrize("location, followed",
+                         [("/books", []), ("/books/0/", ["DELETE /books/0/"])])
+def test_a_302_does_not_take_a_case_s_delete_elsewhere(aat, project, server, location, followed):
+    project.node("send", "DELETE /books/{{n}}",
+                 inputs={"n": {"type": "integer", "default": 5, "constraints": {"min": 1}}})
+    server.default = 204
+    server.route("/books/0", to(location))
+    aat("run plan p --fuzz send --fuzz-case n.below-min")
+    assert server.lines[1:] == ["DELETE /books/0", *followed]
+
+
+def describe(project, *statuses):
+    project.write("openapi.yaml", document({"/start": {"post": {
+        "operationId": "send", "responses": {status: {} for status in statuses}}}}))
+    project.graph(oas="openapi.yaml")
+    project.node("send", "POST /start", oas={"operationId": "send"})
+
+
+@pytest.mark.parametrize("documented, status, keys, answer", [
+    ("302", 302, {}, 302), ("303", 303, {}, 303), ("3XX", 307, {}, 307), ("303", 302, {}, 200),
+    ("default", 302, {}, 200), ("302", 302, {"followRedirects": True}, 200)])
+def test_a_redirect_that_the_operation_documents_is_its_answer(aat, project, server, documented,
+                                                               status, keys, answer):
+    describe(project, "200", documented)
+    project.plan("p", [{"node": "send", **keys}])
+    server.route("/start", to("/end", status)).route("/end", 200)
+    run = aat("run plan p --oas-validate strict", exit=0)
+    assert run.step("send")["response"]["status"] == answer
+    assert len(server.requests) == (2 if answer == 200 else 1)
+
+
+def test_a_step_can_stay_at_a_redirect_and_assert_on_it(aat, project, server):
+    project.node("send", "POST /start", outputs={"next": "string"},
+                 extract={"next": {"header": "Location"}})
+    step = {"node": "send", "followRedirects": False, "assertions": [
+        {"type": "status", "expect": 303},
+        {"type": "fieldEquals", "path": "next", "value": "/end"}]}
+    project.plan("p", [step], verification=[step])
+    server.route("/start", to("/end", 303))
+    run = aat("run plan p", exit=0)
+    assert server.lines == ["POST /start"] * 2
+    assert '"followRedirects":false' in "".join(run.archive_path.read_text().split())

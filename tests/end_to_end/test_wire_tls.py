@@ -66,16 +66,6 @@ def test_a_client_certificate_is_presented(aat, project, secure, certificates):
     aat("run plan p", exit=0)
 
 
-def test_http_1_is_used_where_a_server_offers_both(aat, project, secure, certificates,
-                                                   make_server):
-    context = certificates.server()
-    context.set_alpn_protocols(["h2", "http/1.1"])
-    server = make_server(tls=context).route("/", 200)
-    project.environment(apiBaseUrl=server.url, tls={"caFile": str(certificates.ca)})
-    aat("run plan p", exit=0)
-    assert server.requests[0].raw.startswith(b"GET / HTTP/1.1")
-
-
 def test_a_ca_file_that_holds_no_certificate_is_named(aat, project, secure):
     secure()
     project.write("roots.pem", "not a certificate")

@@ -24,6 +24,7 @@ A test asks for fixtures (defined in tests/conftest.py) and imports the rest fro
 | `server` | A scripted HTTP/1.1 server that records every request | server.py |
 | `make_server` | More of them: `make_server()`, `make_server(tls=certificates.server())` | |
 | `make_grpc_server` | A python3-grpcio server that records every call | grpc_server.py |
+| `make_node_server` | Node's HTTP/2, grpc-js or oidc-provider | node_servers.py |
 | `certificates` | A throwaway authority with a server and a client certificate | certificates.py |
 | `project` | A project in `tmp_path` whose environment points at `server` | project.py |
 | `aat` | Runs the binary in `tmp_path`; fails on a crash or a sanitizer report | program.py |

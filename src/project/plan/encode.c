@@ -98,6 +98,12 @@ static Value *encode_values(Arena *arena, const Step *step, PlanForm form) {
     return values;
 }
 
+static void add_redirects(Arena *arena, Value *object, const Step *step) {
+    if (step->redirects != REDIRECTS_UNLESS_DOCUMENTED)
+        value_add(arena, object, "followRedirects",
+                  value_boolean(step->redirects == REDIRECTS_FOLLOWED));
+}
+
 static Value *encode_verification(Arena *arena, const Step *step, PlanForm form) {
     Value *object = value_object(arena);
     value_add_text(arena, object, "node", step->node_name);
@@ -105,6 +111,7 @@ static Value *encode_verification(Arena *arena, const Step *step, PlanForm form)
     add_filled(arena, object, "values", encode_values(arena, step, form));
     add_filled(arena, object, "assertions", encode_assertions(arena, &step->assertions));
     value_add(arena, object, "repeat", encode_repeat(arena, step->repeat));
+    add_redirects(arena, object, step);
     return object;
 }
 
@@ -132,6 +139,7 @@ Value *step_encode(Arena *arena, const Step *step, PlanForm form) {
     value_add_string(arena, object, "rawBody", step->raw_body);
     value_add(arena, object, "expectFailure", encode_expect_failure(arena, step->expect_failure));
     add_filled(arena, object, "assertions", encode_assertions(arena, &step->assertions));
+    add_redirects(arena, object, step);
     value_add(arena, object, "retry", encode_retry(arena, step->retry));
     value_add(arena, object, "repeat", encode_repeat(arena, step->repeat));
     value_add(arena, object, "knownIssue", encode_known_issue(arena, step->known_issue));

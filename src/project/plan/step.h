@@ -105,6 +105,12 @@ typedef enum {
 } StepRole;
 
 typedef enum {
+    REDIRECTS_UNLESS_DOCUMENTED, /* `followRedirects` is unset */
+    REDIRECTS_FOLLOWED,
+    REDIRECTS_NOT_FOLLOWED,
+} Redirects;
+
+typedef enum {
     FEED_NOTHING, /* optional, and nothing mentions it: unset */
     FEED_SOURCE,  /* resolve `source`, which has a literal, a pool or a reference */
     FEED_SKIPPED, /* an empty entry: unset, even if it is required */
@@ -133,6 +139,7 @@ typedef struct {
     String raw_body; /* empty for none */
     LIST(Mutation) mutations;
     MutationScope mutation_scope;
+    Redirects redirects;
     const Retry *retry;
     const Repeat *repeat;
     const KnownIssue *known_issue;

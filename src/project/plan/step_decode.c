@@ -179,6 +179,13 @@ static void finish_step(Decoder *decoder, const Value *value, void *target) {
         step->id = step->slot ? step->slot : step->node_name;
 }
 
+static bool decode_redirects(Decoder *decoder, const Value *value, void *target) {
+    bool follows = false;
+    bool good = decode_boolean(decoder, value, &follows);
+    *(Redirects *)target = follows ? REDIRECTS_FOLLOWED : REDIRECTS_NOT_FOLLOWED;
+    return good;
+}
+
 const Shape step_shape = SHAPE_FINISHED(
     Step, "a step", finish_step, {"node", decode_text, offsetof(Step, node_name)},
     {"id", decode_text, offsetof(Step, id)}, {"slot", decode_text, offsetof(Step, slot)},
@@ -193,6 +200,7 @@ const Shape step_shape = SHAPE_FINISHED(
     {"mutations", decode_list, offsetof(Step, mutations), .detail = &mutation_shape},
     {"mutationScope", decode_choice, offsetof(Step, mutation_scope),
      .detail = mutation_scope_names},
+    {"followRedirects", decode_redirects, offsetof(Step, redirects)},
     {"retry", decode_pointer, offsetof(Step, retry), .detail = &retry_shape},
     {"repeat", decode_pointer, offsetof(Step, repeat), .detail = &repeat_shape},
     {"knownIssue", decode_pointer, offsetof(Step, known_issue), .detail = &known_issue_shape},
@@ -212,5 +220,6 @@ const Shape verification_shape =
                    {"purpose", decode_text, offsetof(Step, description)},
                    {"values", decode_values, offsetof(Step, values)},
                    {"assertions", decode_assertions, offsetof(Step, assertions)},
+                   {"followRedirects", decode_redirects, offsetof(Step, redirects)},
                    {"repeat", decode_pointer, offsetof(Step, repeat), .detail = &repeat_shape},
                    FIELD_LOCATION(Step, location));

@@ -2,7 +2,7 @@
  * (it takes "true" for true, and one value for a list), so a message is checked here first. */
 #include "base/utf8.h"
 #include "data/json.h"
-#include "wire/protobuf/types.h"
+#include "wire/protobuf/numbers.h"
 
 bool message_find_field(const ProtobufMessage *message, String key, ProtobufField *field) {
     for (size_t i = 0; protobuf_field(message, i, field); i++)
@@ -120,6 +120,9 @@ bool message_encode(Arena *arena, MessageType type, String json, String *bytes, 
         if (!check_message(type.message, value, error))
             return false;
     }
+    const Value *respelled = message_respell_numbers(arena, type.message, value);
+    if (respelled != value)
+        json = json_encode(arena, respelled);
     Buffer output = {.arena = arena};
     bool converted = protobuf_encode(type.pool, type.message, json.bytes, json.length,
                                      (ProtobufSink){write_to_buffer, &output});

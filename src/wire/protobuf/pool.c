@@ -15,6 +15,7 @@ typedef struct {
     Map sources;    /* by import name */
     Location location;
     Error *error;
+    bool met_edition; /* every later complaint follows from that */
 } Loader;
 
 static void release_pool(void *pool) {
@@ -87,6 +88,22 @@ static const char *read_import(void *state, const char *name, size_t *length) {
     return source ? source->text.bytes : NULL;
 }
 
+#define EDITIONS_LIMIT                                                                             \
+    "protobuf editions are not supported; describe the same messages with syntax = \"proto3\""
+
+const char *pool_explain(const char *message) {
+    return text_equal(message, "Unrecognized syntax: editions") ? EDITIONS_LIMIT : message;
+}
+
+/* The library's parser predates `edition = "2023";`, and stumbles on that very word. */
+static bool is_at_edition(const Source *source, int line, const char *message) {
+    String rest = source->text, text = {0};
+    while (line-- > 0 && string_next_piece(&rest, '\n', &text))
+        continue;
+    return string_starts_with(string_of(message), STRING("Expected top-level statement")) &&
+           string_starts_with(string_trim(text), STRING("edition"));
+}
+
 static void report(void *state, const char *file, int line, int column, const char *message) {
     Loader *loader = state;
     Error *error = loader->error;
@@ -94,11 +111,14 @@ static void report(void *state, const char *file, int line, int column, const ch
     /* A missing import is reported again at the line that asks for it, and whatever follows a
      * failed import is a consequence of it. */
     bool after_import = error_failed(error) && error->problems.items[0].hint;
-    if (text_equal(message, "File not found.") || after_import ||
+    if (text_equal(message, "File not found.") || after_import || loader->met_edition ||
         (is_import && error_failed(error)))
         return;
     const Source *source = map_get_text(&loader->sources, file);
-    const char *text = string_printable(error->arena, string_of(message));
+    loader->met_edition = source && is_at_edition(source, line, message);
+    const char *text = loader->met_edition
+                           ? EDITIONS_LIMIT
+                           : string_printable(error->arena, string_of(pool_explain(message)));
     if (source)
         error_set(error, (Location){source, (uint32_t)line, line ? (uint32_t)column : 0}, "%s",
                   text);

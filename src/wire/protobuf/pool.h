@@ -16,4 +16,7 @@ const ProtobufPool *pool_load_files(Arena *arena, const NameList *files,
                                     const NameList *import_paths, const ProtobufPool *standard,
                                     Location location, Error *error);
 
+/* The library's complaint, or the limit behind it in plainer words. */
+const char *pool_explain(const char *message);
+
 #endif

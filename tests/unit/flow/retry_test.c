@@ -18,6 +18,16 @@ TEST(a_trailer_gives_a_hint_too) {
     assert_int_equal(retry_hint(arena, &response, 0), 7 * SECOND);
 }
 
+TEST(a_date_is_measured_by_the_server_s_clock) {
+    Response response = {.status = 503};
+    headers_set(arena, &response.headers, STRING("Retry-After"),
+                STRING("Thu, 01 Jan 1970 02:00:04 GMT"));
+    assert_int_equal(retry_hint(arena, &response, 2 * HOUR + SECOND), 3 * SECOND);
+    headers_set(arena, &response.headers, STRING("Date"), STRING("Thu, 01 Jan 1970 02:00:00 GMT"));
+    assert_int_equal(retry_hint(arena, &response, 0), 4 * SECOND);
+    assert_int_equal(retry_hint(arena, &response, 9 * HOUR), 4 * SECOND);
+}
+
 static RetryDecision decide(RetryRule *rule, const Attempt *attempt) {
     Retry block = {.max = 1, .on = {rule, rule != NULL}};
     return retry_decide(&(RetryPolicy){.block = &block}, attempt, 0);
@@ -40,5 +50,6 @@ TEST(a_grpc_name_retries_only_that_code) {
 }
 
 RUN_TESTS(CASE(the_wait_doubles_up_to_ten_seconds_give_or_take_a_quarter),
-          CASE(a_trailer_gives_a_hint_too), CASE(a_network_failure_is_retried_only_if_asked_for),
+          CASE(a_trailer_gives_a_hint_too), CASE(a_date_is_measured_by_the_server_s_clock),
+          CASE(a_network_failure_is_retried_only_if_asked_for),
           CASE(a_grpc_name_retries_only_that_code))
