@@ -51,6 +51,7 @@ target_link_libraries(aat_foundation PUBLIC PkgConfig::core_libraries Threads::T
 add_library(aat_core STATIC ${core_sources})
 target_link_libraries(aat_core PUBLIC aat_foundation)
 aat_embed(aat_core report_assets src/report/html/assets)
+aat_embed(aat_core lua_files src/lang/lua)
 include(cmake/Protobuf.cmake OPTIONAL)
 
 # Each file in src/cli/commands defines the command of its name.

@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+#include "base/embedded.h"
 #include "base/map.h"
 #include "data/number.h"
-#include "lang/lua_escapes.h"
 #include "lang/lua_sandbox.h"
+#include "lang/lua_source.h"
+
+extern const EmbeddedFile lua_files[];
 
 /* From here up, a double cannot tell neighbouring integers apart. */
 #define EXACT_DOUBLE_LIMIT 9007199254740992.0
@@ -98,6 +101,40 @@ static int call_header(lua_State *lua) {
     return 1;
 }
 
+static const Value *large_integer(const Transform *transform, double number) {
+    return map_get(&transform->large_integers, (String){(const char *)&number, sizeof(number)});
+}
+
+/* The shortest text that reads back the same, with an exponent only where AAT writes one. */
+static String number_text(Arena *arena, double number) {
+    if (fabs(number) >= 1e-4 && fabs(number) < 1e21)
+        return number_from_double(arena, number);
+    for (int digits = 1;; digits++) {
+        String text = string_format(arena, "%.*g", digits, number);
+        if (number_to_double(text) == number)
+            return text;
+    }
+}
+
+static int call_digits(lua_State *lua) {
+    Transform *transform = sandbox_context(lua);
+    double number = lua_tonumber(lua, 1);
+    const Value *exact = large_integer(transform, number);
+    arena_reset(transform->scratch);
+    if (isfinite(number))
+        push_string(lua, exact ? exact->text : number_text(transform->scratch, number));
+    return 1;
+}
+
+static void run_prelude(lua_State *lua) {
+    String prelude = embedded_find(lua_files, "prelude.lua")->contents;
+    if (luaL_loadbuffer(lua, prelude.bytes, prelude.length, "=prelude") != 0)
+        lua_error(lua);
+    lua_pushcfunction(lua, call_digits);
+    lua_pushliteral(lua, LUA_JOINER);
+    lua_call(lua, 2, 0);
+}
+
 static int call_print(lua_State *lua) {
     const ExtractSource *source = ((Transform *)sandbox_context(lua))->source;
     int count = lua_gettop(lua);
@@ -173,8 +210,7 @@ static const Value *read_value(lua_State *lua, Transform *transform, int depth) 
         return value_boolean(lua_toboolean(lua, -1));
     case LUA_TNUMBER: {
         double number = lua_tonumber(lua, -1);
-        const Value *exact =
-            map_get(&transform->large_integers, (String){(const char *)&number, sizeof(number)});
+        const Value *exact = large_integer(transform, number);
         return exact ? exact : value_double(arena, number);
     }
     case LUA_TSTRING:
@@ -188,6 +224,7 @@ static const Value *read_value(lua_State *lua, Transform *transform, int depth) 
 
 static int run_script(lua_State *lua) {
     Transform *transform = sandbox_context(lua);
+    run_prelude(lua);
     push_value(lua, transform, transform->outputs);
     lua_setglobal(lua, "outputs");
     lua_register(lua, "json_path", call_json_path);
@@ -210,7 +247,7 @@ static int run_script(lua_State *lua) {
 
 Value *transform_run(Arena *arena, const Value *script, const Value *outputs,
                      const ExtractSource *source, Error *error) {
-    String text = lua_drop_idle_escapes(arena, value_spelling(script));
+    String text = lua_prepare_source(arena, value_spelling(script));
     Transform transform = {arena, arena_size(arena), arena_create(), text, outputs, source};
     const char *failure = sandbox_run(arena, SANDBOX_TIME_LIMIT, run_script, &transform);
     arena_destroy(transform.scratch);
@@ -231,7 +268,7 @@ void transform_check(const Value *script, Error *error) {
                   value_describe(script));
         return;
     }
-    String text = lua_drop_idle_escapes(error->arena, value_spelling(script));
+    String text = lua_prepare_source(error->arena, value_spelling(script));
     const char *failure = sandbox_run(error->arena, SANDBOX_TIME_LIMIT, load_script, &text);
     if (failure)
         error_note(error, script->location, "response.transform is not valid Lua: %s", failure);

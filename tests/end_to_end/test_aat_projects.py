@@ -125,3 +125,16 @@ def test_a_default_never_stands_in_for_the_id_of_what_was_made(aat, project, ser
 def test_validate_warns_of_a_cleanup_that_can_never_be_sent(aat, project, cart):
     pair(project, "/carts/{{cart}}", cart=cart)
     assert 'its cleanup "drop" needs the input "cart"' in aat("validate --strict", exit=1).stdout
+
+
+def test_a_transform_keeps_an_ids_digits_and_one_order_of_keys(aat, project, server):
+    project.node("a", "GET /a", outputs={"ref": "string"}, extract={}, transform="""
+        local seen, ref = {}, "r-" .. json_path("id")
+        for _, tag in ipairs(json_path("tags")) do seen[tag] = true end
+        for tag in pairs(seen) do ref = ref .. "-" .. tag end
+        return {ref = ref}""")
+    project.node("b", "GET /b/{{ref}}", inputs={"ref": "string"})
+    project.plan("p", ["a", {"node": "b", "values": {"ref": {"from": "a.ref"}}}])
+    server.default = {"id": 170000000000012, "tags": list("zqamkc")}
+    aat("run plan p", exit=0)
+    assert server.lines[-1] == "GET /b/r-170000000000012-a-c-k-m-q-z"

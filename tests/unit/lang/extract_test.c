@@ -104,6 +104,56 @@ TEST(a_backslash_before_an_ordinary_character_is_dropped) {
         GIVES("--[[ \n ' ]] return {a = '\\.'}", "{\"a\":\".\"}"));
 }
 
+#define TEXT_OF(expression, text) GIVES("return {a = " expression "}", "{\"a\":\"" text "\"}")
+
+TEST(a_number_becomes_text_with_all_its_digits) {
+    CHECK_ROWS(
+        transform, TEXT_OF("'r-' .. 170000000000012", "r-170000000000012"),
+        TEXT_OF("170000000000012 ..'/'..170000000000010 + 3", "170000000000012/170000000000013"),
+        TEXT_OF("'r-' .. outputs.id", "r-9007199254740993"),
+        TEXT_OF("1200 / 100 .. ' ' .. 0.1 + 0.2 .. ' ' .. 19.9", "12 0.30000000000000004 19.9"),
+        TEXT_OF("1e-5 .. ' ' .. 1e21 .. ' ' .. 1 / 0 .. ' ' .. .5", "1e-05 1e+21 inf 0.5"),
+        TEXT_OF("tostring(-170000000000012)", "-170000000000012"),
+        TEXT_OF("table.concat({170000000000012, 'a', 1}, '-')", "170000000000012-a-1"),
+        TEXT_OF("('%s %d %.1f'):format(170000000000012, 170000000000012, 0.25 + 1)",
+                "170000000000012 170000000000012 1.3"),
+        TEXT_OF("string.sub(170000000000012, -3)", "012"),
+        TEXT_OF("(('a'):gsub('a', {a = 170000000000012}))", "170000000000012"),
+        TEXT_OF("(('a'):gsub('a', function() return 170000000000012 end))", "170000000000012"),
+        GIVES("print(170000000000012) return {}", "170000000000012\n{}"));
+}
+
+TEST(joining_text_is_otherwise_as_in_lua) {
+    CHECK_ROWS(
+        transform, TEXT_OF("'a..b' .. [[..]] --[[ .. ]]", "a..b.."),
+        TEXT_OF("(function(...) return select('#', ...) .. ... end)('x', 'y')", "2x"),
+        TEXT_OF("tostring('a' .. 'b' == 'ab')", "true"),
+        GIVES("local t = setmetatable({}, {__concat = function(a, b)\n"
+              "  return type(a) == 'table' and '<' .. b or a .. '>' end})\n"
+              "return {a = t .. 'x', b = 'x' .. t}",
+              "{\"a\":\"<x\",\"b\":\"x>\"}"),
+        GIVES("\nreturn {a = outputs.no .. 'x'}", "error: line 2: attempt to concatenate a nil"),
+        GIVES("\nreturn {a = 'x' .. outputs.no}", "error: line 2: attempt to concatenate"),
+        GIVES("\nlocal a = string.sub(nil, 1)", "error: line 2: bad argument #1 to 'sub'"),
+        GIVES("\nfor _ in pairs(outputs.no) do end", "error: line 2: bad argument #1 to 'pairs'"));
+}
+
+TEST(keys_come_in_sorted_order) {
+    CHECK_ROWS(
+        transform,
+        GIVES("local s = '' for k in pairs{z = 1, 'x', [true] = 1, a = 1, [false] = 1, [10] = 1,"
+              " m = 1, 'y'} do s = s .. tostring(k) .. ' ' end return {a = s}",
+              "{\"a\":\"1 2 10 a m z false true \"}"),
+        GIVES("local s, t = '', {d = 1, c = 2, b = 3, a = false}\n"
+              "for k, v in next, t do s = s .. k .. tostring(v) t[k], t.c = nil, nil end\n"
+              "return {a = s, empty = next(t) == nil}",
+              "{\"a\":\"afalseb3d1\",\"empty\":true}"),
+        GIVES("local s, t = '', {b = 1, a = 1}\n"
+              "for i in pairs(t) do for k in pairs(t) do s = s .. i .. k .. ' ' end end\n"
+              "table.foreach(t, function(k) s = s .. k end) return {a = s}",
+              "{\"a\":\"aa ab ba bb ab\"}"));
+}
+
 TEST(a_script_has_four_libraries_and_no_way_out) {
     CHECK_ROWS(
         transform,
@@ -182,6 +232,8 @@ RUN_TESTS(CASE(a_rule_reads_a_path_or_a_header),
           CASE(a_rule_that_reads_the_body_needs_json_even_if_it_is_optional),
           CASE(keys_of_a_rule_that_exclude_each_other_do_not_load), CASE(lua_is_version_5_1),
           CASE(a_backslash_before_an_ordinary_character_is_dropped),
+          CASE(a_number_becomes_text_with_all_its_digits),
+          CASE(joining_text_is_otherwise_as_in_lua), CASE(keys_come_in_sorted_order),
           CASE(a_script_has_four_libraries_and_no_way_out),
           CASE(a_script_sees_outputs_the_body_and_headers_and_can_print),
           CASE(a_script_must_return_a_table_of_names),

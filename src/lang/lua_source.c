@@ -1,4 +1,4 @@
-#include "lang/lua_escapes.h"
+#include "lang/lua_source.h"
 
 static char byte_at(String script, size_t at) {
     return at < script.length ? script.bytes[at] : '\0';
@@ -55,13 +55,20 @@ static size_t copy_quoted(Buffer *out, String script, size_t at) {
     return at;
 }
 
-String lua_drop_idle_escapes(Arena *arena, String script) {
-    if (string_find_byte(script, '\\', 0) == NOT_FOUND)
-        return script;
+/* Copies the `..` or `...` at `at`, and returns the offset past it. */
+static size_t copy_dots(Buffer *out, String script, size_t at) {
+    bool is_vararg = byte_at(script, at + 2) == '.';
+    buffer_add_text(out, is_vararg ? "..." : ".. " LUA_JOINER " ..");
+    return at + 2 + is_vararg;
+}
+
+String lua_prepare_source(Arena *arena, String script) {
     Buffer out = {.arena = arena};
     for (size_t at = 0; at < script.length;) {
         if (script.bytes[at] == '"' || script.bytes[at] == '\'') {
             at = copy_quoted(&out, script, at);
+        } else if (script.bytes[at] == '.' && byte_at(script, at + 1) == '.') {
+            at = copy_dots(&out, script, at);
         } else {
             size_t end = skip_verbatim(script, at);
             buffer_add(&out, string_slice(script, at, end));
