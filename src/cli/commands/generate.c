@@ -7,6 +7,7 @@
 #include "infer/project/generate.h"
 #include "openapi/remote.h"
 #include "project/decode.h"
+#include "project/generated_files.h"
 
 typedef struct {
     const char *spec, *graph, *templates;
@@ -25,52 +26,15 @@ static const Option options[] = {
      "Keep this operation"},
     {"path", OPTION_LIST, offsetof(GenerateOptions, filter.paths), "/PREFIX",
      "Keep the operations under this path"},
-    {"force", OPTION_FLAG, offsetof(GenerateOptions, force), NULL, "Replace files that exist"},
+    {"force", OPTION_FLAG, offsetof(GenerateOptions, force), NULL,
+     "Update the files that exist, keeping what you added to them"},
     {"allow-remote-refs", OPTION_FLAG, offsetof(GenerateOptions, allow_remote_refs), NULL,
      "Fetch the URLs that the document's $refs name"},
     {0},
 };
 
-typedef struct {
-    const char *path;
-    String contents;
-} File;
-
-typedef LIST(File) Files;
-
-static bool refuse_existing(Arena *arena, const Files *files, Error *error) {
-    NameList existing = {0};
-    LIST_EACH (const File, file, files)
-        if (path_exists(file->path))
-            LIST_PUSH(arena, &existing, file->path);
-    if (existing.count == 0)
-        return true;
-    size_t others = existing.count - 1;
-    error_fail(
-        error, "%s%s already exist%s, so nothing was written", text_quote(arena, existing.items[0]),
-        others ? text_format(arena, " and %zu more file%s", others, text_plural(others)) : "",
-        others ? "" : "s");
-    return error_hint(error, "pass --force to replace what is there");
-}
-
-static bool write_files(const Invocation *invocation, const Files *files, bool with_templates) {
-    const GenerateOptions *flags = invocation->options;
-    if (!flags->force && !refuse_existing(invocation->arena, files, invocation->error))
-        return false;
-    if (with_templates && !directory_create(flags->templates, invocation->error))
-        return false;
-    LIST_EACH (const File, file, files)
-        if (!file_write(file->path, file->contents, 0666, invocation->error))
-            return false;
-    return true;
-}
-
-static String graph_text(const Invocation *invocation, const OpenApi *spec,
-                         const GeneratedNodes *nodes) {
-    Arena *arena = invocation->arena;
-    const GenerateOptions *flags = invocation->options;
-    const char *spec_path = path_relative(arena, path_directory(arena, flags->graph), flags->spec);
-    String text = yaml_encode(arena, generate_graph(arena, spec, spec_path, nodes));
+static String graph_text(const Invocation *invocation, const Value *graph) {
+    String text = yaml_encode(invocation->arena, graph);
     if (text.length > PROJECT_FILE_LIMIT) {
         error_warn(invocation->error, NO_LOCATION,
                    "the graph is larger than the %zu MB that a project file may be",
@@ -110,21 +74,26 @@ static ExitCode generate(const Invocation *invocation) {
 
     bool prints = text_equal(flags->graph, "-");
     bool with_templates = !prints || invocation_has(invocation, "output-templates");
-    String graph = graph_text(invocation, spec, &nodes);
-    Files files = {0};
-    if (!prints)
-        LIST_PUSH(arena, &files, (File){flags->graph, graph});
-    for (size_t i = 0; with_templates && i < nodes.count; i++) {
-        const char *name = text_format(arena, "%s.yaml", nodes.items[i].operation->entry->name);
-        LIST_PUSH(arena, &files,
-                  (File){path_join(arena, flags->templates, name),
-                         yaml_encode(arena, nodes.items[i].template)});
-    }
-    if (!write_files(invocation, &files, with_templates))
+    const char *spec_path = path_relative(arena, path_directory(arena, flags->graph), flags->spec);
+    Value *templates = value_object(arena);
+    LIST_EACH (const GeneratedNode, node, &nodes)
+        value_add(arena, templates, node->operation->entry->name, node->template);
+    GeneratedFiles files = {.graph = generate_graph(arena, spec, spec_path, &nodes),
+                            .templates = templates,
+                            .graph_path = prints ? NULL : flags->graph,
+                            .directory = with_templates ? flags->templates : NULL,
+                            .may_update = flags->force};
+    String graph = graph_text(invocation, files.graph);
+    NameList backups = {0};
+    if (!generated_files_write(arena, &files, &backups, invocation->error))
         return EXIT_ERROR;
     invocation_print_problems(invocation);
     if (prints)
         command_print(graph);
+    LIST_EACH (const char *const, path, &backups)
+        fprintf(prints ? stderr : stdout,
+                "Lines were replaced, so the earlier file is kept as %s\n",
+                string_printable(arena, string_of(*path)));
     summarize(invocation, spec, nodes.count, with_templates, prints ? stderr : stdout);
     return EXIT_OK;
 }
