@@ -10,7 +10,7 @@ SCRIPTS = {
     "speed": "speed/measure.py",
     "faults": "faults/score.py",
     "specs": "openapi/survey.py",
-    "gitea": "gitea.py",
+    "league": "league/league.py",
 }
 
 
