@@ -14,10 +14,14 @@ typedef struct {
     Error *error;
 } Resolver;
 
-/* A number written in a project file is sent in its shortest form: 19.90 as 19.9. */
+/* A number written in a project file is sent in its shortest form: 19.90 as 19.9. A zero
+ * keeps its sign, which a floating-point field can tell. */
 static const Value *shorten_numbers(Arena *arena, const Value *value) {
     if (value_is(value, VALUE_NUMBER) && value->spelling && !number_is_integer_literal(value->text))
-        return value_number(arena, number_normalize(arena, value->text));
+        return value_number(arena, value->text.bytes[0] == '-' &&
+                                           number_compare(value->text, STRING("0")) == 0
+                                       ? STRING("-0")
+                                       : number_normalize(arena, value->text));
     if (value_count(value) == 0)
         return value;
     Value *copy = value_copy_shallow(arena, value);

@@ -1,5 +1,6 @@
 #include "openapi/check.h"
 
+#include "openapi/check_events.h"
 #include "openapi/codec/request_reader.h"
 #include "openapi/model/state.h"
 
@@ -35,7 +36,7 @@ static bool may_leave_no_trace(Arena *arena, const OpenApiParameter *parameter) 
 
 /* The client adds these on the way out, so a request does not list them. */
 static bool is_added_in_sending(const OpenApiParameter *parameter) {
-    static const char *const names[] = {"Host", "Content-Length", "User-Agent", "Accept-Encoding"};
+    static const char *const names[] = {"Host", "User-Agent", "Accept-Encoding"};
     for (size_t i = 0; parameter->location == PARAMETER_IN_HEADER && i < COUNT_OF(names); i++)
         if (string_is_fold(string_of(parameter->name), names[i]))
             return true;
@@ -122,6 +123,7 @@ typedef struct {
     String bytes;
     const Value *parsed;
     SchemaDirection direction;
+    bool is_sample;
 } Body;
 
 static void refuse_media_type(Arena *arena, const OpenApiContent *content, Validation *validation) {
@@ -176,6 +178,13 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
         type.length ? openapi_media(body->content, type) : openapi_preferred_media(body->content);
     if (!media) {
         refuse_media_type(arena, body->content, validation);
+        return false;
+    }
+    StreamKind stream = body->direction == SCHEMA_IN_RESPONSE ? stream_kind_of(type) : STREAM_NONE;
+    if (stream != STREAM_NONE)
+        return check_events(arena, media, stream, body->bytes, validation);
+    if (body->is_sample) {
+        skip(validation, "the body had not ended, and only its start was read");
         return false;
     }
     MediaKind kind = type.length ? media_kind_of(type) : media->kind;
@@ -306,9 +315,9 @@ static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operatio
             skip(&check.validation, "the refusal is the web server's own page");
         return check;
     }
-    if (expects_body && response->body.length) {
+    if (expects_body && (response->body.length || response->is_sample)) {
         Body body = {&declared->content, &response->headers, response->body, parsed,
-                     SCHEMA_IN_RESPONSE};
+                     SCHEMA_IN_RESPONSE, response->is_sample};
         check.body_checked = check_body(arena, &body, &check.validation);
     } else if (expects_body && promises_body(declared)) {
         add_violation(arena, &check.validation, "body", "must be JSON, but is empty");

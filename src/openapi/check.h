@@ -18,10 +18,10 @@ typedef struct {
     bool body_checked; /* a body was held against a schema */
 } ResponseCheck;
 
-/* Checks the status, the required headers, the media type and a JSON or form body. `body` is the
- * response's body if the caller has already parsed it as JSON, else NULL. An answer that does not
- * fit, to a request that may have gone to another route (see below), is "not validated" and is not
- * undocumented. */
+/* Checks the status, the required headers, the media type and a JSON, form or streamed body. `body`
+ * is the response's body if the caller has already parsed it as JSON, else NULL. An answer that
+ * does not fit, to a request that may have gone to another route (see below), is "not validated"
+ * and is not undocumented. */
 ResponseCheck openapi_check_response(Arena *arena, const OpenApiOperation *operation,
                                      const Request *request, const Response *response,
                                      const Value *body);

@@ -51,6 +51,7 @@ typedef struct {
     const Schema *schema;        /* NULL for anything */
     const Value *examples;       /* an array, or NULL; the schema may have more */
     OpenApiParameters encodings; /* the form fields that declare a style */
+    const Schema *item_schema;   /* of each event of a stream, or NULL */
 } OpenApiMedia;
 
 typedef LIST(OpenApiMedia) OpenApiContent;
@@ -113,8 +114,8 @@ typedef struct {
     const char *path;      /* the entry's, less any ?query or #fragment that was written into it */
     const char *base_path; /* the path of its first server, without a final slash; may be "" */
 
-    /* The path item's too. Every {name} of the path has one. Accept, Content-Type and
-     * Authorization headers are left out. */
+    /* The path item's too. Every {name} of the path has one. Accept, Content-Type,
+     * Content-Length and Authorization headers are left out. */
     OpenApiParameters parameters;
 
     OpenApiContent body; /* empty if it takes none */

@@ -39,6 +39,7 @@ OpenApiContent builder_content(OperationBuilder *builder, Place holder) {
         Place place = builder_follow(builder, holder, member->value);
         const Schema *schema = builder_schema(builder, place, value_get(place.value, "schema"));
         OpenApiMedia media = media_of_type(builder->arena, member->key, schema);
+        media.item_schema = builder_schema(builder, place, value_get(place.value, "itemSchema"));
         media.examples = builder_examples(builder, place);
         read_encodings(builder->arena, &media, value_get(place.value, "encoding"));
         LIST_PUSH(builder->arena, &content, media);

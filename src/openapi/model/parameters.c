@@ -87,7 +87,7 @@ static NameList path_variables(Arena *arena, const char *path) {
 
 static bool is_reserved_header(String name) {
     return string_is_fold(name, "Accept") || string_is_fold(name, "Content-Type") ||
-           string_is_fold(name, "Authorization");
+           string_is_fold(name, "Authorization") || string_is_fold(name, "Content-Length");
 }
 
 /* OpenAPI 3.2 can describe the whole query as one form. */
