@@ -11,11 +11,14 @@ enum { LEVELS = 2 };
 
 /* Signals belong to the process, so this state is global. */
 static atomic_int count;
+static atomic_bool is_raised; /* the first interrupt is interrupt_raise's */
 static int pipes[LEVELS][2] = {{-1, -1}, {-1, -1}};
 static String announcement = {"", 0};
 
 static void on_signal(int number) {
     (void)number;
+    if (atomic_exchange(&is_raised, false))
+        return;
     int saved_errno = errno;
     int level = atomic_fetch_add(&count, 1);
     if (level == 0 && write(STDERR_FILENO, announcement.bytes, announcement.length) < 0)
@@ -42,6 +45,18 @@ void interrupt_announce(const char *line) {
 
 int interrupt_count(void) {
     return atomic_load_explicit(&count, memory_order_relaxed);
+}
+
+void interrupt_raise(void) {
+    int none = 0;
+    if (atomic_compare_exchange_strong(&count, &none, 1))
+        atomic_store(&is_raised, write(pipes[0][1], "!", 1) == 1);
+}
+
+void interrupt_withdraw(void) {
+    char byte;
+    if (atomic_exchange(&is_raised, false) && read(pipes[0][0], &byte, 1) == 1)
+        atomic_fetch_sub(&count, 1);
 }
 
 int interrupt_descriptor(int tolerated) {

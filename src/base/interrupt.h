@@ -15,6 +15,13 @@ void interrupt_announce(const char *line);
 
 int interrupt_count(void);
 
+/* Stops the work in hand as a first signal would, for a server that then goes on to other work. A
+ * signal that comes before interrupt_withdraw takes its place, and so does not stop the cleanup. */
+void interrupt_raise(void);
+
+/* Undoes interrupt_raise, once the work has ended. */
+void interrupt_withdraw(void);
+
 /* Sleeps. Returns false, early, once there have been more than `tolerated` interrupts. */
 bool interrupt_sleep(Duration duration, int tolerated);
 

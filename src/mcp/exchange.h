@@ -18,6 +18,7 @@ typedef struct {
     McpServer *server;
     const Value *id, *method, *params;
     bool is_stateless; /* the request is of revision 2026-07-28 or later */
+    bool is_cancelled; /* it gets no reply */
 
     Value *result; /* a method fills this object in, or else calls exchange_fail */
     Value *failure;

@@ -1,4 +1,5 @@
 /* The protocol's methods for listing and using tools, resources and prompts. */
+#include "mcp/attendant.h"
 #include "mcp/exchange.h"
 #include "mcp/offer.h"
 
@@ -76,22 +77,39 @@ static void add_only_item(Exchange *exchange, const char *key, const Value *item
     value_add(exchange->arena, exchange->result, key, list);
 }
 
+typedef struct {
+    const Exchange *exchange;
+    const Offer *tool;
+    String text;
+    bool answered;
+} ToolUse;
+
+static void use_tool(void *state) {
+    ToolUse *use = state;
+    const Exchange *exchange = use->exchange;
+    use->answered = offer_answer(exchange->arena, use->tool, exchange->server->workspace,
+                                 value_get(exchange->params, "arguments"), &use->text);
+}
+
 void call_tool(Exchange *exchange) {
     Arena *arena = exchange->arena;
     const Offer *tool = find_offer(exchange, "tool", tool_offers);
     if (!tool)
         return;
     Duration start = clock_monotonic();
-    String text;
-    bool answered = offer_answer(arena, tool, exchange->server->workspace,
-                                 value_get(exchange->params, "arguments"), &text);
-    add_only_item(exchange, "content", text_content(arena, text));
-    value_add_flag(arena, exchange->result, "isError", !answered);
+    ToolUse use = {.exchange = exchange, .tool = tool};
+    if (tool->flags & OFFER_SENDS)
+        exchange->is_cancelled = !attend(exchange, use_tool, &use);
+    else
+        use_tool(&use);
+    add_only_item(exchange, "content", text_content(arena, use.text));
+    value_add_flag(arena, exchange->result, "isError", !use.answered);
 
     Value *fields = value_object(arena);
     value_add_text(arena, fields, "tool", tool->name);
     value_add_integer(arena, fields, "duration_ms", (clock_monotonic() - start) / MILLISECOND);
-    value_add(arena, fields, "is_error", value_boolean(!answered));
+    value_add(arena, fields, "is_error", value_boolean(!use.answered));
+    value_add_flag(arena, fields, "cancelled", exchange->is_cancelled);
     exchange_log(exchange, "INFO", "tool_call", fields);
 }
 

@@ -180,7 +180,7 @@ static const Value *reply_to_message(Arena *arena, McpServer *server, const Valu
         exchange_fail(&exchange, RPC_INVALID_REQUEST, "\"id\" must be a string or an integer");
     else
         serve(&exchange);
-    return reply_to(&exchange);
+    return exchange.is_cancelled ? NULL : reply_to(&exchange);
 }
 
 static const Value *reply_to_batch(Arena *arena, McpServer *server, const Value *batch) {

@@ -4,8 +4,6 @@
 
 #include "mcp/server.h"
 
-#define MESSAGE_LIMIT_MEGABYTES 16
-
 /* NULL if the message calls for none. */
 const Value *protocol_reply(Arena *arena, McpServer *server, String message);
 

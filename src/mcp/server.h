@@ -7,17 +7,19 @@
 
 #include <stdio.h>
 
+#include "mcp/channel.h"
 #include "mcp/workspace.h"
 
 typedef struct {
     const Workspace *workspace;
     const char *name;
-    FILE *log;            /* takes a JSON line for each tool call and protocol error; or NULL */
-    const char *revision; /* the one that the client last named; NULL at first */
+    FILE *log;             /* takes a JSON line for each tool call and protocol error; or NULL */
+    const char *revision;  /* the one that the client last named; NULL at first */
+    ClientChannel channel; /* set by mcp_serve */
 } McpServer;
 
-/* Answers one message at a time, until `input` ends or an interrupt comes. False if a stream
- * fails. */
+/* Answers one request at a time (but see attendant.h), until `input` ends or an interrupt comes.
+ * False if a stream fails. */
 bool mcp_serve(McpServer *server, int input, int output, Error *error);
 
 #endif

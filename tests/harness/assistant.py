@@ -3,7 +3,7 @@
 import itertools
 import json
 import re
-import select
+import threading
 from typing import Any, Optional
 
 import yaml
@@ -41,8 +41,10 @@ class Assistant:
         self.running.process.stdin.flush()
 
     def receive(self) -> Any:
-        stream = self.running.process.stdout
-        line = stream.readline() if select.select([stream], [], [], 60)[0] else b""
+        watchdog = threading.Timer(60, self.running.process.kill)
+        watchdog.start()
+        line = self.running.process.stdout.readline()
+        watchdog.cancel()
         assert line, f"no reply\n{self.close(exit=None)}"
         return json.loads(line)
 

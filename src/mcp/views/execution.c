@@ -48,6 +48,14 @@ static void add_findings(Call *call, const Digest *digest) {
         call_say(call, "There are %zu more.", count - FINDINGS_LISTED);
 }
 
+/* Whoever exported the variable in a shell would not guess why the server lacks it. */
+static void explain_unset_variable(Call *call, const char *failure) {
+    if (failure && strstr(failure, " is not set"))
+        error_note(&call->error, NO_LOCATION,
+                   "an MCP client does not pass its own variables on to a server: set this one "
+                   "under \"env\" in the client's configuration, and restart the server");
+}
+
 static bool add_run(Call *call, const RunSummary *summary) {
     Archive *archive = ARENA_NEW(call->arena, Archive);
     const Digest *digest =
@@ -62,6 +70,7 @@ static bool add_run(Call *call, const RunSummary *summary) {
         call_say(call, "Seed: %s", run->seed);
     if (summary->error)
         call_say(call, "Error: %s", call_code(call, summary->error));
+    explain_unset_variable(call, summary->error);
     digest_each_step(run, add_step_row, &(StepTable){call}, &call->error);
     if (run->cases > 0) {
         call_say(call, "### Fuzz\n\n%s", run->fuzz_counts);
@@ -92,12 +101,15 @@ bool view_execution(Call *call) {
                                 .seed = call_number(call, "seed", 0)};
     Session *session = session_create(call->arena, &options);
     if (!session_use(session, workspace->project, &call->error)) {
+        explain_unset_variable(call, error_message(call->arena, &call->error));
         error_append(&call->error, &workspace->spec_problems);
         return false;
     }
     const RunSummary *summary = run_single(session, path, &call->error);
-    if (error_failed(&call->error))
+    if (error_failed(&call->error)) {
+        explain_unset_variable(call, error_message(call->arena, &call->error));
         return false;
+    }
     call_say(call, "## Execution: %s", outcome_name(summary->outcome));
     if (summary->archive_path)
         return add_run(call, summary);
