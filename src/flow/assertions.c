@@ -1,6 +1,6 @@
 #include "flow/assertions.h"
 
-#include "base/utf8.h"
+#include "base/excerpt.h"
 #include "data/json.h"
 
 enum { LONGEST_VALUE_SHOWN = 200 };
@@ -14,7 +14,7 @@ typedef struct {
 
 static const char *show(Arena *arena, const Value *value) {
     String text = json_encode(arena, value);
-    String shown = utf8_truncate(text, LONGEST_VALUE_SHOWN);
+    String shown = excerpt_of(text, LONGEST_VALUE_SHOWN);
     return text_format(arena, "%s%s", string_printable(arena, shown),
                        shown.length < text.length ? "..." : "");
 }

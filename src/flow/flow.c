@@ -52,7 +52,12 @@ Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *
     pthread_mutex_init(&shared->lock, NULL);
     arena_defer(arena, release_shared, shared);
     Flow *flow = ARENA_NEW(arena, Flow);
-    *flow = (Flow){instance, connection, seed, reporter, shared};
+    *flow = (Flow){.instance = instance,
+                   .connection = connection,
+                   .seed = seed,
+                   .reporter = reporter,
+                   .shared = shared,
+                   .secret_outputs = plan_secret_outputs(arena, instance)};
     return flow;
 }
 
@@ -63,8 +68,9 @@ const Route *flow_route(const Flow *flow, const Node *node) {
         return route;
     const Plan *plan = flow->instance->plan;
     pthread_mutex_lock(&shared->lock);
+    Headers headers = plan_headers(shared->arena, plan);
     route = route_resolve(shared->arena, flow->instance->project->environment, node->name,
-                          plan->auth, &plan->headers);
+                          plan->auth, &headers);
     pthread_mutex_unlock(&shared->lock);
     atomic_store(&shared->nodes[node->index].route, route);
     return route;
@@ -91,7 +97,8 @@ static bool authenticate(const Flow *flow, Client *client, const Steps *steps, E
 
 bool flow_prepare(const Flow *flow, Client *client, Error *error) {
     const PlanInstance *instance = flow->instance;
-    return check_routes(flow, &instance->steps, error) &&
+    return secrets_are_set(&instance->plan->secret_headers, error) &&
+           check_routes(flow, &instance->steps, error) &&
            check_routes(flow, &instance->verification, error) &&
            authenticate(flow, client, &instance->steps, error) &&
            authenticate(flow, client, &instance->verification, error);

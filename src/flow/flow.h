@@ -6,7 +6,7 @@
 #define AAT_FLOW_FLOW_H
 
 #include "model/event.h"
-#include "project/plan/instance.h"
+#include "project/plan/secret_uses.h"
 #include "wire/credentials.h"
 
 /* What the runs of one command share. */
@@ -14,6 +14,7 @@ typedef struct {
     Credentials *credentials;
     ClientSettings client; /* for client_create */
     OasMode oas_mode;
+    const Secrets *secrets; /* is told of the credentials that steps meet; may be NULL */
 
     /* Takes each line that a Lua transform prints, from any lane. May be NULL. */
     void (*on_print)(void *state, String line);
@@ -36,6 +37,7 @@ typedef struct {
     uint64_t seed;
     const Reporter *reporter; /* or NULL */
     FlowShared *shared;
+    SecretOutputs secret_outputs;
 } Flow;
 
 /* Borrows its arguments, and lasts as long as `arena`, which it does not use again. */

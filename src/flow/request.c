@@ -1,6 +1,9 @@
 #include "flow/request.h"
 
 #include "base/encoding.h"
+#include "flow/secrets.h"
+#include "model/credential_names.h"
+#include "openapi/sensitive.h"
 
 #define WRONG_SECRET "aat-fuzz-wrong-credential"
 
@@ -10,23 +13,15 @@ const Auth *request_auth(const StepContext *context) {
     return context->route->auth;
 }
 
-static bool spec_names_header(const Node *node, String name) {
-    const OpenApiOperation *operation = node_operation(node);
-    for (size_t i = 0; operation && i < operation->security.count; i++)
-        LIST_EACH (const OpenApiScheme, scheme, &operation->security.items[i])
-            if (scheme->location == PARAMETER_IN_HEADER && string_is_fold(name, scheme->parameter))
-                return true;
-    return false;
-}
-
-/* Credentials also arrive as plain headers of an environment or a template. */
+/* Credentials also arrive as plain headers of an environment or a template. A template's header of
+ * a doubtful name, such as X-Project-Key, may as well choose a resource. */
 static bool is_credential(const StepContext *context, String name) {
-    static const char *const usual[] = {"Authorization", "X-API-Key", "X-Auth-Token", "Cookie"};
-    for (size_t i = 0; i < COUNT_OF(usual); i++)
-        if (string_is_fold(name, usual[i]))
-            return true;
-    return string_is_fold(name, auth_header_name(context->route->auth)) ||
-           spec_names_header(context->step->node, name);
+    const Route *route = context->route;
+    bool is_given = headers_find(&route->weaker, name) || headers_find(&route->stronger, name);
+    return (is_given ? header_name_is_credential(name) : name_is_credential(name)) ||
+           string_is_fold(name, auth_header_name(route->auth)) ||
+           operation_takes_credential_in(node_operation(context->step->node), PARAMETER_IN_HEADER,
+                                         name);
 }
 
 /* Keeps the form of the header, so that the server has to look at the secret to refuse it. */
@@ -50,6 +45,36 @@ static String wrong_credential(Arena *arena, const Header *header) {
     return string_concat(arena, string_slice(header->value, 0, scheme.length + 1), secret);
 }
 
+static String query_with_other_credentials(const StepContext *context, String query) {
+    const OpenApiOperation *operation = node_operation(context->step->node);
+    Buffer out = {.arena = context->arena};
+    for (String pair, name, value; query.length > 0 && string_next_piece(&query, '&', &pair);) {
+        string_cut(pair, '=', &name, &value);
+        bool is_secret = name_may_be_credential(name) ||
+                         operation_takes_credential_in(operation, PARAMETER_IN_QUERY, name);
+        if (is_secret && context->options->auth != CASE_AUTH_WRONG)
+            continue;
+        buffer_add_repeated(&out, '&', out.length > 0);
+        buffer_add(&out, is_secret ? name : pair);
+        buffer_add_text(&out, is_secret ? "=" WRONG_SECRET : "");
+    }
+    return buffer_string(&out);
+}
+
+static void replace_url_credentials(const StepContext *context, Request *request) {
+    UrlParts url = url_parts(request->base_url);
+    String query = query_with_other_credentials(context, url.query);
+    Buffer base = {.arena = context->arena};
+    buffer_add(&base, url.scheme);
+    if (url.userinfo.length > 0 && context->options->auth == CASE_AUTH_WRONG)
+        buffer_add_text(&base, "aat-fuzz:" WRONG_SECRET "@");
+    buffer_add(&base, url.location);
+    buffer_add_repeated(&base, '?', query.length > 0);
+    buffer_add(&base, query);
+    request->base_url = buffer_string(&base);
+    request->fixed_query = query_with_other_credentials(context, request->fixed_query);
+}
+
 static void replace_credentials(const StepContext *context, Request *request, Header other) {
     Arena *arena = context->arena;
     Headers kept = {0};
@@ -65,6 +90,52 @@ static void replace_credentials(const StepContext *context, Request *request, He
         headers_set(arena, &kept, other.name, other.value);
     }
     request->headers = kept;
+    if (request->protocol == PROTOCOL_HTTP)
+        replace_url_credentials(context, request);
+}
+
+static bool query_has(String query, String name) {
+    for (String pair, other, value; string_next_piece(&query, '&', &pair);) {
+        string_cut(pair, '=', &other, &value);
+        if (string_equal(other, name))
+            return true;
+    }
+    return false;
+}
+
+/* The pairs of `query` that `stronger` does not name. */
+static String query_without(Arena *arena, String query, String stronger) {
+    Buffer out = {.arena = arena};
+    for (String pair, name, value; query.length > 0 && string_next_piece(&query, '&', &pair);) {
+        string_cut(pair, '=', &name, &value);
+        if (query_has(stronger, name))
+            continue;
+        buffer_add_repeated(&out, '&', out.length > 0);
+        buffer_add(&out, pair);
+    }
+    return buffer_string(&out);
+}
+
+/* A parameter that the template sends too is the user's to set, unless a case is about it. */
+static void add_fixed_query(const StepContext *context, Request *request) {
+    Arena *arena = context->arena;
+    const StepOptions *options = context->options;
+    String fixed = context->route->query, path, query;
+    if (fixed.length == 0 || request->protocol != PROTOCOL_HTTP)
+        return;
+    string_cut(request->target, '?', &path, &query);
+    if (options->forced_input && query_has(query, string_of(options->forced_input)))
+        fixed = query_without(arena, fixed, string_of(options->forced_input));
+    for (size_t i = 0; options->patches && i < options->patches->count; i++)
+        if (options->patches->items[i].where == PATCH_QUERY)
+            fixed = query_without(arena, fixed, options->patches->items[i].path);
+    String own = query_without(arena, query, fixed);
+    if (own.length != query.length)
+        request->target =
+            own.length > 0
+                ? string_concat(arena, string_slice(request->target, 0, path.length + 1), own)
+                : path;
+    request->fixed_query = fixed;
 }
 
 static void apply_route(const StepContext *context, Request *request, Attempt *attempt) {
@@ -93,6 +164,7 @@ bool request_build(const StepContext *context, const Value *inputs, Header crede
     const Route *route = context->route;
     const Node *node = context->step->node;
     const StepOptions *options = context->options;
+    secrets_note_inputs(context, inputs);
     if (!node->template)
         return error_fail(error, "no template has the adapter %s",
                           text_quote(arena, node->adapter));
@@ -111,6 +183,7 @@ bool request_build(const StepContext *context, const Value *inputs, Header crede
         return false;
     if (context->step->raw_body.length > 0)
         request->body = context->step->raw_body;
+    add_fixed_query(context, request);
     apply_route(context, request, attempt);
     if (options->auth != CASE_AUTH_OWN)
         replace_credentials(context, request, credential);

@@ -1,5 +1,6 @@
 #include "flow/response.h"
 
+#include "flow/secrets.h"
 #include "lang/extract.h"
 
 static bool rule_matches(Arena *arena, const ErrorRule *rule, const Value *body) {
@@ -70,6 +71,7 @@ static void extract(const StepContext *context, const Value *inputs, Attempt *at
 void response_read(const StepContext *context, const Value *inputs, Attempt *attempt) {
     const Response *response = attempt->response;
     attempt->body = response_json(context->arena, response);
+    Map wordlike = secrets_note_response(context, attempt);
     attempt->status = response->status;
     attempt->category = error_category_of_status(response->status);
     if (response->status >= 400)
@@ -82,6 +84,7 @@ void response_read(const StepContext *context, const Value *inputs, Attempt *att
     }
     /* Even a body with an error is extracted from, because assertions may read the outputs. */
     extract(context, inputs, attempt);
+    secrets_note_outputs(context, attempt->outputs, &wordlike);
 }
 
 void response_check_spec(const StepContext *context, Attempt *attempt) {

@@ -40,7 +40,8 @@ static void add_exchange(Arena *arena, Value *record, const Attempt *attempt) {
     }
     if (attempt->response)
         value_add(arena, record, "response",
-                  record_of_response(arena, attempt->response, attempt->body));
+                  record_of_response(arena, attempt->response,
+                                     attempt->shown_body ? attempt->shown_body : attempt->body));
     value_add(arena, record, "outputs", sorted(arena, recorded_outputs(attempt)));
 }
 

@@ -35,6 +35,7 @@ typedef struct {
 
     const Response *response;    /* or NULL */
     const Value *body;           /* the response's, if it is JSON */
+    const Value *shown_body;     /* for the record: `body` with its credentials redacted; or NULL */
     const BodyError *body_error; /* or NULL */
     int status;                  /* effective: the body error's if it has one; 0 without response */
 

@@ -1,12 +1,16 @@
 #include "infer/access.h"
 
-#include "names/words.h"
+#include "base/file.h"
+#include "model/credential_names.h"
 
-bool header_is_credential(Arena *arena, const OpenApi *spec, String name) {
-    const char *words = words_of(arena, name);
-    if (words_use(words, "authorization auth cookie token key apikey secret session password") &&
-        !words_use(words, "idempotency"))
-        return true;
+/* An environment document on its way. */
+typedef struct {
+    Arena *arena;
+    NameList *variables; /* NULL if secrets are written out */
+    Value *vars;
+} Draft;
+
+static bool spec_has_scheme_named(const OpenApi *spec, String name) {
     const Value *root = spec ? spec->root : NULL;
     const Value *schemes = value_get(value_get(root, "components"), "securitySchemes");
     VALUE_EACH_MEMBER (scheme, schemes ? schemes : value_get(root, "securityDefinitions"))
@@ -15,27 +19,99 @@ bool header_is_credential(Arena *arena, const OpenApi *spec, String name) {
     return false;
 }
 
-/* The same name as in a cause's curl line, so that one export serves both. */
-static const char *variable_for(Arena *arena, const char *prefix, String header) {
-    Buffer name = {.arena = arena};
-    buffer_add_text(&name, prefix);
-    for (size_t i = 0; i < header.length; i++) {
-        char c = header.bytes[i];
-        buffer_add_byte(&name, ascii_is_letter(c) || ascii_is_digit(c) ? ascii_upper(c) : '_');
-    }
-    return buffer_text(&name);
+bool header_is_credential(Arena *arena, const OpenApi *spec, String name) {
+    (void)arena;
+    return header_name_is_credential(name) || spec_has_scheme_named(spec, name);
 }
 
-static const Value *auth_block(Arena *arena, const Header *header, const char *prefix,
-                               NameList *variables) {
+bool access_has_credential(const Access *access, const OpenApi *spec) {
+    LIST_EACH (const Header, header, &access->headers)
+        if (header_name_is_credential(header->name) || spec_has_scheme_named(spec, header->name))
+            return true;
+    UrlParts url = url_parts(string_of(access->url));
+    for (String pair, name, value; string_next_piece(&url.query, '&', &pair);)
+        if (string_cut(pair, '=', &name, &value) &&
+            (name_may_be_credential(name) || spec_has_scheme_named(spec, name)))
+            return true;
+    return url.userinfo.length > 0;
+}
+
+void access_add_secrets(const Access *access, const char *spec, const Secrets *secrets) {
+    secrets_add_url(secrets, string_of(access->url));
+    LIST_EACH (const Header, header, &access->headers)
+        secrets_add_header(secrets, *header);
+    LIST_EACH (const Header, header, &access->other_headers)
+        secrets_add_header(secrets, *header);
+    if (strstr(spec, "://"))
+        secrets_add_url(secrets, string_of(spec));
+}
+
+const char *access_spec_title(Arena *arena, const char *spec) {
+    if (strstr(spec, "://"))
+        spec = string_to_text(arena, url_parts(string_of(spec)).location);
+    return path_without_extension(arena, path_base(spec));
+}
+
+/* `secret` itself, or a mention of a var that is read from the variable AAT_`kind``name`. That is
+ * the variable of a cause's curl line too, so one export serves both. */
+static String secret_text(const Draft *draft, const char *kind, String name, String secret) {
+    Arena *arena = draft->arena;
+    if (!draft->variables)
+        return secret;
+    bool needs_kind = !*kind && !ascii_is_letter(name.bytes[0]);
+    const char *var = credential_variable(arena, needs_kind ? "HEADER_" : kind, name);
+    const char *variable = credential_variable(arena, text_format(arena, "AAT_%s", kind), name);
+    /* A parameter may be given twice. */
+    for (int count = 2; value_get(draft->vars, var); count++) {
+        var = text_format(arena, "%s_%d", credential_variable(arena, kind, name), count);
+        variable = text_format(arena, "AAT_%s", var);
+    }
+    value_add(arena, draft->vars, var, secret_variable_encode(arena, variable));
+    LIST_PUSH(arena, draft->variables, variable);
+    return string_format(arena, "${%s}", var);
+}
+
+static String base_url_text(const Draft *draft, const UrlParts *url) {
+    Buffer out = {.arena = draft->arena};
+    buffer_add(&out, url->scheme);
+    buffer_add(&out, user_name_is_secret(url->user, url->password)
+                         ? secret_text(draft, "URL_", STRING("USER"), url->user)
+                         : url->user);
+    if (url->password.length > 0) {
+        buffer_add_byte(&out, ':');
+        buffer_add(&out, secret_text(draft, "URL_", STRING("PASSWORD"), url->password));
+    }
+    buffer_add_repeated(&out, '@', url->userinfo.length > 0);
+    buffer_add(&out, url->location);
+    return buffer_string(&out);
+}
+
+static String query_text(const Draft *draft, String query) {
+    Buffer out = {.arena = draft->arena};
+    for (String pair, name, value; string_next_piece(&query, '&', &pair);) {
+        if (!string_cut(pair, '=', &name, &value)) {
+            value = name;
+            name = STRING("");
+        }
+        buffer_add_repeated(&out, '&', out.length > 0);
+        buffer_add(&out, string_slice(pair, 0, pair.length - value.length));
+        buffer_add(&out, given_value_is_secret(name, value)
+                             ? secret_text(draft, "QUERY_", name, value)
+                             : value);
+    }
+    return buffer_string(&out);
+}
+
+static const Value *auth_block(const Draft *draft, const Header *header, const char *prefix) {
+    Arena *arena = draft->arena;
     Value *block = value_object(arena), *credentials = value_object(arena);
     Value *key = value_object(arena);
-    value_add_text(arena, key, "source", variables ? "env" : "literal");
-    if (variables) {
-        const char *variable = variable_for(arena, prefix, header->name);
-        value_add_text(arena, key, "var", variable);
-        LIST_PUSH(arena, variables, variable);
+    if (draft->variables) {
+        const char *variable = credential_variable(arena, prefix, header->name);
+        key = secret_variable_encode(arena, variable);
+        LIST_PUSH(arena, draft->variables, variable);
     } else {
+        value_add_text(arena, key, "source", "literal");
         value_add(arena, key, "value", value_string(arena, header->value));
     }
     value_add(arena, credentials, "key", key);
@@ -67,33 +143,32 @@ static Value *as_multiple(Arena *arena, const Value *block, const Value *vars) {
 
 Value *access_environment(Arena *arena, const Access *access, const OpenApi *spec,
                           NameList *variables) {
-    Value *block = value_object(arena), *headers = value_object(arena), *vars = value_object(arena);
+    const Draft draft = {.arena = arena, .variables = variables, .vars = value_object(arena)};
+    Value *block = value_object(arena), *headers = value_object(arena);
     const Header *credential = main_credential(arena, access, spec);
+    UrlParts url = url_parts(string_of(access->url));
     value_add_text(arena, block, "environment", ACCESS_ENVIRONMENT);
-    value_add_text(arena, block, "apiBaseUrl", access->url);
+    value_add_string(arena, block, "apiBaseUrl", base_url_text(&draft, &url));
+    value_add_string(arena, block, "query", query_text(&draft, url.query));
     LIST_EACH (const Header, header, &access->headers) {
         String value = header->value;
         if (header == credential)
             continue;
-        /* An environment has one auth block, so a further secret is left for --var to give. */
-        if (variables && header_is_credential(arena, spec, header->name)) {
-            const char *variable = variable_for(arena, "", header->name);
-            value_add(arena, vars, variable, value_text(arena, ""));
-            value = string_format(arena, "${%s}", variable);
-        }
+        if (value.length > 0 && !header_name_is_plain(header->name))
+            value = secret_text(&draft, "", header->name, value);
         value_add_member(arena, headers, header->name, value_string(arena, value));
     }
     value_add(arena, block, "headers", headers->count > 0 ? headers : NULL);
     if (credential)
-        value_add(arena, block, "auth", auth_block(arena, credential, "AAT_", variables));
+        value_add(arena, block, "auth", auth_block(&draft, credential, "AAT_"));
     if (access->other_headers.count > 0)
         value_add(arena, block, "otherAuth",
-                  auth_block(arena, access->other_headers.items, "AAT_OTHER_", variables));
+                  auth_block(&draft, access->other_headers.items, "AAT_OTHER_"));
     if (access->interval > 0) {
         Value *settings = value_object(arena);
         value_add_text(arena, settings, "minRequestInterval",
                        text_format(arena, "%lldus", (long long)(access->interval / MICROSECOND)));
         value_add(arena, block, "settings", settings);
     }
-    return vars->count > 0 ? as_multiple(arena, block, vars) : block;
+    return draft.vars->count > 0 ? as_multiple(arena, block, draft.vars) : block;
 }

@@ -1,6 +1,6 @@
 #include "lang/expression.h"
 
-#include "base/utf8.h"
+#include "base/excerpt.h"
 #include "lang/term.h"
 
 #define QUOTED_LIMIT 200
@@ -75,7 +75,7 @@ static const Node *compile_string(Arena *arena, Expression *expression, const Va
         if (braces.close == NOT_FOUND) {
             if (braces.open != NOT_FOUND)
                 error_set(error, string->location, "unclosed expression in %s: \"}}\" is missing",
-                          string_quote(error->arena, utf8_truncate(text, QUOTED_LIMIT)));
+                          string_quote(error->arena, excerpt_of(text, QUOTED_LIMIT)));
             LIST_PUSH(arena, &node->pieces, piece);
             break;
         }
@@ -83,7 +83,7 @@ static const Node *compile_string(Arena *arena, Expression *expression, const Va
         const char *problem = term_parse(arena, braces.inner, term);
         if (problem)
             error_set(error, string->location, "invalid expression {{%s}}: %s",
-                      string_printable(error->arena, utf8_truncate(braces.inner, QUOTED_LIMIT)),
+                      string_printable(error->arena, excerpt_of(braces.inner, QUOTED_LIMIT)),
                       problem);
         else
             note_term(arena, expression, term, string->location);

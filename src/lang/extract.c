@@ -1,6 +1,6 @@
 #include "lang/extract.h"
 
-#include "base/utf8.h"
+#include "base/excerpt.h"
 #include "data/json.h"
 #include "lang/transform.h"
 
@@ -110,7 +110,7 @@ static bool fail_not_json(Arena *arena, String body, Error *error) {
     return error_fail(error,
                       "cannot extract outputs: the response body is not valid JSON (%s); it "
                       "starts %s",
-                      error_message(arena, &cause), string_quote(arena, utf8_truncate(body, 40)));
+                      error_message(arena, &cause), string_quote(arena, excerpt_of(body, 40)));
 }
 
 bool extract_outputs(Arena *arena, const Template *template, const ExtractSource *source,

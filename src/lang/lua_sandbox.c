@@ -3,7 +3,7 @@
 #include <lualib.h>
 #include <stdlib.h>
 
-#include "base/utf8.h"
+#include "base/excerpt.h"
 
 #define INSTRUCTIONS_PER_CHECK 100
 #define MESSAGE_LIMIT 1000
@@ -130,7 +130,7 @@ static const char *describe_error(Arena *arena, lua_State *lua) {
         return text_format(arena, "it raised a %s as its error", luaL_typename(lua, -1));
     String message;
     message.bytes = lua_tolstring(lua, -1, &message.length);
-    message = utf8_truncate(message, MESSAGE_LIMIT);
+    message = excerpt_of(message, MESSAGE_LIMIT);
     if (string_starts_with(message, STRING("line:")))
         message = string_concat(arena, STRING("line "), string_slice(message, 5, NOT_FOUND));
     return text_copy(arena, string_printable(arena, message));

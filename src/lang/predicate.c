@@ -1,4 +1,4 @@
-#include "base/utf8.h"
+#include "base/excerpt.h"
 #include "data/number.h"
 #include "lang/predicate_tree.h"
 
@@ -20,10 +20,10 @@ static const char *describe(Arena *arena, const Value *value) {
         return value->boolean ? "the boolean true" : "the boolean false";
     case VALUE_NUMBER:
         return text_format(arena, "the number %s",
-                           string_printable(arena, utf8_truncate(value->text, SHOWN_LIMIT)));
+                           string_printable(arena, excerpt_of(value->text, SHOWN_LIMIT)));
     case VALUE_STRING:
         return text_format(arena, "the string %s",
-                           string_quote(arena, utf8_truncate(value->text, SHOWN_LIMIT)));
+                           string_quote(arena, excerpt_of(value->text, SHOWN_LIMIT)));
     case VALUE_ARRAY:
         return "a list";
     case VALUE_OBJECT:

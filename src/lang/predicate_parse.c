@@ -1,5 +1,5 @@
+#include "base/excerpt.h"
 #include "base/map.h"
-#include "base/utf8.h"
 #include "data/number.h"
 #include "lang/predicate_tree.h"
 
@@ -23,8 +23,8 @@ static const Clause *fail(Parser *parser, const char *problem) {
     Arena *arena = parser->error->arena;
     String rest = string_slice(parser->text, parser->at, NOT_FOUND);
     error_set(parser->error, parser->location, "invalid predicate %s: %s at %s",
-              string_quote(arena, utf8_truncate(parser->text, QUOTED_LIMIT)), problem,
-              rest.length > 0 ? string_quote(arena, utf8_truncate(rest, 20)) : "the end");
+              string_quote(arena, excerpt_of(parser->text, QUOTED_LIMIT)), problem,
+              rest.length > 0 ? string_quote(arena, excerpt_of(rest, 20)) : "the end");
     return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "mcp/workspace.h"
 
-#include "run/session.h"
+#include "mcp/variables.h"
+#include "project/plan/secret_uses.h"
 
 static void warn_of(Error *error, const Error *problems, const char *consequence) {
     LIST_EACH (const Problem, problem, &problems->problems)
@@ -8,13 +9,14 @@ static void warn_of(Error *error, const Error *problems, const char *consequence
                    problem_message(error->arena, problem));
 }
 
-static bool load_environment(Workspace *workspace, Error *error) {
+static bool load_environment(Workspace *workspace, const NameList *allowed, Error *error) {
     Project *project = workspace->project;
     const EnvironmentFlags *flags = &workspace->environment_flags;
     Error *problems = &workspace->environment_problems;
     project->environment = environment_load(project->arena, &project->manifest, flags, problems);
     if (project->environment) {
-        redactor_add_environment(project->arena, workspace->redactor, project->environment);
+        secrets_add_environment(redactor_secrets(workspace->redactor), project->environment);
+        variables_restrict(project, allowed);
     } else if (flags->name || flags->variables.count) {
         error_append(error, problems);
         return false;
@@ -42,7 +44,7 @@ static void load_specs(Workspace *workspace, Error *error) {
 }
 
 Workspace *workspace_load(Arena *arena, const PathFlags *paths, const EnvironmentFlags *flags,
-                          Error *error) {
+                          const NameList *allowed_variables, Error *error) {
     Manifest manifest;
     if (!manifest_find(arena, paths, &manifest, error) ||
         (!manifest.path && !manifest_lacks(&manifest, "graph", NULL, error)))
@@ -57,8 +59,10 @@ Workspace *workspace_load(Arena *arena, const PathFlags *paths, const Environmen
         .spec_problems.arena = arena,
         .redactor = redactor_create(arena),
     };
-    if (!workspace->project || !load_environment(workspace, error))
+    if (!workspace->project || !load_environment(workspace, allowed_variables, error))
         return NULL;
     load_specs(workspace, error);
+    LIST_EACH (Node *const, node, &workspace->project->graph->nodes)
+        secrets_add_node(redactor_secrets(workspace->redactor), workspace->project, *node);
     return workspace;
 }

@@ -15,8 +15,9 @@ typedef struct {
 } Workspace;
 
 /* Needs a manifest, a graph and templates; and an environment only if `flags` ask for one. What
- * else fails to load is a warning in `error`. Overlays never apply. NULL on failure. */
+ * else fails to load is a warning in `error`. Overlays never apply. For `allowed_variables` see
+ * variables.h. NULL on failure. */
 Workspace *workspace_load(Arena *arena, const PathFlags *paths, const EnvironmentFlags *flags,
-                          Error *error);
+                          const NameList *allowed_variables, Error *error);
 
 #endif

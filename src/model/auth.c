@@ -28,18 +28,22 @@ const char *secret_read(const SecretReference *reference, Error *error) {
     return NULL;
 }
 
+bool secrets_are_set(const SecretReferences *references, Error *error) {
+    bool all_set = true;
+    LIST_EACH (const SecretReference, reference, references)
+        all_set &= secret_read(reference, error) != NULL;
+    return all_set;
+}
+
 const char *auth_header_name(const Auth *auth) {
     if (!auth || auth->type == AUTH_NONE)
         return NULL;
     return auth->type == AUTH_API_KEY ? auth->header_name : "Authorization";
 }
 
-void auth_collect_secrets(Arena *arena, const Auth *auth, StringList *secrets) {
-    for (size_t i = 0; auth && i < auth->credentials.count; i++) {
-        const SecretReference *reference = &auth->credentials.items[i];
-        String secret = string_of(secret_read(reference, NULL));
-        if (secret.length > 0 && !text_equal(reference->name, "username") &&
-            !text_equal(reference->name, "clientId"))
-            LIST_PUSH(arena, secrets, secret);
-    }
+Value *secret_variable_encode(Arena *arena, const char *variable) {
+    Value *reference = value_object(arena);
+    value_add_text(arena, reference, "source", "env");
+    value_add_text(arena, reference, "var", variable);
+    return reference;
 }

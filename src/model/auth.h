@@ -15,9 +15,11 @@ typedef struct {
     Location location;
 } SecretReference;
 
+typedef LIST(SecretReference) SecretReferences;
+
 typedef struct {
     AuthType type;
-    LIST(SecretReference) credentials;
+    SecretReferences credentials;
     const char *header_name, *value_prefix; /* apikey */
     const char *token_url, *grant_type;     /* oauth2; a NULL grant type is "password" */
     Headers extra_params;                   /* oauth2; these names are case-sensitive */
@@ -31,12 +33,14 @@ const SecretReference *auth_credential(const Auth *auth, const char *name);
  * its variable is unset or its source unknown. */
 const char *secret_read(const SecretReference *reference, Error *error);
 
+/* Whether each can be read. */
+bool secrets_are_set(const SecretReferences *references, Error *error);
+
 /* The header that carries the credential; NULL for no auth. `auth` may be NULL. */
 const char *auth_header_name(const Auth *auth);
 
-/* Appends the block's secrets: every credential that resolves and is not empty, but for
- * `username` and `clientId`. `auth` may be NULL. */
-void auth_collect_secrets(Arena *arena, const Auth *auth, StringList *secrets);
+/* {source: env, var: `variable`} */
+Value *secret_variable_encode(Arena *arena, const char *variable);
 
 /* Paths are ready to open. A zeroed one verifies against the system's roots. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "model/case.h"
 
-#include "base/utf8.h"
+#include "base/excerpt.h"
 #include "data/json.h"
 
 #define SHOWN_VALUE_LIMIT 40
@@ -8,13 +8,13 @@
 static void describe_value(Buffer *out, const Value *value) {
     /* A string may be megabytes long, and only its start is shown. */
     String text = value_is(value, VALUE_STRING)
-                      ? string_of(string_quote(out->arena, utf8_truncate(value->text, 64)))
+                      ? string_of(string_quote(out->arena, excerpt_of(value->text, 64)))
                       : string_of(string_printable(out->arena, json_encode(out->arena, value)));
     if (text.length <= SHOWN_VALUE_LIMIT) {
         buffer_add(out, text);
         return;
     }
-    buffer_add(out, utf8_truncate(text, SHOWN_VALUE_LIMIT - 3));
+    buffer_add(out, excerpt_of(text, SHOWN_VALUE_LIMIT - 3));
     buffer_add_text(out, "...");
 }
 

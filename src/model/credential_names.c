@@ -1,9 +1,19 @@
 #include "model/credential_names.h"
 
+#include <stdatomic.h>
+
 #include "base/buffer.h"
 #include "base/name_words.h"
 
-typedef enum { CREDENTIAL_NO, CREDENTIAL_MAYBE, CREDENTIAL_YES } Judgement;
+typedef enum {
+    CREDENTIAL_NO = 1,
+    CREDENTIAL_BOOKMARK,
+    CREDENTIAL_FORM, /* whatever the object around it is */
+    CREDENTIAL_MAYBE,
+    CREDENTIAL_YES,
+} Judgement;
+
+#define JUDGEMENT_BITS ((uint64_t)7)
 
 /* A compound is named by its last word: an accessToken is a token, and a tokenType is a type. */
 typedef struct {
@@ -76,7 +86,9 @@ static Judgement judge_compound(Compound name) {
         word_is_one_of(name.qualifier, "access refresh auth id api session"))
         return CREDENTIAL_YES;
     if (name.is_bookmark)
-        return CREDENTIAL_NO;
+        return CREDENTIAL_BOOKMARK;
+    if (name.head.length == 0)
+        return CREDENTIAL_FORM;
     if (word_is_one_of(name.head, "token tokens"))
         return CREDENTIAL_YES;
     if (word_is_one_of(name.head, "key keys"))
@@ -96,13 +108,22 @@ static Judgement judge_compound(Compound name) {
                : CREDENTIAL_NO;
 }
 
+/* Every key of every answer is judged, and an API has few names, so the verdicts are kept. */
 static Judgement judge(String name) {
+    static _Atomic uint64_t recent[1024];
+    uint64_t hash = string_hash(name);
+    _Atomic uint64_t *slot = &recent[hash % COUNT_OF(recent)];
+    uint64_t kept = atomic_load_explicit(slot, memory_order_relaxed);
+    if (kept && (kept ^ hash) <= JUDGEMENT_BITS)
+        return (Judgement)(kept & JUDGEMENT_BITS);
+
     Arena *scratch = arena_create();
     StringList words = name_words(scratch, name);
     Compound compound = compound_of(&words);
     split_head(&compound);
     Judgement judgement = judge_compound(compound);
     arena_destroy(scratch);
+    atomic_store_explicit(slot, (hash & ~JUDGEMENT_BITS) | judgement, memory_order_relaxed);
     return judgement;
 }
 
@@ -111,7 +132,18 @@ bool name_is_credential(String name) {
 }
 
 bool name_may_be_credential(String name) {
-    return judge(name) != CREDENTIAL_NO;
+    return judge(name) >= CREDENTIAL_MAYBE;
+}
+
+bool member_is_credential(String parent, String name) {
+    Judgement own = judge(name);
+    if (own == CREDENTIAL_YES)
+        return !string_is_fold(name, "token") || !name_is_bookmark(parent);
+    return own >= CREDENTIAL_FORM && name.length > 0 && name_is_credential(parent);
+}
+
+bool name_is_bookmark(String name) {
+    return judge(name) == CREDENTIAL_BOOKMARK;
 }
 
 /* A header is seldom the ID of a resource, so the doubt goes the other way. */

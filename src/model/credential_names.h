@@ -1,5 +1,5 @@
 /* credential_names.h: whether the name of a field, parameter, cookie or header says that its value
- * is a credential. The one place that knows those words. Pure. */
+ * is a credential. The one place that knows those words. */
 #ifndef AAT_MODEL_CREDENTIAL_NAMES_H
 #define AAT_MODEL_CREDENTIAL_NAMES_H
 
@@ -13,6 +13,13 @@ bool name_is_credential(String name);
 /* Also a name that is a credential in some APIs and an ID in others: key, session, code, sig. For
  * where a wrong yes costs little, such as not reusing a value. */
 bool name_may_be_credential(String name);
+
+/* The same as name_is_credential for a member of the object `parent`, which may be empty. So
+ * {secret: {value}} and {apiKeys: [{key}]} are credentials, and {pagination: {token}} is none. */
+bool member_is_credential(String parent, String name);
+
+/* It marks a place in a list, or one request among retries: next, cursor, idempotencyKey. */
+bool name_is_bookmark(String name);
 
 /* Authorization, Cookie, X-Api-Key, Private-Token, X-Session-Id. Not Idempotency-Key. */
 bool header_name_is_credential(String name);

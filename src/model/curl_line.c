@@ -2,7 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "model/credential_names.h"
 #include "model/record.h"
+#include "model/url_parts.h"
 
 #define SECRET_VARIABLE "AAT_SECRET"
 /* An argument may have 128 KB on Linux. A shell's own printf has no limit. */
@@ -68,7 +70,29 @@ static void add_printf(Buffer *out, String text) {
         buffer_add_text(out, " \"$" SECRET_VARIABLE "\"");
 }
 
-void shell_add_word(Buffer *out, String text) {
+/* The variable for the secret that starts at `at`. */
+typedef const char *VariableNamer(Arena *arena, String text, size_t at);
+
+static const char *any_secret(Arena *arena, String text, size_t at) {
+    (void)arena, (void)text, (void)at;
+    return SECRET_VARIABLE;
+}
+
+/* The names that a saved project reads too. */
+static const char *secret_of_url(Arena *arena, String url, size_t at) {
+    String before = string_slice(url, 0, at);
+    size_t query = string_find_byte(before, '?', 0), pair = string_find_last_byte(before, '&');
+    if (query != NOT_FOUND && string_ends_with(before, STRING("="))) {
+        size_t start = (pair != NOT_FOUND && pair > query ? pair : query) + 1;
+        return credential_variable(arena, "AAT_QUERY_", string_slice(url, start, at - 1));
+    }
+    UrlParts parts = url_parts(url);
+    if (at >= parts.scheme.length + parts.userinfo.length)
+        return SECRET_VARIABLE;
+    return at == parts.scheme.length ? "AAT_URL_USER" : "AAT_URL_PASSWORD";
+}
+
+static void add_word(Buffer *out, String text, VariableNamer *variable_at) {
     buffer_add_byte(out, ' ');
     if (text.length == 0) {
         buffer_add_text(out, "''");
@@ -79,13 +103,18 @@ void shell_add_word(Buffer *out, String text) {
         add_printf(out, text);
         buffer_add_text(out, ")\"");
     } else {
-        for (size_t at; (at = string_find(text, STRING(REDACTED), 0)) != NOT_FOUND;) {
-            add_quoted(out, string_slice(text, 0, at));
-            buffer_add_text(out, "\"$" SECRET_VARIABLE "\"");
-            text = string_slice(text, at + strlen(REDACTED), NOT_FOUND);
+        size_t done = 0;
+        for (size_t at; (at = string_find(text, STRING(REDACTED), done)) != NOT_FOUND;) {
+            add_quoted(out, string_slice(text, done, at));
+            buffer_format(out, "\"$%s\"", variable_at(out->arena, text, at));
+            done = at + strlen(REDACTED);
         }
-        add_quoted(out, text);
+        add_quoted(out, string_slice(text, done, NOT_FOUND));
     }
+}
+
+void shell_add_word(Buffer *out, String text) {
+    add_word(out, text, any_secret);
 }
 
 static const Value *value_set_by_case(const Value *fuzz, String name) {
@@ -110,9 +139,7 @@ static void add_hidden_header(Buffer *out, String name, const Value *fuzz) {
     buffer_add_text(out, is_wrong                        ? ": ${AAT_WRONG_"
                          : value_is_text(whose, "other") ? ": $AAT_OTHER_"
                                                          : ": $AAT_");
-    for (size_t i = 0; i < name.length; i++)
-        buffer_add_byte(
-            out, is_made_of(string_slice(name, i, i + 1), "") ? ascii_upper(name.bytes[i]) : '_');
+    buffer_add_text(out, credential_variable(out->arena, "", name));
     buffer_add_text(out, is_wrong ? ":-wrong}\"" : "\"");
 }
 
@@ -184,7 +211,7 @@ static void add_url(Buffer *out, String url) {
     /* An imported archive could hold an option in place of a URL. */
     if (!string_starts_with(url, STRING("http")))
         buffer_add_text(out, " --url");
-    shell_add_word(out, buffer_string(&sendable));
+    add_word(out, buffer_string(&sendable), secret_of_url);
 }
 
 static void add_curl(Buffer *out, const Value *request, const Value *fuzz, String body,

@@ -97,6 +97,9 @@ String request_url(Arena *arena, const Request *request) {
     if (query.length > 0)
         buffer_add_byte(&url, '?');
     buffer_add(&url, query);
+    if (request->fixed_query.length > 0)
+        buffer_add_byte(&url, query.length > 0 ? '&' : '?');
+    buffer_add(&url, request->fixed_query);
     return buffer_string(&url);
 }
 

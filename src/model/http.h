@@ -39,12 +39,13 @@ typedef struct {
     const char *method; /* "GRPC" for gRPC */
     String base_url;    /* from the route; rendering a template leaves it empty */
     String target;      /* the encoded path and query; for gRPC, pkg.Service/Method */
+    String fixed_query; /* the environment's; it follows the target's, out of reach of cases */
     Headers headers;    /* or gRPC metadata */
     String body;        /* for gRPC, the message as JSON */
 } Request;
 
 /* The base URL less its trailing slashes, then the target, whose query replaces the base URL's
- * unless it is empty. Nothing is normalised. A NUL follows the result. */
+ * unless it is empty, then the fixed query. Nothing is normalised. A NUL follows the result. */
 String request_url(Arena *arena, const Request *request);
 
 /* The target without its query or a final slash. */

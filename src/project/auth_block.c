@@ -43,6 +43,23 @@ bool decode_secret(Decoder *decoder, const Value *value, void *target) {
     return decoder->error->problems.count == first;
 }
 
+bool decode_texts_or_secrets(Decoder *decoder, const Value *value, Headers *texts,
+                             SecretReferences *references) {
+    if (!decode_expect_mapping(decoder, value))
+        return false;
+    Value *plain = value_copy_shallow(decoder->arena, value);
+    bool good = true;
+    VALUE_EACH_MEMBER (member, value) {
+        SecretReference secret;
+        if (!value_get(member->value, "source"))
+            continue;
+        good &= decode_member(decoder, member, decode_secret, &secret);
+        LIST_PUSH(decoder->arena, references, secret);
+        value_set(decoder->arena, plain, member->key, NULL);
+    }
+    return decode_headers(decoder, plain, texts) && good;
+}
+
 /* The target is the whole Auth. */
 static bool decode_credentials(Decoder *decoder, const Value *value, void *target) {
     if (!decode_expect_mapping(decoder, value))
@@ -113,7 +130,7 @@ bool decode_auth(Decoder *decoder, const Value *value, void *target) {
     return good;
 }
 
-static Value *encode_secret(Arena *arena, const SecretReference *secret) {
+Value *secret_encode(Arena *arena, const SecretReference *secret) {
     Value *object = value_object(arena);
     value_add_text(arena, object, "source", secret->source);
     value_add_text(arena, object, "var", secret->variable);
@@ -124,7 +141,7 @@ static Value *encode_secret(Arena *arena, const SecretReference *secret) {
 Value *auth_encode(Arena *arena, const Auth *auth) {
     Value *credentials = value_object(arena);
     LIST_EACH (const SecretReference, secret, &auth->credentials)
-        value_add(arena, credentials, secret->name, encode_secret(arena, secret));
+        value_add(arena, credentials, secret->name, secret_encode(arena, secret));
     Value *parameters = value_object(arena);
     LIST_EACH (const Header, parameter, &auth->extra_params)
         value_add_member(arena, parameters, parameter->name, value_string(arena, parameter->value));

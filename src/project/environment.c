@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "model/credential_names.h"
 #include "project/environment_block.h"
 #include "project/environment_file.h"
 #include "wire/address.h"
@@ -93,7 +94,8 @@ Environment *environment_load(Arena *arena, const Manifest *manifest, const Envi
 }
 
 const char *environment_value(const Environment *environment, const char *key) {
-    const char *value = getenv(key);
+    const NameList *readable = environment ? environment->readable_variables : NULL;
+    const char *value = !readable || names_contain(readable, key) ? getenv(key) : NULL;
     if ((!value || !*value) && environment)
         value = map_get_text(&environment->values, key);
     return value && *value ? value : NULL;
@@ -107,37 +109,39 @@ const Auth *environment_run_auth(const Environment *environment, const Auth *pla
     return plan_auth ? plan_auth : auth;
 }
 
-typedef struct {
-    Arena *arena;
-    StringList *secrets;
-    NameList *header_names;
-} Collector;
-
-static void collect_auth(const Collector *collector, const Auth *auth) {
-    auth_collect_secrets(collector->arena, auth, collector->secrets);
-    if (auth && auth->type == AUTH_API_KEY)
-        names_add_unique(collector->arena, collector->header_names, auth->header_name);
+static void add_overrides(const Secrets *secrets, const Overrides *overrides) {
+    LIST_EACH (const Override, override, overrides) {
+        secrets_add_auth(secrets, override->auth);
+        secrets_add_file_headers(secrets, &override->headers);
+        secrets_add_url(secrets, string_of(override->base_url));
+    }
 }
 
-static void collect_overrides(const Collector *collector, const Overrides *overrides) {
-    LIST_EACH (const Override, override, overrides)
-        collect_auth(collector, override->auth);
-}
-
-void environment_collect_secrets(Arena *arena, const Environment *environment,
-                                 const Auth *plan_auth, StringList *secrets,
-                                 NameList *header_names) {
-    const Collector collector = {arena, secrets, header_names};
-    collect_auth(&collector, plan_auth);
-    collect_auth(&collector, environment->auth);
-    collect_auth(&collector, environment->other_auth);
-    collect_overrides(&collector, &environment->overrides);
+void secrets_add_environment(const Secrets *secrets, const Environment *environment) {
+    secrets_add_auth(secrets, environment->auth);
+    secrets_add_auth(secrets, environment->other_auth);
+    secrets_add_file_headers(secrets, &environment->headers);
+    secrets_add_url(secrets, string_of(environment->base_url));
+    secrets_add_query(secrets, environment->query);
+    add_overrides(secrets, &environment->overrides);
+    add_overrides(secrets, &environment->url_overrides);
     LIST_EACH (const Overlay, overlay, &environment->overlays) {
-        collect_auth(&collector, overlay->auth);
-        collect_overrides(&collector, &overlay->overrides);
+        secrets_add_auth(secrets, overlay->auth);
+        secrets_add_file_headers(secrets, &overlay->headers);
+        add_overrides(secrets, &overlay->overrides);
+    }
+    MAP_EACH (entry, &environment->values)
+        if (name_is_credential(entry->key))
+            secrets_add_credential(secrets, SECRET_GIVEN, string_of(entry->value));
+    LIST_EACH (const SecretReference, var, &environment->secret_vars) {
+        String value = string_of(secret_read(var, NULL));
+        if (given_value_is_secret(string_of(var->name), value))
+            secrets_add_credential(secrets, SECRET_GIVEN, value);
+        LIST_EACH (const Header, header, &environment->headers)
+            if (string_equal(header->value, value))
+                secrets_add_header(secrets, *header);
     }
     const SecretReference *llm_key = environment->llm_key;
-    const char *key = llm_key && llm_key->source ? secret_read(llm_key, NULL) : NULL;
-    if (key && *key)
-        LIST_PUSH(arena, secrets, string_of(key));
+    if (llm_key && llm_key->source)
+        secrets_add(secrets, SECRET_GIVEN, string_of(secret_read(llm_key, NULL)));
 }

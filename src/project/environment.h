@@ -3,7 +3,7 @@
 #define AAT_PROJECT_ENVIRONMENT_H
 
 #include "base/map.h"
-#include "model/auth.h"
+#include "model/secrets.h"
 #include "model/status.h"
 #include "project/manifest.h"
 
@@ -54,11 +54,15 @@ typedef struct {
     const Auth *auth;       /* the file's own, or NULL; a run asks environment_run_auth */
     const Auth *other_auth; /* a second user's, or NULL */
     Headers headers;
-    Map values; /* key to `const char *` */
+    String query; /* as written, and sent with every request to `base_url` */
+    Map values;   /* key to `const char *` */
     Overrides overrides;
     Settings settings;
     TlsSettings tls, grpc_tls;
     const SecretReference *llm_key; /* only so that it is redacted */
+    SecretReferences secret_vars;   /* the `vars` that were read as secrets; an unset one gave "" */
+    const NameList
+        *readable_variables; /* those of the process that `{{env.KEY}}` sees; NULL for all */
 
     LIST(Overlay) overlays;  /* weakest first */
     Overrides url_overrides; /* from --override: only `match` and `base_url` */
@@ -88,18 +92,23 @@ const char *environment_value(const Environment *environment, const char *key);
  * NULL if none has any. */
 const Auth *environment_run_auth(const Environment *environment, const Auth *plan_auth);
 
-/* Appends the secrets of every auth block that a run could use, and the names of the headers that
- * those blocks put a key in. */
-void environment_collect_secrets(Arena *arena, const Environment *environment,
-                                 const Auth *plan_auth, StringList *secrets,
-                                 NameList *header_names);
+/* Adds the secrets of every auth block, header and URL that a run could use. */
+void secrets_add_environment(const Secrets *secrets, const Environment *environment);
 
 const char *oas_mode_name(OasMode mode);
 bool oas_mode_parse(const char *name, OasMode *mode);
 
 /* Blocks that plans share with environments. */
 Decode decode_auth;           /* const Auth * */
+Decode decode_secret;         /* SecretReference */
 Decode decode_expect_failure; /* const ExpectFailure * */
+
+/* A mapping whose values are each text or a secret reference. */
+bool decode_texts_or_secrets(Decoder *decoder, const Value *value, Headers *texts,
+                             SecretReferences *references);
+
+/* What decode_secret reads. */
+Value *secret_encode(Arena *arena, const SecretReference *secret);
 
 /* What decode_auth reads. Literal credentials are written as they are. */
 Value *auth_encode(Arena *arena, const Auth *auth);

@@ -39,10 +39,21 @@ static bool decode_texts(Decoder *decoder, const Value *value, void *target) {
     return good;
 }
 
-static bool decode_unused_texts(Decoder *decoder, const Value *value, void *target) {
+/* Only checks them: see environment_substitute. */
+static bool decode_vars(Decoder *decoder, const Value *value, void *target) {
     (void)target;
-    Headers unused = {0};
-    return decode_headers(decoder, value, &unused);
+    Headers texts = {0};
+    SecretReferences references = {0};
+    return decode_texts_or_secrets(decoder, value, &texts, &references);
+}
+
+static bool decode_query(Decoder *decoder, const Value *value, void *target) {
+    String *query = target;
+    if (!decode_string(decoder, value, query))
+        return false;
+    if (string_starts_with(*query, STRING("?")))
+        *query = string_slice(*query, 1, NOT_FOUND);
+    return true;
 }
 
 static const Shape expect_failure_shape =
@@ -132,6 +143,7 @@ static const Shape llm_shape =
     {"auth", decode_auth, offsetof(Environment, auth)}, \
     {"otherAuth", decode_auth, offsetof(Environment, other_auth)}, \
     {"headers", decode_headers, offsetof(Environment, headers)}, \
+    {"query", decode_query, offsetof(Environment, query)}, \
     {"values", decode_texts, offsetof(Environment, values)}, \
     {"overrides", decode_list, offsetof(Environment, overrides), .detail = &override_shape}, \
     {"settings", decode_struct, offsetof(Environment, settings), .detail = &settings_shape}, \
@@ -143,7 +155,7 @@ static const Shape llm_shape =
 
 const Shape environment_block_shape = SHAPE(
     Environment, "an environment", {"apiBaseUrl", decode_base_url, offsetof(Environment, base_url)},
-    BLOCK_FIELDS, {"extends", decode_unused_text}, {"vars", decode_unused_texts});
+    BLOCK_FIELDS, {"extends", decode_unused_text}, {"vars", decode_vars});
 
 /* An empty `environments` leaves a file in the single form. */
 static bool decode_no_environments(Decoder *decoder, const Value *value, void *target) {

@@ -13,6 +13,4 @@ extern const Shape overlay_shape;
 /* An environment with the default settings and nothing else. */
 Environment *environment_create(Arena *arena);
 
-Decode decode_secret; /* SecretReference */
-
 #endif

@@ -168,6 +168,30 @@ static bool follow_parents(Arena *arena, const EnvironmentFile *file, const char
     }
 }
 
+/* The flags' variables, and each var that is a secret reference and that no flag gives. One that
+ * cannot be read is empty, so that a project can be validated without its secrets. */
+static Map with_secret_vars(Decoder *decoder, const Value *block, const Map *flags,
+                            Environment *environment) {
+    Arena *arena = decoder->arena;
+    Map variables = {0}, mentioned = {0};
+    Headers texts = {0};
+    SecretReferences references = {0};
+    Value *rest = value_copy_shallow(arena, block);
+    value_set(arena, rest, STRING("vars"), NULL);
+    environment_note_variables(arena, rest, &mentioned);
+    if (value_get(block, "vars"))
+        decode_texts_or_secrets(decoder, value_get(block, "vars"), &texts, &references);
+    LIST_EACH (const SecretReference, reference, &references) {
+        map_put_text(arena, &variables, reference->name,
+                     string_of(secret_read(reference, NULL)).bytes);
+        if (map_get_text(&mentioned, reference->name) && !map_get_text(flags, reference->name))
+            LIST_PUSH(arena, &environment->secret_vars, *reference);
+    }
+    MAP_EACH (flag, flags)
+        map_put(arena, &variables, flag->key, flag->value);
+    return variables;
+}
+
 Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file, const char *name,
                                       const Map *variables, Error *error) {
     BlockStack chain = {0}, stack = {0};
@@ -178,11 +202,12 @@ Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file,
         const Value *block = chain.items[--chain.count];
         LIST_PUSH(arena, &stack, block);
     }
-    const Value *block =
-        environment_substitute(arena, environment_merge(arena, &stack), variables, error);
     Environment *environment = environment_create(arena);
     environment->name = name;
     Decoder decoder = {.arena = arena, .error = error, .directory = file->directory};
+    const Value *merged = environment_merge(arena, &stack);
+    Map given = with_secret_vars(&decoder, merged, variables, environment);
+    const Value *block = environment_substitute(arena, merged, &given, error);
     return block && decode_shape(&decoder, block, &environment_block_shape, environment)
                ? environment
                : NULL;

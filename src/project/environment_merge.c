@@ -143,7 +143,7 @@ const Value *environment_substitute(Arena *arena, const Value *block, const Map 
     Map variables = {0};
     VALUE_EACH_MEMBER (member, value_get(block, "vars"))
         map_put(arena, &variables, member->key,
-                value_is_unset(member->value)
+                value_is_unset(member->value) || value_is(member->value, VALUE_OBJECT)
                     ? ""
                     : string_to_text(arena, value_spelling(member->value)));
     MAP_EACH (flag, flags)

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const char *name, *description;
     const DataType *type;
-    bool optional, configurable;
+    bool optional, configurable, secret;
     ValueSource default_value; /* may be empty; a run asks layers_default instead */
     Constraints constraints;
     Location location;
@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     const char *name, *description;
     const DataType *type;
-    bool optional;
+    bool optional, secret;
     const char *display;    /* a label, or NULL */
     const char *from_input; /* or NULL */
     LIST(ElementField) element_fields;

@@ -54,6 +54,7 @@ static const Shape input_shape = SHAPE_FINISHED(
     {"description", decode_text, offsetof(Input, description)},
     {"optional", decode_boolean, offsetof(Input, optional)},
     {"configurable", decode_boolean, offsetof(Input, configurable)},
+    {"secret", decode_boolean, offsetof(Input, secret)},
     {"default", decode_default_value, offsetof(Input, default_value)},
     {"constraints", decode_struct, offsetof(Input, constraints), .detail = &constraints_shape},
     FIELD_LOCATION(Input, location));
@@ -87,6 +88,7 @@ static const Shape output_shape =
                    {"type", decode_type, offsetof(Output, type), FIELD_REQUIRED},
                    {"description", decode_text, offsetof(Output, description)},
                    {"optional", decode_boolean, offsetof(Output, optional)},
+                   {"secret", decode_boolean, offsetof(Output, secret)},
                    {"display", decode_filled_text, offsetof(Output, display)},
                    {"fromInput", decode_filled_text, offsetof(Output, from_input)},
                    {"elementFields", decode_list, offsetof(Output, element_fields),

@@ -90,6 +90,8 @@ const Route *route_resolve(Arena *arena, const Environment *environment, const c
         route->base_url = string_of(url);
     apply_overlay_headers(arena, environment, route);
 
+    if (!routing || !routing->base_url)
+        route->query = environment->query;
     if (route->auth && route->auth->type == AUTH_NONE)
         route->auth = NULL;
     route->protocol = address_protocol(route->base_url);

@@ -6,6 +6,7 @@
 #include "project/environment.h"
 
 typedef struct {
+    String query;      /* the environment's, unless an override has a base URL of its own */
     String base_url;   /* empty if nothing gives the node one */
     Protocol protocol; /* by the scheme of `base_url` */
     const TlsSettings *tls;

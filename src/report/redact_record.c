@@ -11,7 +11,6 @@ typedef enum {
     PART_CREDENTIALS, /* name -> reference */
     PART_REFERENCE,   /* {source, var, value} */
     PART_HIDDEN,
-    PART_BODY_TEXT,
     PART_BODY_BASE64,
 } Part;
 
@@ -61,11 +60,11 @@ static bool is_name_key(String key) {
 
 static Part part_of_record_member(const Member *member) {
     if (value_is(member->value, VALUE_STRING))
-        return string_equal(member->key, STRING("bodyText"))     ? PART_BODY_TEXT
-               : string_equal(member->key, STRING("bodyBase64")) ? PART_BODY_BASE64
-               : string_equal(member->key, STRING("body"))       ? PART_BODY_TEXT
-               : string_equal(member->key, STRING("rawBody"))    ? PART_BODY_TEXT
-                                                                 : PART_RECORD;
+        return string_equal(member->key, STRING("bodyBase64")) ? PART_BODY_BASE64 : PART_RECORD;
+    if (value_is(member->value, VALUE_NUMBER))
+        return string_is(member->key, "value") || string_ends_with(member->key, STRING("Value"))
+                   ? PART_DATA
+                   : PART_NAME;
     if (value_count(member->value) > 0)
         for (size_t i = 0; i < COUNT_OF(container_rules); i++)
             if (member->key.length == container_rules[i].key.length &&
@@ -80,6 +79,8 @@ static Part part_of_member(const Walk *walk, Part parent, const Member *member) 
     case PART_RECORD:
         return part_of_record_member(member);
     case PART_HEADERS:
+        if (value_is(member->value, VALUE_OBJECT))
+            return PART_REFERENCE;
         return redactor_locked_hides_header(walk->redactor, member->key) ? PART_HIDDEN : PART_DATA;
     case PART_CREDENTIALS:
         return value_is(member->value, VALUE_OBJECT) ? PART_REFERENCE : PART_HIDDEN;
@@ -94,17 +95,19 @@ static String redact_base64(const Walk *walk, String text) {
     String bytes;
     if (!base64_decode(walk->arena, text, &bytes))
         return redactor_locked_string(walk->arena, walk->redactor, text);
-    String clean = redactor_locked_body(walk->arena, walk->redactor, bytes);
+    String clean = redactor_locked_string(walk->arena, walk->redactor, bytes);
     return clean.bytes == bytes.bytes ? text : base64_encode(walk->arena, clean);
 }
 
 static const Value *redact_scalar(const Walk *walk, Part part, const Value *value) {
+    if (value->kind == VALUE_NUMBER && part == PART_DATA &&
+        redactor_locked_hides_number(walk->redactor, value->text))
+        return value_string(walk->arena, STRING(REDACTED));
     if (value->kind != VALUE_STRING || part == PART_NAME)
         return value;
     String text = value->text;
-    String clean = part == PART_BODY_BASE64 ? redact_base64(walk, text)
-                   : part == PART_BODY_TEXT
-                       ? redactor_locked_body(walk->arena, walk->redactor, text)
+    String clean = part == PART_BODY_BASE64
+                       ? redact_base64(walk, text)
                        : redactor_locked_string(walk->arena, walk->redactor, text);
     return clean.bytes == text.bytes ? value : value_string(walk->arena, clean);
 }
@@ -128,7 +131,7 @@ static const Value *redact_object(const Walk *walk, Part part, const Value *obje
     Value *copy = NULL;
     for (size_t i = 0; i < object->count; i++) {
         const Member *member = &object->members[i];
-        if ((part == PART_RECORD || part == PART_DATA) && member->value->kind < VALUE_STRING)
+        if ((part == PART_RECORD || part == PART_DATA) && member->value->kind < VALUE_NUMBER)
             continue;
         const Value *clean = redact_part(walk, part_of_member(walk, part, member), member->value);
         if (clean != member->value && part == PART_RECORD && clean->kind != VALUE_OBJECT &&

@@ -5,19 +5,20 @@
 #ifndef AAT_REPORT_REDACTOR_H
 #define AAT_REPORT_REDACTOR_H
 
-#include "model/auth.h"
+#include "model/secrets.h"
 
 typedef struct Redactor Redactor;
 
 /* Lasts as long as `arena`, which it does not use again. */
 Redactor *redactor_create(Arena *arena);
 
-/* A string equal to `secret` is replaced. One of 8 or more characters is also replaced inside
- * longer strings: as it is, URL-escaped, JSON-escaped and in base64. Copies `secret`. */
-void redactor_add_secret(Redactor *redactor, String secret);
+/* Where to say what must be hidden. Lasts as long as the redactor. Memory is bounded: of the
+ * secrets that the user did not give, only the latest tens of thousands are kept. */
+const Secrets *redactor_secrets(Redactor *redactor);
 
-/* Adds the block's secrets, and hides the header that carries them. `auth` may be NULL. */
-void redactor_add_auth(Redactor *redactor, const Auth *auth);
+/* As SECRET_GIVEN. A secret of 8 or more characters is replaced wherever it stands, in any of its
+ * spellings (spellings.h). A shorter one is replaced only where it is a value of its own. */
+void redactor_add_secret(Redactor *redactor, String secret);
 
 /* Hides a header's whole value, as is always done for Authorization, Cookie and their kind. */
 void redactor_add_header(Redactor *redactor, String name);
@@ -27,7 +28,8 @@ String redact_string(Arena *arena, Redactor *redactor, String text);
 /* NULL gives NULL. */
 const char *redact_text(Arena *arena, Redactor *redactor, const char *text);
 
-/* For arbitrary data: changes every string, and never a key or a number. */
+/* For arbitrary data: changes every string, and never a key. A number only if it is a
+ * SECRET_NUMBER. */
 const Value *redact_data(Arena *arena, Redactor *redactor, const Value *data);
 
 /* For anything in the shape of an archive, a plan or a state dump. It also hides headers by name

@@ -8,11 +8,9 @@ void redactor_lock(Redactor *redactor);
 void redactor_unlock(Redactor *redactor);
 
 bool redactor_locked_hides_header(const Redactor *redactor, String name);
+bool redactor_locked_hides_number(const Redactor *redactor, String text);
 
 /* The result has the `bytes` of `text` exactly when nothing was replaced. */
 String redactor_locked_string(Arena *arena, const Redactor *redactor, String text);
-
-/* For the bytes of a body: also replaces a JSON string that is a short secret. */
-String redactor_locked_body(Arena *arena, const Redactor *redactor, String body);
 
 #endif

@@ -38,12 +38,14 @@ const PlanInstance *job_instantiate(Arena *arena, const Session *session, const 
     const Plan *plan = plan_load(arena, session->project->graph, job->path, &problems);
     const PlanInstance *instance = NULL;
     if (plan) {
-        redactor_add_auth(session->options.output.redactor, plan->auth);
+        secrets_add_auth(session_secrets(session), plan->auth);
         emit_warnings(reporter, &problems);
         InstanceOptions options = session->options.instance;
         options.layers = job->layers;
         instance = plan_instantiate(arena, session->project, plan, &options, &problems);
     }
+    if (instance)
+        secrets_add_plan(session_secrets(session), instance);
     keep_errors(error, &problems);
     return instance;
 }

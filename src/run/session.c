@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "model/credential_names.h"
 #include "openapi/remote.h"
 
 uint64_t seed_from_bits(uint64_t bits) {
@@ -14,9 +15,30 @@ static void on_token(void *state, String token) {
     redactor_add_secret(session->options.output.redactor, token);
 }
 
-static void hide_variable(void *state, const char *key) {
+const Secrets *session_secrets(const Session *session) {
+    return redactor_secrets(session->options.output.redactor);
+}
+
+static void on_variable(void *state, const char *key) {
     const Session *session = state;
-    redactor_add_secret(session->options.output.redactor, string_of(getenv(key)));
+    const char *value = environment_value(session->project->environment, key);
+    if (name_is_credential(string_of(key)) ||
+        (session->options.hides_variables && text_equal(value, getenv(key))))
+        secrets_add_credential(session_secrets(session), SECRET_GIVEN, string_of(value));
+}
+
+/* Errors of loading quote the flags. */
+static void add_secrets_of_flags(const Secrets *secrets, const EnvironmentFlags *flags) {
+    String name, value;
+    LIST_EACH (const char *const, flag, &flags->variables) {
+        if (string_cut(string_of(*flag), '=', &name, &value) && name_is_credential(name))
+            secrets_add_credential(secrets, SECRET_GIVEN, value);
+        if (string_contains(value, STRING("://")))
+            secrets_add_url(secrets, value);
+    }
+    LIST_EACH (const char *const, flag, &flags->url_overrides)
+        if (string_cut(string_of(*flag), '=', &name, &value))
+            secrets_add_url(secrets, value);
 }
 
 /* Tabs stay, because a transform's print separates its arguments with them. */
@@ -43,6 +65,7 @@ Session *session_create(Arena *arena, const RunOptions *options) {
     Session *session = ARENA_NEW(arena, Session);
     *session = (Session){.arena = arena, .options = *options};
     session->options.output.redactor = redactor_create(arena);
+    add_secrets_of_flags(session_secrets(session), &options->environment);
     session->options.instance.no_fuzz |= options->fuzz.no_fuzz;
     if (options->output.dump_state_secrets && text_equal(options->output.dump_state, "-"))
         LIST_PUSH(arena, &session->warnings, "the state dump on stdout holds credentials");
@@ -86,29 +109,22 @@ static void release_credentials(void *credentials) {
     credentials_destroy(credentials);
 }
 
-void redactor_add_environment(Arena *arena, Redactor *redactor, const Environment *environment) {
-    StringList secrets = {0};
-    NameList headers = {0};
-    environment_collect_secrets(arena, environment, NULL, &secrets, &headers);
-    LIST_EACH (const String, secret, &secrets)
-        redactor_add_secret(redactor, *secret);
-    LIST_EACH (const char *const, header, &headers)
-        redactor_add_header(redactor, string_of(*header));
-}
-
 bool session_use(Session *session, Project *project, Error *error) {
     Arena *arena = session->arena;
     RunOptions *options = &session->options;
     session->project = project;
     options->output.archive_directory = manifest_archive_directory(&project->manifest);
-    redactor_add_environment(arena, options->output.redactor, project->environment);
+    secrets_add_environment(session_secrets(session), project->environment);
+    if (!secrets_are_set(&project->environment->secret_vars, error))
+        return false;
 
     Credentials *credentials = credentials_create(
         &(CredentialHooks){on_token, options->verbose_auth ? on_auth_log : NULL, session});
     arena_defer(arena, release_credentials, credentials);
     session->connection = connection_of(arena, project->environment, credentials, options->timeout);
     session->connection.on_print = on_print;
-    session->connection.on_variable = options->hides_variables ? hide_variable : NULL;
+    session->connection.on_variable = on_variable;
+    session->connection.secrets = session_secrets(session);
     session->connection.state = session;
     if (options->oas_mode && !oas_mode_parse(options->oas_mode, &session->connection.oas_mode))
         return error_fail(error, "unknown OpenAPI mode %s", text_quote(arena, options->oas_mode));
@@ -150,6 +166,11 @@ static void add_flag(Arena *arena, NameList *arguments, const char *flag, const 
     LIST_PUSH(arena, arguments, value);
 }
 
+/* Before it is quoted for a shell, which then writes a variable in the secret's place. */
+static const char *without_secrets(Arena *arena, const Session *session, const char *argument) {
+    return secrets_hide_given(arena, session_secrets(session), string_of(argument)).bytes;
+}
+
 NameList session_replay_arguments(Arena *arena, const Session *session) {
     const RunOptions *options = &session->options;
     const EnvironmentFlags *environment = &options->environment;
@@ -163,9 +184,9 @@ NameList session_replay_arguments(Arena *arena, const Session *session) {
     add_flag(arena, &arguments, "--overlay", environment->overlay);
     add_flag(arena, &arguments, "--oas-validate", options->oas_mode);
     LIST_EACH (const char *const, variable, &environment->variables)
-        add_flag(arena, &arguments, "--var", *variable);
+        add_flag(arena, &arguments, "--var", without_secrets(arena, session, *variable));
     LIST_EACH (const char *const, route, &environment->url_overrides)
-        add_flag(arena, &arguments, "--override", *route);
+        add_flag(arena, &arguments, "--override", without_secrets(arena, session, *route));
     if (options->timeout > 0)
         add_flag(arena, &arguments, "--timeout",
                  text_format(arena, "%lldms", (long long)(options->timeout - 1) / MILLISECOND + 1));

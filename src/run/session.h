@@ -22,7 +22,7 @@ typedef struct {
     Duration timeout; /* 0 for the environment's */
     const char *stop_after;
     bool verbose_auth;
-    bool hides_variables; /* what a plan reads from the process's variables counts as a secret */
+    bool hides_variables; /* all that a plan reads from the process's variables is a secret */
 
     /* Takes --verbose-auth lines and what transforms print, redacted and safe for a terminal, from
      * any lane. May be NULL. */
@@ -48,8 +48,8 @@ bool session_load(Session *session, Error *error);
  * unless checking is off. */
 bool session_use(Session *session, Project *project, Error *error);
 
-/* Adds every secret that a run in the environment could use, and the headers that carry them. */
-void redactor_add_environment(Arena *arena, Redactor *redactor, const Environment *environment);
+/* Where to say what must be hidden. */
+const Secrets *session_secrets(const Session *session);
 
 /* Emits the warnings gathered so far, once. */
 void session_emit_warnings(Session *session, const Reporter *reporter);

@@ -1,9 +1,6 @@
 /* HTTP on top of a channel: redirects. */
+#include "model/credential_names.h"
 #include "wire/protocols.h"
-
-static const char *const credential_headers[] = {
-    "Authorization", "Proxy-Authorization", "Cookie", "X-API-Key", "X-Auth-Token",
-};
 
 static const char *const body_headers[] = {
     "Content-Type", "Content-Length", "Content-Encoding", "Content-Language", "Transfer-Encoding",
@@ -79,7 +76,9 @@ static void follow(Arena *arena, const Call *call, Transfer *transfer, Headers *
     }
     if (!address_equal(address, &transfer->address)) {
         const NameList *named = &call->options->credential_headers;
-        remove_all(headers, credential_headers, COUNT_OF(credential_headers));
+        for (size_t i = headers->count; i-- > 0;)
+            if (i < headers->count && header_name_is_credential(headers->items[i].name))
+                headers_remove(headers, headers->items[i].name);
         remove_all(headers, named->items, named->count);
         headers_remove(headers, STRING("Host"));
         transfer->tls_name = NULL;

@@ -1,12 +1,16 @@
 #include "wire/token_request.h"
 
 #include "base/encoding.h"
+#include "base/excerpt.h"
 #include "base/utf8.h"
 #include "data/json.h"
 #include "data/number.h"
+#include "model/credential_names.h"
+#include "model/secrets.h"
 
 #define SHOWN_OF_SECRET 8
 #define SHOWN_OF_REFUSAL 300
+#define SEARCHED_OF_REFUSAL 16384
 #define LONGEST_LIFETIME_SECONDS 1e9
 
 static const struct {
@@ -64,15 +68,6 @@ static const char *masked(Arena *arena, String secret) {
     return text_format(arena, "%s...", string_printable(arena, string_slice(secret, 0, end)));
 }
 
-static bool is_secret_field(String name) {
-    static const char *const telling[] = {"password",  "secret", "token",
-                                          "assertion", "key",    "code"};
-    for (size_t i = 0; i < COUNT_OF(telling); i++)
-        if (string_contains_fold(name, string_of(telling[i])))
-            return true;
-    return false;
-}
-
 static void log_line(Arena *arena, const CredentialHooks *hooks, const char *text) {
     if (hooks->on_log)
         hooks->on_log(hooks->state, text_format(arena, "[auth] %s", text));
@@ -83,17 +78,25 @@ static void log_request(Arena *arena, const CredentialHooks *hooks, const TokenR
              text_format(arena, "POST %s",
                          string_printable(arena, string_of(request->auth->token_url))));
     LIST_EACH (const Header, field, &request->fields) {
-        const char *value = is_secret_field(field->name) ? masked(arena, field->value)
-                                                         : string_printable(arena, field->value);
+        const char *value = name_may_be_credential(field->name)
+                                ? masked(arena, field->value)
+                                : string_printable(arena, field->value);
         log_line(arena, hooks,
                  text_format(arena, "  %s = %s", string_printable(arena, field->name), value));
     }
 }
 
+static void hide_in_body(void *state, String value) {
+    Buffer *body = state;
+    String rest = string_replace(body->arena, buffer_string(body), value, STRING("[REDACTED]"));
+    body->length = 0;
+    buffer_add(body, rest);
+}
+
 /* The start of a refusal's body. Servers echo what they were sent, secrets included. */
 static const char *refusal_text(Arena *arena, const TokenRequest *request, String body) {
     LIST_EACH (const Header, field, &request->fields) {
-        if (!is_secret_field(field->name) || field->value.length == 0)
+        if (!name_may_be_credential(field->name) || field->value.length == 0)
             continue;
         Buffer encoded = {.arena = arena}, escaped = {.arena = arena};
         percent_encode(&encoded, field->value, PERCENT_QUERY);
@@ -107,7 +110,12 @@ static const char *refusal_text(Arena *arena, const TokenRequest *request, Strin
                 string_format(arena, "%s%s%s", quote, string_to_text(arena, forms[i]), quote),
                 string_format(arena, "%s[REDACTED]%s", quote, quote));
     }
-    return string_printable(arena, utf8_truncate(string_trim(body), SHOWN_OF_REFUSAL));
+    /* A reply that we cannot use may hold a good token all the same. */
+    Buffer shown = {.arena = arena};
+    body = string_slice(string_trim(body), 0, SEARCHED_OF_REFUSAL);
+    buffer_add(&shown, body);
+    secrets_find_in_text(body, hide_in_body, &shown);
+    return string_printable(arena, excerpt_of(buffer_string(&shown), SHOWN_OF_REFUSAL));
 }
 
 static Duration lifetime_of(const Value *expires_in) {
@@ -122,7 +130,7 @@ static Duration lifetime_of(const Value *expires_in) {
 /* Returns what is wrong with the reply, or NULL. */
 static const char *read_grant(Arena *arena, const TokenRequest *request, const Response *response,
                               Grant *grant) {
-    if (response->status != 200) {
+    if (response->status / 100 != 2) {
         const char *body = refusal_text(arena, request, response->body);
         return text_format(arena, "status %d%s%s", response->status, *body ? ": " : "", body);
     }
@@ -170,7 +178,7 @@ bool token_request_send(Arena *arena, Client *client, const TokenRequest *reques
                           string_printable(arena, string_of(request->auth->token_url)), problem);
     }
     log_line(arena, hooks,
-             text_format(arena, "status 200, access_token = %s, %s",
+             text_format(arena, "status %d, access_token = %s, %s", exchange.response->status,
                          masked(arena, grant->access_token),
                          grant->lifetime ? text_format(arena, "expires in %llds",
                                                        (long long)(grant->lifetime / SECOND))

@@ -41,7 +41,7 @@ def library(project, server):
 def test_credential_headers_are_hidden_by_name_in_any_case(aat, project, server):
     names = ["authorization", "PROXY-AUTHORIZATION", "X-Api-Key", "x-auth-token", "Cookie"]
     server.route("GET /books", Reply(200, {"books": [{"id": 1}]},
-                                     {"set-cookie": "sid=hush", "X-Other": "hush"}))
+                                     {"set-cookie": "sid=hush", "X-Other": "open"}))
     project.plan("books", ["findBooks"], headers=dict.fromkeys(names, "hush"))
     run = aat("run plan books", exit=0)
 
@@ -50,7 +50,7 @@ def test_credential_headers_are_hidden_by_name_in_any_case(aat, project, server)
     assert step["request"]["headers"] == dict.fromkeys(names, HIDDEN)
     assert run.archive["metadata"]["plan"]["headers"] == dict.fromkeys(names, HIDDEN)
     assert step["response"]["headers"]["set-cookie"] == HIDDEN
-    assert step["response"]["headers"]["X-Other"] == "hush"
+    assert step["response"]["headers"]["X-Other"] == "open"
 
 
 def test_a_plans_literal_credential_is_hidden_and_a_variables_name_stays(aat, project):

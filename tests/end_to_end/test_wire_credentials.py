@@ -69,7 +69,7 @@ def test_the_token_request_has_five_fields_and_none_of_the_environment(aat, proj
 
 @pytest.mark.parametrize("reply, cause", [
     (Reply(401, {"error": "invalid_client", "got": "client secret&more"}), "invalid_client"),
-    (Reply(201, {"access_token": "t"}), "status 201"),
+    (Reply(403, {"access_token": "client secret too"}), "status 403"),
     (Reply(200, "<html>"), "not JSON"),
     (Reply(200, {"access_token": ""}), "no access_token"),
     (Reply(200, {"access_token": "a\r\nX: 1"}), "control character"),

@@ -1,5 +1,6 @@
 #include "cli/options/project_options.h"
 #include "project/environment_file.h"
+#include "report/redactor.h"
 
 static const Option options[] = {
     {"env-config", OPTION_PATH, offsetof(PathFlags, environment), "FILE",
@@ -7,13 +8,19 @@ static const Option options[] = {
     {0},
 };
 
+static const char *without_secrets(Arena *arena, const char *url) {
+    Redactor *redactor = redactor_create(arena);
+    secrets_add_url(redactor_secrets(redactor), string_of(url));
+    return redact_text(arena, redactor, url);
+}
+
 static const char *base_url_text(Arena *arena, const EnvironmentFile *file, const char *name) {
     Error problems = {.arena = arena};
     const Environment *environment =
         environment_file_resolve(arena, file, name, &(Map){0}, &problems);
     if (!environment)
         return text_format(arena, "(error: %s)", error_message(arena, &problems));
-    return environment->base_url ? environment->base_url : "(no base URL)";
+    return environment->base_url ? without_secrets(arena, environment->base_url) : "(no base URL)";
 }
 
 static ExitCode run(const Invocation *invocation) {
@@ -31,9 +38,10 @@ static ExitCode run(const Invocation *invocation) {
 
     Buffer out = {.arena = arena};
     if (file->single)
-        buffer_format(&out, "Single environment: %s (%s)\n",
-                      string_printable(arena, string_of(file->single->name)),
-                      string_printable(arena, string_of(file->single->base_url)));
+        buffer_format(
+            &out, "Single environment: %s (%s)\n",
+            string_printable(arena, string_of(file->single->name)),
+            string_printable(arena, string_of(without_secrets(arena, file->single->base_url))));
     NameList names = environment_file_names(arena, file);
     LIST_EACH (const char *const, name, &names)
         buffer_format(&out, "  %-12s %s\n", string_printable(arena, string_of(*name)),

@@ -7,6 +7,7 @@
 typedef struct {
     PathFlags paths;
     EnvironmentFlags environment;
+    NameList allowed_variables;
     const char *persona;
     bool log;
     bool http;
@@ -18,6 +19,8 @@ static const Option options[] = {
      "The environment that plans run in; by default AAT_ENV_NAME, or the manifest's"},
     {"var", OPTION_REPEATED, offsetof(ServeOptions, environment.variables), "KEY=VALUE",
      "Set a ${KEY} of the environment file"},
+    {"allow-env", OPTION_LIST, offsetof(ServeOptions, allowed_variables), "NAMES",
+     "Let plans read these variables of the process, besides those that the project uses"},
     {"persona", OPTION_TEXT, offsetof(ServeOptions, persona), "NAME",
      "Either test or all, which offer the same", .initial = "all"},
     {"log", OPTION_FLAG, offsetof(ServeOptions, log), NULL,
@@ -43,8 +46,8 @@ static ExitCode run(const Invocation *invocation) {
     if (!is_test && !text_equal(given->persona, "all"))
         return invocation_fail(invocation, "--persona takes test or all, not %s",
                                text_quote(arena, given->persona));
-    const Workspace *workspace =
-        workspace_load(arena, &given->paths, &given->environment, invocation->error);
+    const Workspace *workspace = workspace_load(arena, &given->paths, &given->environment,
+                                                &given->allowed_variables, invocation->error);
     if (!workspace)
         return EXIT_ERROR;
     invocation_print_problems(invocation);

@@ -2,10 +2,12 @@
 #include "base/file.h"
 #include "data/yaml.h"
 #include "fuzz/fuzz.h"
+#include "mcp/variables.h"
 #include "mcp/views/shared.h"
 #include "model/curl_line.h"
 #include "project/plan/files.h"
 #include "project/plan/recipe.h"
+#include "project/plan/secret_uses.h"
 #include "project/plan_summary.h"
 #include "project/validate/validate.h"
 
@@ -73,6 +75,19 @@ static bool check_is_plan(Call *call, const Value *document, const char *path) {
            error_fail(&call->error, "%s is not a plan", text_quote(call->arena, path));
 }
 
+static void add_secrets(const Call *call, const Plan *plan) {
+    const Secrets *secrets = redactor_secrets(call->workspace->redactor);
+    const PlanInstance *instance =
+        plan_instantiate(call->arena, call->project, plan, NULL, &(Error){.arena = call->arena});
+    /* Redacting a variable that it may not read would tell whether a guess at it is right. */
+    if (call->project->environment &&
+        !variables_check_plan(call->project, NULL, plan, &(Error){.arena = call->arena}))
+        return;
+    secrets_add_auth(secrets, plan->auth);
+    if (instance)
+        secrets_add_plan(secrets, instance);
+}
+
 bool view_plan(Call *call) {
     Arena *arena = call->arena;
     const char *path = find_plan_file(call, "name");
@@ -82,7 +97,7 @@ bool view_plan(Call *call) {
     const Plan *plan = plan_from_document(arena, call->project->graph, document, &call->error);
     call_say(call, "## Plan %s", call_code(call, call_text(call, "name")));
     if (plan) {
-        redactor_add_auth(call->workspace->redactor, plan->auth);
+        add_secrets(call, plan);
         call_add_prose(call, plan_title(plan));
     }
     /* The file's own text keeps its comments, for an assistant that saves it again. */

@@ -1,5 +1,5 @@
 /* The validator's core: one visit, its limits, and the text of violations. */
-#include "base/utf8.h"
+#include "base/excerpt.h"
 #include "data/number.h"
 #include "openapi/schema/validator.h"
 
@@ -65,7 +65,7 @@ static void add_trail(Buffer *out, const Trail *trail) {
     if (!trail)
         return;
     add_trail(out, trail->parent);
-    String key = utf8_truncate(trail->key, SHOWN_KEY_LIMIT);
+    String key = excerpt_of(trail->key, SHOWN_KEY_LIMIT);
     if (trail->index != NOT_FOUND) {
         buffer_format(out, "[%zu]", trail->index);
     } else if (is_plain_key(key)) {

@@ -1,4 +1,5 @@
 /* The keywords for any value, for numbers and for strings. */
+#include "base/excerpt.h"
 #include "base/utf8.h"
 #include "data/json.h"
 #include "data/number.h"
@@ -7,7 +8,7 @@
 enum { SHOWN_MEMBERS = 12, SHOWN_TEXT = 120 };
 
 static const char *show(Arena *arena, String text) {
-    String shown = utf8_truncate(text, SHOWN_TEXT);
+    String shown = excerpt_of(text, SHOWN_TEXT);
     return text_format(arena, "%s%s", string_printable(arena, shown),
                        shown.length < text.length ? "..." : "");
 }

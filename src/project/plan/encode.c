@@ -206,6 +206,8 @@ Value *plan_encode(Arena *arena, const Plan *plan, PlanForm form) {
     value_add_text(arena, metadata, "graphVersion", plan->metadata.graph_version);
     LIST_EACH (const Header, header, &plan->headers)
         value_add_member(arena, headers, header->name, value_string(arena, header->value));
+    LIST_EACH (const SecretReference, header, &plan->secret_headers)
+        value_add(arena, headers, header->name, secret_encode(arena, header));
 
     add_filled(arena, object, "metadata", metadata);
     value_add_text(arena, object, "graph", plan->graph);

@@ -65,13 +65,18 @@ static bool refuse_kind(Decoder *decoder, const Value *value, void *target) {
     return error_hint(decoder->error, "only a recipe has one, written \"kind: recipe\"");
 }
 
+/* The target is the whole Plan. */
+static bool decode_plan_headers(Decoder *decoder, const Value *value, void *target) {
+    Plan *plan = target;
+    return decode_texts_or_secrets(decoder, value, &plan->headers, &plan->secret_headers);
+}
+
 static const Shape plan_shape =
     SHAPE(Plan, "a plan", {"execution", decode_struct, 0, FIELD_REQUIRED, &execution_shape},
           {"metadata", decode_struct, offsetof(Plan, metadata), .detail = &plan_metadata_shape},
           {"graph", decode_text, offsetof(Plan, graph)},
           {"intent", decode_struct, offsetof(Plan, intent), .detail = &intent_shape},
-          {"auth", decode_auth, offsetof(Plan, auth)},
-          {"headers", decode_headers, offsetof(Plan, headers)},
+          {"auth", decode_auth, offsetof(Plan, auth)}, {"headers", decode_plan_headers, 0},
           {"knownIssue", decode_pointer, offsetof(Plan, known_issue), .detail = &known_issue_shape},
           {"kind", refuse_kind, 0, FIELD_HIDDEN}, FIELD_LOCATION(Plan, location));
 
@@ -108,6 +113,16 @@ Plan *plan_load(Arena *arena, const Graph *graph, const char *path, Error *error
     const Value *document = decode_read_file(arena, path, error);
     Plan *plan = document ? plan_from_document(arena, graph, document, error) : NULL;
     return error->error_count == errors ? plan : NULL;
+}
+
+Headers plan_headers(Arena *arena, const Plan *plan) {
+    Headers headers = headers_copy(arena, &plan->headers);
+    LIST_EACH (const SecretReference, reference, &plan->secret_headers) {
+        const char *value = secret_read(reference, NULL);
+        if (value)
+            headers_set(arena, &headers, string_of(reference->name), string_of(value));
+    }
+    return headers;
 }
 
 const Step *plan_step(const Plan *plan, const char *id) {

@@ -53,6 +53,7 @@ typedef struct {
     Intent intent;
     const Auth *auth;
     Headers headers;
+    SecretReferences secret_headers; /* those that are secret references; see plan_headers */
     const KnownIssue *known_issue;
     Steps steps, verification;
     CleanupEntries cleanup;
@@ -70,6 +71,9 @@ Plan *plan_decode(Arena *arena, const Value *document, Error *error);
  * too. */
 Plan *plan_from_document(Arena *arena, const Graph *graph, const Value *document, Error *error);
 Plan *plan_load(Arena *arena, const Graph *graph, const char *path, Error *error);
+
+/* Both kinds. A secret that cannot be read is left out. */
+Headers plan_headers(Arena *arena, const Plan *plan);
 
 /* The main step of that ID, or NULL. Linear. */
 const Step *plan_step(const Plan *plan, const char *id);

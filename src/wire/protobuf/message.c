@@ -1,5 +1,6 @@
 /* Messages between JSON and the binary form. The library's JSON reader is laxer than proto3 JSON
  * (it takes "true" for true, and one value for a list), so a message is checked here first. */
+#include "base/excerpt.h"
 #include "base/utf8.h"
 #include "data/json.h"
 #include "wire/protobuf/numbers.h"
@@ -100,7 +101,7 @@ static bool take_output(bool converted, Buffer *output, String *result, Error *e
     *result = buffer_string(output);
     if (converted)
         return true;
-    String reason = string_trim(utf8_truncate(*result, 300));
+    String reason = string_trim(excerpt_of(*result, 300));
     if (string_starts_with(reason, STRING(": ")))
         reason = string_slice(reason, 2, NOT_FOUND);
     return error_fail(error, "%s", string_printable(error->arena, reason));

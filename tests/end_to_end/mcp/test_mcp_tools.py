@@ -196,7 +196,7 @@ def test_no_tool_returns_a_secret(connect, library, server):
 
 def test_a_plan_cannot_read_a_process_variable_back_to_the_assistant(connect, library, server):
     library.plan("peek", ["join", {"node": "lend", "values": {"note": "is {{env.CLOUD_KEY}}"}}])
-    assistant = connect(env={"CLOUD_KEY": "SECRET-variable"})
+    assistant = connect("--allow-env CLOUD_KEY", env={"CLOUD_KEY": "SECRET-variable"})
 
     assistant.call("execute_plan", name="peek")
 
