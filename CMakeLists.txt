@@ -75,6 +75,7 @@ if(sandbox_sources)
   target_include_directories(aat-sandbox PRIVATE sandbox)
   target_link_libraries(aat-sandbox PRIVATE aat_foundation PkgConfig::sandbox_libraries)
   aat_embed(aat-sandbox shop_files examples/shop)
+  aat_embed(aat-sandbox grpc_payments_files examples/grpc-payments)
 endif()
 
 add_executable(aat-spec-survey EXCLUDE_FROM_ALL bench/openapi/survey.c)

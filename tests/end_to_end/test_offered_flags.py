@@ -32,7 +32,7 @@ VALUES = {
     "--fuzz-input": "n", "--fuzz-case": "n.wrong-type", "--fuzz-fail": "server-error",
     "--fuzz-baseline": "known.json", "--fuzz-requests": "12", "--report": "junit=r.xml",
     "--rate": "1000", "--host": "127.0.0.1", "--name": "m{n}", "--title": "Title",
-    "PORT": "{port}",
+    "--example": "grpc-payments", "PORT": "{port}",
     "N": "1", "FACTOR": "0", "DURATION": "20s", "FILE": "new/{n}.out", "DIR": "new/{n}.d",
     **dict.fromkeys(("STEP", "STEPS", "ID", "OPERATIONS"), "get"),
 }

@@ -7,7 +7,7 @@ import grpc
 import pytest
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
-from harness import ROOT
+from harness import BUILD, ROOT
 
 CHARGE = "/shop.v1.Payments/Charge"
 KEY = [("x-api-key", "pay-demo-key")]
@@ -100,3 +100,18 @@ def test_reflection_serves_what_protoc_makes_of_the_example(channel, proto_file,
     finally:
         questions.put(None)
     assert (list(answers), answers.code().name) == ([], "OK")
+
+
+def test_init_writes_a_grpc_example_that_runs(aat, sandbox, tmp_path):
+    def init(name):
+        return subprocess.run([BUILD / "aat-sandbox", "init", "--example", name, tmp_path / name],
+                              capture_output=True, text=True)
+
+    refused = init("grpc")
+    assert refused.returncode == 2 and "grpc-payments" in refused.stderr
+    command = init("grpc-payments").stdout.split("run there: aat ")[1].strip()
+    folder = tmp_path / "grpc-payments"
+    sandbox.adopt(folder)
+    aat("validate --strict", cwd=folder, exit=0)
+    aat("run batch", cwd=folder, exit=0)
+    assert aat(command, cwd=folder, exit=0).step("charge")["outputs"] == {"orderStatus": "paid"}

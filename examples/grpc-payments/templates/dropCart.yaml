@@ -1,0 +1,4 @@
+adapter: dropCart
+request:
+  method: DELETE
+  path: /carts/{{cartId}}

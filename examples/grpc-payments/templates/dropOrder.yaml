@@ -1,0 +1,4 @@
+adapter: dropOrder
+request:
+  method: DELETE
+  path: /orders/{{orderId}}
