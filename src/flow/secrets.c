@@ -37,6 +37,24 @@ static void note_fuzz_value(const Secrets *secrets, const Value *value) {
         note_fuzz_value(secrets, value->members[i].value);
 }
 
+static bool is_made_up(const Step *step, size_t input) {
+    const ValueSource *source = step->feeds ? step->feeds[input].source : NULL;
+    const Expression *expression = source ? source->literal.expression : NULL;
+    return expression && expression_is_fresh(expression) &&
+           expression_references(expression)->count == 0;
+}
+
+/* The graph's mark holds for any value but a case's own. A list may be long, so its members go
+ * where a flood does least harm. */
+static void add_value(const StepContext *context, const Value *value, bool is_declared) {
+    const Secrets *secrets = context->flow->connection->secrets;
+    bool is_scalar = value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER);
+    if (is_scalar && (!is_declared || context->options->as_case) &&
+        secrets->is_fuzz_value(secrets->state, value->text))
+        return;
+    secrets_add_value(secrets, is_scalar ? SECRET_IN_USE : SECRET_RETURNED, value, is_declared);
+}
+
 void secrets_note_inputs(const StepContext *context, const Value *inputs) {
     const Secrets *secrets = context->flow->connection->secrets;
     const StepOptions *options = context->options;
@@ -45,9 +63,14 @@ void secrets_note_inputs(const StepContext *context, const Value *inputs) {
     note_fuzz_value(secrets, options->forced_value);
     for (size_t i = 0; options->patches && i < options->patches->count; i++)
         note_fuzz_value(secrets, options->patches->items[i].value);
-    LIST_EACH (const Input, input, &context->step->node->inputs)
+    for (size_t i = 0; i < context->step->node->inputs.count; i++) {
+        const Input *input = &context->step->node->inputs.items[i];
         if (input->secret && !text_equal(input->name, options->forced_input))
-            secrets_add_value(secrets, SECRET_IN_USE, value_get(inputs, input->name), true);
+            add_value(context, value_get(inputs, input->name), true);
+        /* A random password for a throwaway user guards nothing, and a curl line needs it. */
+        else if (is_made_up(context->step, i) && name_may_be_credential(string_of(input->name)))
+            note_fuzz_value(secrets, value_get(inputs, input->name));
+    }
 }
 
 static bool has_digit(String text) {
@@ -192,12 +215,6 @@ Map secrets_note_response(const StepContext *context, Attempt *attempt) {
     return finder.wordlike;
 }
 
-/* A list may be long, so its members go where a flood does least harm. */
-static void add_output(const Secrets *secrets, const Value *value, bool is_declared) {
-    secrets_add_value(secrets, value_count(value) > 0 ? SECRET_RETURNED : SECRET_IN_USE, value,
-                      is_declared);
-}
-
 static void add_field(Arena *arena, const Secrets *secrets, const Value *list, const char *field) {
     const JsonPath *path = json_path_compile(arena, string_of(field), JSON_PATH_AS_WRITTEN,
                                              NO_LOCATION, &(Error){.arena = arena});
@@ -226,7 +243,7 @@ void secrets_note_outputs(const StepContext *context, const Value *outputs, cons
         const Value *value = value_get(outputs, output->name);
         if (output->secret ||
             (value_is(value, VALUE_STRING) && name_is_credential(string_of(output->name))))
-            add_output(secrets, value, output->secret);
+            add_value(context, value, output->secret);
     }
     LIST_EACH (const SecretOutput, used, &context->flow->secret_outputs) {
         if (used->node && !text_equal(used->node, node->name))
@@ -234,7 +251,7 @@ void secrets_note_outputs(const StepContext *context, const Value *outputs, cons
         if (used->field)
             add_field(context->arena, secrets, value_get(outputs, used->output), used->field);
         else
-            add_output(secrets, value_get(outputs, used->output), false);
+            add_value(context, value_get(outputs, used->output), false);
     }
     if (wordlike->count > 0)
         add_wordlike(secrets, outputs, wordlike);

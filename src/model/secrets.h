@@ -12,12 +12,12 @@ typedef enum {
     SECRET_RETURNED,    /* seen in an answer; there may be very many */
     SECRET_NUMBER,      /* the text of a number; other secrets leave numbers alone */
     SECRET_HEADER_NAME, /* the header's whole value is hidden */
-    SECRET_NEVER,       /* a fuzz value, which is no secret wherever the API puts it */
+    SECRET_NEVER,       /* a fuzz value, or another that the run made up */
 } SecretKind;
 
 /* Lanes may use one at the same time. */
 typedef struct {
-    /* Copies what it needs. Text that came as SECRET_NEVER is taken only as SECRET_GIVEN. */
+    /* Copies what it needs. Text that came as SECRET_NEVER is not taken as SECRET_RETURNED. */
     void (*add)(void *state, SecretKind kind, String text);
     bool (*is_fuzz_value)(void *state, String text);
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "data/json.h"
 #include "report/admit.h"
+#include "report/archive/privacy.h"
 #include "report/batch_document.h"
 #include "report/console/batch_console.h"
 #include "report/run_json.h"
@@ -190,8 +191,9 @@ static void write_batch_file(BatchReport *batch, const Value *runs, const Value 
                JSON_INDENTED | JSON_VALID_UTF8);
     buffer_add_byte(&text, '\n');
     Error error = {.arena = arena};
-    if (!file_write(path_join(arena, batch->directory, BATCH_FILE), buffer_string(&text), 0666,
-                    &error)) {
+    if (!private_directory_create(batch->directory, &error) ||
+        !file_write(path_join(arena, batch->directory, BATCH_FILE), buffer_string(&text),
+                    PRIVATE_FILE, &error)) {
         terminal_warn(batch->console.terminal,
                       text_format(arena, "archive not written: %s", error_message(arena, &error)));
         return;

@@ -15,7 +15,7 @@
 /* Spellings in one generation, of which a memory has two. */
 #define RETURNED_KEPT 65536
 #define IN_USE_KEPT 16384
-#define FUZZ_VALUES_KEPT 4096
+#define FUZZ_VALUES_KEPT 8192
 
 /* Holds at least the latest `limit` entries, and at most twice as many. */
 typedef struct {
@@ -64,10 +64,10 @@ static void destroy(void *resource) {
 /* `memory` is NULL for a secret that the user gave. */
 static void remember(Redactor *redactor, Memory *memory, String secret) {
     Match match = utf8_length(secret) >= SHORTEST_EMBEDDED ? MATCH_ANYWHERE : MATCH_AS_VALUE;
-    if (memory && (secret_set_has(&memory->newer, match, secret) ||
-                   memory_has(&redactor->fuzz_values, MATCH_NOWHERE, secret)))
-        return;
-    if (!memory && secret_set_has(&redactor->given, MATCH_NOWHERE, secret))
+    /* A user's secret may equal a spelling of another, so it has an entry that says it was added.
+     */
+    if (memory ? secret_set_has(&memory->newer, match, secret)
+               : secret_set_has(&redactor->given, MATCH_NOWHERE, secret))
         return;
     if (!memory)
         secret_set_add(&redactor->given, MATCH_NOWHERE, secret);
@@ -96,11 +96,11 @@ static void add(void *state, SecretKind kind, String text) {
         remember(redactor, &redactor->in_use, text);
         break;
     case SECRET_RETURNED:
-        remember(redactor, &redactor->returned, text);
+        if (!memory_has(&redactor->fuzz_values, MATCH_NOWHERE, text))
+            remember(redactor, &redactor->returned, text);
         break;
     case SECRET_NUMBER:
-        if (!memory_has(&redactor->fuzz_values, MATCH_NOWHERE, text))
-            secret_set_add(memory_with_room(&redactor->in_use, 1), MATCH_AS_NUMBER, text);
+        secret_set_add(memory_with_room(&redactor->in_use, 1), MATCH_AS_NUMBER, text);
         redactor->has_numbers = true;
         break;
     case SECRET_HEADER_NAME:

@@ -100,7 +100,8 @@ static void end_attempt(RunReport *report) {
     Error error = {.arena = report->scratch};
     if (!attempt->journal)
         return;
-    if (!archive_write(report->scratch, attempt->journal, attempt->tally, &error)) {
+    if (!archive_write(report->scratch, attempt->journal, attempt->tally, report->options.redactor,
+                       &error)) {
         warn_of_archive(report, &error);
         return;
     }

@@ -152,8 +152,9 @@ static bool stands_as_value(String text, Span span) {
 
 static bool is_short_secret(const SecretSet *set, String text, Span span) {
     String word = string_slice(text, span.start, span.end);
-    if (secret_set_has(set, MATCH_AS_VALUE, word))
-        return stands_as_value(text, span) || is_distinctive(word);
+    if (secret_set_has(set, MATCH_AS_VALUE, word) &&
+        (stands_as_value(text, span) || is_distinctive(word)))
+        return true;
     return ascii_is_digit(word.bytes[0]) && secret_set_has(set, MATCH_AS_NUMBER, word) &&
            (word.length >= SHORTEST_NUMBER_IN_TEXT || stands_as_value(text, span));
 }

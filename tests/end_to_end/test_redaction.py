@@ -8,9 +8,9 @@ import pytest
 
 from harness import Reply
 from harness.library import build_library
+from leaks import HIDDEN, REPORTS, everything_written
 
 SECRET = 'tiger/lily+42 "é"'
-HIDDEN = "[REDACTED]"
 SPELLINGS = {
     "plain": SECRET,
     "query": urllib.parse.quote_plus(SECRET),
@@ -19,18 +19,10 @@ SPELLINGS = {
     "base64": base64.b64encode(SECRET.encode()).decode(),
     "basic": base64.b64encode(b"user:" + SECRET.encode()).decode(),
 }
-REPORTS = ("--report html=out/r.html --report junit=out/r.xml --report har=out/r.har "
-           "--report markdown=out/r.md")
 
 
 def bearer(value):
     return {"type": "bearer", "credentials": {"token": {"source": "literal", "value": value}}}
-
-
-def everything_written(project, *runs):
-    files = [path for folder in ("_output", "out") for path in (project.path / folder).rglob("*")]
-    texts = {str(path): path.read_text(errors="replace") for path in files if path.is_file()}
-    return {**texts, **{" ".join(run.command[1:]): run.output for run in runs}}
 
 
 @pytest.fixture(autouse=True)
@@ -122,13 +114,13 @@ def test_no_spelling_of_a_secret_is_in_any_output(aat, project, server):
     project.plan("leak", ["echo", "send", {"id": "again", "node": "echo", "assertions": [
         {"type": "fieldEquals", "path": "note", "value": "other"}]}])
     fuzz = "--fuzz send --fuzz-case n.zero --fuzz-save out/saved"
-    commands = [f"run plan leak {fuzz} {REPORTS} --dump-state out/state.json",
+    commands = [f"run plan leak {fuzz} {' '.join(REPORTS)} --dump-state out/state.json",
                 f"run plan leak {fuzz} --fuzz-with syntax --json", f"run batch leak {fuzz} --quiet"]
     runs = [aat(command, env={"KEY": SECRET}, exit=1) for command in commands]
     runs += [aat("run show latest --step send", exit=0), aat("run show latest --response", exit=0)]
 
     assert server.requests[0].header("X-Own-Key") == SECRET
-    texts = everything_written(project, *runs)
+    texts = everything_written(project.path, *runs)
     case = runs[0].step("send__fuzz_n_zero")["response"]
     texts["bytes"] = base64.b64decode(case["bodyBase64"]).decode(errors="replace")
     assert len(texts) > 15 and HIDDEN in runs[0].stdout

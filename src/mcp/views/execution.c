@@ -1,4 +1,5 @@
 /* Runs a plan as `aat run plan` does, and tells of it from its archive. */
+#include "mcp/variables.h"
 #include "mcp/views/shared.h"
 #include "run/single.h"
 
@@ -85,6 +86,15 @@ static bool add_run(Call *call, const RunSummary *summary) {
     return true;
 }
 
+/* A plan that does not load is left for the run to report. */
+static bool check_variables(Call *call, const char *path) {
+    Error ignored = {.arena = call->arena};
+    const Value *document = decode_read_file(call->arena, path, &ignored);
+    const Plan *plan =
+        document ? plan_from_document(call->arena, call->project->graph, document, &ignored) : NULL;
+    return !plan || variables_check_plan(call->project, document, plan, &call->error);
+}
+
 bool view_execution(Call *call) {
     const Workspace *workspace = call->workspace;
     if (!call->project->environment) {
@@ -92,7 +102,7 @@ bool view_execution(Call *call) {
         return false;
     }
     const char *path = find_archive_directory(call) ? find_plan_file(call, "name") : NULL;
-    if (!path)
+    if (!path || !check_variables(call, path))
         return false;
     const RunOptions options = {.paths.manifest = call->project->manifest.path,
                                 .environment = workspace->environment_flags,

@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "report/archive/journal.h"
+#include "report/archive/privacy.h"
 #include "report/archive/reader.h"
 #include "report/stream/temporary.h"
 
@@ -81,8 +82,10 @@ bool bundle_export(Arena *arena, const Archive *archive, const char *path, Error
     if (!zip)
         return false;
     bool added = add_directory(arena, zip, archive->directory, "", error);
-    if (added && zip_close(zip) == 0)
+    if (added && zip_close(zip) == 0) {
+        path_make_private(path);
         return true;
+    }
     if (added)
         error_fail(error, "cannot write %s: %s", path, zip_strerror(zip));
     zip_discard(zip);
@@ -169,12 +172,12 @@ static bool unpack_entry(Unpacking *unpacking, zip_uint64_t index) {
     const char *target = path_join(arena, unpacking->directory, name);
     if (string_ends_with(string_of(name), STRING("/")))
         return true;
-    if (!directory_create(path_directory(arena, target), unpacking->error))
+    if (!private_directory_create(path_directory(arena, target), unpacking->error))
         return false;
     zip_file_t *source = zip_fopen_index(unpacking->zip, index, 0);
     if (!source)
         return fail_damaged(unpacking, zip_strerror(unpacking->zip));
-    int descriptor = open(target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = open(target, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_FILE);
     bool copied = descriptor >= 0
                       ? copy_entry(unpacking, source, descriptor)
                       : error_fail(unpacking->error, "cannot unpack %s of %s: %s",
@@ -246,9 +249,9 @@ bool bundle_import(Arena *arena, const char *path, const char *root, const char 
     if (archive_name_is_id_like(name))
         name = text_format(arena, "!%s", name);
     const char *directory = path_join(arena, root, name);
-    if (!directory_create(root, error))
+    if (!private_directory_create(root, error))
         return false;
-    if (mkdir(directory, 0777) != 0)
+    if (mkdir(directory, PRIVATE_DIRECTORY) != 0)
         return errno == EEXIST
                    ? error_fail(error, "%s already exists; choose another --name", directory)
                    : error_fail(error, "cannot create %s: %s", directory, strerror(errno));

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "data/json.h"
+#include "report/archive/privacy.h"
 
 static const char *const line_starts[ENTRY_KIND_COUNT] = {
     [ENTRY_METADATA] = "{\"metadata\":",   [ENTRY_STEP] = "{\"step\":",
@@ -19,10 +20,10 @@ static void close_journal(void *resource) {
 }
 
 Journal *journal_create(Arena *arena, const char *directory, Error *error) {
-    if (!directory_create(directory, error))
+    if (!private_directory_create(directory, error))
         return NULL;
     const char *path = path_join(arena, directory, JOURNAL_FILE);
-    int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, PRIVATE_FILE);
     if (descriptor < 0) {
         error_fail(error, "cannot write %s: %s", path, strerror(errno));
         return NULL;
@@ -63,15 +64,32 @@ static bool take_entry(String line, EntryKind kind, String *json) {
     return true;
 }
 
-void journal_copy(const Journal *journal, EntryKind kind, JsonStream *stream) {
+static void copy_reviewed(Redactor *redactor, String json, JsonStream *stream) {
+    Arena *scratch = arena_create();
+    bool holds_secret = redact_string(scratch, redactor, json).bytes != json.bytes;
+    const Value *entry = holds_secret ? json_parse(scratch, json, NULL) : NULL;
+    if (entry)
+        json_stream_value(stream, NULL, redact_record(scratch, redactor, entry));
+    else
+        json_stream_text(stream, NULL, json);
+    arena_destroy(scratch);
+}
+
+void journal_copy(const Journal *journal, EntryKind kind, Redactor *redactor, JsonStream *stream) {
     Arena *scratch = arena_create();
     LineReader reader = {.descriptor = journal->descriptor,
                          .offset = journal->spans[kind].start,
                          .end = journal->spans[kind].end,
                          .buffer = {.arena = scratch}};
-    for (String line, json; line_reader_next(&reader, &line);)
-        if (take_entry(line, kind, &json))
+    size_t offset = journal->spans[kind].start;
+    for (String line, json; line_reader_next(&reader, &line); offset += line.length + 1) {
+        if (!take_entry(line, kind, &json))
+            continue;
+        if (offset < journal->reviewed_length)
+            copy_reviewed(redactor, json, stream);
+        else
             json_stream_text(stream, NULL, json);
+    }
     if (reader.failure)
         stream->out->failure = reader.failure;
     arena_destroy(scratch);

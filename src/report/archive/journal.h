@@ -3,6 +3,7 @@
 #ifndef AAT_REPORT_ARCHIVE_JOURNAL_H
 #define AAT_REPORT_ARCHIVE_JOURNAL_H
 
+#include "report/redactor.h"
 #include "report/stream/json_stream.h"
 
 #define JOURNAL_FILE "journal.jsonl"
@@ -26,6 +27,7 @@ typedef struct {
     struct {
         size_t start, end; /* the part of the file that holds every line of the kind */
     } spans[ENTRY_KIND_COUNT];
+    size_t reviewed_length; /* the lines before this are redacted again when they are copied */
     int failure; /* the errno of the first write that failed; nothing is written after it */
 } Journal;
 
@@ -40,7 +42,7 @@ void journal_commit(Journal *journal);
 bool journal_has(const Journal *journal, EntryKind kind);
 
 /* Writes every entry of a kind as an item of the open array. */
-void journal_copy(const Journal *journal, EntryKind kind, JsonStream *stream);
+void journal_copy(const Journal *journal, EntryKind kind, Redactor *redactor, JsonStream *stream);
 
 /* Takes a line apart. False if it is not one of ours. */
 bool journal_split_line(String line, EntryKind *kind, String *json);

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "report/archive/locate.h"
+#include "report/archive/privacy.h"
 
 void archive_record(Arena *scratch, Journal *journal, const Event *event) {
     switch (event->kind) {
@@ -32,24 +33,29 @@ void archive_record(Arena *scratch, Journal *journal, const Event *event) {
         return;
     }
     journal_commit(journal);
+    /* A later step may show that what an earlier one got is a credential. Cases are too many to
+     * read twice, and repeat steps whose secrets are known by then. */
+    if (event->kind == EVENT_STEP_FINISHED && event->section == SECTION_MAIN)
+        journal->reviewed_length = journal->length;
 }
 
 /* Writes `value`, adding the journal's plan steps to the list that the keys of `path` lead to. */
 static void write_with_plan_steps(Arena *scratch, JsonStream *stream, const char *key,
                                   const Value *value, const char *const *path,
-                                  const Journal *journal) {
+                                  const Journal *journal, Redactor *redactor) {
     if (!*path) {
         json_stream_open(stream, key, '[');
         VALUE_EACH_ITEM (step, value)
             json_stream_value(stream, NULL, step);
-        journal_copy(journal, ENTRY_PLAN_STEP, stream);
+        journal_copy(journal, ENTRY_PLAN_STEP, redactor, stream);
         json_stream_close(stream, ']');
         return;
     }
     json_stream_open(stream, key, '{');
     VALUE_EACH_MEMBER (member, value) {
         if (string_is(member->key, *path))
-            write_with_plan_steps(scratch, stream, *path, member->value, path + 1, journal);
+            write_with_plan_steps(scratch, stream, *path, member->value, path + 1, journal,
+                                  redactor);
         else
             json_stream_value(stream, string_to_text(scratch, member->key), member->value);
     }
@@ -57,25 +63,27 @@ static void write_with_plan_steps(Arena *scratch, JsonStream *stream, const char
 }
 
 static void write_entries(JsonStream *stream, const char *key, const Journal *journal,
-                          EntryKind kind) {
+                          EntryKind kind, Redactor *redactor) {
     if (!journal_has(journal, kind))
         return;
     json_stream_open(stream, key, '[');
-    journal_copy(journal, kind, stream);
+    journal_copy(journal, kind, redactor, stream);
     json_stream_close(stream, ']');
 }
 
 static void write_document(Arena *scratch, JsonStream *stream, const Journal *journal,
-                           const Tally *tally) {
+                           const Tally *tally, Redactor *redactor) {
     static const char *const plan_steps[] = {"instantiatedPlan", "execution", "steps", NULL};
     json_stream_open(stream, NULL, '{');
-    write_with_plan_steps(scratch, stream, "metadata", tally->metadata, plan_steps, journal);
+    write_with_plan_steps(scratch, stream, "metadata",
+                          redact_record(scratch, redactor, tally->metadata), plan_steps, journal,
+                          redactor);
     if (!journal_has(journal, ENTRY_STEP))
         json_stream_value(stream, "steps", value_null());
-    write_entries(stream, "steps", journal, ENTRY_STEP);
-    write_entries(stream, "cleanup", journal, ENTRY_CLEANUP);
-    write_entries(stream, "cleanupSkipped", journal, ENTRY_SKIP);
-    write_entries(stream, "fuzzWarnings", journal, ENTRY_FUZZ_WARNING);
+    write_entries(stream, "steps", journal, ENTRY_STEP, redactor);
+    write_entries(stream, "cleanup", journal, ENTRY_CLEANUP, redactor);
+    write_entries(stream, "cleanupSkipped", journal, ENTRY_SKIP, redactor);
+    write_entries(stream, "fuzzWarnings", journal, ENTRY_FUZZ_WARNING, redactor);
     if (tally->causes->count > 0)
         json_stream_value(stream, "causes", tally->causes);
     VALUE_EACH_MEMBER (member, tally->ending)
@@ -85,17 +93,20 @@ static void write_document(Arena *scratch, JsonStream *stream, const Journal *jo
     json_stream_close(stream, '}');
 }
 
-bool archive_write(Arena *scratch, const Journal *journal, const Tally *tally, Error *error) {
+bool archive_write(Arena *scratch, const Journal *journal, const Tally *tally, Redactor *redactor,
+                   Error *error) {
     if (journal->failure)
         return error_fail(error, "cannot write %s: %s", journal->path, strerror(journal->failure));
     const char *directory = path_directory(scratch, journal->path);
     OutputFile out;
     if (!output_open(scratch, &out, path_join(scratch, directory, ARCHIVE_FILE), error))
         return false;
-    write_document(scratch, &(JsonStream){.out = &out}, journal, tally);
+    write_document(scratch, &(JsonStream){.out = &out}, journal, tally, redactor);
     if (!output_close(&out, error))
         return false;
     unlink(journal->path);
+    /* Replay plans and a project may have been saved there too. */
+    path_make_private(directory);
     return archive_write_summary(scratch, directory, tally, error);
 }
 
@@ -109,7 +120,10 @@ bool archive_write_summary(Arena *scratch, const char *directory, const Tally *t
     json_stream_members(&stream, tally_summary(scratch, tally));
     json_stream_spool(&stream, "fuzzCases", &tally->case_records);
     json_stream_close(&stream, '}');
-    return output_close(&out, error);
+    if (!output_close(&out, error))
+        return false;
+    path_make_private(out.path);
+    return true;
 }
 
 void archive_keep_attempt(Arena *scratch, const char *directory, int attempt) {

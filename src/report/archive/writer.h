@@ -9,7 +9,8 @@
 void archive_record(Arena *scratch, Journal *journal, const Event *event);
 
 /* Writes both files beside the journal, then removes it. After a failure the journal stays. */
-bool archive_write(Arena *scratch, const Journal *journal, const Tally *tally, Error *error);
+bool archive_write(Arena *scratch, const Journal *journal, const Tally *tally, Redactor *redactor,
+                   Error *error);
 
 bool archive_write_summary(Arena *scratch, const char *directory, const Tally *tally, Error *error);
 

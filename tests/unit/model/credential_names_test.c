@@ -53,5 +53,15 @@ TEST(a_header_is_a_credential_plain_or_neither) {
     }
 }
 
-RUN_TESTS(CASE(some_names_leave_no_doubt), CASE(some_are_a_credential_only_in_some_apis),
-          CASE(the_rest_are_not), CASE(a_header_is_a_credential_plain_or_neither))
+TEST(a_member_is_judged_with_the_object_around_it) {
+    assert_true(member_is_credential(STRING("secret"), STRING("value")));
+    assert_true(member_is_credential(STRING("apiKeys"), STRING("key")));
+    assert_true(member_is_credential(STRING("next"), STRING("password")));
+    assert_false(member_is_credential(STRING("secret"), STRING("name")));
+    assert_false(member_is_credential(STRING("setting"), STRING("value")));
+    assert_false(member_is_credential(STRING("pagination"), STRING("token")));
+}
+
+RUN_TESTS(CASE(a_member_is_judged_with_the_object_around_it), CASE(some_names_leave_no_doubt),
+          CASE(some_are_a_credential_only_in_some_apis), CASE(the_rest_are_not),
+          CASE(a_header_is_a_credential_plain_or_neither))

@@ -1,6 +1,7 @@
 #include "report/redactor.h"
 
 #include "base/encoding.h"
+#include "base/excerpt.h"
 #include "base/random.h"
 #include "unit.h"
 
@@ -25,6 +26,13 @@ TEST(replaces_secrets_in_text) {
         {"a\"b/c\\d<é", "\"a\\\"b\\/c\\\\d<é\"", "\"[REDACTED]\""},
         {"a\"b/c\\d<é", "a\\\"b/c\\\\d<\\u00e9", "[REDACTED]"},
         {"12345678", "1234567", "1234567"},
+        {"abc", "/abc?k=abc&abc=abcd", "/abc?k=[REDACTED]&abc=abcd"},
+        {"abc", "http://bob:abc@abc/", "http://bob:[REDACTED]@abc/"},
+        {"abc", "{\"abc\":\"abc\"} is abc", "{\"abc\":\"[REDACTED]\"} is abc"},
+        {"hunter2", "not hunter2, nor hunter23", "not [REDACTED], nor hunter23"},
+        {"a<b>&'c\"d", "<p>a&lt;b&gt;&amp;&#x27;c&quot;d", "<p>[REDACTED]"},
+        {"a b/c+d&e", "a%2520b%252Fc%252Bd%2526e", "[REDACTED]"},
+        {"Secret12", "5365637265743132 SECRET12", "[REDACTED] [REDACTED]"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         assert_string_equal(redact_text(arena, knowing(arena, rows[i][0]), rows[i][1]), rows[i][2]);
@@ -72,6 +80,75 @@ TEST(a_record_without_secrets_is_not_copied) {
     assert_ptr_equal(redact_record(arena, knowing(arena, "three,long-enough"), record), record);
 }
 
-RUN_TESTS(CASE(replaces_secrets_in_text), CASE(finds_a_secret_wherever_it_starts_and_ends),
+TEST(no_cut_leaves_a_part_of_a_secret) {
+    Redactor *redactor = knowing(arena, "QRSTUVWXYZ,JK");
+    String text = STRING("a QRSTUVWXYZQRSTUVWXYZ b \"JK\" c");
+    for (size_t limit = 0; limit <= text.length; limit++) {
+        String shown = redact_string(arena, redactor, excerpt_of(text, limit));
+        assert_false(string_contains(shown, STRING("Q")) || string_contains(shown, STRING("J")));
+    }
+    assert_string_is(excerpt_of(STRING("plain text here"), 7), "plain t");
+}
+
+TEST(the_latest_returned_tokens_are_kept_and_the_users_own_for_good) {
+    Redactor *redactor = knowing(arena, "the-users-own");
+    for (int i = 0; i < 140000; i++)
+        secrets_add(redactor_secrets(redactor), SECRET_RETURNED,
+                    string_format(arena, "same-start-%06d", i));
+    assert_string_equal(
+        redact_text(arena, redactor, "the-users-own same-start-000000 same-start-075000!"),
+        "[REDACTED] same-start-000000 [REDACTED]!");
+}
+
+TEST(the_parts_of_a_url_are_told_apart) {
+    static const char *const rows[][2] = {
+        {"http://bob:p%40ss@host:80/a@b?v=2&key=k&x=123456",
+         "http://bob:[REDACTED]@host:80/a@b?v=2&key=[REDACTED]&x=[REDACTED]"},
+        {"https://key-as-user@host/?api-version=2031-01-01",
+         "https://[REDACTED]@host/?api-version=2031-01-01"},
+        {"http://bob:pa/ss#word@host/", "http://bob:[REDACTED]@host/"},
+        {"bob:password@host", "bob:[REDACTED]@host"},
+        {"http://[::1]:80/a@b?bare-token", "http://[::1]:80/a@b?[REDACTED]"},
+        {"grpc://unix:///run/a@b", "grpc://unix:///run/a@b"},
+        {"", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Redactor *redactor = redactor_create(arena);
+        secrets_add_url(redactor_secrets(redactor), string_of(rows[i][0]));
+        assert_string_equal(redact_text(arena, redactor, rows[i][0]), rows[i][1]);
+    }
+}
+
+static void check_found(void *state, String value) {
+    const String *text = state;
+    assert_true(value.bytes >= text->bytes &&
+                value.bytes + value.length <= text->bytes + text->length);
+}
+
+TEST(any_text_can_be_taken_apart) {
+    static const char *const pieces[] = {"token", "=",      ":", "://", "@", "\"", "<", ">",
+                                         " ",     "Basic ", ";", "&",   "?", "#",  "%", "a1"};
+    Random random = random_create(1);
+    const Secrets *secrets = redactor_secrets(redactor_create(arena));
+    for (int round = 0; round < 3000; round++) {
+        String text = STRING("");
+        for (size_t count = random_below(&random, 9); count > 0; count--)
+            text = string_concat(arena, text,
+                                 string_of(pieces[random_below(&random, COUNT_OF(pieces))]));
+        text.bytes = text.length ? arena_duplicate(arena, text.bytes, text.length) : text.bytes;
+        secrets_find_in_text(text, check_found, &text);
+        secrets_add_url(secrets, text);
+        secrets_add_credential(secrets, SECRET_GIVEN, text);
+        UrlParts parts = url_parts(text);
+        assert_true(string_starts_with(
+            text, string_concat(arena, string_concat(arena, parts.scheme, parts.userinfo),
+                                parts.location)));
+    }
+}
+
+RUN_TESTS(CASE(no_cut_leaves_a_part_of_a_secret),
+          CASE(the_latest_returned_tokens_are_kept_and_the_users_own_for_good),
+          CASE(the_parts_of_a_url_are_told_apart), CASE(any_text_can_be_taken_apart),
+          CASE(replaces_secrets_in_text), CASE(finds_a_secret_wherever_it_starts_and_ends),
           CASE(finds_a_secret_at_any_offset_in_base64), CASE(a_users_keys_do_not_pass_for_ours),
           CASE(a_record_without_secrets_is_not_copied))
