@@ -89,7 +89,8 @@ def test_the_urls_of_an_environment_are_hidden(aat, project, server):
     project.plan("p", ["ping"])
 
     runs = run_everywhere(aat, "p", exit=1)
-    runs += run_everywhere(aat, "p", "--override", f"ping={with_user(server.url, 'ann:pw1')}", exit=1)
+    override = f"ping={with_user(server.url, 'ann:pw1')}"
+    runs += run_everywhere(aat, "p", "--override", override, exit=1)
 
     assert server.requests[0].header("Authorization") == basic(f"bob:{PASSWORD}")
     assert server.requests[-1].header("Authorization") == basic("ann:pw1")
@@ -172,14 +173,15 @@ def test_inputs_are_hidden_by_mark_name_or_place(aat, project, server):
                                        "r": "far-far-away"}
     assert runs[0].step("send")["inputs"] == {
         **dict.fromkeys([*secrets, "region"], HIDDEN), "user": "ann-the-user"}
-    assert_no_leak(["my first cat", "hunter2", KEY, ": 4711", ":4711,", "far-far-away", "Tq5written9in"],
-                   project.path, *runs)
+    assert_no_leak(["my first cat", "hunter2", KEY, ": 4711", ":4711,", "far-far-away",
+                    "Tq5written9in"], project.path, *runs)
 
 
 def test_a_plans_header_may_be_read_from_a_variable(aat, project, server):
     server.default = lambda request: {"saw": request.header("X-Odd")}
     project.node("ping", "GET /ping")
-    project.plan("p", ["ping"], headers={"X-Odd": {"source": "env", "var": "ODD"}, "X-Side": "left"})
+    project.plan("p", ["ping"],
+                 headers={"X-Odd": {"source": "env", "var": "ODD"}, "X-Side": "left"})
 
     assert '"ODD" is not set' in aat("run plan p", exit=2).stderr and server.requests == []
     run = aat("run plan p", env={"ODD": "plainword"}, exit=0)

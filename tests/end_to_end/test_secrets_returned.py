@@ -162,7 +162,8 @@ def test_ids_pages_and_idempotency_keys_stay_readable_when_they_are_sent_on(aat,
 
 @pytest.mark.parametrize("status, exit", [(201, 0), (302, 2), (400, 2)])
 def test_a_token_endpoints_answer_is_never_shown(aat, project, server, status, exit):
-    server.route("POST /token", Reply(status, {"access_token": TOKEN, "refresh_token": TOKEN[::-1]}))
+    server.route("POST /token",
+                 Reply(status, {"access_token": TOKEN, "refresh_token": TOKEN[::-1]}))
     server.route("GET /me", lambda request: {"saw": request.header("Authorization")})
     literal = {"source": "literal", "value": "client-1"}
     project.environment(auth={
@@ -183,8 +184,8 @@ def test_fuzzing_hides_the_keys_that_it_is_issued_and_not_its_own_values(aat, se
     def createHook(request):
         issued.extend(f"{len(issued):05}{kind}x7Kq2vw" for kind in "ab")
         status = 500 if "'" in str(request.json["secret"]) else 201
-        return Reply(status, {"id": len(issued), "secret": request.json["secret"],
-                              "apiKey": issued[-1], **({"seal": issued[-2]} if status == 201 else {})})
+        body = {"id": len(issued), "secret": request.json["secret"], "apiKey": issued[-1]}
+        return Reply(status, {**body, "seal": issued[-2]} if status == 201 else body)
 
     run = api.fuzz("--fuzz-with", "fields", "--include", "createHook", *REPORTS, exit=1)
 
@@ -203,6 +204,7 @@ def test_a_flood_of_tokens_is_hidden_and_does_not_push_out_the_login(aat, projec
     project.node("login", "POST /login", outputs={"thing": {"type": "string", "secret": True}})
     project.node("keys", "GET /keys")
     project.node("log", "GET /log")
-    project.plan("p", ["login", *({"id": f"keys{page}", "node": "keys"} for page in range(3)), "log"])
+    listings = [{"id": f"keys{page}", "node": "keys"} for page in range(3)]
+    project.plan("p", ["login", *listings, "log"])
 
     assert_no_leak([TOKEN, "flood-"], project.path, aat("run plan p", exit=0))

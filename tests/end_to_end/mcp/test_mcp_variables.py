@@ -12,7 +12,8 @@ def variable(name):
 
 
 def plan(step=None, **keys):
-    return to_yaml({**keys, "execution": {"steps": [{"node": "join"}, {"node": "lend", **(step or {})}]}})
+    steps = [{"node": "join"}, {"node": "lend", **(step or {})}]
+    return to_yaml({**keys, "execution": {"steps": steps}})
 
 
 def oauth2(url, name):
@@ -30,7 +31,8 @@ def assistant(connect, library):
 @pytest.mark.parametrize("text, name", [
     (plan({"values": {"note": "{{ env.CLOUD_KEY }}"}}), "CLOUD_KEY"),
     (plan({"values": {"note": "{{env.API_KEY}}"}}), "API_KEY"),
-    (plan({"assertions": [{"type": "predicate", "expr": 'due < "{{env.CLOUD_KEY}}"'}]}), "CLOUD_KEY"),
+    (plan({"assertions": [{"type": "predicate", "expr": 'due < "{{env.CLOUD_KEY}}"'}]}),
+     "CLOUD_KEY"),
     (plan(headers={"X-Out": variable("CLOUD_KEY")}), "CLOUD_KEY"),
     (plan(auth={"type": "bearer", "credentials": {"token": variable("CLOUD_KEY")}}), "CLOUD_KEY"),
 ], ids=["value", "credential", "assertion", "header", "auth"])
