@@ -179,7 +179,8 @@ static void find_in_headers(Finder *finder, const Headers *headers,
             if (name_may_be_credential(name) ||
                 string_contains_fold(attributes, STRING("HttpOnly")))
                 take_from_text(finder, string_trim(value));
-        } else if (is_credential) {
+        } else if (is_credential && !is_wordlike(header->value)) {
+            /* Not Access-Control-Allow-Credentials: true. */
             take(finder, header->value, false);
         } else if (string_is_fold(header->name, "Location")) {
             secrets_find_in_text(header->value, take_from_text, finder);

@@ -151,6 +151,21 @@ bool header_name_is_credential(String name) {
     return !header_name_is_plain(name) && name_may_be_credential(name);
 }
 
+static bool is_listed(String name, const char *const *names, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (name.length > 0 && ascii_upper(name.bytes[0]) == names[i][0] &&
+            string_is_fold(name, names[i]))
+            return true;
+    return false;
+}
+
+bool header_name_is_always_secret(String name) {
+    static const char *const secret[] = {
+        "Authorization", "Proxy-Authorization", "X-API-Key", "X-Auth-Token", "Cookie", "Set-Cookie",
+    };
+    return is_listed(name, secret, COUNT_OF(secret));
+}
+
 bool header_name_is_plain(String name) {
     /* clang-format off */
     static const char *const plain[] = {
@@ -165,10 +180,7 @@ bool header_name_is_plain(String name) {
         "X-Requested-With",
     };
     /* clang-format on */
-    for (size_t i = 0; i < COUNT_OF(plain); i++)
-        if (string_is_fold(name, plain[i]))
-            return true;
-    return false;
+    return is_listed(name, plain, COUNT_OF(plain));
 }
 
 bool auth_entry_is_secret(const char *name) {

@@ -24,6 +24,9 @@ bool name_is_bookmark(String name);
 /* Authorization, Cookie, X-Api-Key, Private-Token, X-Session-Id. Not Idempotency-Key. */
 bool header_name_is_credential(String name);
 
+/* A well-known header that always holds one, whoever set it. */
+bool header_name_is_always_secret(String name);
+
 /* A well-known header that never holds a secret: Accept, User-Agent, X-Request-Id. */
 bool header_name_is_plain(String name);
 

@@ -1,6 +1,7 @@
 #include "model/patch.h"
 
 #include "base/encoding.h"
+#include "base/excerpt.h"
 #include "data/json.h"
 #include "data/json_patch.h"
 
@@ -244,9 +245,13 @@ static bool patch_raw(Arena *arena, Request *request, const Patch *patch) {
     case PATCH_ADD:
         request->body = string_concat(arena, body, value_text_of(arena, patch));
         break;
-    case PATCH_CUT:
-        request->body = string_slice(body, 0, cut < body.length ? body.length - cut : 0);
+    case PATCH_CUT: {
+        size_t end = cut < body.length ? body.length - cut : 0;
+        /* The record shows what was sent, and half a secret would not be recognised there. */
+        size_t past_secret = excerpt_of(body, end).length;
+        request->body = string_slice(body, 0, past_secret > end ? past_secret : end);
         break;
+    }
     }
     return true;
 }

@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 #include "base/excerpt.h"
 #include "base/utf8.h"
+#include "model/credential_names.h"
 #include "model/curl_line.h"
 #include "report/redactor_internal.h"
 #include "report/secret_set.h"
@@ -193,9 +194,6 @@ static size_t end_of_secret(void *state, String text, size_t cut) {
 }
 
 Redactor *redactor_create(Arena *arena) {
-    static const char *const always_hidden[] = {
-        "Authorization", "Proxy-Authorization", "X-API-Key", "X-Auth-Token", "Cookie", "Set-Cookie",
-    };
     Redactor *redactor = ARENA_NEW(arena, Redactor);
     *redactor = (Redactor){
         .arena = arena_create(),
@@ -210,8 +208,6 @@ Redactor *redactor_create(Arena *arena) {
     pthread_rwlock_init(&redactor->lock, NULL);
     arena_defer(arena, destroy, redactor);
     excerpt_add_guard(arena, end_of_secret, redactor);
-    for (size_t i = 0; i < COUNT_OF(always_hidden); i++)
-        add(redactor, SECRET_HEADER_NAME, string_of(always_hidden[i]));
     return redactor;
 }
 
@@ -239,7 +235,7 @@ bool redactor_locked_hides_header(const Redactor *redactor, String name) {
     LIST_EACH (const String, hidden, &redactor->headers)
         if (hidden->length == name.length && string_equal_fold(*hidden, name))
             return true;
-    return false;
+    return header_name_is_always_secret(name);
 }
 
 bool redactor_locked_hides_number(const Redactor *redactor, String text) {

@@ -177,6 +177,18 @@ def test_inputs_are_hidden_by_mark_name_or_place(aat, project, server):
                     "Tq5written9in"], project.path, *runs)
 
 
+def test_a_case_that_cuts_the_body_short_shows_no_part_of_a_secret(aat, project, server):
+    server.default = Reply(200)
+    project.node("login", "POST /login", body='{"password": "{{word}}"}',
+                 inputs={"word": {"type": "string", "default": LONG_TOKEN}})
+    project.plan("p", ["login"])
+
+    run = aat("run plan p --fuzz login --fuzz-with syntax")
+
+    assert f'{{"password": "{LONG_TOKEN}' in [request.text for request in server.requests]
+    assert_no_leak([LONG_TOKEN], project.path, run)
+
+
 def test_a_plans_header_may_be_read_from_a_variable(aat, project, server):
     server.default = lambda request: {"saw": request.header("X-Odd")}
     project.node("ping", "GET /ping")

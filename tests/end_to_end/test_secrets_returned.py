@@ -149,7 +149,8 @@ def test_a_secret_output_is_hidden_however_short(aat, project, server):
 
 def test_ids_pages_and_idempotency_keys_stay_readable_when_they_are_sent_on(aat, project, server):
     outputs = {"id": "tok-123456", "next": "page-00002", "once": "once-12345"}
-    server.default = outputs
+    outputs["flag"] = "true"
+    server.default = Reply(200, outputs, {"Access-Control-Allow-Credentials": "true"})
     project.node("list", "GET /tokens", outputs=dict.fromkeys(outputs, "string"))
     project.node("use", "GET /tokens/{{secret}}?token={{page}}",
                  headers={"Idempotency-Key": "{{once}}"},
