@@ -188,7 +188,7 @@ static void add_client_headers(Buffer *out, const Value *request, String body, b
     if (body.length > EXPECT_THRESHOLD && !has_header(request, "Expect"))
         buffer_add_text(out, " -H Expect:");
     if (!has_header(request, "Accept-Encoding"))
-        buffer_add_text(out, " -H 'Accept-Encoding: gzip' --compressed");
+        buffer_add_text(out, " --compressed");
     if (!has_header(request, "User-Agent"))
         buffer_add_text(out, " -A aat/" AAT_VERSION);
 }
