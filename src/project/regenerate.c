@@ -37,7 +37,8 @@ static const Value *merge_keys(Arena *arena, const Value *old, const Value *fres
             rule_for(rules, member->key)(arena, member->value, value_lookup(fresh, member->key)));
     VALUE_EACH_MEMBER (member, fresh)
         if (!value_member(old, member->key))
-            value_add_member(arena, merged, member->key, member->value);
+            value_add_member(arena, merged, member->key,
+                             rule_for(rules, member->key)(arena, NULL, member->value));
     return merged;
 }
 
@@ -74,9 +75,28 @@ static const Value *update_keys(Arena *arena, const Value *old, const Value *fre
     return merged;
 }
 
+/* A type that says more than a spec's can, such as `money` or one of the domain's, is the user's.
+ * So is an enum where the spec has none. */
+static const Value *merge_type(Arena *arena, const Value *old, const Value *fresh) {
+    static const char *const plain[] = {"string", "integer", "float", "boolean", "object"};
+    String type = value_as_string(old);
+    String stem = string_slice(type, 0, string_find_byte(type, '[', 0));
+    bool is_the_specs =
+        string_is(stem, "enum") && string_starts_with(value_as_string(fresh), STRING("enum["));
+    for (size_t i = 0; i < COUNT_OF(plain); i++)
+        is_the_specs |= string_is(stem, plain[i]);
+    return (is_the_specs ? take_fresh : keep_old)(arena, old, fresh);
+}
+
+/* A user may insist on an input that the spec lets pass, but not the other way round. */
+static const Value *merge_optional(Arena *arena, const Value *old, const Value *fresh) {
+    (void)arena;
+    return value_is_true(old) ? fresh : old;
+}
+
 static const Value *merge_input(Arena *arena, const Value *old, const Value *fresh) {
     static const KeyRule rules[] = {
-        {"type", take_fresh}, {"optional", take_fresh}, {"constraints", update_keys}, {0}};
+        {"type", merge_type}, {"optional", merge_optional}, {"constraints", update_keys}, {0}};
     return merge_keys(arena, old, fresh, rules);
 }
 

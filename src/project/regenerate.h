@@ -1,8 +1,9 @@
 /* regenerate.h: brings newly generated documents into a project that its user has edited. No I/O.
  *
  * Nothing records what was generated before, so an edit cannot be told from a change in the spec.
- * Each key therefore has an owner. The spec owns what describes the operation: types, constraints,
- * what is optional, and the request. The user owns the rest, and keeps all that the spec lacks. */
+ * Each key therefore has an owner. The spec owns what describes the operation: plain types,
+ * constraints, what is required, and the request. The user owns the rest, and keeps all that the
+ * spec lacks. */
 #ifndef AAT_PROJECT_REGENERATE_H
 #define AAT_PROJECT_REGENERATE_H
 

@@ -115,3 +115,18 @@ def test_nothing_is_written_if_a_file_cannot_be_merged(aat, project, files, name
     before = files()
     assert reason in aat("generate --oas openapi.yaml --force", exit=2).stderr
     assert files() == before
+
+
+@pytest.mark.parametrize("name, ours, merged", [
+    ("age", {"type": "string", "optional": True}, {"type": "integer"}),
+    ("age", {"type": "money"}, {"type": "money"}),
+    ("nick", {"type": "enum[a, b]"}, {"type": "enum[a, b]"}),
+    ("kind", {"type": "enum[cat]", "optional": True},
+     {"type": "enum[cat, dog]", "optional": True})])
+def test_an_input_keeps_what_is_stricter_than_the_spec(aat, project, name, ours, merged):
+    project.write("openapi.yaml", document({"/pets": {"post": operation("addPet", body=record(
+        "age", age=INTEGER, nick=STRING, kind={**STRING, "enum": ["cat", "dog"]}))}}))
+    project.node("addPet", "POST /pets", inputs={name: ours})
+    aat("generate --oas openapi.yaml --force", exit=0)
+    node = yaml.safe_load((project.path / "graph.yaml").read_text())["nodes"]["addPet"]
+    assert node["inputs"][0] == {"name": name, **merged}
