@@ -138,6 +138,13 @@ TEST(joining_text_is_otherwise_as_in_lua) {
         GIVES("\nfor _ in pairs(outputs.no) do end", "error: line 2: bad argument #1 to 'pairs'"));
 }
 
+TEST(one_expression_joins_as_many_values_as_the_manual_says) {
+    const char *script =
+        text_format(arena, "return {a = #(1%s)}",
+                    string_to_text(arena, string_repeat(arena, STRING(" .. 1"), 94)));
+    CHECK_ROWS(transform, GIVES(script, "{\"a\":95}"));
+}
+
 TEST(keys_come_in_sorted_order) {
     CHECK_ROWS(
         transform,
@@ -233,8 +240,9 @@ RUN_TESTS(CASE(a_rule_reads_a_path_or_a_header),
           CASE(keys_of_a_rule_that_exclude_each_other_do_not_load), CASE(lua_is_version_5_1),
           CASE(a_backslash_before_an_ordinary_character_is_dropped),
           CASE(a_number_becomes_text_with_all_its_digits),
-          CASE(joining_text_is_otherwise_as_in_lua), CASE(keys_come_in_sorted_order),
-          CASE(a_script_has_four_libraries_and_no_way_out),
+          CASE(joining_text_is_otherwise_as_in_lua),
+          CASE(one_expression_joins_as_many_values_as_the_manual_says),
+          CASE(keys_come_in_sorted_order), CASE(a_script_has_four_libraries_and_no_way_out),
           CASE(a_script_sees_outputs_the_body_and_headers_and_can_print),
           CASE(a_script_must_return_a_table_of_names),
           CASE(a_table_comes_back_as_a_list_only_if_its_keys_are_1_to_n),
