@@ -17,7 +17,7 @@ from description import Description, Read
 from harness.processes import direct_opener
 from packages import prefix_of
 
-START_SECONDS = 300
+START_SECONDS = 180
 PROGRAM_FOLDERS = ("bin", "usr/bin", "usr/sbin", "node_modules/.bin")
 
 

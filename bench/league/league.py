@@ -12,13 +12,14 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests"))
 import description  # noqa: E402
-from instance import StartError, in_namespaces  # noqa: E402
+from instance import Instance, StartError, in_namespaces  # noqa: E402
 from match import Score, Settings, check, play  # noqa: E402
 from packages import install  # noqa: E402
 
@@ -49,7 +50,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
                         help="only see that each starts and takes its credential")
     parser.add_argument("--check-project", action="store_true",
                         help="also validate and run the project that aat saves")
-    parser.add_argument("--inside", help=argparse.SUPPRESS)
+    parser.add_argument("--inside", nargs=2, help=argparse.SUPPRESS)
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_intermixed_args(arguments[:end])
     options.flags = arguments[end + 1:]
@@ -61,14 +62,17 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def run_inside(options: argparse.Namespace) -> int:
-    service, folder = description.load(options.inside), options.keep.resolve() / options.inside
+    name, home = options.inside
+    service, folder = description.load(name), options.keep.resolve() / name
     try:
+        instance = Instance(service, Path(home), folder / "server.log")
         if options.check:
-            check(service, folder)
+            check(instance, folder)
         else:
             settings = Settings(options.binary.resolve(), options.time, options.flags,
                                 options.check_project)
-            (folder / "score.json").write_text(json.dumps(asdict(play(service, settings, folder))))
+            score = play(instance, settings, folder)
+            (folder / "score.json").write_text(json.dumps(asdict(score)))
     except (StartError, OSError, subprocess.SubprocessError) as error:
         print(f"{service.name}: {error}\n  see {folder / 'server.log'}", file=sys.stderr)
         return 2
@@ -87,8 +91,9 @@ def run_outside(service: description.Description, folder: Path, arguments: list[
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     (folder / "server.log").touch()
-    command = [sys.executable, __file__, "--inside", service.name, *arguments]
-    return subprocess.call(in_namespaces(command)) == 0
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        command = [sys.executable, __file__, "--inside", service.name, home, *arguments]
+        return subprocess.call(in_namespaces(command)) == 0
 
 
 def print_table(scores: list[tuple[description.Description, Score]]) -> None:

@@ -4,7 +4,6 @@ import json
 import re
 import signal
 import subprocess
-import tempfile
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +11,6 @@ from pathlib import Path
 import yaml
 
 from alarms import Evidence, false_alarms
-from description import Description
 from harness.program import isolated_environment
 from instance import Instance, StartError
 from watch import differences, snapshot
@@ -46,29 +44,25 @@ class Score:
     notes: list[str] = field(default_factory=list)
 
 
-def check(service: Description, folder: Path) -> None:
-    """Raises StartError unless it starts, takes its credential, has a spec and reads steadily."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        instance = Instance(service, Path(home), folder / "server.log")
-        _save_spec(instance, folder)
-        before = _save_snapshot(instance, folder / "before.json")
-        time.sleep(SETTLE_SECONDS)
-        if changed := differences(before, _save_snapshot(instance, folder / "after.json")):
-            raise StartError(f"these reads change by themselves: {', '.join(changed)}")
+def check(instance: Instance, folder: Path) -> None:
+    """Raises StartError unless it has a spec, and its watched reads are steady."""
+    _save_spec(instance, folder)
+    before = _save_snapshot(instance, folder / "before.json")
+    time.sleep(SETTLE_SECONDS)
+    if changed := differences(before, _save_snapshot(instance, folder / "after.json")):
+        raise StartError(f"these reads change by themselves: {', '.join(changed)}")
 
 
-def play(service: Description, settings: Settings, folder: Path) -> Score:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        instance = Instance(service, Path(home), folder / "server.log")
-        spec = _save_spec(instance, folder)
-        before = _save_snapshot(instance, folder / "before.json")
-        log_start, started = instance.log.stat().st_size, time.monotonic()
-        _fuzz(instance, settings, spec, folder)
-        seconds = round(time.monotonic() - started)
-        time.sleep(SETTLE_SECONDS)
-        changed = differences(before, _save_snapshot(instance, folder / "after.json"))
-        notes = ["the server died"] if instance.has_died else []
-        notes += _check_project(instance, settings, folder) if settings.check_project else []
+def play(instance: Instance, settings: Settings, folder: Path) -> Score:
+    spec = _save_spec(instance, folder)
+    before = _save_snapshot(instance, folder / "before.json")
+    log_start, started = instance.log.stat().st_size, time.monotonic()
+    _fuzz(instance, settings, spec, folder)
+    seconds = round(time.monotonic() - started)
+    time.sleep(SETTLE_SECONDS)
+    changed = differences(before, _save_snapshot(instance, folder / "after.json"))
+    notes = ["the server died"] if instance.has_died else []
+    notes += _check_project(instance, settings, folder) if settings.check_project else []
 
     console = (folder / "aat.log").read_text(errors="replace")
     archives = list(folder.glob("runs/*/archive.json"))
@@ -87,7 +81,8 @@ def play(service: Description, settings: Settings, folder: Path) -> Score:
         requests_to_reach=int(requests[1]) if requests else None,
         cases=summary.get("fuzz", {}).get("cases", 0),
         causes=sum(cause.get("fails", False) for cause in archive.get("causes", [])),
-        false_alarms=false_alarms(evidence, service.verdicts), changed=changed, notes=notes)
+        false_alarms=false_alarms(evidence, instance.service.verdicts), changed=changed,
+        notes=notes)
 
 
 def _parse(spec: bytes) -> dict[str, object]:

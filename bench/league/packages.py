@@ -51,6 +51,8 @@ def _unpack_debian(prefix: Path, packages: list[str]) -> None:
                         "-o", f"Dir::Cache::archives={folder}", *packages], check=True)
         for archive in Path(folder).glob("*.deb"):
             subprocess.run(["dpkg", "-x", archive, prefix], check=True)
+    # Some folders are meant for an account that only a real installation would create.
+    subprocess.run(["chmod", "-R", "a+rX", prefix], check=True)
 
 
 def _install_npm(prefix: Path, packages: list[str]) -> None:
