@@ -9,6 +9,7 @@ HERE = Path(__file__).resolve().parent
 SCRIPTS = {
     "speed": "speed/measure.py",
     "faults": "faults/score.py",
+    "harm": "harm/harm.py",
     "specs": "openapi/survey.py",
     "league": "league/league.py",
 }

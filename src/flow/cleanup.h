@@ -1,4 +1,5 @@
-/* cleanup.h: remembers what steps made, and undoes it through the graph's cleanup pairings.
+/* cleanup.h: undoes what steps made through the graph's cleanup pairings, in the order that the
+ * project format sets. Whether it is the run's own, and whether it is gone, is the ledger's to say.
  *
  * Start with `CleanupStack stack = {.arena = arena};`. A stack copies the little that it needs, so
  * results may be freed once tracked. It belongs to one thread at a time. */
@@ -6,6 +7,9 @@
 #define AAT_FLOW_CLEANUP_H
 
 #include "flow/step.h"
+
+#define CLEANUP_RETRIES 3
+#define CLEANUP_TOLERATED_INTERRUPTS 1
 
 /* A cleanup that is owed. */
 typedef struct {
@@ -16,6 +20,7 @@ typedef struct {
     bool when_is_false;
     const char *when_error;
     const char *released_by; /* the ID of a step that has already undone it, or NULL */
+    uint64_t resource;       /* its entry in the ledger, or 0 */
 } Cleanup;
 
 typedef struct {
@@ -52,7 +57,7 @@ typedef struct {
 } CleanupTally;
 
 /* Runs entries, newest first and each with its chain, and takes them off the stack. What cannot be
- * removed is noted with flow_note_leftover. It survives one interrupt, within 30 s.
+ * removed is noted in the ledger. It survives one interrupt, within 30 s.
  * It is for the middle of a run, so it does not wait to retry a 500.
  * `options` may be NULL. */
 CleanupTally cleanup_run(CleanupStack *stack, const Flow *flow, Client *client,

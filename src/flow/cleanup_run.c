@@ -2,8 +2,8 @@
 
 #include "base/interrupt.h"
 #include "data/json.h"
-
-enum { CLEANUP_RETRIES = 3, TOLERATED_INTERRUPTS = 1 };
+#include "flow/sweep.h"
+#include "ledger/resources.h"
 
 typedef struct {
     Arena *arena; /* reset after each chain */
@@ -79,8 +79,9 @@ static void note_leftover(Cleaner *cleaner, const Node *node, const Cleanup *ent
     if (!entry->owner || cleaner->options.may_fail)
         return;
     const char *with = inputs->count > 0 ? string_printable(arena, json_encode(arena, inputs)) : "";
-    flow_note_leftover(cleaner->flow, text_format(arena, "what %s made: %s%s%s %s", entry->owner,
-                                                  node->name, with[0] ? " " : "", with, reason));
+    ledger_note_failure(
+        cleaner->flow->ledger, entry->resource, entry->owner,
+        text_format(arena, "%s%s%s %s", node->name, with[0] ? " " : "", with, reason));
 }
 
 /* Sends one cleanup step. Returns its result if it succeeded. */
@@ -90,10 +91,11 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
     const char *missing = NULL;
     StepOptions options = {.inputs = find_inputs(cleaner, node, entry, &missing),
                            .as_cleanup = true,
+                           .is_fuzzing = entry->step && !entry->may_search,
                            .no_retries = flow_server_is_away(flow),
-                           .tolerated_interrupts = TOLERATED_INTERRUPTS,
+                           .tolerated_interrupts = CLEANUP_TOLERATED_INTERRUPTS,
                            .deadline = flow_cleanup_deadline(flow)};
-    if (interrupt_count() > TOLERATED_INTERRUPTS ||
+    if (interrupt_count() > CLEANUP_TOLERATED_INTERRUPTS ||
         (options.deadline != 0 && clock_monotonic() >= options.deadline)) {
         note_leftover(cleaner, node, entry, options.inputs, "was not sent: interrupted");
         return NULL;
@@ -103,8 +105,10 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
         .id = flow_next_cleanup_id(arena, flow, node), .node = node, .retry = &cleaner->retry};
     const StepResult *result = step_run(arena, flow, cleaner->client, NULL, step, &options);
     const Attempt *attempt = &result->last;
-    flow_note_server_away(flow, attempt->failure == WIRE_CANNOT_CONNECT ||
-                                    attempt->failure == WIRE_TIMEOUT);
+    /* What the step gave was not new, so there is nothing of the run's to remove. */
+    if (attempt->veto)
+        return NULL;
+    flow_note_server_away(flow, attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TIMEOUT || (attempt->status == 429 && options.is_fuzzing));
     cleaner->tally.ran++;
     if (!cleaner->options.silent) {
         Value *record = step_result_record(arena, result);
@@ -114,6 +118,7 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
     }
     if (attempt_succeeded(attempt))
         return result;
+    missing = missing && value_get(result->inputs, missing) ? NULL : missing;
     bool is_gone = !missing && (attempt->status == 404 || attempt->status == 410);
     if (missing && !attempt->request)
         note_leftover(cleaner, node, entry, options.inputs,
@@ -139,13 +144,28 @@ static void run_chain(Cleaner *cleaner, const Node *node, Cleanup entry) {
     }
 }
 
+/* The ledger sees for itself whether an inferred cleanup removed the thing, and knows where else to
+ * look if a case renamed it. Of a project's own cleanup it has only our word. */
+static void settle(const Cleaner *cleaner, const Cleanup *entry) {
+    Caller caller = flow_caller(cleaner->flow, cleaner->client);
+    if (flow_operation(cleaner->flow, entry->step->node)->is_users)
+        ledger_close(caller.ledger, entry->resource);
+    else if (entry->resource != 0)
+        sweep(&caller, &(SweepOptions){.only = entry->resource});
+}
+
 static void run_stack(Cleaner *cleaner, CleanupStack *stack) {
     const Step *only = cleaner->options.only;
     for (size_t i = stack->entries.count; i > 0; i--) {
         const Cleanup *entry = &stack->entries.items[i - 1];
         const CleanupPairing *pairing = entry->step->node->cleanup;
-        if ((!only || entry->step == only) && !is_skipped(cleaner, pairing, entry))
+        if (only && entry->step != only)
+            continue;
+        size_t failed = cleaner->tally.failed;
+        if (!is_skipped(cleaner, pairing, entry))
             run_chain(cleaner, pairing->node, *entry);
+        if (cleaner->tally.failed == failed)
+            settle(cleaner, entry);
         arena_reset(cleaner->arena);
     }
     size_t kept = 0;

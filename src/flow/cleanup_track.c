@@ -1,6 +1,8 @@
 #include "flow/cleanup.h"
 
 #include "data/number.h"
+#include "ledger/resources.h"
+#include "model/credential_names.h"
 
 static bool is_numeric(const Input *input, const Value *value) {
     TypeKind kind = input->type->kind;
@@ -104,13 +106,30 @@ static void push_entry(CleanupStack *stack, Cleanup entry) {
         names_add_unique(arena, &stack->releasers, *name);
 }
 
+/* What `aat clean` would need, with no scope to search. A credential stays out of the journal. */
+static const Value *inputs_to_keep(Arena *arena, const Scope *scope, const Cleanup *entry) {
+    Value *inputs = value_object(arena);
+    for (const CleanupPairing *link = entry->step->node->cleanup; link;
+         link = link->node->cleanup) {
+        LIST_EACH (const Input, input, &link->node->inputs) {
+            const Value *value = value_get(entry->known, input->name);
+            if (!value && entry->may_search)
+                value = scope_latest_output(scope, input->name, NULL);
+            if (!input->secret && !name_is_credential(string_of(input->name)))
+                value_set(arena, inputs, string_of(input->name), value);
+        }
+    }
+    return inputs;
+}
+
 static void register_pairing(CleanupStack *stack, const Flow *flow, const Scope *scope,
                              const StepResult *result) {
     Arena *scratch = arena_create();
     const Step *step = result->step;
     const Value *outputs = result->last.outputs;
     bool is_plans_own = !result->is_case && text_equal(result->id, step->id) && !scope->parent;
-    Cleanup entry = {step, result->id, value_object(scratch), is_plans_own && result->has_outputs};
+    Cleanup entry = {step, result->id, value_object(scratch), is_plans_own && result->has_outputs,
+                     .resource = result->last.resource};
     for (const CleanupPairing *link = step->node->cleanup; link; link = link->node->cleanup) {
         LIST_EACH (const Input, input, &link->node->inputs) {
             const Value *value = value_get(outputs, input->name);
@@ -121,6 +140,9 @@ static void register_pairing(CleanupStack *stack, const Flow *flow, const Scope 
     }
     cleanup_test_when(scratch, step->node->cleanup, outputs, &entry);
     push_entry(stack, entry);
+    if (!entry.when_is_false)
+        ledger_set_cleanup(flow->ledger, entry.resource, step->node->cleanup->node->name,
+                           inputs_to_keep(scratch, scope, &entry));
     arena_destroy(scratch);
 }
 

@@ -4,12 +4,11 @@
 #include <stdatomic.h>
 
 #include "base/interrupt.h"
-
-enum { MOST_LEFTOVERS_LISTED = 100 };
-#define CLEANUP_TIME_AFTER_INTERRUPT (30 * SECOND)
+#include "operation/from_template.h"
 
 typedef struct {
     const Route *_Atomic route;
+    const Operation *_Atomic operation;
     atomic_size_t cleanups;
 } NodeState;
 
@@ -20,8 +19,6 @@ struct FlowShared {
 
     pthread_mutex_t lock; /* guards the rest */
     Arena *arena;
-    NameList leftovers;
-    size_t leftover_count;
 };
 
 Connection connection_of(Arena *arena, const Environment *environment, Credentials *credentials,
@@ -45,7 +42,7 @@ static void release_shared(void *resource) {
 }
 
 Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *connection,
-                  uint64_t seed, const Reporter *reporter) {
+                  Ledger *ledger, uint64_t seed, const Reporter *reporter) {
     FlowShared *shared = ARENA_NEW(arena, FlowShared);
     shared->nodes = ARENA_ARRAY(arena, NodeState, instance->project->graph->nodes.count);
     shared->arena = arena_create();
@@ -54,6 +51,7 @@ Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *
     Flow *flow = ARENA_NEW(arena, Flow);
     *flow = (Flow){.instance = instance,
                    .connection = connection,
+                   .ledger = ledger,
                    .seed = seed,
                    .reporter = reporter,
                    .shared = shared,
@@ -74,6 +72,21 @@ const Route *flow_route(const Flow *flow, const Node *node) {
     pthread_mutex_unlock(&shared->lock);
     atomic_store(&shared->nodes[node->index].route, route);
     return route;
+}
+
+const Operation *flow_operation(const Flow *flow, const Node *node) {
+    FlowShared *shared = flow->shared;
+    const Operation *operation =
+        node->operation ? node->operation : atomic_load(&shared->nodes[node->index].operation);
+    if (operation)
+        return operation;
+    pthread_mutex_lock(&shared->lock);
+    operation = atomic_load(&shared->nodes[node->index].operation);
+    if (!operation)
+        operation = operation_from_template(shared->arena, node->name, node->template);
+    atomic_store(&shared->nodes[node->index].operation, operation);
+    pthread_mutex_unlock(&shared->lock);
+    return operation;
 }
 
 static bool check_routes(const Flow *flow, const Steps *steps, Error *error) {
@@ -110,25 +123,6 @@ void flow_note_seed_used(const Flow *flow) {
 
 bool flow_seed_was_used(const Flow *flow) {
     return atomic_load(&flow->shared->seed_used);
-}
-
-void flow_note_leftover(const Flow *flow, const char *line) {
-    FlowShared *shared = flow->shared;
-    pthread_mutex_lock(&shared->lock);
-    if (shared->leftover_count++ < MOST_LEFTOVERS_LISTED)
-        LIST_PUSH(shared->arena, &shared->leftovers, text_copy(shared->arena, line));
-    pthread_mutex_unlock(&shared->lock);
-}
-
-Value *flow_leftovers(Arena *arena, const Flow *flow) {
-    FlowShared *shared = flow->shared;
-    pthread_mutex_lock(&shared->lock);
-    Value *lines = shared->leftover_count > 0 ? value_names(arena, &shared->leftovers) : NULL;
-    size_t unlisted = shared->leftover_count - shared->leftovers.count;
-    pthread_mutex_unlock(&shared->lock);
-    if (unlisted > 0)
-        value_push(arena, lines, value_text(arena, text_format(arena, "and %zu more", unlisted)));
-    return lines;
 }
 
 const char *flow_next_cleanup_id(Arena *arena, const Flow *flow, const Node *node) {

@@ -5,6 +5,7 @@
 #ifndef AAT_FLOW_FLOW_H
 #define AAT_FLOW_FLOW_H
 
+#include "ledger/ledger.h"
 #include "model/event.h"
 #include "project/plan/secret_uses.h"
 #include "wire/credentials.h"
@@ -34,6 +35,7 @@ typedef struct FlowShared FlowShared;
 typedef struct {
     const PlanInstance *instance;
     const Connection *connection;
+    Ledger *ledger;
     uint64_t seed;
     const Reporter *reporter; /* or NULL */
     FlowShared *shared;
@@ -42,10 +44,14 @@ typedef struct {
 
 /* Borrows its arguments, and lasts as long as `arena`, which it does not use again. */
 Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *connection,
-                  uint64_t seed, const Reporter *reporter);
+                  Ledger *ledger, uint64_t seed, const Reporter *reporter);
 
 /* Resolved on first use, for any node of the project. */
 const Route *flow_route(const Flow *flow, const Node *node);
+
+/* What the node's request does: the operation that it was inferred from, else its template's. The
+ * node must have a template. */
+const Operation *flow_operation(const Flow *flow, const Node *node);
 
 /* Checks the routes of the plan's steps, and authenticates on them, before anything is sent. */
 bool flow_prepare(const Flow *flow, Client *client, Error *error);
@@ -54,19 +60,16 @@ bool flow_prepare(const Flow *flow, Client *client, Error *error);
 void flow_note_seed_used(const Flow *flow);
 bool flow_seed_was_used(const Flow *flow);
 
-/* Notes, as a line of text, something that the run made and could not remove. */
-void flow_note_leftover(const Flow *flow, const char *line);
-
-/* An array of those lines, or NULL. Past a hundred, the rest are only counted. */
-Value *flow_leftovers(Arena *arena, const Flow *flow);
-
 /* The node's name, then name_2 and so on, passing over the IDs of the plan's steps. */
 const char *flow_next_cleanup_id(Arena *arena, const Flow *flow, const Node *node);
+
+#define CLEANUP_TIME_AFTER_INTERRUPT (30 * SECOND)
 
 /* The reading of clock_monotonic by which cleanup must end: 0 until there has been an interrupt. */
 Duration flow_cleanup_deadline(const Flow *flow);
 
-/* Whether the latest cleanup request found no server. Retrying each further one would be slow. */
+/* Whether the latest cleanup request found no server, or only one that throttles. Retrying each
+ * further one would be slow. */
 void flow_note_server_away(const Flow *flow, bool away);
 bool flow_server_is_away(const Flow *flow);
 

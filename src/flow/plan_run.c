@@ -1,6 +1,7 @@
 #include "flow/plan_run.h"
 
 #include "base/interrupt.h"
+#include "ledger/resources.h"
 
 PlanRun *plan_run_create(Arena *arena, const Flow *flow, Client *client) {
     PlanRun *run = ARENA_NEW(arena, PlanRun);
@@ -145,6 +146,6 @@ Value *plan_run_record(const PlanRun *run) {
     value_add(arena, record, "result", result);
     value_add_flag(arena, record, "seedUsed", flow_seed_was_used(run->flow));
     value_add_text(arena, record, "stoppedAt", run->stopped_at);
-    value_add(arena, record, "leftovers", flow_leftovers(arena, run->flow));
+    value_add(arena, record, "leftovers", ledger_leftovers(arena, run->flow->ledger));
     return record;
 }

@@ -31,7 +31,8 @@ typedef struct {
     WireFailure failure;
     const char *error; /* NULL unless there is no response, or extraction failed */
     ErrorCategory category;
-    bool vetoed; /* StepOptions.allow said no */
+    const char *veto;  /* what in the request made the ledger refuse it; or NULL */
+    uint64_t resource; /* the ledger's entry for what it may have made; or 0 */
 
     const Response *response;    /* or NULL */
     const Value *body;           /* the response's, if it is JSON */

@@ -1,6 +1,7 @@
 #include "flow/send.h"
 
 #include "base/interrupt.h"
+#include "flow/admit.h"
 #include "flow/assertions.h"
 #include "flow/request.h"
 #include "flow/response.h"
@@ -37,10 +38,6 @@ static bool prepare(const StepContext *context, const Value *inputs, Header *cre
         attempt->category = CATEGORY_AUTH;
     } else if (!request_build(context, inputs, *credential, attempt, &error)) {
         attempt_not_sent(attempt, error_message(context->arena, &error));
-    } else if (options->allow && !options->allow(options->state, context->step, attempt->request)) {
-        attempt_not_sent(attempt, "it could change data that this run did not make");
-        attempt->category = CATEGORY_NONE;
-        attempt->vetoed = true;
     }
     if (interrupt_count() > options->tolerated_interrupts)
         mark_interrupted(attempt);
@@ -92,19 +89,21 @@ static bool token_was_renewed(const StepContext *context, Header credential,
 }
 
 static Attempt send_once(const StepContext *context, const Value *inputs) {
-    Attempt attempt;
-    for (int turn = 0; turn < 2; turn++) {
+    for (int turn = 0;; turn++) {
         Header credential = {0};
-        attempt = (Attempt){0};
-        if (!prepare(context, inputs, &credential, &attempt))
-            break;
+        Attempt attempt = {0};
+        Passage passage;
+        if (!prepare(context, inputs, &credential, &attempt) ||
+            !admit_request(context, inputs, &attempt, &passage))
+            return attempt;
         transmit(context, credential, &attempt);
-        if (!token_was_renewed(context, credential, &attempt))
-            break;
+        bool is_final = !token_was_renewed(context, credential, &attempt) || turn > 0;
+        if (attempt.response)
+            response_read(context, inputs, &attempt);
+        admit_conclude(&passage, &attempt);
+        if (is_final)
+            return attempt;
     }
-    if (attempt.response)
-        response_read(context, inputs, &attempt);
-    return attempt;
 }
 
 /* Waits for the next try, if there is to be one. */

@@ -33,9 +33,9 @@ typedef struct {
     CaseAuth auth;
     const Patches *patches; /* applied last, after the credential; or NULL */
 
-    /* Sees each finished request. False keeps it from being sent: see Attempt.vetoed. */
-    bool (*allow)(void *state, const Step *step, const Request *request);
-    void *state;
+    /* For the ledger: see Proposal. The marks of a step's own feeds need not be given. */
+    StringList marks;
+    bool is_fuzzing, is_vouched;
 
     /* A cleanup step: no override values or expectFailure, and outputs need not extract. */
     bool as_cleanup;

@@ -92,10 +92,29 @@ bool campaign_note_cause(Campaign *campaign, const BaselineEntry *cause, bool fa
 }
 
 void campaign_note_case(Campaign *campaign, Arena *scratch, const char *operation,
-                        const char *case_id) {
+                        const char *case_id, FindingSet checked) {
     pthread_mutex_lock(&campaign->lock);
-    baseline_note_case(&campaign->baseline, scratch, operation, case_id);
+    baseline_note_case(&campaign->baseline, scratch, operation, case_id, checked);
     pthread_mutex_unlock(&campaign->lock);
+}
+
+bool campaign_note_reach(Campaign *campaign, const char *operation, bool is_reached,
+                         bool is_conclusive) {
+    bool was_reached = baseline_lists_reached(&campaign->baseline, operation);
+    if (is_conclusive || is_reached)
+        baseline_set_reached(&campaign->baseline, operation, is_reached);
+    return was_reached && !is_reached && !campaign->options->update_baseline;
+}
+
+void campaign_note_tested(Campaign *campaign, size_t cases) {
+    atomic_fetch_add(&campaign->tested, cases);
+}
+
+bool campaign_may_test_elsewhere(Campaign *campaign) {
+    pthread_mutex_lock(&campaign->lock);
+    bool has_more = campaign->runs_left > 0;
+    pthread_mutex_unlock(&campaign->lock);
+    return has_more || atomic_load(&campaign->tested) > 0;
 }
 
 NameList campaign_fixed_causes(Arena *arena, Campaign *campaign) {

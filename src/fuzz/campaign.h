@@ -16,7 +16,7 @@ typedef struct {
 struct Campaign {
     const FuzzOptions *options;
     Budget budget;
-    atomic_size_t spent;
+    atomic_size_t spent, tested;
     atomic_bool auth_enforced; /* some operation has refused a request for its credential */
 
     pthread_mutex_t lock; /* for the rest */
@@ -38,7 +38,13 @@ bool flag_names_check(const FuzzOptions *options, const FlagNames *matched, cons
 
 /* Returns whether the cause is known, and so does not fail the run as it otherwise would. */
 bool campaign_note_cause(Campaign *campaign, const BaselineEntry *cause, bool fails);
+/* Notes that a case was tested and passed. `checked` are the findings that it was looked at for. */
 void campaign_note_case(Campaign *campaign, Arena *scratch, const char *operation,
-                        const char *case_id);
+                        const char *case_id, FindingSet checked);
+
+void campaign_note_tested(Campaign *campaign, size_t cases);
+
+/* Whether another plan has tested a case, or is still to come. */
+bool campaign_may_test_elsewhere(Campaign *campaign);
 
 #endif

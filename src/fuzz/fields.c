@@ -1,5 +1,6 @@
 #include "fuzz/fields.h"
 
+#include "base/excerpt.h"
 #include "base/utf8.h"
 #include "data/json.h"
 #include "data/json_patch.h"
@@ -11,7 +12,7 @@ static void add_key(Buffer *name, String key) {
     if (string_is(key, "#") || string_to_uint64(key, &index))
         buffer_add_byte(name, '*');
     else
-        buffer_add_printable(name, utf8_truncate(key, 64));
+        buffer_add_printable(name, excerpt_of(key, 64));
 }
 
 static const char *body_field(Arena *arena, const Patch *patch) {

@@ -39,6 +39,11 @@ bool campaign_check_names(Campaign *campaign, Error *error);
  * itself unless the plan is `one_of_many`. */
 NameList campaign_fixed_causes(Arena *arena, Campaign *campaign);
 
+/* Notes whether an operation of a spec was reached. Returns true if it was not, and the baseline
+ * holds the run to it. Only a conclusive run changes what an update writes. */
+bool campaign_note_reach(Campaign *campaign, const char *operation, bool is_reached,
+                         bool is_conclusive);
+
 /* Writes the baseline, if the options ask for that. */
 bool campaign_finish(Campaign *campaign, Error *error);
 
@@ -66,9 +71,9 @@ typedef struct {
      * and --var; unquoted. The fuzzer adds the layers and the seed. */
     NameList replay_arguments;
 
-    /* Sees the request of every case, narrowing try and replayed step, on any thread. `scope` holds
-     * the results that its inputs came from. A case that it refuses is dropped without a record. */
-    bool (*allow)(void *state, const Scope *scope, const Step *step, const Request *request);
+    /* Called, while no case is under way, when the server turns away even a plain request. Returns
+     * whether it has done something about that. May be NULL. */
+    bool (*recover)(void *state, Client *client);
     void *state;
 } FuzzHost;
 
@@ -82,7 +87,7 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
 
 /* Sends the remaining cases of the targets that ran; call it whatever plan_run_steps came to. Given
  * several plans of one campaign, it takes their likeliest cases first, under all that is left of
- * the budget. It ends each run as failed, error or aborted where that is due. */
+ * the budget. It ends each run as failed, error, inconclusive or aborted where that is due. */
 void fuzzer_send(Fuzzer *const *fuzzers, size_t count);
 
 /* Saves plans and emits each cause once, through the first run's reporter. Adds `fuzzSaved`,
@@ -91,6 +96,9 @@ void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, Value *record);
 
 /* "fuzzing found 2 server-error, 1 no-response", over all of them; "" if no finding fails. */
 const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t count);
+
+/* How many cases of the plans that were sent together with this one tested something. */
+size_t fuzzer_cases_tested(const Fuzzer *fuzzer);
 
 /* Whether a finding failed the run, which --retries then leaves alone. */
 bool fuzzer_found_failure(const Fuzzer *fuzzer);

@@ -78,6 +78,7 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
                        .host = host,
                        .arena = arena,
                        .started = clock_now(),
+                       .tested = ARENA_NEW(arena, Tested),
                        .servers = ARENA_NEW(arena, Map)};
     if (!targets_find(fuzzer, error))
         return NULL;
@@ -146,6 +147,13 @@ static void plan_cases(const Sending *sending) {
 
 static void warn_of_answers(const Target *target) {
     const Answers *answers = &target->answers;
+    if (target->vetoed > 0 && !target->fuzzer->host->targets)
+        fuzzer_warn(target->fuzzer,
+                    "%zu case%s of %s left out: through %s, %s could change data that this run did "
+                    "not make; name the input with --fuzz-input to send %s",
+                    target->vetoed, text_plural(target->vetoed), target->step->id,
+                    names_join(target->fuzzer->arena, &target->vetoed_through, " or "),
+                    target->vetoed == 1 ? "it" : "they", target->vetoed == 1 ? "it" : "them");
     if (answers->cases > 0 && answers->untested == answers->cases)
         fuzzer_warn(target->fuzzer,
                     "nothing was tested on %s: every case was throttled or not sent",
@@ -203,7 +211,30 @@ const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t c
     return buffer_text(&found);
 }
 
-static void end_run(const Fuzzer *fuzzer) {
+/* NULL if it is no wonder that there were none: a filter or a shard has left this plan without. */
+static const char *why_no_cases(const Sending *sending) {
+    const Fuzzer *first = sending->targets[0]->fuzzer;
+    size_t planned = 0, vetoed = 0;
+    for (size_t i = 0; i < sending->count; i++) {
+        planned += sending->targets[i]->cases.count + !sending->targets[i]->is_planned;
+        vetoed += sending->targets[i]->vetoed;
+    }
+    /* In a batch, a plan's share of the budget may be too small for it. */
+    if (planned == 0 || (!first->host->targets && first->host->one_of_many &&
+                         campaign_may_test_elsewhere(first->campaign)))
+        return NULL;
+    if (planned == vetoed)
+        return "no case was tested: each one could have changed data that this run did not make";
+    return budget_is_spent(&sending->budget)
+               ? "no case was tested: the budget ended first; raise --fuzz-time or --fuzz-requests"
+               : "no case was tested";
+}
+
+size_t fuzzer_cases_tested(const Fuzzer *fuzzer) {
+    return fuzzer->tested->tested;
+}
+
+static void end_run(const Fuzzer *fuzzer, const char *doubt) {
     PlanRun *run = fuzzer->run;
     Buffer found = {.arena = fuzzer->arena};
     buffer_add_text(&found, fuzzer_failures(fuzzer->arena, &fuzzer, 1));
@@ -217,6 +248,8 @@ static void end_run(const Fuzzer *fuzzer) {
         fuzzer_warn(fuzzer, "%s", loss);
     else if (loss)
         plan_run_end(run, OUTCOME_ERROR, loss);
+    if (doubt)
+        plan_run_end(run, OUTCOME_INCONCLUSIVE, doubt);
     if (interrupt_count() > 0)
         plan_run_end(run, OUTCOME_ABORTED, "interrupted");
 }
@@ -230,6 +263,7 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
         Fuzzer *fuzzer = fuzzers[i];
         fuzzer->plan_is_over = true;
         fuzzer->servers = first->servers;
+        fuzzer->tested = first->tested;
         if (first->causes && fuzzer->causes && fuzzer->causes->all.count == 0)
             fuzzer->causes = first->causes;
         LIST_EACH (Target *const, target, &fuzzer->targets)
@@ -238,16 +272,19 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
     }
     Sending sending = {targets.items, targets.count, campaign_next_share(first->campaign, true),
                        jobs_of(first)};
+    const char *doubt = NULL;
     if (targets.count > 0) {
         plan_cases(&sending);
         send_cases(&sending);
         warn_of_gaps(&sending);
+        doubt = tested_doubt(first->arena, first->tested, why_no_cases(&sending));
+        campaign_note_tested(first->campaign, first->tested->tested);
     }
     const char *unguarded = auth_note(first->arena, fuzzers, count);
     if (unguarded)
         fuzzer_warn(first, "%s", unguarded);
     for (size_t i = 0; i < count; i++)
-        end_run(fuzzers[i]);
+        end_run(fuzzers[i], doubt);
 }
 
 bool fuzzer_found_failure(const Fuzzer *fuzzer) {

@@ -1,4 +1,5 @@
 /* The cases that a run would send, for --fuzz-list. */
+#include "base/excerpt.h"
 #include "base/utf8.h"
 #include "fuzz/selection.h"
 
@@ -36,7 +37,7 @@ static void add_table(Buffer *out, const TargetCases *entry) {
         buffer_format(out, "  %-*s  %-8s  ", (int)width,
                       string_printable(arena, string_of(fuzz_case->id)),
                       mode_name(fuzz_case->mode));
-        buffer_add(out, utf8_truncate(edit, EDIT_LIMIT));
+        buffer_add(out, excerpt_of(edit, EDIT_LIMIT));
         buffer_add_text(out, edit.length > EDIT_LIMIT ? "...\n" : "\n");
     }
     LIST_EACH (const char *const, note, &entry->notes)

@@ -81,7 +81,8 @@ const Value *record_plan_step(const Trial *trial, const StepResult *result) {
     Step step = {.id = result->id,
                  .node_name = original->node_name,
                  .node = original->node,
-                 .retry = original->retry};
+                 .retry = original->retry,
+                 .redirects = original->redirects};
     if (!result->is_case) {
         step.assertions = original->assertions;
         step.repeat = original->repeat;

@@ -6,6 +6,7 @@
 #include "data/yaml.h"
 #include "model/curl_line.h"
 #include "project/plan/encode.h"
+#include "project/plan/without_secrets.h"
 
 /* File systems allow 255 bytes, and the write goes through a longer temporary name. */
 #define NAME_LIMIT 200
@@ -63,35 +64,6 @@ static const char *description_of(Arena *arena, const Regression *regression) {
     return buffer_text(&text);
 }
 
-/* clientSecret becomes AAT_CLIENT_SECRET. */
-static const char *variable_for(Arena *arena, const char *credential) {
-    Buffer name = {.arena = arena};
-    buffer_add_text(&name, "AAT_");
-    for (const char *c = credential; *c; c++) {
-        if (c > credential && ascii_lower(*c) != *c)
-            buffer_add_byte(&name, '_');
-        buffer_add_byte(&name, ascii_is_letter(*c) || ascii_is_digit(*c) ? ascii_upper(*c) : '_');
-    }
-    return buffer_text(&name);
-}
-
-static const Auth *without_literal_secrets(Arena *arena, const Auth *auth) {
-    if (!auth)
-        return NULL;
-    Auth *safe = arena_duplicate(arena, auth, sizeof(Auth));
-    safe->credentials.items = NULL;
-    safe->credentials.count = safe->credentials.capacity = 0;
-    LIST_EACH (const SecretReference, written, &auth->credentials) {
-        SecretReference reference = *written;
-        bool is_secret =
-            !text_equal(written->name, "username") && !text_equal(written->name, "clientId");
-        if (is_secret && text_equal(written->source, "literal"))
-            reference = (SecretReference){written->name, "env", variable_for(arena, written->name)};
-        LIST_PUSH(arena, &safe->credentials, reference);
-    }
-    return safe;
-}
-
 static const FuzzBlock *pinning_block(Arena *arena, const Regression *regression) {
     const FuzzBlock *settings = &regression->target->settings;
     FuzzBlock *block = ARENA_NEW(arena, FuzzBlock);
@@ -118,7 +90,7 @@ const char *regression_save(Arena *arena, const Regression *regression, const ch
     Arena *scratch = arena_create();
     Plan plan = *original;
     plan.intent.description = description_of(scratch, regression);
-    plan.auth = without_literal_secrets(scratch, original->auth);
+
     plan.steps = (Steps){0};
     LIST_EACH (const Step, written, &original->steps) {
         Step step = *written;
@@ -127,7 +99,11 @@ const char *regression_save(Arena *arena, const Regression *regression, const ch
     }
     const char *path = path_join(arena, directory, file_name(scratch, regression));
     bool written = file_write(
-        path, yaml_encode(scratch, plan_encode(scratch, &plan, PLAN_FORM_FILE)), 0666, error);
+        path,
+        yaml_encode(scratch, plan_without_secrets(
+                                 scratch, plan_encode(scratch, &plan, PLAN_FORM_FILE),
+                                 regression->target->fuzzer->run->flow->connection->secrets)),
+        0666, error);
     arena_destroy(scratch);
     return written ? path : NULL;
 }

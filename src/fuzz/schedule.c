@@ -12,18 +12,21 @@
 #define FRUITLESS_LIMIT 200
 #define RECENT_COUNT 2048
 
-enum { RANK_ENDLESS = RANK_COUNT, RANK_DONE };
+enum { RANK_PLAIN = -1, RANK_ENDLESS = RANK_COUNT, RANK_DONE };
 
 static int next_rank(const Schedule *schedule, Target *target) {
-    if (servers_lost(target))
+    if (servers_lost(target) || tested_must_stop(target->fuzzer->tested))
         return RANK_DONE;
     if (!target->is_planned)
         return RANK_FIRST;
     for (; target->next < target->cases.count; target->next++) {
         const PlannedCase *planned = &target->cases.items[target->next];
         bool waits = schedule->in_plan && planned->fuzz_case.sequence.kind != SEQUENCE_NONE;
-        if (!planned->taken && !waits)
-            return budget_is_set(&schedule->session->budget) ? (int)planned->fuzz_case.rank : 0;
+        if (planned->taken || waits)
+            continue;
+        if (text_equal(planned->fuzz_case.id, PLAIN_CASE))
+            return RANK_PLAIN;
+        return budget_is_set(&schedule->session->budget) ? (int)planned->fuzz_case.rank : 0;
     }
     bool draws = target->endless.space && target->endless.fruitless < FRUITLESS_LIMIT;
     return draws && !schedule->in_plan ? RANK_ENDLESS : RANK_DONE;

@@ -62,6 +62,15 @@ static void add_new(Arena *arena, Cases *cases, Map *ids, const Cases *more) {
             LIST_PUSH(arena, cases, *fuzz_case);
 }
 
+/* A plan judges its own steps. A flow that was inferred has no assertions, so what is wrong with
+ * its answer is found by sending the same request as a case. */
+static bool happy_path_is_flawed(const Target *target) {
+    const Attempt *happy = target->happy ? &target->happy->last : NULL;
+    return happy &&
+           (happy->status >= 500 || (!happy->response_check.undocumented &&
+                                     happy->response_check.validation.violations.count > 0));
+}
+
 /* Declared, pinned, then those of the families. A pinned case takes the place of a namesake. */
 static Cases all_cases(Arena *arena, Target *target) {
     const Fuzzer *fuzzer = target->fuzzer;
@@ -81,6 +90,11 @@ static Cases all_cases(Arena *arena, Target *target) {
     if (target->generates && target_is_deep(target)) {
         Cases deep = families_generate(arena, target);
         add_new(arena, &cases, &ids, &deep);
+    }
+    if (fuzzer->host->targets && (cases.count == 0 || happy_path_is_flawed(target))) {
+        LIST_PUSH(arena, &cases, (Case){0});
+        memmove(cases.items + 1, cases.items, (cases.count - 1) * sizeof(Case));
+        cases.items[0] = (Case){.id = PLAIN_CASE, .mode = MODE_EDGE};
     }
     return cases;
 }

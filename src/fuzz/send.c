@@ -1,6 +1,7 @@
 #include "fuzz/send.h"
 
 #include "base/lanes.h"
+#include "flow/door.h"
 #include "fuzz/causes/cause.h"
 #include "fuzz/causes/examine.h"
 #include "fuzz/families/sequence.h"
@@ -19,6 +20,7 @@ typedef struct {
     Schedule schedule;
     size_t planned; /* 0 if it is not known */
     Duration next_progress;
+    Target *last_turned_away; /* whose case was the latest to be stopped at the door */
 } Sender;
 
 static void report_progress(Sender *sender, const Trial *trial) {
@@ -63,7 +65,71 @@ static void keep_regression(const Trial *trial, bool fails) {
     LIST_PUSH(fuzzer->arena, &fuzzer->regressions, regression);
 }
 
-static void conclude(Sender *sender, Trial *trial, const Cause *cause) {
+static Door door_of_plain_request(const Target *target) {
+    return attempt_door(&target->happy->last,
+                        flow_operation(target->fuzzer->run->flow, target->step->node));
+}
+
+/* Returns whether the door should be tried with a plain request. */
+static bool count_tested(Sender *sender, const Trial *trial) {
+    Tested *tested = trial->target->fuzzer->tested;
+    Finding finding = trial->judgement.finding;
+    Door door = trial_door(trial);
+    bool never_got_in = door != DOOR_PASSED && door == door_of_plain_request(trial->target);
+    CaseFate fate = finding == FINDING_THROTTLED ? CASE_THROTTLED
+                    : finding == FINDING_NOT_SENT
+                        ? (door == DOOR_THROTTLED ? CASE_THROTTLED : CASE_UNSENT)
+                    : never_got_in && finding != FINDING_SERVER_ERROR ? CASE_TURNED_AWAY
+                                                                      : CASE_ANSWERED;
+    size_t before = tested->streak;
+    tested_count(tested, fate, door, trial->fuzz_case->auth == CASE_AUTH_OWN && !never_got_in);
+    if (tested->streak > before)
+        sender->last_turned_away = trial->target;
+    return tested->streak > before && tested_needs_check(tested, false);
+}
+
+static void note_veto(const Trial *trial) {
+    Target *target = trial->target;
+    target->vetoed++;
+    target->fuzzer->run->total -= !target_is_deep(target);
+    if (!names_contain(&target->vetoed_through, trial->veto))
+        LIST_PUSH(target->fuzzer->arena, &target->vetoed_through,
+                  text_copy(target->fuzzer->arena, trial->veto));
+}
+
+/* Many refusals in a row may all be fair. Whether they are shows in a request that has worked. No
+ * other lane may be sending. */
+static void check_door(Sender *sender, Client *client) {
+    Target *target = sender->last_turned_away;
+    const FuzzHost *host = target->fuzzer->host;
+    Tested *tested = target->fuzzer->tested;
+    /* A server that is busy gets no extra request, unless the run itself may be the reason. */
+    if (tested->streak_tested == 0 && tested->unsent == 0 && !host->recover)
+        return;
+    Lane lane = lane_create(&sender->session, client, true);
+    Trial trial = {.arena = lane.retired,
+                   .lane = &lane,
+                   .target = target,
+                   .fuzz_case = &(Case){.id = PLAIN_CASE, .mode = MODE_EDGE},
+                   .step_id = target->step->id};
+    trial_run(&trial);
+    Door door = trial_door(&trial);
+    if (door != DOOR_PASSED && host->recover && host->recover(host->state, client)) {
+        tested->streak = tested->streak_tested = 0;
+    } else if (door == DOOR_LOGIN || door == DOOR_FORBIDDEN) {
+        const StepResult *result =
+            trial.result ? trial.result : trial.asides.items[trial.asides.count - 1].result;
+        tested_note_lockout(tested, result->last.status >= 400
+                                        ? attempt_status_text(target->fuzzer->arena, &result->last)
+                                    : door == DOOR_LOGIN ? "a login page"
+                                                         : "a refusal");
+    }
+    lane_leave(&lane, target);
+    lane_destroy(&lane);
+}
+
+/* Returns what count_tested does. */
+static bool conclude(Sender *sender, Trial *trial, const Cause *cause) {
     Target *target = trial->target;
     Finding finding = trial->judgement.finding;
     bool fails = target_fails_on(target, finding) && !(cause && cause->is_excused);
@@ -71,6 +137,9 @@ static void conclude(Sender *sender, Trial *trial, const Cause *cause) {
 
     pthread_mutex_lock(&sender->session.lock);
     record_emit(trial, record);
+    bool needs_check = record && count_tested(sender, trial);
+    if (trial->dropped && trial->veto)
+        note_veto(trial);
     if (record) {
         if (target->failed_setups < FAILED_SETUP_LIMIT)
             target->failed_setups = trial->label == LABEL_FAILED ? target->failed_setups + 1 : 0;
@@ -80,6 +149,7 @@ static void conclude(Sender *sender, Trial *trial, const Cause *cause) {
         servers_note(trial);
     }
     pthread_mutex_unlock(&sender->session.lock);
+    return needs_check;
 }
 
 /* Returns whether the case is worth trying. */
@@ -117,7 +187,12 @@ static void send_case(Sender *sender, Trial *trial) {
         if (!cause_assign(trial, &cause))
             cause = examine(trial);
     }
-    conclude(sender, trial, cause);
+    bool needs_check = conclude(sender, trial, cause);
+    pthread_rwlock_unlock(gate);
+    if (!needs_check)
+        return;
+    pthread_rwlock_wrlock(gate);
+    check_door(sender, trial->lane->client);
     pthread_rwlock_unlock(gate);
 }
 
@@ -181,6 +256,10 @@ void send_cases(const Sending *sending) {
     pthread_rwlockattr_destroy(&attributes);
     pthread_mutex_init(&sender.session.lock, NULL);
     lanes_run(sending->jobs, run_lane, &sender);
+    const Fuzzer *first = sending->targets[0]->fuzzer;
+    if (sender.last_turned_away && tested_needs_check(first->tested, true) &&
+        first->tested->streak_tested + first->tested->unsent > 0)
+        check_door(&sender, first->run->client);
     pthread_mutex_destroy(&sender.session.lock);
     pthread_rwlock_destroy(&sender.session.gate);
 }

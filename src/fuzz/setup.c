@@ -1,7 +1,12 @@
 #include "fuzz/setup.h"
 
+#include "flow/sweep.h"
+#include "ledger/resources.h"
+
 /* The kept part of a copy drifts as cases come and go, so it is not kept for ever. */
 #define WEAR_LIMIT 50
+/* One listing finds the rows of many creates that broke, so they are looked for in batches. */
+#define UNSURE_LIMIT 20
 
 Setup *setup_create(Lane *lane, Target *target, bool is_copy) {
     Arena *arena = arena_create();
@@ -82,6 +87,9 @@ static void clean_up_due(Setup *setup) {
             if (is_due(setup, &setup->parts.items[i]))
                 cleanup_run(&setup->parts.items[i].cleanup, run->flow, setup->lane->client,
                             &(CleanupOptions){.silent = setup->lane->silent});
+        Caller caller = flow_caller(run->flow, setup->lane->client);
+        if (ledger_count_unsure(caller.ledger) >= UNSURE_LIMIT)
+            sweep(&caller, &(SweepOptions){.only_unsure = true});
         return;
     }
     pthread_mutex_lock(&setup->lane->session->lock);

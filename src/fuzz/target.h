@@ -6,6 +6,7 @@
 
 #include "fuzz/campaign.h"
 #include "fuzz/families/family.h"
+#include "fuzz/tested.h"
 #include "fuzz/topology.h"
 #include "project/plan/fuzz_block.h"
 
@@ -65,6 +66,8 @@ typedef struct {
     bool is_public;            /* it answered without a credential */
     Map seen;                  /* answers that have been looked into once */
     Answers answers;
+    size_t vetoed;           /* cases that the ledger refused, */
+    NameList vetoed_through; /* and the fields that were to blame */
 } Target;
 
 /* A case to be saved as a plan. */
@@ -84,7 +87,8 @@ struct Fuzzer {
     Map step_ids;      /* those that cases have taken */
     bool plan_is_over; /* none of its own steps will run any more */
 
-    /* Plans that are sent together share these two. */
+    /* Plans that are sent together share these three. */
+    Tested *tested;
     Map *servers;   /* see servers.h */
     Causes *causes; /* NULL unless findings are grouped */
 

@@ -1,6 +1,7 @@
 #include "fuzz/trial.h"
 
 #include "base/interrupt.h"
+#include "flow/door.h"
 #include "fuzz/causes/error_text.h"
 #include "fuzz/families/auth.h"
 #include "fuzz/families/follow.h"
@@ -46,10 +47,21 @@ bool trial_first_sight(Trial *trial, const char *key) {
     return !set_seen(trial, key, true);
 }
 
-static bool ask_host(void *state, const Step *step, const Request *request) {
-    const Trial *trial = state;
-    const FuzzHost *host = trial->target->fuzzer->host;
-    return !host->allow || host->allow(host->state, &trial->setup->scope, step, request);
+/* The user wrote the case, or asked for its input or its ID by name. */
+static bool is_vouched(const Trial *trial) {
+    const Target *target = trial->target;
+    return !target->fuzzer->host->targets &&
+           (trial->fuzz_case->pinned || target->settings.inputs.count > 0 ||
+            target->settings.only.count > 0);
+}
+
+Door trial_door(const Trial *trial) {
+    const StepResult *result = trial->result;
+    LIST_EACH (const Aside, aside, &trial->asides)
+        result = !trial->result && aside->failed ? aside->result : result;
+    return result ? attempt_door(&result->last, flow_operation(trial->target->fuzzer->run->flow,
+                                                               result->step->node))
+                  : DOOR_PASSED;
 }
 
 StepOptions trial_case_options(Trial *trial) {
@@ -60,15 +72,14 @@ StepOptions trial_case_options(Trial *trial) {
                          .forced_value = fuzz_case->value,
                          .auth = fuzz_case->auth,
                          .patches = &fuzz_case->patches,
-                         .allow = ask_host,
-                         .state = trial};
+                         .is_fuzzing = true,
+                         .is_vouched = is_vouched(trial)};
 }
 
 StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
     if (!trial_take(trial, 1))
         return NULL;
-    options.allow = ask_host;
-    options.state = trial;
+    options.is_fuzzing = true;
     StepResult *result = step_run(trial->arena, trial->target->fuzzer->run->flow,
                                   trial->lane->client, &trial->setup->scope, step, &options);
     trial->requests += result->requests;
@@ -76,7 +87,8 @@ StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
         budget_settle(&trial->lane->session->budget, 1, result->requests);
     if (result->last.failure == WIRE_CANNOT_CONNECT && !trial->result)
         trial->unreachable = result;
-    return result->verdict == VERDICT_ABORTED || result->last.vetoed ? NULL : result;
+    trial->veto = result->last.veto;
+    return result->verdict == VERDICT_ABORTED || trial->veto ? NULL : result;
 }
 
 void trial_add_aside(Trial *trial, StepResult *result, AsideRole role) {
@@ -109,6 +121,12 @@ void trial_adopt(Trial *trial, const StepResult *result) {
         trial->plan_step = record_plan_step(trial, result);
     else if (follow_is_transient(target->fuzzer, result))
         trial->judgement.finding = FINDING_THROTTLED;
+    /* A login page or "ok": false says nothing of the operation's own answers. */
+    if (attempt_accepted(&result->last) && trial_door(trial) != DOOR_PASSED &&
+        attempt_door(&target->happy->last, flow_operation(target->fuzzer->run->flow,
+                                                          target->step->node)) == DOOR_PASSED &&
+        (target->fuzzer->host->targets || trial_door(trial) == DOOR_LOGIN))
+        trial->judgement.finding = FINDING_NONE;
     if (trial->judgement.finding == FINDING_REJECTED_VALID && !target->happy->has_outputs)
         trial->judgement.finding = FINDING_NONE;
 }
@@ -142,6 +160,14 @@ bool trial_build(Trial *trial, const bool *steps) {
             continue;
         const StepResult *copy =
             trial_send_aside(trial, topology->vertices[i].step, (StepOptions){0}, ROLE_SETUP);
+        if (!copy && trial->veto) {
+            trial->error = text_format(trial->arena,
+                                       "its copy of setup step %s was not sent: through %s it "
+                                       "could change data that this run did not make",
+                                       topology->vertices[i].step->id, trial->veto);
+            trial->setup->spoiled = true;
+            return false;
+        }
         if (!copy) {
             trial->dropped = !trial->result;
             return false;
@@ -168,7 +194,8 @@ static bool prepare_copy(Trial *trial) {
     bool built = sequence_build(trial);
     if (!built && !trial->dropped && kept > 0 && !trial->unreachable) {
         /* What was kept may be full or used up by now, which is no fault of the setup. */
-        trial->asides.items[trial->asides.count - 1].failed = false;
+        if (!trial->veto)
+            trial->asides.items[trial->asides.count - 1].failed = false;
         setup_retire(setup);
         built = sequence_build(trial);
     }

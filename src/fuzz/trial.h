@@ -36,6 +36,7 @@ typedef struct {
     Judgement judgement;
     const char *error;             /* why the setup failed */
     const StepResult *unreachable; /* the case, or a copy, if it could not connect */
+    const char *veto;              /* why the ledger refused its latest request, if it did */
     const char *note;              /* what a probe saw, as a sentence */
     const StepResult *witness;     /* the later step that failed */
     const Value *read_before;      /* the resource before the case, if it was read */
@@ -91,6 +92,9 @@ void trial_raise(Trial *trial, Finding finding, const char *note);
 static inline const char *trial_operation(const Trial *trial) {
     return (trial->result ? trial->result->step : trial->target->step)->node->name;
 }
+
+/* Whether the case, or the setup step that failed in its place, was stopped at the door. */
+Door trial_door(const Trial *trial);
 
 /* "500", "NOT_FOUND" or "no response". */
 const char *attempt_status_text(Arena *arena, const Attempt *attempt);

@@ -18,7 +18,7 @@ bool attempt_is_stale(const Attempt *attempt) {
 
 bool attempt_may_have_changed_state(const Attempt *attempt) {
     if (!attempt->response)
-        return attempt->request && !attempt->vetoed && wire_failure_was_sent(attempt->failure);
+        return attempt->request && wire_failure_was_sent(attempt->failure);
     return !attempt_refused(attempt) && attempt->status != 429;
 }
 
@@ -39,7 +39,8 @@ const Violation *attempt_new_violation(const Attempt *attempt, const Attempt *ha
     return NULL;
 }
 
-static Finding find(const Attempt *attempt, CaseMode mode, const StatusPatterns *accept) {
+static Finding find(const Attempt *attempt, const Attempt *happy, CaseMode mode,
+                    const StatusPatterns *accept) {
     const ResponseCheck *check = &attempt->response_check;
     if (!attempt->response)
         return attempt_may_have_changed_state(attempt) ? FINDING_NO_RESPONSE : FINDING_NOT_SENT;
@@ -47,7 +48,8 @@ static Finding find(const Attempt *attempt, CaseMode mode, const StatusPatterns 
         return FINDING_SERVER_ERROR;
     if (attempt->status == 429)
         return FINDING_THROTTLED;
-    if (check->validation.violations.count > 0 && !check->undocumented)
+    if (!check->undocumented &&
+        validation_case_fault(&check->validation, &happy->response_check.validation))
         return FINDING_SCHEMA_VIOLATION;
     const char *grpc_code = attempt->body_error ? NULL : attempt->response->grpc_code;
     if (status_patterns_match(accept, attempt->status, grpc_code))
@@ -73,7 +75,7 @@ Judgement verdict_judge(Arena *arena, const Case *fuzz_case, const StepResult *r
         judgement.mode = MODE_NEGATIVE;
     else if (judgement.mode == MODE_POSITIVE && fuzz_case->value && result->breaks_constraint)
         judgement.mode = MODE_EDGE;
-    judgement.finding = find(attempt, judgement.mode, accept);
+    judgement.finding = find(attempt, happy, judgement.mode, accept);
 
     /* Some other operation answered, and this one's rules say nothing about it. */
     if (judgement.finding == FINDING_ACCEPTED_INVALID && attempt->operation &&

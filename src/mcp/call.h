@@ -16,7 +16,7 @@ typedef struct {
 } Call;
 
 /* Appends to `out`, or returns false with the reason in `error`. */
-typedef bool Answer(Call *call);
+typedef bool View(Call *call);
 
 /* An argument that is left out gives NULL or `fallback`. So does empty text. */
 const char *call_text(const Call *call, const char *name);

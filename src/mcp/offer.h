@@ -1,5 +1,5 @@
 /* offer.h: tools, resources and prompts as tables. The same rows drive listing, the checks of
- * arguments and dispatch. To add one, write an Answer under views/ and give it a row. */
+ * arguments and dispatch. To add one, write a View under views/ and give it a row. */
 #ifndef AAT_MCP_OFFER_H
 #define AAT_MCP_OFFER_H
 
@@ -28,7 +28,7 @@ typedef enum {
 
 typedef struct {
     const char *name; /* for a resource, its URI, which may end in `{argument}` */
-    Answer *answer;
+    View *answer;
     const char *description;
     Argument arguments[ARGUMENT_LIMIT + 1]; /* ends with a zeroed one */
     unsigned flags;

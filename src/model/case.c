@@ -93,7 +93,7 @@ const char *case_describe(Arena *arena, const Value *record) {
                               : value_is_text(auth, "wrong") ? "a wrong credential"
                                                              : "the second user's credential");
     }
-    return buffer_text(&out);
+    return out.length > 0 ? buffer_text(&out) : "the plain request";
 }
 
 Case case_copy(Arena *arena, const Case *fuzz_case) {

@@ -86,6 +86,9 @@ typedef struct {
     Location location;
 } Case;
 
+/* The ID of the one case that has no edit. */
+#define PLAIN_CASE "plain"
+
 typedef LIST(Case) Cases;
 
 const char *mode_name(CaseMode mode);

@@ -224,8 +224,8 @@ static void decode_edit(Arena *arena, const Value *value, Case *result, Error *e
     if (!value_is_unset(value_get(value, "auth")))
         result->auth = (CaseAuth)read_word(value, "auth", auth_words, "credential", error);
 
-    bool edits =
-        result->input || result->patches.count > 0 || result->sequence.kind || result->auth;
+    bool edits = result->input || result->patches.count > 0 || result->sequence.kind ||
+                 result->auth || text_equal(result->id, PLAIN_CASE);
     if (result->value && result->patches.count > 0)
         error_set(error, value->location, "a pinned case has \"value\" or \"patch\", not both");
     else if (error->error_count == before && (!edits || (result->value && !result->input)))

@@ -40,7 +40,9 @@ typedef enum {
      *   seedUsed?, stoppedAt?       the seed decided something; the checkpoint's step ID
      *   fuzzSaved?, fuzzSaveError?  paths; why a plan was not saved
      *   fixedCauses?, leftovers?    lines of text: known causes not seen; what was not removed
-     *   operations?                 {reached, unreached, skipped}: lists of {operation, reason?} */
+     *   operations?                 {reached, unreached, skipped}: lists of {operation, reason?}
+     *   casesTested?, leftAsFound?, readsCompared?, differences?, harm?    see run/spec_verdict.h
+     */
     EVENT_RUN_FINISHED,
 } EventKind;
 

@@ -58,6 +58,8 @@ typedef struct {
     String body;    /* decompressed; for gRPC, the reply or the status as JSON */
     bool is_sample; /* the body is only the start of one that had not ended */
 
+    String moved_to; /* the URL that gave it, if a redirect was followed; else empty */
+
     const char *grpc_code; /* such as "NOT_FOUND" (grpc_code_name); NULL for HTTP */
     String grpc_message;
     const Value *grpc_details; /* an array, or NULL */

@@ -31,7 +31,7 @@ static const char *const category_names[] = {
 };
 
 static const char *const outcome_names[] = {
-    "passed", "failed", "error", "aborted", "stopped", "skipped",
+    "passed", "failed", "error", "aborted", "stopped", "skipped", "inconclusive",
 };
 
 static int known_code(int code) {

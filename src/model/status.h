@@ -60,7 +60,9 @@ typedef enum {
     OUTCOME_ERROR,
     OUTCOME_ABORTED,
     OUTCOME_STOPPED,
-    OUTCOME_SKIPPED, /* a duplicate run of a batch */
+    OUTCOME_SKIPPED,      /* a duplicate run of a batch */
+    OUTCOME_INCONCLUSIVE, /* nothing failed, but too little was tested to pass */
+    OUTCOME_COUNT,
 } Outcome;
 
 /* In lower case. */

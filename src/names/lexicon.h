@@ -1,45 +1,82 @@
-/* lexicon.h: the words by which an operation's name tells what it does. See words.h. */
+/* lexicon.h: the English words by which a name hints at its meaning. Each list is a vocabulary in
+ * the sense of words.h. A word belongs here only if unrelated APIs use it alike.
+ *
+ * A word may raise suspicion of a write, but no word alone makes one safe: see ledger/ledger.h. */
 #ifndef AAT_NAMES_LEXICON_H
 #define AAT_NAMES_LEXICON_H
+
+/* Fields. */
 
 /* The last words that make a name an ID for certain, and those that may make it one. */
 #define ID_WORDS "id uuid guid uid gid pk sku"
 #define KEY_WORDS "name key slug code number no index ref sha handle login username"
-
 /* Every kind of resource has these, so alone they say nothing of which. */
 #define GENERIC_WORDS "id uuid guid uid gid pk name key"
-
+/* Besides keys, what a server may hold unique. */
+#define UNIQUE_WORDS "title email label alias path identifier"
 #define PERSON_WORDS "user username owner assignee author member collaborator reviewer login me"
+/* These say how a reference is related, not what kind it names: fromAccount, parentFolder. */
+#define ROLE_WORDS "from to source target destination parent child old other related into duplicate"
+#define STATE_WORDS "status state phase stage"
+/* A switch of such a name lets a write go beyond its subject, or at the cost of its siblings. */
+#define WIDENING_WORDS                                                                             \
+    "all every everything existing other global force overwrite override replace truncate "        \
+    "cascade recursive prune reset wipe default primary exclusive sync " DELETE_VERBS
+/* A switch of such a name gives a new thing more parts: auto_init, withReadme. */
+#define FURNISHING_WORDS "init initialize create with include add enable generate seed has allow"
+/* A choice of such a name says how a write is carried out, not what is written. */
+#define MODE_WORDS "mode strategy policy behavior behaviour conflict"
+/* The states of work that is not done yet. */
+#define PENDING_WORDS                                                                              \
+    "queued pending accepted scheduled waiting processing running progress creating provisioning " \
+    "starting initializing"
+/* Values that move by themselves, or with whatever is added nearby. */
+#define MOVING_WORDS                                                                               \
+    "count total size num length usage used free time timestamp date at uptime duration age ttl "  \
+    "last latest next now updated modified etag hash checksum revision version cursor request"
+
+/* How much of something is left, which goes down when some is ordered. */
+#define SUPPLY_WORDS "stock inventory available remaining quantity"
 
 /* Members that wrap an answer, and words that only decorate the name of a schema. */
 #define ENVELOPE_WORDS                                                                             \
     "data result item payload value content record response body attribute metadata node edge "    \
     "resource entity embedded list page dto model view detail info api res out output schema"
 
+/* Operations. */
+
 #define READ_VERBS                                                                                 \
     "get list search query find range count fetch describe lookup read retrieve validate preview " \
     "render"
-#define CREATE_VERBS                                                                               \
-    "create add new insert register signup grant upload place submit generate make " UPSERT_VERBS
 #define UPSERT_VERBS "put upsert save"
-#define CHANGE_VERBS                                                                               \
-    "update edit set change modify patch replace rename move enable disable cancel close start "   \
-    "stop approve reject archive restore assign lock unlock promote transfer publish complete "    \
-    "reset activate deactivate suspend"
+#define CREATE_VERBS                                                                               \
+    "create add new insert register signup grant upload place submit make " UPSERT_VERBS
+/* These replace what is there, even when they are sent to a collection. */
+#define OVERWRITE_VERBS                                                                            \
+    "update edit set change modify patch replace configure reset rotate regenerate"
+/* These move a resource on, and some also name what is made: a transfer, a lock. */
+#define ACTION_VERBS                                                                               \
+    "rename move enable disable toggle mark cancel close start stop approve reject archive "       \
+    "restore assign "                                                                              \
+    "lock unlock promote transfer publish complete activate deactivate suspend"
+#define CHANGE_VERBS OVERWRITE_VERBS " " ACTION_VERBS
 #define DELETE_VERBS "delete remove revoke destroy drop purge erase clear del"
-#define ALL_VERBS READ_VERBS " " CREATE_VERBS " " CHANGE_VERBS " " DELETE_VERBS
+#define WRITE_VERBS CREATE_VERBS " " CHANGE_VERBS " " DELETE_VERBS
+#define ALL_VERBS READ_VERBS " " WRITE_VERBS
 
 /* These act on the server or the session, whatever the method. */
 #define COMMAND_WORDS                                                                              \
     "logout signout logoff shutdown restart reboot reload compact compaction defragment flush "    \
-    "wipe truncate vacuum reindex quit"
-
+    "cleanup "                                                                                     \
+    "wipe truncate vacuum reindex quit halt seal"
 /* Without an ID, a write to one of these changes what is already there. */
 #define SINGLETON_WORDS                                                                            \
-    "password changepw setting config configuration preference profile me maintenance cluster "    \
-    "restore import migrate sync"
-
+    "password setting config configuration preference profile me maintenance cluster restore "     \
+    "import migrate sync"
 /* A delete or change that takes one of these picks its own victims. */
 #define FILTER_WORDS "range prefix filter query where selector pattern before older all bulk batch"
+/* What is made under such a name may turn the run's own requests away. */
+#define BARRIER_WORDS "limit quota throttle maintenance lock block ban deny firewall freeze"
+#define LOGIN_WORDS "login signin logon authenticate authorize auth sso session"
 
 #endif

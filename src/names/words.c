@@ -45,7 +45,7 @@ static void make_singular(Buffer *out, size_t start) {
     }
 }
 
-const char *words_of(Arena *arena, String name) {
+static const char *split(Arena *arena, String name, bool only_plurals) {
     Buffer out = {.arena = arena};
     for (size_t at = 0; at < name.length;) {
         if (!is_word_byte(name.bytes[at])) {
@@ -57,9 +57,20 @@ const char *words_of(Arena *arena, String name) {
         do
             buffer_add_byte(&out, ascii_lower(name.bytes[at++]));
         while (at < name.length && is_word_byte(name.bytes[at]) && !starts_word(name, at));
+        size_t written = out.length;
         make_singular(&out, start);
+        if (only_plurals && out.length == written)
+            out.length = start - (start > 0);
     }
     return buffer_text(&out);
+}
+
+const char *words_of(Arena *arena, String name) {
+    return split(arena, name, false);
+}
+
+const char *plural_words_of(Arena *arena, String name) {
+    return split(arena, name, true);
 }
 
 bool name_is_plural(Arena *arena, String name) {

@@ -11,6 +11,9 @@ const char *words_of(Arena *arena, String name);
 /* Whether `name` ends in a plural. */
 bool name_is_plural(Arena *arena, String name);
 
+/* The words of `name` that were plurals, and so are nouns: "reset" for resets.create. */
+const char *plural_words_of(Arena *arena, String name);
+
 /* Ignores the spaces, so "user name" is "username". No words equal nothing. */
 bool words_equal(const char *a, const char *b);
 

@@ -2,6 +2,9 @@
 
 #include "base/encoding.h"
 #include "data/json_path.h"
+#include "names/lexicon.h"
+#include "names/meaning.h"
+#include "names/words.h"
 
 static const Value *last_segment(Arena *arena, String url) {
     url = string_slice(url, 0, string_find_byte(url, '?', 0));
@@ -19,15 +22,53 @@ const Value *entry_value(const Value *list, const Value *inputs, Locator locator
     return NULL;
 }
 
+static bool has_pending_state(Arena *arena, const Value *object) {
+    VALUE_EACH_MEMBER (member, object)
+        if (value_is(member->value, VALUE_STRING) && words_mean_state(words_of(arena, member->key)) &&
+            words_use(words_of(arena, member->value->text), PENDING_WORDS))
+            return true;
+    return false;
+}
+
+bool answer_is_pending(Arena *arena, const Value *body) {
+    bool is_pending = has_pending_state(arena, body);
+    VALUE_EACH_MEMBER (member, body)
+        is_pending = is_pending || has_pending_state(arena, member->value);
+    return is_pending;
+}
+
+const Value *answer_part(Arena *arena, const Value *body, const char *path) {
+    const JsonPath *compiled = body ? json_path_compile(arena, string_of(path), JSON_PATH_REWRITTEN,
+                                                        NO_LOCATION, &(Error){.arena = arena})
+                                    : NULL;
+    return compiled ? json_path_get(arena, compiled, body) : NULL;
+}
+
+StringList strings_copy(Arena *arena, const StringList *strings) {
+    StringList copy = {0};
+    LIST_EACH (const String, string, strings)
+        LIST_PUSH(arena, &copy, string_copy(arena, *string));
+    return copy;
+}
+
+Answer answer_copy(Arena *arena, const Answer *answer) {
+    Answer copy = *answer;
+    copy.inputs = value_copy(arena, answer->inputs);
+    copy.body = value_copy(arena, answer->body);
+    copy.marks = strings_copy(arena, &answer->marks);
+    copy.headers = (Headers){0};
+    LIST_EACH (const Header, header, &answer->headers)
+        LIST_PUSH(arena, &copy.headers,
+                  (Header){string_copy(arena, header->name), string_copy(arena, header->value)});
+    return copy;
+}
+
 const Value *answer_value(Arena *arena, const Answer *answer, Locator locator) {
     const Value *value = NULL;
     if (locator.kind == LOCATOR_SENT) {
         value = value_get(answer->inputs, locator.text);
     } else if (locator.kind == LOCATOR_BODY || locator.kind == LOCATOR_ENTRY) {
-        const JsonPath *path =
-            json_path_compile(arena, string_of(locator.text), JSON_PATH_REWRITTEN, NO_LOCATION,
-                              &(Error){.arena = arena});
-        value = path && answer->body ? json_path_get(arena, path, answer->body) : NULL;
+        value = answer_part(arena, answer->body, locator.text);
         if (locator.kind == LOCATOR_ENTRY)
             value = entry_value(value, answer->of_earlier->inputs, locator);
     } else {

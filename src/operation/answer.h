@@ -2,8 +2,18 @@
 #ifndef AAT_OPERATION_ANSWER_H
 #define AAT_OPERATION_ANSWER_H
 
+#include "base/clock.h"
 #include "data/value.h"
 #include "model/http.h"
+
+/* Whether a request was stopped before its operation saw it. */
+typedef enum {
+    DOOR_PASSED,
+    DOOR_LOGIN,     /* a 401, or a login page in place of the answer */
+    DOOR_FORBIDDEN, /* a 403, or a refusal inside a 200: about the credential or about the request
+                     */
+    DOOR_THROTTLED, /* 429 or 503 */
+} Door;
 
 typedef enum {
     LOCATOR_BODY,     /* `text` is a JSON path */
@@ -27,7 +37,12 @@ typedef struct Answer {
     int status;        /* 0 without a response */
     bool succeeded;    /* a 2xx with no error in its body */
     bool setup_failed; /* the call itself was not sent */
+    bool is_sample;    /* its body is only the start of a stream */
+    Door door;
+    Duration retry_after; /* what the server asked for; or 0 */
+    uint64_t resource;    /* the ledger's entry for what it may have made; or 0 */
     const Value *inputs, *body;
+    StringList marks; /* the fresh random texts among the inputs */
     Headers headers;
     const char *excerpt;   /* of a failure: the status and what the API said, on one line */
     const char *complaint; /* of a failure: the text of its messages */
@@ -38,6 +53,17 @@ typedef struct Answer {
 
 /* The field of a LOCATOR_ENTRY in `list`, given the maker's inputs; or NULL. */
 const Value *entry_value(const Value *list, const Value *inputs, Locator locator);
+
+/* Whether a body, or the thing in its envelope, has a state such as "queued". */
+bool answer_is_pending(Arena *arena, const Value *body);
+
+/* What a JSON path selects in a body; NULL if that is missing. */
+const Value *answer_part(Arena *arena, const Value *body, const char *path);
+
+StringList strings_copy(Arena *arena, const StringList *strings);
+
+/* A copy whose inputs, marks, body and headers are its own. */
+Answer answer_copy(Arena *arena, const Answer *answer);
 
 /* NULL if the answer lacks it, or it is no scalar. */
 const Value *answer_value(Arena *arena, const Answer *answer, Locator locator);

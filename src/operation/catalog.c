@@ -1,4 +1,7 @@
-/* Lists a spec's operations, and applies --include, --exclude and --read-only to them. */
+#include "operation/catalog.h"
+
+#include "names/lexicon.h"
+#include "names/words.h"
 #include "operation/effect.h"
 #include "operation/fields.h"
 
@@ -53,22 +56,133 @@ static void check_patterns(Arena *arena, const OpenApi *spec, const char *flag,
     }
 }
 
+/* `doubt` says why there is no positive reason to send it; NULL if there is one. */
 static void apply_selector(Arena *arena, const Selector *selector, Operation *operation,
-                           const char *far_reach) {
+                           const char *doubt) {
     const OpenApiEntry *entry = operation->declared->entry;
-    bool is_safe_method = operation_has_method(operation, "GET") ||
-                          operation_has_method(operation, "HEAD") ||
-                          operation_has_method(operation, "OPTIONS");
-    operation->excluded =
-        matches_any(arena, entry, &selector->exclude) || (selector->read_only && !is_safe_method);
+    operation->excluded = matches_any(arena, entry, &selector->exclude) ||
+                          (selector->read_only && !words_use(entry->method, "GET HEAD OPTIONS"));
     operation->chosen = !operation->excluded && (selector->include.count == 0 ||
                                                  matches_any(arena, entry, &selector->include));
     LIST_EACH (const char *const, name, &selector->include)
-        if (is_named(entry, *name))
-            far_reach = NULL;
+        operation->is_named |= is_named(entry, *name);
+    if (operation->is_named || selector->is_disposable) {
+        doubt = NULL;
+        operation->creates_if_listed = false;
+    }
     if (selector->read_only && operation->effect != EFFECT_READ)
-        far_reach = "its path says that it writes";
-    operation->skipped = operation->declared->defect ? operation->declared->defect : far_reach;
+        doubt = "its name says that it writes";
+    operation->skipped = operation->declared->defect ? operation->declared->defect : doubt;
+}
+
+static const Operation *find_route(const Catalog *catalog, const char *method, const char *shape) {
+    const Operations *alike = map_get_text(&catalog->by_shape, shape);
+    for (size_t i = 0; alike && i < alike->count; i++)
+        if (operation_has_method(alike->items[i], method))
+            return alike->items[i];
+    return NULL;
+}
+
+const Operation *catalog_find(const Catalog *catalog, const char *method, const char *shape) {
+    const Operation *found = find_route(catalog, method, shape);
+    return found && operation_may_be_sent(found) ? found : NULL;
+}
+
+/* DELETE /notes?noteId=7. */
+static bool names_one_in_query(const Operation *delete) {
+    LIST_EACH (const RequestField *const, field, &delete->values)
+        if ((*field)->required && (*field)->parameter &&
+            (*field)->parameter->location == PARAMETER_IN_QUERY &&
+            !words_use((*field)->words, FILTER_WORDS) &&
+            ((*field)->is_id || strchr((*field)->words, ' ')))
+            return true;
+    return false;
+}
+
+static size_t count_required(const Operation *operation) {
+    size_t count = 0;
+    LIST_EACH (const RequestField *const, field, &operation->values)
+        count += (*field)->required && (*field)->depth == 1 &&
+                 !schema_view((*field)->schema)->enumeration;
+    return count;
+}
+
+/* Where the paths show no collection, the noun may: notes.create, notes.list and notes.delete. */
+static void find_kin(const Catalog *catalog, Operation *maker) {
+    const Operations *kin = map_get_text(&catalog->by_noun, maker->noun);
+    maker->lister = operation_ends_in_key(maker) ? NULL : maker->at_path;
+    for (size_t i = 0; maker->effect == EFFECT_CREATE && maker->keys.count == 0 && i < kin->count;
+         i++) {
+        const Operation *other = kin->items[i];
+        if (other->keys.count > 0 || !*maker->noun)
+            continue;
+        if (!maker->lister && other->effect == EFFECT_READ && operation_has_method(other, "GET") &&
+            count_required(other) == 0)
+            maker->lister = other;
+        if (!maker->remover && operation_removes_subject(other) &&
+            count_required(other) == other->subject->required)
+            maker->remover = other;
+    }
+}
+
+/* `items` maps the shape of a collection to a list of those of its items. */
+static void find_neighbours(Arena *arena, const Catalog *catalog, const Map *items,
+                            Operation *operation) {
+    const NameList *below = map_get_text(items, operation->shape);
+    const Operation *delete = find_route(catalog, "DELETE", operation->shape);
+    operation->has_items =
+        below || (delete &&!operation_ends_in_key(operation) && names_one_in_query(delete));
+    operation->at_path = find_route(catalog, "GET", operation->shape);
+    for (size_t i = 0; below && i < below->count; i++) {
+        if (!operation->reader)
+            operation->reader = find_route(catalog, "GET", below->items[i]);
+        if (!operation->remover)
+            operation->remover = find_route(catalog, "DELETE", below->items[i]);
+    }
+    if (operation_ends_in_key(operation)) {
+        operation->reader = operation->at_path;
+        operation->remover = find_route(catalog, "DELETE", operation->shape);
+    }
+    const Operations *of_kind = map_get_text(&catalog->by_noun, operation->noun);
+    LIST_EACH (const Operation *const, other, of_kind)
+        operation->has_kin |= !text_equal((*other)->shape, operation->shape);
+    String shape = string_of(operation->shape);
+    const char *above =
+        string_to_text(arena, string_slice(shape, 0, string_find_last_byte(shape, '/')));
+    operation->is_nested =
+        *above && (map_get_text(&catalog->by_shape, above) || map_get_text(items, above));
+}
+
+/* A name such as orderNumber, by which one operation picks a thing, picks it in the others too. */
+static void note_keys(Arena *arena, Map *keys, const Operation *operation) {
+    LIST_EACH (const RequestField *const, each, &operation->values) {
+        const RequestField *field = *each;
+        bool picks = field->key || (field->required && operation->effect == EFFECT_DELETE &&
+                                    (field->is_subject || field->parameter));
+        const char *kind = field->key ? field->path_noun : operation->noun;
+        if (picks && *kind && strchr(field->words, ' ') && !map_get_text(keys, field->words) &&
+            (field->key || operation->keys.count == 0) && (field->key || field->is_subject || count_required(operation) == 1))
+            map_put_text(arena, keys, field->words, kind);
+    }
+}
+
+static bool every_post_says_201(const Catalog *catalog) {
+    size_t posts = 0;
+    LIST_EACH (const Operation *const, operation, &catalog->operations) {
+        const OpenApiResponse *created = openapi_response((*operation)->declared, 201);
+        if (!operation_has_method(*operation, "POST"))
+            continue;
+        if (!created || created->low != 201)
+            return false;
+        posts++;
+    }
+    return posts > 1;
+}
+
+static void *list_under(Arena *arena, Map *map, const char *key, size_t size) {
+    if (!map_get_text(map, key))
+        map_put_text(arena, map, key, arena_alloc(arena, size));
+    return map_get_text(map, key);
 }
 
 const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,
@@ -78,35 +192,39 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
     if (error_failed(error))
         return NULL;
     Operation *operations = ARENA_ARRAY(arena, Operation, spec->entries.count);
-    Map collections = {0};
+    Catalog *catalog = ARENA_NEW(arena, Catalog);
+    *catalog = (Catalog){.spec = spec, .is_disposable = selector->is_disposable};
+    Map items = {0}, keys = {0};
     LIST_EACH (const OpenApiEntry, entry, &spec->entries) {
         Operation *operation = &operations[entry->index];
-        *operation = (Operation){openapi_operation(spec, entry), entry->name, entry->index};
+        *operation = (Operation){
+            .declared = openapi_operation(spec, entry), .name = entry->name, .index = entry->index};
         operation_outline(arena, operation);
-        LIST_EACH (const RequestField *const, key, &operation->keys)
-            map_put_text(arena, &collections, (*key)->collection, operation);
-    }
-    Catalog *catalog = ARENA_NEW(arena, Catalog);
-    catalog->spec = spec;
-    bool any_chosen = false;
-    for (Operation *operation = operations; operation < operations + spec->entries.count;
-         operation++) {
-        operation->has_items = map_get_text(&collections, operation->shape) != NULL;
-        apply_selector(arena, selector, operation, operation_classify(arena, operation));
-        any_chosen |= operation->chosen;
+        Operations *alike = list_under(arena, &catalog->by_shape, operation->shape, sizeof *alike);
+        LIST_PUSH(arena, alike, operation);
         LIST_PUSH(arena, &catalog->operations, operation);
+        Operations *of_kind =
+            list_under(arena, &catalog->by_noun, operation->noun, sizeof *of_kind);
+        LIST_PUSH(arena, of_kind, operation);
+        LIST_EACH (const RequestField *const, key, &operation->keys)
+            names_add_unique(arena, list_under(arena, &items, (*key)->collection, sizeof(NameList)),
+                             (*key)->item);
     }
+    bool any_chosen = false, says_201_alike = every_post_says_201(catalog);
+    for (size_t i = 0; i < spec->entries.count; i++) {
+        find_neighbours(arena, catalog, &items, &operations[i]);
+        apply_selector(arena, selector, &operations[i],
+                       operation_classify(arena, &operations[i], says_201_alike));
+        note_keys(arena, &keys, &operations[i]);
+        any_chosen |= operations[i].chosen;
+    }
+    for (size_t i = 0; i < spec->entries.count; i++) {
+ find_kin(catalog, &operations[i]);
+ operation_mark_fields(arena, &operations[i], &catalog->by_noun, &keys);
+ }
     if (any_chosen)
         return catalog;
     error_fail(error, spec->entries.count > 0 ? "the flags leave no operation to fuzz"
                                               : "the spec has no operations");
-    return NULL;
-}
-
-const Operation *catalog_find(const Catalog *catalog, const char *method, const char *shape) {
-    LIST_EACH (const Operation *const, operation, &catalog->operations)
-        if (text_equal((*operation)->shape, shape) && operation_has_method(*operation, method) &&
-            operation_may_be_sent(*operation))
-            return *operation;
     return NULL;
 }

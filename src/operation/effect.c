@@ -1,13 +1,12 @@
 #include "operation/effect.h"
 
 #include "names/lexicon.h"
+#include "names/meaning.h"
 #include "names/words.h"
 #include "operation/fields.h"
 
-#define WRITE_VERBS CREATE_VERBS " " CHANGE_VERBS " " DELETE_VERBS
-
-/* What an operation is called, in the order of how much each says. The plurals of its path are left
- * out, because they are nouns: /lists, /status_updates. */
+/* What an operation is called, in the order of how much each says. The name of a collection is left
+ * out of all three, because it is a noun even where it could be a verb: /lists, /transfers. */
 typedef struct {
     const char *segment; /* the last that is no parameter */
     const char *id, *summary;
@@ -18,17 +17,23 @@ static Names names_of(Arena *arena, const Operation *operation) {
     const OpenApiEntry *entry = operation->declared->entry;
     String path = string_of(operation->declared->path), first, rest;
     string_cut(string_trim(entry->summary), ' ', &first, &rest);
-    Names names = {"", words_of(arena, string_of(entry->id)), words_of(arena, first)};
+    Names names = {.segment = "",
+                   .id = words_of(arena, string_of(entry->id)),
+                   .summary = words_of(arena, first)};
     for (String segment; string_next_piece(&path, '/', &segment);) {
         segment = string_slice(segment, string_find_last_byte(segment, '}') + 1, NOT_FOUND);
         if (segment.length == 0)
             continue;
         names.segment = words_of(arena, segment);
         names.is_plural = name_is_plural(arena, segment);
-        if (names.is_plural) {
-            names.id = words_without(arena, names.id, words_last(names.segment));
-            names.segment = words_but_last(arena, names.segment);
-        }
+        bool has_own_items = *operation->segment && (operation->reader || operation->remover) &&
+                             text_equal(names.segment, operation->segment) &&
+                             !words_use(names.segment, DELETE_VERBS);
+        const char *nouns = words_join(arena, plural_words_of(arena, segment),
+                                       has_own_items ? words_last(names.segment) : "");
+        names.id = words_without(arena, names.id, nouns);
+        names.summary = words_without(arena, names.summary, nouns);
+        names.segment = words_without(arena, names.segment, nouns);
     }
     names.is_plural &= *operation->segment != '\0';
     LIST_EACH (const OpenApiResponse, response, &operation->declared->responses)
@@ -36,9 +41,9 @@ static Names names_of(Arena *arena, const Operation *operation) {
     return names;
 }
 
-static bool is_command(const char *words) {
-    return words_use(words, COMMAND_WORDS) || words_contain(words, "log out") ||
-           words_contain(words, "sign out") || words_contain(words, "shut down");
+static bool any_name_uses(const Names *names, const char *vocabulary) {
+    return words_use(names->segment, vocabulary) || words_use(names->id, vocabulary) ||
+           words_use(names->summary, vocabulary);
 }
 
 static bool effect_of_words(const char *words, bool may_read, Effect *effect) {
@@ -55,37 +60,92 @@ static bool effect_of_words(const char *words, bool may_read, Effect *effect) {
     return true;
 }
 
-static void classify_post(Operation *operation, const Names *names) {
-    bool may_read = !operation->has_items && !words_use(names->id, WRITE_VERBS) &&
-                    !words_use(names->summary, WRITE_VERBS);
-    bool is_collection = operation->has_items && !words_use(names->segment, ALL_VERBS);
-    bool has_verb =
-        !is_collection && (effect_of_words(names->segment, may_read, &operation->effect) ||
-                           effect_of_words(names->id, may_read, &operation->effect) ||
-                           effect_of_words(names->summary, may_read, &operation->effect));
-    if (has_verb) {
-        operation->surely_creates = operation->effect == EFFECT_CREATE;
-        return;
-    }
-    operation->surely_creates = is_collection || names->answers_created ||
-                                (names->is_plural && operation->values.count > 0 &&
-                                 !words_use(names->segment, FILTER_WORDS));
-    operation->effect =
-        operation->surely_creates || operation->keys.count == 0 ? EFFECT_CREATE : EFFECT_CHANGE;
+static bool answers_with_id(const Operation *operation) {
+    LIST_EACH (const char *const, words, &operation->answer_fields)
+        if (word_rank(string_of(*words), ID_WORDS) != NOT_FOUND)
+            return true;
+    return false;
 }
 
-/* Some APIs write through GET, and say so only in the path: /items/7/delete. */
-static bool get_writes(const Names *names) {
+/* Whether the spec's paths and answers show a collection, whatever the names say. Not even a 201
+ * makes /keys/regenerate one. */
+static bool posts_to_collection(const Operation *operation, const Names *names) {
+    if (operation->has_items)
+        return !words_use(names->segment, ALL_VERBS);
+    if (words_use(names->segment, FILTER_WORDS " " READ_VERBS " " OVERWRITE_VERBS " " DELETE_VERBS))
+        return false;
+    if (names->is_plural)
+        return names->answers_created || answers_with_id(operation);
+    return names->answers_created && !operation->is_nested && operation->keys.count == 0 &&
+           (answers_with_id(operation) || !words_use(names->segment, ACTION_VERBS));
+}
+
+static void classify_post(Operation *operation, const Names *names) {
+    bool overwrites = any_name_uses(names, OVERWRITE_VERBS " " DELETE_VERBS) &&
+                      !any_name_uses(names, CREATE_VERBS);
+    /* In validate-and-fix, the second verb is the one that matters. */
+    bool may_read = !operation->has_items && !any_name_uses(names, WRITE_VERBS) &&
+                    !words_use(names->segment, "and then");
+    bool only_reads = may_read && !names->answers_created && any_name_uses(names, READ_VERBS);
+    if (posts_to_collection(operation, names) && !overwrites && !only_reads) {
+        operation->effect = EFFECT_CREATE;
+        operation->surely_creates = true;
+    } else if (effect_of_words(names->segment, may_read, &operation->effect) ||
+               effect_of_words(names->id, may_read, &operation->effect) ||
+               effect_of_words(names->summary, may_read, &operation->effect)) {
+        /* saveTheme saves the one theme, unless other paths show that there are several. */
+        bool may_be_one = any_name_uses(names, UPSERT_VERBS) &&
+                          !any_name_uses(names, "create add") && !operation->has_kin &&
+                          !operation->at_path && operation->keys.count == 0;
+        operation->effect =
+            operation->effect == EFFECT_CREATE && may_be_one ? EFFECT_CHANGE : operation->effect;
+        operation->surely_creates = operation->effect == EFFECT_CREATE;
+    } else {
+        /* Inside a resource of the run's own, a wrong guess costs nothing. */
+        bool is_inside = operation->keys.count > 0;
+        operation->surely_creates =
+            (operation->values.count > 0 &&
+             (is_inside ? names->is_plural : operation->at_path && !operation->is_nested)) ||
+            (is_inside && names->answers_created);
+        operation->effect = operation->surely_creates ? EFFECT_CREATE : EFFECT_CHANGE;
+        operation->creates_if_listed = operation->surely_creates && !is_inside;
+    }
+    /* POST /webhook beside GET /webhook may be the one webhook that there is. */
+    operation->creates_if_listed |= operation->surely_creates && operation->at_path &&
+                                    !operation->has_items && operation->keys.count == 0;
+}
+
+static String first_word(const char *words) {
     String first, rest;
-    string_cut(string_of(names->segment), ' ', &first, &rest);
-    return is_command(names->segment) ||
-           word_rank(first, DELETE_VERBS " reset cancel disable enable stop") != NOT_FOUND;
+    string_cut(string_of(words), ' ', &first, &rest);
+    return first;
+}
+
+/* Some APIs write through GET, and say so only in a name: /items/7/delete, removeAccount. A name
+ * that opens with "get" may be a generator's, so it clears only the milder verbs of the path. */
+static bool get_writes(const Names *names, Effect *effect) {
+    String opening = first_word(names->id), summary = string_of(names->summary);
+    if (words_use(names->segment, DELETE_VERBS) || word_rank(opening, DELETE_VERBS) != NOT_FOUND ||
+        word_rank(summary, DELETE_VERBS) != NOT_FOUND) {
+        *effect = EFFECT_DELETE;
+        return true;
+    }
+    *effect = EFFECT_CHANGE;
+    if (words_mean_command(names->segment) ||
+        words_use(names->segment, "reset cancel disable enable stop deactivate toggle"))
+        return true;
+    if (words_use(names->id, READ_VERBS) || words_use(names->summary, READ_VERBS))
+        return false;
+    static const char verbs[] = "create add insert " CHANGE_VERBS;
+    return word_rank(opening, verbs) != NOT_FOUND || word_rank(summary, verbs) != NOT_FOUND ||
+           words_use(names->segment, verbs);
 }
 
 static void find_effect(Operation *operation, const Names *names) {
     const char *method = operation->declared->entry->method;
     if (words_use(method, "GET HEAD OPTIONS TRACE QUERY")) {
-        operation->effect = get_writes(names) ? EFFECT_CHANGE : EFFECT_READ;
+        Effect effect;
+        operation->effect = get_writes(names, &effect) ? effect : EFFECT_READ;
     } else if (text_equal(method, "DELETE")) {
         operation->effect = EFFECT_DELETE;
     } else if (text_equal(method, "POST")) {
@@ -109,8 +169,13 @@ static bool names_own(Arena *arena, const Operation *operation, const RequestFie
     const char *rest = words_but_last(arena, field->words);
     if (*rest && !words_end_with(operation->noun, rest))
         return false;
+    /* lockTitle, where it is required, picks a lock as lockId would. */
     if (!or_name)
-        return field->is_id && !text_equal(field->words, "sku");
+        return (field->is_id && !text_equal(field->words, "sku")) ||
+               (*rest && field->required && operation->keys.count == 0 &&
+                operation->effect != EFFECT_CREATE &&
+                (operation->effect == EFFECT_DELETE || field->parameter ||
+                 words_mean_key(field->words)));
     return words_use(words_last(field->words), "sku " KEY_WORDS) ||
            words_end_with(operation->noun, field->words);
 }
@@ -151,31 +216,60 @@ static bool holds_deletes(const Operation *operation) {
     return false;
 }
 
-static const char *far_reach(const Operation *operation, const Names *names) {
-    if (operation->effect == EFFECT_READ || (operation->subject && operation->subject->key))
+/* DELETE /events/before/{time} has a parameter in its path, but no subject. */
+static bool key_is_filter(const RequestField *key) {
+    return words_use(key->words, FILTER_WORDS) || words_use(key->path_noun, FILTER_WORDS) ||
+           string_contains(schema_view(key->schema)->format, STRING("date"));
+}
+
+static bool changes_singleton(const Operation *operation) {
+    for (String rest = string_of(operation->shape), segment;
+         !operation->has_items && string_next_piece(&rest, '/', &segment);)
+        if (word_rank(segment, SINGLETON_WORDS) != NOT_FOUND)
+            return !words_use(operation->segment, CREATE_VERBS) &&
+                   !(operation->surely_creates && operation->remover);
+    return !operation->has_items && words_use(operation->segment, "password");
+}
+
+static Peril find_peril(const Operation *operation, const Names *names) {
+    const char *last = operation->segment;
+    bool ends_session = words_use(last, "logout signout logoff out password") ||
+                        (operation->effect == EFFECT_DELETE &&
+                         (words_use(last, "self me token") || words_mean_login(last)));
+    if (ends_session || words_use(names->id, "logout signout"))
+        return PERIL_SESSION;
+    if (words_mean_command(last) || words_mean_command(names->id))
+        return PERIL_SERVER;
+    return operation->effect == EFFECT_DELETE ? PERIL_DATA : PERIL_NONE;
+}
+
+/* A write is sent for one of two reasons: a subject limits it, or it evidently creates. */
+static const char *find_doubt(const Operation *operation, const Names *names) {
+    const RequestField *subject = operation->subject;
+    if (operation->effect == EFFECT_READ)
         return NULL;
-    if (is_command(operation->segment) || is_command(names->id))
+    if (subject && subject->key)
+        return key_is_filter(subject) ? "it works on a range, a filter or many at once" : NULL;
+    if (words_mean_command(names->segment) || words_mean_command(names->id))
         return "it acts on the server or the session";
     if (holds_deletes(operation))
         return "its body can hold deletes";
     if (operation->effect != EFFECT_CREATE &&
         (takes_filter(operation) || words_use(operation->segment, FILTER_WORDS)))
         return "it works on a range, a filter or many at once";
-    for (String rest = string_of(operation->shape), segment;
-         !operation->has_items && string_next_piece(&rest, '/', &segment);)
-        if (word_rank(segment, SINGLETON_WORDS) != NOT_FOUND ||
-            words_use(operation->segment, "password"))
-            return "it changes the account or the server";
-    bool adds = operation->effect == EFFECT_CREATE &&
-                (operation->surely_creates || operation->values.count > 0);
-    return adds || operation->subject ? NULL : "it takes no ID that would limit what it changes";
+    if (changes_singleton(operation))
+        return "it changes the account or the server";
+    return operation->surely_creates || subject
+               ? NULL
+               : "it is no evident create, and takes no ID that would limit what it changes";
 }
 
-const char *operation_classify(Arena *arena, Operation *operation) {
+const char *operation_classify(Arena *arena, Operation *operation, bool ignores_201) {
     Names names = names_of(arena, operation);
+    names.answers_created &= !ignores_201 || names.is_plural;
     find_effect(operation, &names);
     find_subject(arena, operation, &names);
-    if (operation->effect == EFFECT_CREATE && !operation->surely_creates && operation->subject)
-        operation->effect = EFFECT_CHANGE;
-    return far_reach(operation, &names);
+    const char *doubt = find_doubt(operation, &names);
+    operation->peril = doubt ? find_peril(operation, &names) : PERIL_NONE;
+    return doubt;
 }

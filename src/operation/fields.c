@@ -1,10 +1,12 @@
 #include "operation/fields.h"
 
 #include "names/lexicon.h"
+#include "names/meaning.h"
 #include "names/words.h"
 
 /* Past OPTIONAL_LIMIT fields only the required ones are added. */
 enum { NESTING = 6, OPTIONAL_DEPTH = 3, OPTIONAL_LIMIT = 200, FIELD_LIMIT = 600, BRANCH_LIMIT = 4 };
+enum { OPENING_LENGTH = 30 };
 
 typedef struct {
     Arena *arena;
@@ -56,11 +58,8 @@ static const char *noun_of(Arena *arena, String path) {
          path.length = slash) {
         String segment = string_slice(path, slash + 1, string_find_byte(path, '{', slash));
         const char *words = words_of(arena, segment);
-        const char *noun =
-            name_is_plural(arena, segment)
-                ? words_join(arena, words_without(arena, words_but_last(arena, words), ALL_VERBS),
-                             words_last(words))
-                : words_without(arena, words, ALL_VERBS " by");
+        const char *verbs = words_without(arena, ALL_VERBS " by", plural_words_of(arena, segment));
+        const char *noun = words_without(arena, words, verbs);
         if (*noun)
             return noun;
     }
@@ -123,9 +122,9 @@ static void find_noun(Arena *arena, const Operation *operation, RequestField *fi
     bool may_refer = view->type & (SCHEMA_STRING | SCHEMA_INTEGER | SCHEMA_NUMBER) &&
                      !view->enumeration && field->depth > 0 && !words_use(field->words, "new");
     field->noun = "";
-    if (!may_refer || (is_header && !words_use(last, ID_WORDS)))
+    if (!may_refer || (is_header && !words_mean_id(last)))
         return;
-    field->is_id = !is_header && words_use(last, ID_WORDS);
+    field->is_id = !is_header && words_mean_id(last);
     if (!words_use(last, ID_WORDS " " KEY_WORDS) || words_use(last, PERSON_WORDS))
         field->noun = field->words;
     else if (*rest)
@@ -355,4 +354,80 @@ void operation_set_subject(Operation *operation, const RequestField *field) {
         subject->noun = operation->noun;
     if (!operation->subject)
         operation->subject = subject;
+}
+
+/* `members: [3, 4]` holds IDs whatever it is called, unless the spec bounds the numbers. */
+static bool is_numbered_reference(const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    if (view->type != SCHEMA_INTEGER || view->enumeration)
+        return false;
+    bool is_listed = field->parent && field->parent->kind == FIELD_ARRAY;
+    return field->names_kind || (is_listed && !view->maximum.number);
+}
+
+/* Some specs say it only in words: "The ID of a user". */
+static bool is_described_as_id(Arena *arena, const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    String opening = string_slice(view->description, 0, OPENING_LENGTH);
+    return string_is(view->format, "uuid") ||
+           (view->type == SCHEMA_INTEGER && words_use(words_of(arena, opening), "id identifier"));
+}
+
+static void mark_switch(const Operation *operation, RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    bool is_flag = view->type == SCHEMA_BOOLEAN;
+    bool is_put_to_name = operation_ends_in_key(operation) && operation_may_make(operation) &&
+                          text_equal(operation->keys.items[0]->item, operation->shape);
+    bool is_unlimited = operation->effect == EFFECT_CREATE ? operation->keys.count == 0 || is_put_to_name
+                                                           : is_put_to_name && field->parameter;
+    field->widens = is_flag && words_mean_widening(field->words);
+    field->may_widen = is_unlimited && !field->required &&
+                       field->depth == 1 &&
+                       (is_flag || (view->enumeration && words_use(field->words, MODE_WORDS)));
+}
+
+void operation_mark_fields(Arena *arena, Operation *operation, const Map *kinds, const Map *keys) {
+    LIST_EACH (const RequestField *const, each, &operation->values) {
+        RequestField *field = (RequestField *)*each;
+        const char *picked = field->key || !*field->noun ? NULL : map_get_text(keys, field->words);
+        if (picked && operation->effect == EFFECT_CREATE && text_equal(picked, operation->noun))
+            picked = NULL;
+        field->noun = picked && !field->is_id ? picked : field->noun;
+const char *kind = words_without(arena, field->noun, ROLE_WORDS);
+        /* otherId is another of its own kind. */
+        if (field->is_id && !*kind)
+            kind = field->noun = operation->subject && *operation->subject->noun
+                                     ? operation->subject->noun
+                                     : operation->noun;
+        field->names_kind =
+            *field->noun && (words_mean_person(kind) || text_equal(field->noun, "parent") ||
+                             (*kind && map_get_text(kinds, kind)));
+        field->is_reference = field->is_id || field->is_subject ||
+                              picked ||
+                              is_numbered_reference(field) ||
+                              (!field->parameter && is_described_as_id(arena, field)) ||
+                              (field->key && !schema_view(field->schema)->enumeration);
+        if (operation->effect != EFFECT_READ)
+            mark_switch(operation, field);
+    }
+}
+
+bool field_is_switched_on(Arena *arena, const RequestField *field, const Value *value) {
+    const SchemaView *view = schema_view(field->schema);
+    String text = value_to_text(arena, value);
+    if (view->type == SCHEMA_BOOLEAN)
+        return text.length > 0 && !string_is_fold(text, "false") && !string_is(text, "0");
+    VALUE_EACH_ITEM (member, view->enumeration)
+        if (string_equal_fold(value_to_text(arena, member), string_trim(text)))
+            return !value_equal(member, view->default_value);
+    return false;
+}
+
+bool field_value_widens(Arena *arena, const Operation *operation, const RequestField *field,
+                        const Value *value) {
+    if (field->widens)
+        return field_is_switched_on(arena, field, value);
+    return !operation->subject && schema_view(field->schema)->enumeration &&
+           words_use(words_of(arena, value_to_text(arena, value)),
+                     "all replace overwrite truncate " DELETE_VERBS);
 }

@@ -11,4 +11,15 @@ void operation_outline(Arena *arena, Operation *operation);
 /* Marks one of its fields as naming the resource that it is about. The first is its `subject`. */
 void operation_set_subject(Operation *operation, const RequestField *field);
 
+/* Sets `is_reference`, `names_kind`, `widens` and `may_widen`, once the subject is known. The keys
+ * of `kinds` are the nouns that the API has, and `keys` maps the words of a key to the noun that it picks. */
+void operation_mark_fields(Arena *arena, Operation *operation, const Map *kinds, const Map *keys);
+
+/* Whether that value turns a switch on, or picks another mode than the default. */
+bool field_is_switched_on(Arena *arena, const RequestField *field, const Value *value);
+
+/* Whether a name says that the write would then reach further: `force`, or `mode: replace`. */
+bool field_value_widens(Arena *arena, const Operation *operation, const RequestField *field,
+                        const Value *value);
+
 #endif

@@ -1,5 +1,6 @@
-/* operation.h: what a spec alone tells of each operation: the values that its request can hold,
- * which of them name other resources, and what it does to them. Pure. */
+/* operation.h: what its source tells of one call: the tree of fields that its request can hold,
+ * which of them name resources, and what it does to those. It is worked out once, by catalog.h for
+ * a spec and by from_template.h for a project's node, and is read-only from then on. */
 #ifndef AAT_OPERATION_OPERATION_H
 #define AAT_OPERATION_OPERATION_H
 
@@ -34,6 +35,10 @@ struct RequestField {
     const char *noun;  /* the kind of resource that it may name, as words; "" if none */
     bool is_id;        /* it names one for certain */
     bool is_subject;   /* it names the one that the operation is about */
+    bool is_reference; /* it is one of those two, or a number that may well name one */
+    bool names_kind;   /* `noun` is a kind of resource that the API has */
+    bool widens;       /* a switch whose name says that it takes a write beyond its subject */
+    bool may_widen;    /* any other switch or mode of a write that no subject limits */
 
     /* For a path parameter; else NULL. The first two are shapes. */
     const char *collection; /* the path before its run of parameters */
@@ -49,7 +54,22 @@ typedef enum {
     EFFECT_DELETE,
 } Effect;
 
-typedef struct {
+/* Whether an older thing's ID or name in it would more likely refer to that than be a copy of it. A
+ * list is suspect whatever its name; a single text only if it is no key of the thing itself. */
+bool field_may_refer(const RequestField *field);
+
+/* How likely a write is to end the run. Of those that are, the lower ones are sent first. */
+typedef enum {
+    PERIL_NONE,
+    PERIL_DATA,    /* it deletes what it likes */
+    PERIL_SESSION, /* it changes or ends the credential */
+    PERIL_SERVER,  /* it stops the server */
+    PERIL_COUNT,
+} Peril;
+
+typedef struct Operation Operation;
+
+struct Operation {
     const OpenApiOperation *declared;
     const char *name;
     size_t index; /* in the catalog */
@@ -69,34 +89,29 @@ typedef struct {
     RequestFields keys;          /* the path parameters, from left to right */
     const RequestField *subject; /* the innermost key, else an ID in the query or body, else NULL */
 
-    bool has_items; /* the spec has paths that go on from its own with a parameter */
+    /* Its neighbours by path, whether or not they may be sent. Each may be NULL. */
+    const Operation *at_path; /* the GET of its own path */
+    const Operation *reader;  /* the GET of one thing that it makes or works on */
+    const Operation *remover; /* the DELETE of one thing that it makes */
+    const Operation *lister;  /* a GET that would list what it makes */
+    bool has_items; /* paths go on from its own with a parameter, or its DELETE takes one */
+    bool has_kin;   /* another path reads or deletes the same kind */
+    bool is_nested; /* its path, less the last segment, is a path of the API too */
+
     Effect effect;
     bool surely_creates;
+    bool creates_if_listed; /* a create only if `at_path` turns out to answer with a list */
+    Peril peril;
+
+    bool is_users; /* a project's node: the values that the user's plan gives it may be sent */
 
     bool chosen;         /* for fuzzing */
+    bool is_named;       /* --include has its ID */
     bool excluded;       /* never sent, and left out of the report */
     const char *skipped; /* why it is never sent; else NULL */
-} Operation;
+};
 
 typedef LIST(const Operation *) Operations;
-
-/* Each entry is an operation ID, a tag or a glob over "METHOD /path". */
-typedef struct {
-    NameList include, exclude;
-    bool read_only;
-} Selector;
-
-typedef struct {
-    const OpenApi *spec;
-    Operations operations; /* in written order */
-} Catalog;
-
-/* NULL if an entry of the selector matches nothing, or nothing is chosen. */
-const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,
-                              Error *error);
-
-/* The operation of that method and shape that may be sent, or NULL. */
-const Operation *catalog_find(const Catalog *catalog, const char *method, const char *shape);
 
 static inline bool operation_may_be_sent(const Operation *operation) {
     return !operation->excluded && !operation->skipped;
@@ -115,5 +130,11 @@ static inline bool operation_ends_in_key(const Operation *operation) {
     return operation->keys.count > 0 &&
            text_equal(operation_last_key(operation)->item, operation->shape);
 }
+
+/* Whether it removes its subject. DELETE /posts/{id}/pin leaves the post. */
+bool operation_removes_subject(const Operation *operation);
+
+/* Whether a call to it could make something. */
+bool operation_may_make(const Operation *operation);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "data/json_path.h"
 #include "names/lexicon.h"
+#include "names/meaning.h"
 #include "names/words.h"
 
 enum {
@@ -22,17 +23,8 @@ typedef struct {
     bool is_telling;       /* a field of the field's name anywhere is likely to be it */
 } Need;
 
-bool operation_may_make(const Operation *operation) {
-    if (operation->effect != EFFECT_CHANGE)
-        return operation->effect == EFFECT_CREATE;
-    if (operation_ends_in_key(operation))
-        return !operation_has_method(operation, "PATCH");
-    return !operation_has_method(operation, "PATCH") && operation->keys.count > 0 &&
-           !words_use(operation->segment, CHANGE_VERBS);
-}
-
 bool field_names_person(const RequestField *field) {
-    return words_use(words_last(field->noun), PERSON_WORDS);
+    return words_mean_person(field->noun);
 }
 
 /* In /repos/{owner}/{repo} both parts name a repo. */
@@ -74,6 +66,14 @@ static bool is_in_collection(const RequestField *field, const Operation *operati
     const char *rest = operation->shape + strlen(field->collection);
     return !*rest || (rest + 1 == operation->segment &&
                       words_use(operation->segment, CREATE_VERBS " list search all"));
+}
+
+/* DELETE /notes?noteId=7 and GET /notes/item?noteId=7 take what POST /notes makes, in any language. */
+static bool shares_path(const RequestField *field, const Operation *consumer, const Operation *source) {
+    String shape = string_of(consumer->shape);
+    bool is_alike = text_equal(consumer->shape, source->shape) ||
+                    string_is(string_slice(shape, 0, string_find_last_byte(shape, '/')), source->shape);
+    return is_alike && field->parameter && field->required && !field->key && field->is_reference && (!field->names_kind || text_equal(field->noun, source->noun)) && source->has_items && consumer->effect != EFFECT_CREATE;
 }
 
 static Locator locator_of_expression(Arena *arena, const Operation *source, String expression) {
@@ -183,8 +183,7 @@ static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
     }
     if (!supplier->link.text && !makes && source->effect != EFFECT_READ)
         return false;
-    if (is_in_collection(field, source))
-        supplier->likeness = LIKENESS_COLLECTION;
+    if (is_in_collection(field, source) || shares_path(field, consumer, source)) supplier->likeness = LIKENESS_COLLECTION;
     else if (is_counterpart_elsewhere(source, consumer))
         return false;
     else if (field_names_kind(field, source) || is_kind_of(need->bare_noun, source))
@@ -208,9 +207,7 @@ Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *co
                        const RequestField *field) {
     Suppliers best = {ARENA_ARRAY(arena, Supplier, SUPPLIER_LIMIT + 1), 0, SUPPLIER_LIMIT + 1};
     Arena *scratch = arena_create();
-    Need need = {consumer, field,
-                 words_without(scratch, field->noun,
-                               "from to source target destination parent child old other related"),
+    Need need = {consumer, field, words_without(scratch, field->noun, ROLE_WORDS),
                  field_names_person(field)        ? "user me account"
                  : words_use(field->words, "sku") ? "product item article catalog"
                                                   : "",

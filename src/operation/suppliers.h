@@ -4,7 +4,7 @@
 #define AAT_OPERATION_SUPPLIERS_H
 
 #include "operation/answer.h"
-#include "operation/operation.h"
+#include "operation/catalog.h"
 
 typedef enum {
     LIKENESS_MENTION,    /* its answer has a field of that name */
@@ -26,9 +26,6 @@ typedef LIST(Supplier) Suppliers;
 /* The likeliest few, best first. They include operations that may not be sent. */
 Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *consumer,
                        const RequestField *field);
-
-/* Whether a call to it could make something. */
-bool operation_may_make(const Operation *operation);
 
 /* Whether a field names the kind of resource that the operation works on or returns. */
 bool field_names_kind(const RequestField *field, const Operation *operation);

@@ -116,6 +116,7 @@ struct Node {
     const ProtoTypes *proto_types; /* for a gRPC template; NULL if no descriptors are named */
     const OpenApi *spec;           /* these two are NULL until project_link_openapi finds them */
     const OpenApiEntry *spec_entry;
+    const struct Operation *operation; /* of a node that was inferred; see flow_operation */
 };
 
 typedef struct {

@@ -23,15 +23,16 @@ Value *batch_entry_of_summary(Arena *arena, const Value *plan_name, const char *
 }
 
 Value *batch_result(Arena *arena, const Value *runs, int64_t milliseconds) {
-    int64_t counts[OUTCOME_SKIPPED + 1] = {0};
+    int64_t counts[OUTCOME_COUNT] = {0};
     VALUE_EACH_ITEM (entry, runs) {
         Outcome outcome;
         counts[outcome_parse(field_string(entry, "outcome"), &outcome) ? outcome : OUTCOME_ERROR]++;
     }
-    Outcome outcome = counts[OUTCOME_ABORTED]  ? OUTCOME_ABORTED
-                      : counts[OUTCOME_ERROR]  ? OUTCOME_ERROR
-                      : counts[OUTCOME_FAILED] ? OUTCOME_FAILED
-                                               : OUTCOME_PASSED;
+    Outcome outcome = counts[OUTCOME_ABORTED]        ? OUTCOME_ABORTED
+                      : counts[OUTCOME_ERROR]        ? OUTCOME_ERROR
+                      : counts[OUTCOME_FAILED]       ? OUTCOME_FAILED
+                      : counts[OUTCOME_INCONCLUSIVE] ? OUTCOME_INCONCLUSIVE
+                                                     : OUTCOME_PASSED;
     Value *result = value_object(arena);
     value_add_text(arena, result, "outcome", outcome_name(outcome));
     value_add_integer(arena, result, "totalRuns", (int64_t)value_count(runs));
@@ -39,6 +40,7 @@ Value *batch_result(Arena *arena, const Value *runs, int64_t milliseconds) {
                       counts[OUTCOME_PASSED] + counts[OUTCOME_STOPPED]);
     value_add_integer(arena, result, "failedRuns", counts[OUTCOME_FAILED]);
     value_add_integer(arena, result, "errorRuns", counts[OUTCOME_ERROR]);
+    field_add_count(arena, result, "inconclusiveRuns", counts[OUTCOME_INCONCLUSIVE]);
     field_add_count(arena, result, "abortedRuns", counts[OUTCOME_ABORTED]);
     field_add_count(arena, result, "skippedRuns", counts[OUTCOME_SKIPPED]);
     value_add_integer(arena, result, "totalDurationMs", milliseconds);
@@ -54,6 +56,7 @@ const char *batch_entry_name(Arena *arena, const Value *entry) {
 const char *batch_totals_text(Arena *arena, const Value *result) {
     static const char *const others[][2] = {{"failedRuns", "FAILED"},
                                             {"errorRuns", "ERROR"},
+                                            {"inconclusiveRuns", "INCONCLUSIVE"},
                                             {"abortedRuns", "ABORTED"},
                                             {"skippedRuns", "SKIPPED"}};
     Buffer out = {.arena = arena};
@@ -89,6 +92,7 @@ Value *batch_summary_json(Arena *arena, const Value *result) {
     value_add(arena, json, "passed_plans", value_get(result, "passedRuns"));
     value_add(arena, json, "failed_plans", value_get(result, "failedRuns"));
     value_add(arena, json, "error_plans", value_get(result, "errorRuns"));
+    value_add(arena, json, "inconclusive_plans", value_get(result, "inconclusiveRuns"));
     value_add(arena, json, "aborted_plans", value_get(result, "abortedRuns"));
     value_add(arena, json, "skipped_plans", value_get(result, "skippedRuns"));
     value_add(arena, json, "duration_ms", value_get(result, "totalDurationMs"));

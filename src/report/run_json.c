@@ -124,6 +124,10 @@ void run_json_add_fuzzing(Arena *arena, Value *object, const Tally *tally) {
         value_add(arena, object, "causes", causes_json(arena, tally->causes));
     field_carry(arena, object, "fixed_causes", tally->ending, "fixedCauses");
     field_carry(arena, object, "leftovers", tally->ending, "leftovers");
+    value_add(arena, object, "cases_tested", value_get(tally->ending, "casesTested"));
+    value_add(arena, object, "left_as_found", value_get(tally->ending, "leftAsFound"));
+    field_carry(arena, object, "harm", tally->ending, "harm");
+    field_carry(arena, object, "differences", tally->ending, "differences");
     field_carry(arena, object, "fuzz_saved", tally->ending, "fuzzSaved");
     field_carry(arena, object, "fuzz_save_error", tally->ending, "fuzzSaveError");
 }

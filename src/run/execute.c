@@ -1,7 +1,9 @@
 #include "run/execute.h"
 
 #include "base/interrupt.h"
+#include "ledger/resources.h"
 #include "project/plan/encode.h"
+#include "run/clean.h"
 
 #define PAUSE_BETWEEN_ATTEMPTS (2 * SECOND)
 
@@ -14,6 +16,7 @@ typedef struct {
     RunReport *report;
     const PlanInstance *instance;
     Client *client;
+    Ledger *ledger; /* for all attempts, since they share a directory */
     Error *error;
 } Execution;
 
@@ -128,7 +131,8 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
     const Session *session = execution->session;
     const PlanJob *job = execution->job;
     const Reporter *reporter = run_report_sink(execution->report);
-    Flow *flow = flow_create(arena, execution->instance, &session->connection, job->seed, reporter);
+    Flow *flow = flow_create(arena, execution->instance, &session->connection, execution->ledger,
+                             job->seed, reporter);
     PlanRun *run = plan_run_create(arena, flow, execution->client);
     run->stop_after = session->options.stop_after;
     FuzzHost host = {.plan_name = job->name,
@@ -141,6 +145,9 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
     announce(session, job, run, attempt);
     const char *directory = run_report_directory(execution->report);
     host.replay_directory = directory ? path_join(arena, directory, "replay") : NULL;
+    if (directory && attempt == 1)
+        ledger_keep_journal(execution->ledger, directory,
+                            clean_heading_of_plan(arena, session, job, flow));
     plan_run_steps(run);
     fuzzer_send(&fuzzer, 1);
     plan_run_cleanup(run);
@@ -155,6 +162,8 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
 static bool run_attempts(Execution *execution) {
     const Session *session = execution->session;
     execution->client = client_create(&session->connection.client);
+    Arena *lasting = arena_create();
+    execution->ledger = ledger_create(lasting, false);
     AttemptEnd end;
     size_t attempt = 0;
     do {
@@ -163,6 +172,7 @@ static bool run_attempts(Execution *execution) {
         arena_destroy(arena);
     } while (end == ATTEMPT_WORTH_REPEATING && attempt <= session->options.retries &&
              interrupt_sleep(PAUSE_BETWEEN_ATTEMPTS, 0));
+    arena_destroy(lasting);
     client_destroy(execution->client);
     return end != ATTEMPT_NOT_STARTED;
 }

@@ -38,7 +38,8 @@ bool run_list_cases(Session *session, const char *plan, CaseListing *listing, Er
         campaign ? job_instantiate(arena, session, &job, NULL, error) : NULL;
     if (!instance)
         return false;
-    Flow *flow = flow_create(arena, instance, &session->connection, job.seed, NULL);
+    Flow *flow = flow_create(arena, instance, &session->connection, ledger_create(arena, false),
+                             job.seed, NULL);
     Fuzzer *fuzzer = fuzzer_create(campaign, plan_run_create(arena, flow, NULL),
                                    ARENA_NEW(arena, FuzzHost), error);
     if (fuzzer)

@@ -11,11 +11,4 @@ Value *coverage_record(Arena *arena, const Reach *reach);
 /* The same as notes, in a part of a screen. */
 void coverage_tell(Arena *arena, const Value *record, size_t requests, const Reporter *reporter);
 
-/* Fails, with the likeliest cause, if no operation was reached. */
-bool coverage_check(const Reach *reach, const Value *record, const char *url, Error *error);
-
-/* What was created and not removed, in a few lines for each operation. `failed` holds the lines of
- * the cleanups that failed; those inside a resource that has its own cleanup are left out. */
-Value *coverage_leftovers(Arena *arena, const Reach *reach, const Value *failed);
-
 #endif

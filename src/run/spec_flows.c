@@ -2,40 +2,19 @@
 
 #include "base/interrupt.h"
 
-static void count_leftover(SpecFlows *flows, String node, int64_t status) {
-    Discovery *maker = map_get(&flows->lasting, node);
-    if (!maker || status / 100 != 2)
-        return;
-    pthread_mutex_lock(&flows->lock);
-    maker->leftovers++;
-    pthread_mutex_unlock(&flows->lock);
-}
-
 static void relay(void *state, const Event *event) {
     SpecFlows *flows = state;
-    if (event->kind == EVENT_STEP_FINISHED)
-        count_leftover(
-            flows, value_as_string(value_get(event->data, "node")),
-            value_as_integer(value_get(value_get(event->data, "response"), "status"), 0));
     if (flows->is_reporting)
         reporter_emit(flows->reporter, event);
 }
 
-static void release(void *resource) {
-    pthread_mutex_destroy(&((SpecFlows *)resource)->lock);
-}
-
 static void note_call(SpecFlows *flows, const Call *call) {
-    Arena *arena = flows->session->arena;
-    Discovery *discovery = &flows->reach->discoveries[call->operation->index];
-    guard_add_call(&flows->guard, call);
-    guard_add_answer(&flows->guard, discovery->answer.body);
-    if (reach_leaves_behind(arena, flows->reach, call->operation))
-        map_put_text(arena, &flows->lasting, call_node_name(arena, call), discovery);
-    if (!discovery->undo)
+    const Call *undo = flows->reach->discoveries[call->operation->index].undo;
+    call_declare(flows->caller.ledger, call);
+    if (!undo)
         return;
-    guard_add_call(&flows->guard, discovery->undo);
-    blueprint_pair(&flows->blueprint, call, discovery->undo);
+    call_declare(flows->caller.ledger, undo);
+    blueprint_pair(&flows->blueprint, call, undo);
 }
 
 static bool build_project(SpecFlows *flows, Error *error) {
@@ -54,6 +33,8 @@ static bool build_project(SpecFlows *flows, Error *error) {
         return false;
     flows->project->environment = flows->session->project->environment;
     project_use_openapi(flows->project, spec, error);
+    LIST_EACH (Node *const, node, &flows->project->graph->nodes)
+        (*node)->operation = flows->reach->catalog->operations.items[(*node)->spec_entry->index];
     return true;
 }
 
@@ -71,14 +52,12 @@ static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, Error *er
         error_fail(error, "the flow of %s: %s", lifecycle->name, error_message(arena, &problems));
         return NULL;
     }
-    Flow *flow =
-        flow_create(arena, instance, &session->connection, session->options.seed, &flows->relay);
-    PlanRun *run = plan_run_create(arena, flow, flows->client);
+    Flow *flow = flow_create(arena, instance, &session->connection, flows->caller.ledger,
+                             session->options.seed, &flows->relay);
+    PlanRun *run = plan_run_create(arena, flow, flows->caller.client);
     plan_run_steps(run);
-    LIST_EACH (const StepResult *const, result, &run->scope.results) {
+    LIST_EACH (const StepResult *const, result, &run->scope.results)
         campaign_charge(flows->campaign, (*result)->requests);
-        guard_add_answer(&flows->guard, (*result)->last.body);
-    }
     return run;
 }
 
@@ -118,10 +97,9 @@ static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error
 
 bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadline, Error *error) {
     Arena *arena = flows->session->arena;
-    pthread_mutex_init(&flows->lock, NULL);
-    arena_defer(arena, release, flows);
+
     flows->relay = (Reporter){relay, flows};
-    flows->guard = (Guard){arena};
+
     flows->blueprint = (Blueprint){arena, flows->reach->catalog->spec, error_rules};
     flows->lifecycles = lifecycles_of(arena, flows->reach);
     if (!build_project(flows, error))
@@ -184,8 +162,7 @@ Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error)
         own->plan_name = lifecycle->name;
         own->targets = targets;
         own->refused_targets = lifecycle->is_refused;
-        own->allow = guard_allows;
-        own->state = &flows->guard;
+
         Fuzzer *fuzzer = fuzzer_create(flows->campaign, flows->runs.items[i], own, error);
         if (fuzzer)
             LIST_PUSH(arena, &fuzzers, fuzzer);

@@ -2,10 +2,7 @@
 #ifndef AAT_RUN_SPEC_FLOWS_H
 #define AAT_RUN_SPEC_FLOWS_H
 
-#include <pthread.h>
-
 #include "fuzz/fuzz.h"
-#include "infer/guard.h"
 #include "infer/project/blueprint.h"
 #include "infer/project/lifecycle.h"
 #include "run/session.h"
@@ -15,20 +12,18 @@ typedef struct {
     Session *session;
     const Reach *reach;
     Campaign *campaign;
-    Client *client;
+    Caller caller;
     const Reporter *reporter;
 
     Blueprint blueprint;
     Project *project;
-    Guard guard;
+
     Lifecycles lifecycles;
     LIST(PlanRun *) runs; /* one for each lifecycle; NULL for one that is not fuzzed */
     NameList warnings;
 
     Reporter relay;
-    bool is_reporting;    /* the relay drops events until this is set */
-    Map lasting;          /* node name to its Discovery, if nothing removes what it makes */
-    pthread_mutex_t lock; /* for those discoveries' `leftovers` */
+    bool is_reporting; /* the relay drops events until this is set */
 } SpecFlows;
 
 /* Builds the project, and runs each plan but for its cleanup. A step that fails there, though it
@@ -38,7 +33,7 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadlin
 /* Reports the steps that ran, each ID once, and from then on passes on all events. */
 void spec_flows_report(SpecFlows *flows);
 
-/* The fuzzers of the plans that ran. Each has a copy of `host`, with its targets and the guard. */
+/* The fuzzers of the plans that ran. Each has a copy of `host`, with its targets. */
 typedef LIST(Fuzzer *) Fuzzers;
 Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error);
 

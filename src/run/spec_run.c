@@ -1,12 +1,15 @@
 #include "run/spec_run.h"
 
 #include "base/interrupt.h"
+#include "flow/sweep.h"
 #include "infer/project/save.h"
+#include "ledger/resources.h"
 #include "model/curl_line.h"
-#include "openapi/remote.h"
+#include "run/clean.h"
 #include "run/spec_coverage.h"
 #include "run/spec_flows.h"
-#include "wire/address.h"
+#include "run/spec_session.h"
+#include "run/spec_verdict.h"
 
 typedef struct {
     Arena *arena;
@@ -22,92 +25,19 @@ typedef struct {
     Setups setups;
     Reach reach;
     SpecFlows flows;
-    Value *operations;
+    Fuzzers fuzzers;
+    const char *doubt; /* why the run cannot pass, whatever its cases find; or NULL */
 
     const char *saved_directory; /* of the project, once it is written */
     NameList variables;          /* that it reads its credentials from */
 } SpecRun;
 
-/* The headers go along only if the spec is on the API's own server. */
-static bool fetch_spec(SpecRun *run, const Address *spec, const Address *api) {
-    String url = string_of(run->request->spec);
-    size_t path = string_find_byte(url, '/', string_find(url, STRING("://"), 0) + 3);
-    Request request = {.method = "GET",
-                       .base_url = string_slice(url, 0, path),
-                       .target = string_slice(url, path, NOT_FOUND)};
-    bool is_own = address_equal(spec, api);
-    if (is_own)
-        request.headers = run->request->access.headers;
-    Client *client = client_create(&(ClientSettings){.timeout = run->session->options.timeout,
-                                                     .max_response_bytes = OPENAPI_SIZE_LIMIT,
-                                                     .stays_in_origin = is_own});
-    Exchange exchange = client_send(run->arena, client, &request, &(SendOptions){0});
-    /* A spec is mostly public, so a wrong credential is better named by the API's operations. */
-    if (exchange.response && exchange.response->status == 401 && request.headers.count > 0) {
-        request.headers = (Headers){0};
-        exchange = client_send(run->arena, client, &request, &(SendOptions){0});
-    }
-    client_destroy(client);
-    const char *shown = string_printable(run->arena, url);
-    if (!exchange.response)
-        return error_fail(run->error, "cannot fetch %s: %s", shown, exchange.reason);
-    if (exchange.response->status != 200)
-        return error_fail(run->error, "cannot fetch %s: status %d", shown,
-                          exchange.response->status);
-    run->spec_text = exchange.response->body;
-    return true;
-}
-
-static const OpenApi *load_spec(SpecRun *run) {
-    const SpecRequest *request = run->request;
-    Address api, spec;
-    if (!address_parse(string_of(request->access.url), &api, NO_LOCATION, NULL) ||
-        api.protocol != PROTOCOL_HTTP) {
-        error_fail(run->error, "--url %s is not an http:// or https:// URL",
-                   text_quote(run->arena, request->access.url));
-        return NULL;
-    }
-    bool is_url = address_parse(string_of(request->spec), &spec, NO_LOCATION, NULL) &&
-                  spec.protocol == PROTOCOL_HTTP;
-    if (is_url ? !fetch_spec(run, &spec, &api)
-               : !file_read(run->arena, request->spec, OPENAPI_SIZE_LIMIT, &run->spec_text,
-                            run->error))
-        return NULL;
-    return openapi_parse(run->arena, request->spec, run->spec_text,
-                         run->session->options.allow_remote_refs ? remote_fetcher() : NULL,
-                         run->error);
-}
-
-static bool connect_session(SpecRun *run) {
-    Session *session = run->session;
-    const Access *access = &run->request->access;
-    const OpenApi *spec = run->catalog->spec;
-    Project *project = project_create(
-        run->arena, &(Manifest){.directory = ".", .archives = session->options.paths.archives});
-    project->graph = ARENA_NEW(run->arena, Graph);
-    project->environment = environment_decode(
-        run->arena, access_environment(run->arena, access, spec, NULL), ".", run->error);
-    if (!project->environment || !session_use(session, project, run->error))
-        return false;
-    session->connection.client.stays_in_origin = true;
-    const Headers *lists[] = {&access->headers, &access->other_headers};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        LIST_EACH (const Header, header, lists[i]) {
-            size_t space = string_find_last_byte(header->value, ' ');
-            if (!header_is_credential(run->arena, spec, header->name))
-                continue;
-            redactor_add_header(session->options.output.redactor, header->name);
-            redactor_add_secret(session->options.output.redactor,
-                                string_slice(header->value, space + 1, NOT_FOUND));
-        }
-    }
-    return true;
-}
-
 static bool prepare(SpecRun *run) {
     const char *directory = run->request->project_directory;
-    const OpenApi *spec =
-        !directory || save_check_directory(directory, run->error) ? load_spec(run) : NULL;
+    const OpenApi *spec = !directory || save_check_directory(directory, run->error)
+                              ? spec_session_load(run->session, &run->request->access,
+                                                  run->request->spec, &run->spec_text, run->error)
+                              : NULL;
     Error problems = {.arena = run->arena};
     run->catalog =
         spec ? catalog_create(run->arena, spec, &run->request->selector, &problems) : NULL;
@@ -118,17 +48,19 @@ static bool prepare(SpecRun *run) {
     LIST_EACH (const Problem, warning, &problems.problems)
         LIST_PUSH(run->arena, &run->session->warnings, warning->message);
     run->campaign = campaign_create(run->arena, &run->session->options.fuzz, 1, run->error);
-    return run->campaign && connect_session(run);
+    return run->campaign &&
+           spec_session_connect(run->session, &run->request->access, spec, run->error);
 }
 
 static void greet(const SpecRun *run, const Reporter *reporter) {
     const FuzzOptions *options = &run->session->options.fuzz;
     const char *lines[] = {
         text_format(run->arena, "fuzzing %s from %s", run->request->access.url, run->request->spec),
-        run->request->selector.read_only
-            ? "only reads are sent"
-            : "use a test server: writes aim only at what this run creates, but that is a best "
-              "effort from the spec",
+        run->request->selector.read_only ? "only reads are sent"
+        : run->request->selector.is_disposable
+            ? "the server is disposable, so writes may change or delete anything on it"
+            : "use a test server: writes aim only at what this run creates, and are watched for "
+              "harm",
         options->time > 0 || options->requests > 0 ? NULL
                                                    : "there is no budget, so every case is sent; "
                                                      "--fuzz-time 2m takes the likeliest first"};
@@ -139,22 +71,36 @@ static void greet(const SpecRun *run, const Reporter *reporter) {
 /* Finding the flows may take half of a budget, and running them once a quarter more. */
 static bool find_flows(SpecRun *run, const Reporter *reporter) {
     const FuzzOptions *options = &run->session->options.fuzz;
-    Environment *environment = run->session->project->environment;
-    ReachOptions limits = {.has_credential = environment->auth != NULL,
+    const SpecRequest *request = run->request;
+    ReachOptions limits = {.has_credential =
+                               access_has_credential(&request->access, run->catalog->spec),
                            .requests = (options->requests + 1) / 2,
                            .deadline = options->time > 0 ? run->started + options->time / 2 : 0,
                            .reporter = reporter};
-    bool explored = reach_run(&run->setups, run->catalog, &limits, &run->reach, run->error);
+    Error problems = {.arena = run->arena};
+    bool has_server = reach_run(&run->setups, run->catalog, &limits, &run->reach, &problems);
     campaign_charge(run->campaign, run->setups.requests);
-    run->operations = coverage_record(run->arena, &run->reach);
-    if (!explored || interrupt_count() > 0)
+    /* A server that was there and has gone is no mistake of the user's. */
+    if (!has_server && run->setups.requests > 0)
+        run->doubt = error_message(run->arena, &problems);
+    else
+        error_append(run->error, &problems);
+    if (!has_server || interrupt_count() > 0)
         return false;
-    coverage_tell(run->arena, run->operations, run->setups.requests, reporter);
-    if (!coverage_check(&run->reach, run->operations, run->request->access.url, run->error))
+    const Value *operations = coverage_record(run->arena, &run->reach);
+    if (!run->reach.is_locked_out)
+        coverage_tell(run->arena, operations, run->setups.requests, reporter);
+    run->doubt = verdict_on_reach(run->arena, &run->reach, operations, 0, request->access.url);
+    if (run->doubt)
         return false;
-    run->flows =
-        (SpecFlows){run->session, &run->reach, run->campaign, run->setups.client, reporter};
-    bool must_run_all = options->time == 0 || run->request->project_directory;
+    sweep(&run->setups.caller, &(SweepOptions){0});
+    setups_forget(&run->setups);
+    run->flows = (SpecFlows){.session = run->session,
+                             .reach = &run->reach,
+                             .campaign = run->campaign,
+                             .caller = run->setups.caller,
+                             .reporter = reporter};
+    bool must_run_all = options->time == 0 || request->project_directory;
     return spec_flows_run(&run->flows, run->setups.error_rules,
                           must_run_all ? 0 : run->started + options->time / 4 * 3, run->error);
 }
@@ -183,85 +129,136 @@ static void write_project(SpecRun *run, FuzzHost *host) {
     LIST_PUSH(run->arena, &host->replay_arguments, directory);
 }
 
-/* An abort outweighs a failure, and that an error, as within one plan. */
-static Outcome worse(Outcome a, Outcome b) {
-    static const Outcome order[] = {OUTCOME_ABORTED, OUTCOME_FAILED, OUTCOME_ERROR};
-    for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (a == order[i] || b == order[i])
-            return order[i];
-    return OUTCOME_PASSED;
+static void clean_up(SpecRun *run) {
+    for (size_t i = run->flows.runs.count; i-- > 0;)
+        if (run->flows.runs.items[i])
+            plan_run_cleanup(run->flows.runs.items[i]);
+    sweep(&run->setups.caller, &(SweepOptions){0});
 }
 
-static Value *clean_up(SpecRun *run, const Fuzzers *fuzzers) {
+/* The error of the first plan that ended so; or NULL. */
+static const char *plan_error(const SpecRun *run, Outcome outcome) {
+    LIST_EACH (PlanRun *const, plan, &run->flows.runs)
+        if (*plan && (*plan)->outcome == outcome)
+            return (*plan)->error;
+    return NULL;
+}
+
+/* The first that applies of the reasons not to pass although nothing failed; or NULL. */
+static const char *find_doubt(const SpecRun *run, const Value *operations) {
+    const char *lockout = run->reach.watch->lockout;
+    const char *doubts[] = {
+        run->doubt,
+        plan_error(run, OUTCOME_ERROR),
+        lockout && !run->catalog->is_disposable
+            ? text_format(run->arena,
+                          "the credential stopped working: %s; give one that lasts the whole run",
+                          lockout)
+            : NULL,
+        verdict_on_reach(run->arena, &run->reach, operations, run->request->min_reached,
+                         run->request->access.url),
+        plan_error(run, OUTCOME_INCONCLUSIVE),
+        run->fuzzers.count == 0 ? "no case was tested: no flow worked a second time" : NULL};
+    for (size_t i = 0; i < COUNT_OF(doubts); i++)
+        if (doubts[i])
+            return doubts[i];
+    return NULL;
+}
+
+static Value *judge(SpecRun *run, const Value *operations) {
     Arena *arena = run->arena;
-    Value *record = value_object(arena), *result = value_object(arena);
-    Value *leftovers = value_array(arena);
+    const char *doubt = find_doubt(run, operations);
+    const char *failures =
+        fuzzer_failures(arena, (const Fuzzer *const *)run->fuzzers.items, run->fuzzers.count);
+    bool is_cut_short = interrupt_count() > 0 || error_failed(run->error) || run->doubt;
+    const char *lost =
+        is_cut_short ? NULL : verdict_on_baseline(arena, &run->reach, run->campaign, !doubt);
     Outcome outcome = interrupt_count() > 0      ? OUTCOME_ABORTED
+                      : *failures || lost        ? OUTCOME_FAILED
                       : error_failed(run->error) ? OUTCOME_ERROR
+                      : doubt                    ? OUTCOME_INCONCLUSIVE
                                                  : OUTCOME_PASSED;
-    const char *reason = session_redact_error(run->session, run->error);
-    for (size_t i = run->flows.runs.count; i-- > 0;) {
-        PlanRun *plan = run->flows.runs.items[i];
-        if (!plan)
-            continue;
-        plan_run_cleanup(plan);
-        reason = worse(outcome, plan->outcome) != outcome ? plan->error : reason;
-        outcome = worse(outcome, plan->outcome);
-        const Value *lines = flow_leftovers(arena, plan->flow);
-        VALUE_EACH_ITEM (line, lines)
-            value_push(arena, leftovers, line);
-    }
-    leftovers = coverage_leftovers(arena, &run->reach, leftovers);
+    const char *reasons[OUTCOME_COUNT] = {
+        [OUTCOME_ABORTED] = "interrupted",
+        [OUTCOME_FAILED] =
+            text_format(arena, "%s%s%s", failures, *failures && lost ? "; " : "", lost ? lost : ""),
+        [OUTCOME_ERROR] = session_redact_error(run->session, run->error),
+        [OUTCOME_INCONCLUSIVE] = doubt};
+    Value *result = value_object(arena);
     value_add_text(arena, result, "outcome", outcome_name(outcome));
-    value_add_text(
-        arena, result, "error",
-        outcome == OUTCOME_FAILED
-            ? fuzzer_failures(arena, (const Fuzzer *const *)fuzzers->items, fuzzers->count)
-            : reason);
+    value_add_text(arena, result, "error", reasons[outcome]);
     value_add_integer(arena, result, "durationMs",
                       (clock_monotonic() - run->started) / MILLISECOND);
-    value_add(arena, record, "result", result);
-    value_add_flag(arena, record, "seedUsed", fuzzers->count > 0);
-    value_add(arena, record, "leftovers", leftovers->count > 0 ? leftovers : NULL);
-    value_add(arena, record, "operations", run->operations);
+    /* With nothing fuzzed, a log that keeps only stderr should still say why. */
+    if (outcome == OUTCOME_INCONCLUSIVE && run->doubt)
+        error_fail(run->error, "%s",
+                   redact_text(arena, run->session->options.output.redactor, doubt));
+    return result;
+}
+
+static Value *conclude(SpecRun *run) {
+    Arena *arena = run->arena;
+    Value *record = value_object(arena), *server = value_object(arena);
+    verdict_on_server(arena, &run->reach, run->setups.caller.ledger, server);
+    const Value *operations = coverage_record(arena, &run->reach);
+    value_add(arena, record, "result", judge(run, operations));
+    value_add_flag(arena, record, "seedUsed", run->fuzzers.count > 0);
+    value_add(arena, record, "operations", operations);
+    value_add_integer(arena, record, "casesTested",
+                      run->fuzzers.count > 0 ? (int64_t)fuzzer_cases_tested(run->fuzzers.items[0])
+                                             : 0);
+    VALUE_EACH_MEMBER (member, run->setups.requests > 0 ? server : NULL)
+        value_add_member(arena, record, member->key, member->value);
+    fuzzer_finish(run->fuzzers.items, run->fuzzers.count, record);
+    NameList fixed = campaign_fixed_causes(arena, run->campaign);
+    value_add(arena, record, "fixedCauses", fixed.count > 0 ? value_names(arena, &fixed) : NULL);
     return record;
 }
 
-/* The caller shows the error, so a summary would only repeat it. JSON has the operations too. */
-static bool has_only_an_error_to_tell(const SpecRun *run) {
-    return error_failed(run->error) && run->flows.runs.count == 0 &&
-           run->session->options.output.mode != OUTPUT_JSON &&
-           coverage_leftovers(run->arena, &run->reach, value_array(run->arena))->count == 0;
+static bool recover(void *state, Client *client) {
+    const SpecRun *run = state;
+    return watch_recover(run->reach.watch, run->catalog, client);
+}
+
+static void fuzz(SpecRun *run) {
+    FuzzHost host = {.one_of_many = true, .recover = recover, .state = run};
+    spec_flows_report(&run->flows);
+    write_project(run, &host);
+    run->fuzzers = spec_flows_fuzzers(&run->flows, &host, run->error);
+    ledger_end_search(run->setups.caller.ledger);
+    if (!error_failed(run->error) && campaign_check_names(run->campaign, run->error))
+        fuzzer_send(run->fuzzers.items, run->fuzzers.count);
+}
+
+static void warn_of_spec(SpecRun *run, const Reporter *reporter) {
+    Error flaws = {.arena = run->arena};
+    session_emit_warnings(run->session, reporter);
+    openapi_warnings(run->catalog->spec, &flaws);
+    emit_spec_flaws(reporter, &flaws);
 }
 
 static void execute(SpecRun *run) {
     const Reporter *reporter = run_report_sink(run->report);
+    Ledger *ledger = ledger_create(run->arena, run->catalog->is_disposable);
     greet(run, reporter);
-    session_emit_warnings(run->session, reporter);
-    run->setups =
-        (Setups){run->arena, &run->session->connection, run->session->project->environment,
-                 client_create(&run->session->connection.client)};
-    bool has_flows = find_flows(run, reporter);
-    if (!has_flows && has_only_an_error_to_tell(run)) {
-        run_report_fail(run->report, OUTCOME_ERROR, session_redact_error(run->session, run->error));
-        return;
-    }
+    warn_of_spec(run, reporter);
     announce(run, reporter);
-    Fuzzers fuzzers = {0};
-    if (has_flows) {
-        FuzzHost host = {.one_of_many = true};
-        spec_flows_report(&run->flows);
-        write_project(run, &host);
-        fuzzers = spec_flows_fuzzers(&run->flows, &host, run->error);
+    ledger_keep_journal(ledger, run_report_directory(run->report),
+                        clean_heading_of_spec(run->arena, run->session, &run->request->access));
+    run->setups =
+        (Setups){.arena = run->arena, .caller = spec_session_caller(run->session, ledger)};
+    bool has_flows = find_flows(run, reporter);
+    if (has_flows)
+        fuzz(run);
+    clean_up(run);
+    if (run->catalog->is_disposable && !error_failed(run->error) && !run->reach.is_locked_out) {
+        reach_run_last(&run->reach);
+        sweep(&run->setups.caller, &(SweepOptions){0});
     }
-    if (has_flows && !error_failed(run->error) && campaign_check_names(run->campaign, run->error))
-        fuzzer_send(fuzzers.items, fuzzers.count);
-    Value *record = clean_up(run, &fuzzers);
-    fuzzer_finish(fuzzers.items, fuzzers.count, record);
-    NameList fixed = campaign_fixed_causes(run->arena, run->campaign);
-    value_add(run->arena, record, "fixedCauses",
-              fixed.count > 0 ? value_names(run->arena, &fixed) : NULL);
-    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .data = record});
+    if (ledger_journal_failure(ledger))
+        reporter_emit(reporter,
+                      &(Event){.kind = EVENT_WARNING, .text = ledger_journal_failure(ledger)});
+    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .data = conclude(run)});
     if (has_flows)
         campaign_finish(run->campaign, run->error);
 }
@@ -272,7 +269,7 @@ static const char *advise(const SpecRun *run, const RunSummary *summary) {
         return NULL;
     if (run->variables.count > 0 &&
         (summary->outcome == OUTCOME_FAILED || run->request->project_directory))
-        buffer_format(&out, "To resend or replay, export the header's value as %s.\n",
+        buffer_format(&out, "To resend or replay, export what you gave as %s.\n",
                       names_join(run->arena, &run->variables, " and "));
     if (summary->outcome == OUTCOME_FAILED) {
         buffer_add_text(&out, "Next: fix the first cause above, and run its replay line to check.");
@@ -280,7 +277,7 @@ static const char *advise(const SpecRun *run, const RunSummary *summary) {
         buffer_add_text(&out,
                         "Next: edit the saved flows, and run them with: aat run batch --manifest");
         shell_add_word(&out, string_of(run->saved_directory));
-    } else if (value_count(value_get(run->operations, "unreached")) > 0) {
+    } else if (value_count(value_get(coverage_record(run->arena, &run->reach), "unreached")) > 0) {
         buffer_add_text(&out, "Next: add --save-project DIR, and mend the flows under DIR/drafts "
                               "to reach the rest.");
     } else {
@@ -292,15 +289,16 @@ static const char *advise(const SpecRun *run, const RunSummary *summary) {
 SpecOutcome run_spec(Session *session, const SpecRequest *request, Error *error) {
     SpecRun *run = ARENA_NEW(session->arena, SpecRun);
     *run = (SpecRun){session->arena, session, request, error, clock_monotonic()};
+    access_add_secrets(&request->access, request->spec, session_secrets(session));
     bool is_ready = prepare(run);
     session->options.output.hide_steps = true;
     run->report = run_report_create(run->arena, &session->options.output,
-                                    path_without_extension(run->arena, path_base(request->spec)));
+                                    access_spec_title(run->arena, request->spec));
     if (is_ready)
         execute(run);
     else
         run_report_fail(run->report, OUTCOME_ERROR, session_redact_error(session, error));
-    client_destroy(run->setups.client);
+    client_destroy(run->setups.caller.client);
     const RunSummary *summary = run_report_finish(run->report);
     return (SpecOutcome){summary, advise(run, summary)};
 }

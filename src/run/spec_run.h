@@ -4,13 +4,14 @@
 #define AAT_RUN_SPEC_RUN_H
 
 #include "infer/access.h"
-#include "operation/operation.h"
+#include "operation/catalog.h"
 #include "run/session.h"
 
 typedef struct {
     const char *spec; /* a path or URL */
     Access access;
     Selector selector;
+    double min_reached; /* the percentage of operations below which the run is inconclusive */
     const char *project_directory; /* where to save the project, or NULL */
 } SpecRequest;
 

@@ -116,6 +116,8 @@ static Exchange send_and_follow(Arena *arena, const Call *call, Transfer *transf
         if (!exchange.response)
             return redirects > 0 ? failed_after_redirect(arena, exchange) : exchange;
         int status = exchange.response->status;
+        if (redirects > 0)
+            exchange.response->moved_to = string_of(transfer->url);
         const char *url = redirect_url(arena, call, status);
         if (!url)
             return exchange;

@@ -207,7 +207,7 @@ def test_operations_that_wait_for_one_create_share_a_line(api):
     api.on("POST /zones", record("name"), name="createZone")(lambda _: refuse(403, "no quota"))
     api.on("GET /ping", name="ping")(lambda _: 200)
 
-    run = api.fuzz("--fuzz-requests", "200", exit=0)
+    run = api.fuzz("--fuzz-requests", "200", exit=2)
 
     assert 'createZone: 403 {"message":"no quota"}' in run.stdout
     assert "getZone and 1 more: for want of what createZone makes" in run.stdout

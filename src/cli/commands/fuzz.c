@@ -1,13 +1,19 @@
 #include <stdio.h>
+#include <unistd.h>
 
+#include "cli/options/access_options.h"
 #include "cli/options/run_options.h"
+#include "data/number.h"
 #include "run/spec_run.h"
+
+#define DEFAULT_MIN_REACHED "50%"
 
 typedef struct {
     RunFlags flags;
     SpecRequest request;
     NameList headers, other_headers;
     double rate;
+    const char *min_reached;
 } FuzzCommand;
 
 static const Option options[] = {
@@ -23,6 +29,11 @@ static const Option options[] = {
      "Never send these"},
     {"read-only", OPTION_FLAG, offsetof(FuzzCommand, request.selector.read_only), NULL,
      "Send only GET, HEAD and OPTIONS"},
+    {"disposable", OPTION_FLAG, offsetof(FuzzCommand, request.selector.is_disposable), NULL,
+     "The server is thrown away afterwards: send every write, the likeliest to end the run last"},
+    {"min-reached", OPTION_TEXT, offsetof(FuzzCommand, min_reached), "SHARE",
+     "Be inconclusive below this share of the operations that are not skipped; by "
+     "default " DEFAULT_MIN_REACHED},
     {"rate", OPTION_NUMBER, offsetof(FuzzCommand, rate), "N",
      "Send at most this many requests a second"},
     {"save-project", OPTION_PATH, offsetof(FuzzCommand, request.project_directory), "DIR",
@@ -42,17 +53,17 @@ static const Option options[] = {
     {0},
 };
 
-/* The message leaves the text out, since it may hold a secret. */
-static void read_headers(const Invocation *invocation, const char *flag, const NameList *written,
-                         Headers *headers) {
-    LIST_EACH (const char *const, text, written) {
-        String name, value;
-        if (string_cut(string_of(*text), ':', &name, &value) &&
-            wire_header_is_valid(PROTOCOL_HTTP, name, string_trim(value)))
-            headers_set(invocation->arena, headers, name, string_trim(value));
-        else
-            invocation_fail(invocation, "%s takes one header, written as 'Name: value'", flag);
-    }
+static void read_share(const Invocation *invocation, const char *written, double *percent) {
+    String number = string_of(written ? written : DEFAULT_MIN_REACHED);
+    bool has_sign = string_ends_with(number, STRING("%"));
+    number.length -= has_sign;
+    *percent = number_is_decimal(number) ? number_to_double(number) : -1;
+    /* 0.5 is far likelier to mean a half than half a percent. */
+    if (*percent > 0 && *percent < 1 && !has_sign)
+        *percent *= 100;
+    if (*percent < 0 || *percent > 100)
+        invocation_fail(invocation, "--min-reached %s is not a share from 0%% to 100%%",
+                        text_quote(invocation->arena, written));
 }
 
 static bool read_flags(const Invocation *invocation, FuzzCommand *command) {
@@ -65,8 +76,9 @@ static bool read_flags(const Invocation *invocation, FuzzCommand *command) {
                    "--url is required, because the servers that a spec names are never used");
         error_hint(error, "give a test server's base URL, such as http://localhost:8080/api/v1");
     }
-    read_headers(invocation, "--header", &command->headers, &access->headers);
-    read_headers(invocation, "--other-header", &command->other_headers, &access->other_headers);
+    header_flags_read(invocation, "--header", &command->headers, &access->headers);
+    header_flags_read(invocation, "--other-header", &command->other_headers,
+                      &access->other_headers);
     if (access->other_headers.count > 1)
         error_fail(error, "--other-header takes only the one header that identifies the user");
     if (invocation_has(invocation, "rate") && command->rate < 0.001)
@@ -77,8 +89,9 @@ static bool read_flags(const Invocation *invocation, FuzzCommand *command) {
         error_fail(error, "--fuzz-list sends nothing, but flows are found by sending requests");
         error_hint(error, "save them with --save-project, then list the cases with aat run plan");
     }
-    if (flags->fuzz.scope && text_equal(flags->fuzz.scope, "shared"))
-        error_fail(error, "--fuzz-scope shared needs a plan of your own");
+    read_share(invocation, command->min_reached, &command->request.min_reached);
+    if (command->request.selector.is_disposable && command->request.selector.read_only)
+        error_fail(error, "--disposable and --read-only cannot be used together");
     if (!invocation_has(invocation, "fuzz-with"))
         LIST_PUSH(invocation->arena, &flags->fuzz.with, "all");
     flags->picks_targets = true;
@@ -97,6 +110,12 @@ static ExitCode run(const Invocation *invocation) {
         has_stdout &= !text_equal(report->path, "-");
     if (outcome.advice && session->options.output.mode == OUTPUT_NORMAL)
         fprintf(has_stdout ? stdout : stderr, "\n%s\n", outcome.advice);
+    /* On a terminal, the headline just above has said it. */
+    if (outcome.summary->archive_path && session->options.output.mode != OUTPUT_JSON &&
+        isatty(STDOUT_FILENO) &&
+        (outcome.summary->outcome == OUTCOME_ERROR ||
+         outcome.summary->outcome == OUTCOME_INCONCLUSIVE))
+        error_truncate(invocation->error, 0);
     return run_exit_code(invocation, outcome.summary);
 }
 
@@ -107,11 +126,11 @@ const Command command_fuzz = {
     .description =
         "The spec is a file or a URL. Its operations are linked and tried until each has a flow "
         "that works, and then fuzzed inside those flows with every family of cases.\n\n"
-        "Use a test server. Writes aim only at what the run has created, and those that reach "
-        "further are skipped until --include names their ID, but that is a best effort from the "
-        "spec.\n\n"
-        "Exits with 0 if nothing was found, 1 for a failing finding, 2 if no operation could be "
-        "reached and 130 if it was interrupted.",
+        "Use a test server. A write is sent only if it evidently creates something, or aims at "
+        "what the run has created. The rest are skipped until --include names their ID, or "
+        "--disposable is given.\n\n"
+        "Exits with 0 if nothing was found, 1 for a failing finding, 2 for an error or if too "
+        "little was tested to pass, and 130 if it was interrupted.",
     .example = "aat fuzz openapi.yaml --url http://localhost:8080/api --fuzz-time 2m\n"
                "# One tag, as a user, and keep the flows\n"
                "aat fuzz openapi.yaml --url http://localhost:8080/api --include orders \\\n"

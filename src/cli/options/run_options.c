@@ -50,8 +50,8 @@ void run_catch_interrupts(void) {
 ExitCode run_exit_code(const Invocation *invocation, const RunSummary *summary) {
     if (summary->outcome == OUTCOME_ABORTED || interrupt_count() > 0)
         return EXIT_INTERRUPTED;
-    if (summary->outcome == OUTCOME_ERROR || summary->reports_failed ||
-        error_failed(invocation->error))
+    if (summary->outcome == OUTCOME_ERROR || summary->outcome == OUTCOME_INCONCLUSIVE ||
+        summary->reports_failed || error_failed(invocation->error))
         return EXIT_ERROR;
     return summary->outcome == OUTCOME_FAILED ? EXIT_FAILED : EXIT_OK;
 }

@@ -1,5 +1,6 @@
 #include "fuzz/causes/baseline.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "data/json.h"
 #include "data/yaml.h"
@@ -25,7 +26,16 @@ static void read_entry(Baseline *baseline, const Value *written, Error *error) {
                              .finding = read_text(arena, written, "finding"),
                              .field = read_text(arena, written, "field"),
                              .case_id = read_text(arena, written, "case"),
+                             .reason = read_text(arena, written, "reason"),
+                             .until = read_text(arena, written, "until"),
                              .listed = true};
+    Date until;
+    if (entry->until && !date_parse(string_of(entry->until), &until))
+        error_set(error, value_location(value_get(written, "until")),
+                  "until: %s is no date such as 2031-05-04",
+                  text_quote(error->arena, entry->until));
+    else if (entry->until)
+        entry->listed = date_to_days(until) >= date_to_days(date_local(clock_now()));
     if (!entry->id) {
         error_set(error, written->location, "a known cause must be a mapping with an \"id\"");
         return;
@@ -49,12 +59,18 @@ bool baseline_read(Baseline *baseline, const char *path, Error *error) {
     if (!document)
         return false;
     const Value *causes = value_get(document, "causes");
-    if (!value_is(causes, VALUE_ARRAY) && !value_is_unset(document)) {
+    const Value *reached = value_get(document, "reached");
+    if (!value_is(causes, VALUE_ARRAY) && !value_is_unset(document) &&
+        !(reached && value_is_unset(causes))) {
         error_set(error, document->location, "this is no baseline: it has no list of \"causes\"");
         return error_hint(error, "--fuzz-baseline-update writes one to a new file");
     }
     VALUE_EACH_ITEM (written, causes)
         read_entry(baseline, written, error);
+    if (!value_is_unset(reached) && reached->kind != VALUE_ARRAY)
+        error_set(error, reached->location, "\"reached\" must be a list of operations");
+    VALUE_EACH_ITEM (name, reached)
+        baseline_set_reached(baseline, string_to_text(baseline->arena, value_spelling(name)), true);
     return error->error_count == before;
 }
 
@@ -77,10 +93,20 @@ bool baseline_note_cause(Baseline *baseline, const BaselineEntry *cause, bool fa
 }
 
 void baseline_note_case(Baseline *baseline, Arena *scratch, const char *operation,
-                        const char *case_id) {
+                        const char *case_id, FindingSet checked) {
     const EntryList *list = map_get_text(&baseline->cases, case_key(scratch, operation, case_id));
     for (size_t i = 0; list && i < list->count; i++)
-        list->items[i]->retried = true;
+        list->items[i]->retried |=
+            (checked & FINDING_BIT(finding_find(string_of(list->items[i]->finding)))) != 0;
+}
+
+bool baseline_lists_reached(const Baseline *baseline, const char *operation) {
+    return map_get_text(&baseline->reached, operation) != NULL;
+}
+
+void baseline_set_reached(Baseline *baseline, const char *operation, bool is_reached) {
+    map_put_text(baseline->arena, &baseline->reached, text_copy(baseline->arena, operation),
+                 is_reached ? baseline : NULL);
 }
 
 static bool is_fixed(const BaselineEntry *entry) {
@@ -114,6 +140,8 @@ bool baseline_write(const Baseline *baseline, const char *path, Error *error) {
         value_add_text(arena, written, "finding", entry->finding);
         value_add_text(arena, written, "field", entry->field);
         value_add_text(arena, written, "case", entry->case_id);
+        value_add_text(arena, written, "reason", entry->reason);
+        value_add_text(arena, written, "until", entry->until);
         value_add(arena, sorted, case_key(arena, entry->operation, entry->id), written);
     }
     value_sort_members(sorted);
@@ -121,6 +149,12 @@ bool baseline_write(const Baseline *baseline, const char *path, Error *error) {
         value_push(arena, causes, member->value);
     Value *document = value_object(arena);
     value_add(arena, document, "causes", causes);
+    NameList reached = {0};
+    MAP_EACH (item, &baseline->reached)
+        if (item->value)
+            LIST_PUSH(arena, &reached, item->key.bytes);
+    names_sort(&reached);
+    value_add(arena, document, "reached", reached.count > 0 ? value_names(arena, &reached) : NULL);
     if (path_is_yaml(path))
         return file_write(path, yaml_encode(arena, document), 0666, error);
     Buffer out = {.arena = arena};

@@ -4,12 +4,14 @@
 
 #include "base/map.h"
 #include "data/value.h"
+#include "model/finding.h"
 
 typedef struct {
     const char *id;
     const char *operation, *finding, *field, *case_id; /* each may be NULL */
-    bool listed;                                       /* in the file as it was read */
-    bool retried;                                      /* its case was sent again */
+    const char *reason, *until;                        /* the user's own; each may be NULL */
+    bool listed;  /* in the file as it was read, and not past its `until` */
+    bool retried; /* its case was sent again, and passed */
     bool seen;
 } BaselineEntry;
 
@@ -17,6 +19,7 @@ typedef struct {
     Arena *arena;
     Map entries; /* ID to BaselineEntry */
     Map cases;   /* "operation case" to the list of its entries */
+    Map reached; /* an operation's name to non-NULL while it counts as reached */
 } Baseline;
 
 /* Reads JSON or YAML. */
@@ -25,9 +28,12 @@ bool baseline_read(Baseline *baseline, const char *path, Error *error);
 /* Notes that a cause occurred, and copies it if it `fails` a run. Returns whether it is listed. */
 bool baseline_note_cause(Baseline *baseline, const BaselineEntry *cause, bool fails);
 
-/* Notes that a case got an answer. */
+/* Notes that a case passed the checks for those findings. */
 void baseline_note_case(Baseline *baseline, Arena *scratch, const char *operation,
-                        const char *case_id);
+                        const char *case_id, FindingSet checked);
+
+bool baseline_lists_reached(const Baseline *baseline, const char *operation);
+void baseline_set_reached(Baseline *baseline, const char *operation, bool is_reached);
 
 /* A line for each listed cause whose case was sent and that did not occur. */
 NameList baseline_fixed(Arena *arena, const Baseline *baseline);

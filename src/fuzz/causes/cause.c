@@ -226,13 +226,33 @@ static Cause *find_or_add(Sighting *sighting) {
     return cause ? cause : add_cause(sighting, STANDING_UNEXAMINED);
 }
 
+/* A refusal proves nothing if it came from the door, or if the plain request is refused too. */
+static bool has_passed(const Trial *trial) {
+    Finding finding = trial->judgement.finding;
+    return finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED &&
+           !target_fails_on(trial->target, finding) && trial->target->happy->has_outputs &&
+           (trial_door(trial) == DOOR_PASSED || trial->fuzz_case->auth != CASE_AUTH_OWN);
+}
+
+/* What shows only in later requests is not looked for without their families. */
+static FindingSet findings_checked(const Trial *trial) {
+    FindingSet checked = ~0U;
+    if (attempt_accepted(&trial->result->last) &&
+        trial->fuzz_case->sequence.kind == SEQUENCE_NONE &&
+        !(trial->probes & FAMILY_BIT(FAMILY_FOLLOW)))
+        checked &= ~FINDING_BIT(FINDING_LATER_ERROR);
+    if (!(trial->probes & FAMILY_BIT(FAMILY_READBACK)))
+        checked &= ~(FINDING_BIT(FINDING_VALUE_CHANGED) | FINDING_BIT(FINDING_REFUSED_BUT_CHANGED));
+    return checked;
+}
+
 bool cause_assign(const Trial *trial, Cause **cause) {
     const Target *target = trial->target;
     Campaign *campaign = target->fuzzer->campaign;
     Finding finding = trial->judgement.finding;
-    if (campaign->options->baseline && finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED)
+    if (campaign->options->baseline && has_passed(trial))
         campaign_note_case(campaign, trial->arena, target->step->node->name,
-                           baseline_case_id(trial));
+                           baseline_case_id(trial), findings_checked(trial));
     if (finding == FINDING_NONE || !target->fuzzer->causes)
         return true;
     Sighting sighting = sighting_of(trial);

@@ -1,5 +1,7 @@
 #include "fuzz/families/auth.h"
 
+#include "flow/door.h"
+
 #define PROBE_LIMIT 8
 #define NAMED_LIMIT 5
 
@@ -12,7 +14,9 @@ static bool carries_credential(const Target *target) {
     const Request *own = step_preview(scratch, flow, NULL, target->step, &options)->last.request;
     options.auth = CASE_AUTH_NONE;
     const Request *bare = step_preview(scratch, flow, NULL, target->step, &options)->last.request;
-    bool carries = own && bare && own->headers.count > bare->headers.count;
+    bool carries = own && bare &&
+                   (own->headers.count > bare->headers.count ||
+                    !string_equal(request_url(scratch, own), request_url(scratch, bare)));
     arena_destroy(scratch);
     return carries;
 }
@@ -42,8 +46,16 @@ void family_auth(const Target *target, Yield *yield) {
         add_case(yield, "auth.other-user", CASE_AUTH_OTHER);
 }
 
-static bool refuses_credential(const Attempt *attempt) {
-    return attempt->status == 401 || attempt->status == 403;
+static bool refuses_credential(const Trial *trial, const StepResult *result) {
+    Door door = attempt_door(&result->last,
+                             flow_operation(trial->target->fuzzer->run->flow, result->step->node));
+    return door == DOOR_LOGIN || door == DOOR_FORBIDDEN;
+}
+
+/* Wherever it leads, a redirect that the user does not get is no success. */
+static bool is_sent_elsewhere(const Attempt *attempt, const Attempt *happy) {
+    return attempt->response && attempt->response->moved_to.length > 0 && happy->response &&
+           happy->response->moved_to.length == 0;
 }
 
 static bool needs_credentials(const Node *node) {
@@ -58,7 +70,7 @@ static bool probe(Trial *trial, const Step *step, const Value *inputs) {
         setup_keep(trial->setup, result, false);
         trial->setup->spoiled = true;
     }
-    return result && refuses_credential(&result->last);
+    return result && refuses_credential(trial, result);
 }
 
 /* A read harms nothing, and a write may go where the trial's copy takes the damage. */
@@ -157,9 +169,15 @@ void auth_judge(Trial *trial) {
     if (*finding == FINDING_ACCEPTED_INVALID ||
         (*finding == FINDING_UNDOCUMENTED_STATUS && attempt_refused(attempt)))
         *finding = FINDING_NONE;
-    if (is_stranger && refuses_credential(attempt))
+    bool is_refused = refuses_credential(trial, trial->result) ||
+                      is_sent_elsewhere(attempt, &trial->target->happy->last);
+    /* A login page is not this operation's answer, and need not fit its schema. */
+    if (is_refused && attempt->status < 400 &&
+        (*finding == FINDING_SCHEMA_VIOLATION || *finding == FINDING_UNDOCUMENTED_STATUS))
+        *finding = FINDING_NONE;
+    if (is_stranger && is_refused)
         atomic_store(&trial->target->fuzzer->campaign->auth_enforced, true);
-    if (!attempt_accepted(attempt))
+    if (is_refused || !attempt_accepted(attempt))
         return;
     if (is_stranger)
         judge_stranger(trial);

@@ -107,7 +107,7 @@ static size_t adopt_volley(Trial *trial, const Volley *volley) {
     size_t chosen = 0, successes = 0;
     for (size_t i = 0; i < volley->count; i++) {
         const StepResult *result = volley->results[i];
-        trial->dropped |= result->verdict == VERDICT_ABORTED || result->last.vetoed;
+        trial->dropped |= result->verdict == VERDICT_ABORTED || result->last.veto;
         trial->requests += result->requests;
         successes += attempt_accepted(&result->last);
         if (gravity(&result->last) > gravity(&volley->results[chosen]->last))

@@ -287,15 +287,9 @@ static Value *template_document(Arena *arena, const DraftNode *draft) {
     return template;
 }
 
-static Value *graph_header(Arena *arena) {
-    Value *graph = value_object(arena);
-    value_add_text(arena, graph, "version", "1.0.0");
-    return graph;
-}
-
 ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path) {
     Arena *arena = blueprint->arena;
-    Value *graph = graph_header(arena), *nodes = value_object(arena);
+    Value *graph = value_object(arena), *nodes = value_object(arena);
     Value *templates = value_array(arena);
     for (size_t i = 0; i < blueprint->nodes.count; i++) {
         const DraftNode *draft = blueprint->nodes.entries[i].value;
@@ -308,25 +302,10 @@ ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path
                   node_document(blueprint, draft));
         value_push(arena, templates, template_document(arena, draft));
     }
+    value_add_text(arena, graph, "version", "1.0.0");
     value_add_text(arena, graph, "title", generate_prose(arena, blueprint->spec->title));
     value_add_text(arena, graph, "oas", spec_path);
     value_add(arena, graph, "errorDetection", blueprint->error_rules);
     value_add(arena, graph, "nodes", nodes);
-    return (ProjectDocuments){.graph = graph, .templates = templates};
-}
-
-ProjectDocuments blueprint_of_call(Arena *arena, const Call *call, const Value *error_rules) {
-    Value *graph = graph_header(arena), *nodes = value_object(arena), *node = value_object(arena);
-    Value *inputs = value_array(arena), *templates = value_array(arena);
-    LIST_EACH (const Fill, fill, &call->fills)
-        value_push(
-            arena, inputs,
-            declare(arena, fill->field->input, generate_type(arena, fill->field->schema, false)));
-    value_add_text(arena, node, "adapter", call_node_name(arena, call));
-    value_add(arena, node, "inputs", inputs);
-    value_add(arena, nodes, call_node_name(arena, call), node);
-    value_add(arena, graph, "errorDetection", error_rules);
-    value_add(arena, graph, "nodes", nodes);
-    value_push(arena, templates, template_document(arena, &(DraftNode){call}));
     return (ProjectDocuments){.graph = graph, .templates = templates};
 }

@@ -24,9 +24,6 @@ Value *blueprint_plan(Blueprint *blueprint, const Chain *chain, const char *titl
 /* The graph and the templates of all that was added. The graph names `spec_path` as its `oas`. */
 ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path);
 
-/* A project of one node, which has no defaults and no outputs. */
-ProjectDocuments blueprint_of_call(Arena *arena, const Call *call, const Value *error_rules);
-
 const char *call_node_name(Arena *arena, const Call *call);
 const char *call_step_id(Arena *arena, const Call *call);
 

@@ -1,6 +1,13 @@
 #include "infer/reach/call.h"
 
 #include "data/json.h"
+#include "data/number.h"
+
+bool fill_is_random(const Fill *fill) {
+    String text = value_as_string(fill->value);
+    return !fill->source && (string_contains(text, STRING("{{random ")) ||
+                             string_contains(text, STRING("{{uuid}}")));
+}
 
 static Call *copy_of(Arena *arena, const Call *call) {
     Call *copy = arena_duplicate(arena, call, sizeof *call);
@@ -88,6 +95,12 @@ bool call_is_scoped(const Call *call, const RequestField *field) {
     return false;
 }
 
+bool call_looks_inside(const Call *call) {
+    const Fill *last = call_fill(call, operation_last_key(call->operation));
+    return call_is_scoped(call, NULL) &&
+           (last->source || !number_is_decimal(value_spelling(last->value)));
+}
+
 bool call_makes(const Call *call) {
     const Operation *operation = call->operation;
     const Fill *subject = call_subject(call);
@@ -95,6 +108,29 @@ bool call_makes(const Call *call) {
         return true;
     return operation->effect == EFFECT_CHANGE && !operation_has_method(operation, "PATCH") &&
            operation_ends_in_key(operation) && subject && subject->ownership == OWNERSHIP_FRESH;
+}
+
+/* A call may only hand on an ID that it was given. */
+static const Fill *first_giver(const Fill *fill) {
+    for (size_t i = 0; fill->locator.kind == LOCATOR_SENT && i < fill->source->fills.count; i++) {
+        const Fill *sent = &fill->source->fills.items[i];
+        if (sent->source && text_equal(sent->field->input, fill->locator.text))
+            return first_giver(sent);
+    }
+    return fill;
+}
+
+void call_declare(Ledger *ledger, const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const Fill *giver = fill->source ? first_giver(fill) : fill;
+        /* What a read shows inside a resource of the run's own came with that, and has no entry. */
+        bool was_made = giver->source && giver->ownership != OWNERSHIP_OLDER &&
+                        (giver->source->operation->effect != EFFECT_READ ||
+                         giver->locator.kind == LOCATOR_ENTRY);
+        if (was_made && call->operation->effect != EFFECT_READ)
+            ledger_link(ledger, fill->field, giver->source->operation, giver->locator);
+        ledger_permit_older(ledger, fill->field, !was_made && fill->ownership != OWNERSHIP_FRESH);
+    }
 }
 
 static void add_identity(Buffer *out, const Call *call) {

@@ -3,6 +3,7 @@
 #ifndef AAT_INFER_REACH_CALL_H
 #define AAT_INFER_REACH_CALL_H
 
+#include "ledger/ledger.h"
 #include "model/http.h"
 #include "operation/answer.h"
 #include "operation/operation.h"
@@ -24,9 +25,13 @@ typedef struct {
     Locator locator;
     Ownership ownership;
     bool is_guess; /* the locator was picked for want of a name that fits */
+    bool is_called_id; /* in the answer */
 } Fill;
 
 typedef LIST(Fill) Fills;
+
+/* A literal that is drawn anew each time, however short. */
+bool fill_is_random(const Fill *fill);
 
 /* Never changed once another call points to it. */
 struct Call {
@@ -65,8 +70,15 @@ const Fill *call_subject(const Call *call);
 /* Whether a resource that the run made stands in its path, before `field` unless that is NULL. */
 bool call_is_scoped(const Call *call, const RequestField *field);
 
+/* Whether what it shows lies inside such a resource. A careless server ignores the parent, so a row
+ * that was asked for by a guessed ID does not. */
+bool call_looks_inside(const Call *call);
+
 /* Whether it brings a new resource into being. */
 bool call_makes(const Call *call);
+
+/* Tells the ledger where its IDs come from, and which of its fields may hold older data. */
+void call_declare(Ledger *ledger, const Call *call);
 
 /* Equal for calls that would send the same after the same setup. */
 const char *call_fingerprint(Arena *arena, const Call *call);

@@ -317,6 +317,26 @@ static void follow_counterpart(Drafter *drafter, Call *call) {
     }
 }
 
+Call *draft_read(Explorer *explorer, const Operation *reader, const Call *like, const Fill *key) {
+    Drafter drafter = {.explorer = explorer, .operation = reader};
+    Call *call = call_derive(explorer->arena, &(Call){.operation = reader});
+    LIST_EACH (const RequestField *const, field, &reader->keys) {
+        const Fill *given = key && key->field == *field ? key : NULL;
+        for (size_t i = 0; !given && like && i < like->fills.count; i++)
+            if (text_equal(like->fills.items[i].field->key, (*field)->key))
+                given = &like->fills.items[i];
+        if (!given)
+            return NULL;
+        Fill fill = *given;
+        fill.field = *field;
+        call_set(explorer->arena, call, fill);
+    }
+    LIST_EACH (const RequestField *const, root, &reader->roots)
+        if ((*root)->required && !fill_required(&drafter, call, *root))
+            return NULL;
+    return call;
+}
+
 Call *draft_first(Drafter *drafter) {
     const Operation *operation = drafter->operation;
     Call *call = call_derive(drafter->explorer->arena, &(Call){operation});

@@ -17,12 +17,6 @@ static bool is_built_on(const Explorer *explorer, const Discovery *discovery) {
     return discovery->undo != NULL;
 }
 
-static bool has_maker(Explorer *explorer, const Operation *operation, const RequestField *field) {
-    const Suppliers *suppliers = explorer_suppliers(explorer, operation, field);
-    return suppliers->count > 0 && suppliers->items[0].likeness >= LIKENESS_KIND &&
-           suppliers->items[0].operation->surely_creates;
-}
-
 static void enrich(Explorer *explorer, Discovery *discovery) {
     const Operation *operation = discovery->call->operation;
     Drafter drafter = {explorer, operation};
@@ -32,7 +26,7 @@ static void enrich(Explorer *explorer, Discovery *discovery) {
         if (tries == REFERENCE_LIMIT || explorer_must_stop(explorer))
             return;
         if (field->parameter || field->depth != 1 || field->is_subject || !*field->noun ||
-            call_fill(discovery->call, field) || !has_maker(explorer, operation, field))
+            call_fill(discovery->call, field) || !field_has_maker(explorer, operation, field))
             continue;
         Call *call = call_derive(explorer->arena, discovery->call);
         if (!draft_include(&drafter, call, field) ||

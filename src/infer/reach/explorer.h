@@ -7,10 +7,11 @@
 
 typedef enum { PROGRESS_UNTRIED, PROGRESS_UNDER_WAY, PROGRESS_SETTLED } Progress;
 
-typedef struct {
+struct Explorer {
     Arena *arena;
     const Catalog *catalog;
     Setups *setups;
+    Watch *watch;
     ReachOptions options;
     Error *error;
 
@@ -18,6 +19,7 @@ typedef struct {
     Progress *progress;
     size_t depth;
     bool is_first_pass;
+    Peril peril;          /* the most that may be sent by now */
     size_t refusals_left; /* for the chosen operation in hand and all that is tried for its sake */
 
     Map answers;   /* a call's fingerprint to the Answer that it got */
@@ -25,12 +27,14 @@ typedef struct {
     Map keys;      /* a field's `key` to the Fill that has worked there */
     Map doubts;    /* the guesses that a read has not borne out; see explorer_doubt_name */
 
+    Map proofs; /* see proof.c */
+
     /* For credential.c. */
     size_t successes, unauthorized;
     const Operation *first_refuser;
     const char *first_refusal;
-    bool is_accepted, has_warned;
-} Explorer;
+    bool is_accepted, has_warned, is_locked_out;
+};
 
 /* reach.c */
 
@@ -39,6 +43,9 @@ const Discovery *explorer_reach(Explorer *explorer, const Operation *operation);
 
 /* Sends the call, and checks that a read shows the resource that it was meant to. */
 Answer explorer_send(Explorer *explorer, const Call *call);
+
+/* The same, unless that very call has been sent before. */
+const Answer *explorer_answer(Explorer *explorer, const Call *call);
 
 bool explorer_must_stop(const Explorer *explorer);
 const Suppliers *explorer_suppliers(Explorer *explorer, const Operation *operation,
@@ -56,6 +63,10 @@ typedef struct {
 /* The likeliest call: what is required, and little more. NULL if it has no safe ID to give. */
 Call *draft_first(Drafter *drafter);
 
+/* A read with only what it requires. Its path takes the IDs that `like` has in the same places, and
+ * `key`; either may be NULL. NULL if something cannot be filled. */
+Call *draft_read(Explorer *explorer, const Operation *reader, const Call *like, const Fill *key);
+
 /* The `index`th of the fills that the call could safely have in that field; false past the last. */
 bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field, size_t index,
                   Fill *fill);
@@ -65,6 +76,28 @@ bool draft_include(Drafter *drafter, Call *call, const RequestField *field);
 
 /* safety.c: whether a call with this fill would change only what the run has made. */
 bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill);
+
+/* Data that no operation makes, such as a shop's products, can only be taken as it is found. */
+bool field_has_maker(Explorer *explorer, const Operation *operation, const RequestField *field);
+
+/* Whether a switch that `may_widen` is only stored, as the thing's own answers show, or its
+ * collection held nothing before the run. */
+bool switch_is_harmless(Explorer *explorer, const Operation *operation, const RequestField *field);
+
+/* proof.c: whether a fill that seems to be the run's own is. It may send a few requests. */
+bool fill_is_proven(Explorer *explorer, const Call *call, const Fill *fill);
+
+/* Sends a create that has just worked once more as it was. If that is neither refused nor makes a
+ * second thing, the create returns or overwrites what has its key, and the ledger is told so. */
+void proof_find_keys(Explorer *explorer, const Call *maker, const Answer *made);
+
+/* inventory.c: reads what is there before anything is written, so that the ledger knows it for
+ * older data and the watch can compare it. */
+void inventory_take(Explorer *explorer);
+
+/* Reads what `first`, an operation's first call, is about to add to. Returns why it must not be
+ * sent after all; or NULL. */
+const char *inventory_before_write(Explorer *explorer, const Call *first);
 
 /* repair.c: sends `first`, and then variations that its refusal suggests, up to `tries` in all.
  * Fills `reached`, `call` and `answer`. */
@@ -80,14 +113,17 @@ bool status_is_about_state(int status);
 const Call *prerequisite_variant(Explorer *explorer, const Operation *maker);
 
 /* credential.c: notices a credential that is missing or wrong, from each answer and at the end. It
- * is an error if little else works, and otherwise a warning. */
+ * ends the search if little else works, and is otherwise a warning. */
 void credential_watch(Explorer *explorer, const Operation *operation, const Answer *answer);
-void credential_conclude(Explorer *explorer);
+void credential_conclude(Explorer *explorer, Reach *reach);
 
 /* enrich.c: adds the run's own resources to the calls of updates that may refer to them. */
 void enrich_updates(Explorer *explorer);
 
 /* undo.c: finds the undo of each maker that has been reached and has none. */
 void undo_pair_makers(Explorer *explorer);
+
+/* Tells the ledger the delete that the spec's paths suggest, before the maker is first sent. */
+void undo_guess(Explorer *explorer, const Operation *maker);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "data/number.h"
 #include "lang/expression.h"
+#include "ledger/guessable.h"
 #include "names/lexicon.h"
 #include "names/words.h"
 #include "openapi/sample.h"
@@ -14,19 +15,12 @@
 
 enum {
     DAY_SECONDS = 24 * 60 * 60,
-    UNGUESSABLE_LENGTH = 9,
+
     UUID_LENGTH = 36,
     LONGEST_RANDOM = 64,
     DRAWS = 12,
     MEMBER_LIMIT = 6,
 };
-
-bool text_is_unguessable(String text) {
-    size_t digits = 0;
-    for (size_t i = 0; i < text.length; i++)
-        digits += ascii_is_digit(text.bytes[i]);
-    return text.length >= UNGUESSABLE_LENGTH && (digits > 0 || text.length > UNGUESSABLE_LENGTH);
-}
 
 static bool is_made_of(String text, const char *alphabet) {
     for (size_t i = 0; i < text.length; i++)
@@ -223,7 +217,7 @@ static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     bool is_numeric =
         !(view->types & SCHEMA_STRING) || string_contains(view->format, STRING("int"));
-    if (is_numeric && field->is_id)
+    if (is_numeric && field->is_reference && (field->is_id || !field->key))
         add_expression(arena, fills, field, UNUSED_NUMBER);
     const Value *sample = draw(arena, field, 1, SAMPLE_MINIMAL);
     if (value_is(sample, VALUE_OBJECT) && sample->count == 0) {

@@ -15,7 +15,4 @@ bool example_fill(Arena *arena, const RequestField *field, Fill *fill);
 /* What a text such as `must be one of: open, closed` or `use 'draft'` offers for the field. */
 Fills offered_fills(Arena *arena, const RequestField *field, String text);
 
-/* Whether an ID is too long to be hit upon by chance. */
-bool text_is_unguessable(String text);
-
 #endif

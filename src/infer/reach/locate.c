@@ -2,8 +2,9 @@
 
 #include "data/number.h"
 #include "infer/reach/leaves.h"
-#include "infer/reach/literals.h"
+#include "ledger/guessable.h"
 #include "names/lexicon.h"
+#include "names/meaning.h"
 #include "names/words.h"
 
 #define BY_NUMBER "id uuid guid uid gid pk number index no key code sku slug name"
@@ -105,7 +106,7 @@ static Ownership ownership_of(const RequestField *field, const Supplier *supplie
                               const Call *source, const Answer *answer, const Leaf *leaf) {
     if (leaf->locator.kind == LOCATOR_ENTRY && supplier->likeness >= LIKENESS_KIND)
         return OWNERSHIP_OURS;
-    bool is_scoped = call_is_scoped(source, NULL);
+    bool is_scoped = call_looks_inside(source);
     const RequestField *parent = operation_last_key(source->operation);
     /* Whatever is found inside a resource of the run's own, and used only there. */
     if (is_scoped && field->key &&
@@ -173,7 +174,8 @@ Fills locate_fills(Arena *arena, const RequestField *field, const Supplier *supp
                           text_copy(arena, leaf->locator.field),
                           text_copy(arena, leaf->locator.mark), leaf->locator.input},
                          ownership_of(field, supplier, source, answer, leaf),
-                         scores[best] + leaf->cost < FIT_SYNONYM || fills.count > 0};
+                         scores[best] + leaf->cost < FIT_SYNONYM || fills.count > 0,
+                         .is_called_id = words_mean_id(leaf->words)};
             LIST_PUSH(arena, &fills, fill);
         }
         scores[best] = 0;
@@ -203,6 +205,18 @@ bool locate_echo(Arena *arena, const RequestField *field, const Call *source, co
     if (best)
         *fill = (Fill){field, best->value, source, best->locator, OWNERSHIP_OLDER};
     return best != NULL;
+}
+
+const Value *locate_own_id(Arena *arena, const Call *maker, const Answer *answer) {
+    const char *noun = maker->operation->noun;
+    Walk walk = leaves_of(arena, maker, answer, noun);
+    LIST_EACH (const Leaf, leaf, &walk.leaves) {
+        const char *kind = words_but_last(arena, leaf->words);
+        if (leaf->is_own && !leaf->is_listed && words_mean_id(leaf->words) &&
+            (!*kind || words_end_with(noun, kind)))
+            return leaf->value;
+    }
+    return NULL;
 }
 
 bool answers_disagree(Arena *arena, const Call *maker, const Answer *made, const Answer *read) {

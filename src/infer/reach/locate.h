@@ -16,6 +16,9 @@ Fills locate_fills(Arena *arena, const RequestField *field, const Supplier *supp
 bool locate_echo(Arena *arena, const RequestField *field, const Call *source, const Answer *answer,
                  const char *complaint, Fill *fill);
 
+/* The ID that a maker's answer gives for the thing itself; or NULL. */
+const Value *locate_own_id(Arena *arena, const Call *maker, const Answer *answer);
+
 /* Whether `read` shows another resource than the one that `made` tells of. */
 bool answers_disagree(Arena *arena, const Call *maker, const Answer *made, const Answer *read);
 

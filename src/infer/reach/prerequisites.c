@@ -1,6 +1,7 @@
 /* Finds what might have to happen to a resource before a call is allowed. */
 #include "infer/reach/explorer.h"
 #include "names/words.h"
+#include "names/lexicon.h"
 
 enum { ACTION_LIMIT = 8, SAME_PATH = 8, NAMED = 4, NEARBY = 2, ANY_ACTION = 1 };
 
@@ -110,8 +111,7 @@ const Call *prerequisite_variant(Explorer *explorer, const Operation *maker) {
     variant->is_variant = true;
     LIST_EACH (const RequestField *const, field, &maker->values)
         if (schema_view((*field)->schema)->type == SCHEMA_BOOLEAN && (*field)->depth == 1 &&
-            !(*field)->parameter && !call_fill(variant, *field) &&
-            !words_use((*field)->words, "force overwrite replace admin default primary"))
+            !(*field)->parameter && !call_fill(variant, *field) && !(*field)->widens && !words_use((*field)->words, "admin") && (!(*field)->may_widen || words_use((*field)->words, FURNISHING_WORDS) || switch_is_harmless(explorer, maker, *field)))
             call_set(explorer->arena, variant, (Fill){*field, value_boolean(true)});
     if (variant->fills.count > found->call->fills.count)
         found->variant = variant;

@@ -15,7 +15,7 @@ enum {
 
 bool explorer_must_stop(const Explorer *explorer) {
     const ReachOptions *options = &explorer->options;
-    return error_failed(explorer->error) || interrupt_count() > 0 ||
+    return error_failed(explorer->error) || explorer->is_locked_out || interrupt_count() > 0 ||
            (options->requests > 0 && explorer->setups->requests >= options->requests) ||
            (options->deadline > 0 && clock_monotonic() >= options->deadline);
 }
@@ -53,15 +53,40 @@ static void check_reading(Explorer *explorer, const Call *call, Answer *answer) 
                      explorer_doubt_name(explorer->arena, subject), call);
 }
 
+static void watch_write(Explorer *explorer, const Call *call, Answer *answer) {
+    Discovery *discovery = &explorer->discoveries[call->operation->index];
+    if (!answer->succeeded || call->operation->effect == EFFECT_READ || discovery->is_watched ||
+        explorer->peril > PERIL_NONE)
+        return;
+    discovery->is_watched = true;
+    discovery->skipped = watch_after_write(explorer->watch, call, answer);
+    if (discovery->skipped)
+        *answer = (Answer){.setup_failed = true, .complaint = "", .excerpt = discovery->skipped};
+    else
+        proof_find_keys(explorer, call, answer);
+}
+
 Answer explorer_send(Explorer *explorer, const Call *call) {
     Answer answer = setups_send(explorer->setups, call);
-    if (explorer->setups->unreachable)
+    watch_write(explorer, call, &answer);
+    if (explorer->setups->unreachable && !error_failed(explorer->error))
         error_fail(explorer->error, "%s%s",
                    explorer->setups->requests > 0 ? "the API went away: " : "",
                    explorer->setups->unreachable);
     credential_watch(explorer, call->operation, &answer);
     check_reading(explorer, call, &answer);
     explorer->refusals_left -= !answer.succeeded && explorer->refusals_left > 0;
+    return answer;
+}
+
+const Answer *explorer_answer(Explorer *explorer, const Call *call) {
+    const char *fingerprint = call_fingerprint(explorer->arena, call);
+    Answer *answer = map_get_text(&explorer->answers, fingerprint);
+    if (!answer) {
+        answer = ARENA_NEW(explorer->arena, Answer);
+        *answer = explorer_send(explorer, call);
+        map_put_text(explorer->arena, &explorer->answers, fingerprint, answer);
+    }
     return answer;
 }
 
@@ -83,25 +108,48 @@ static size_t tries_for(const Explorer *explorer, const Operation *operation) {
     return discovery->tries < TRIES - FIRST_TRIES ? TRIES - discovery->tries : FIRST_TRIES;
 }
 
+static bool may_be_tried(const Explorer *explorer, const Operation *operation) {
+    return operation_may_be_sent(operation) && !explorer->discoveries[operation->index].skipped &&
+           (operation->peril <= explorer->peril || operation->is_named) &&
+           explorer->depth < DEPTH_LIMIT && !explorer_must_stop(explorer);
+}
+
+static void search(Explorer *explorer, const Operation *operation, Discovery *discovery) {
+    Drafter drafter = {.explorer = explorer, .operation = operation};
+    const Call *first = draft_first(&drafter);
+    if (!first) {
+        discovery->answer.excerpt = "the run has no ID of its own to give it";
+        return;
+    }
+    if (operation->effect != EFFECT_READ && !discovery->is_prepared) {
+        discovery->is_prepared = true;
+        discovery->skipped = inventory_before_write(explorer, first);
+        undo_guess(explorer, operation);
+    }
+    Discovery found = {.tries = discovery->tries};
+    repair_search(&drafter, first, tries_for(explorer, operation), &found);
+    if (!found.call)
+        return;
+    discovery->reached = found.reached;
+    discovery->call = found.call;
+    discovery->answer = found.answer;
+    discovery->tries = found.tries;
+    if (!found.reached)
+        return;
+    remember_keys(explorer, found.call);
+    LIST_EACH (const RequestField *const, field, &operation->values)
+        if ((*field)->may_widen && switch_is_harmless(explorer, operation, *field))
+            ledger_clear_switch(explorer->setups->caller.ledger, *field);
+}
+
 const Discovery *explorer_reach(Explorer *explorer, const Operation *operation) {
     Discovery *discovery = &explorer->discoveries[operation->index];
     Progress *progress = &explorer->progress[operation->index];
-    if (*progress == PROGRESS_UNTRIED && operation_may_be_sent(operation) &&
-        explorer->depth < DEPTH_LIMIT && !explorer_must_stop(explorer)) {
+    if (*progress == PROGRESS_UNTRIED && may_be_tried(explorer, operation)) {
         *progress = PROGRESS_UNDER_WAY;
         if (explorer->depth++ == 0)
             explorer->refusals_left = explorer->is_first_pass ? FIRST_REFUSALS : REFUSALS;
-        Drafter drafter = {explorer, operation};
-        const Call *first = draft_first(&drafter);
-        Discovery found = {.tries = discovery->tries};
-        if (first)
-            repair_search(&drafter, first, tries_for(explorer, operation), &found);
-        if (found.call)
-            *discovery = found;
-        else if (!first)
-            discovery->answer.excerpt = "the run has no ID of its own to give it";
-        if (found.reached)
-            remember_keys(explorer, found.call);
+        search(explorer, operation, discovery);
         explorer->depth--;
         *progress = PROGRESS_SETTLED;
     }
@@ -135,10 +183,6 @@ static void make_pass(Explorer *explorer) {
     }
 }
 
-static const Call *find_undo(void *state, const Call *maker) {
-    return ((const Explorer *)state)->discoveries[maker->operation->index].undo;
-}
-
 static const Operation *lacking_maker(Explorer *explorer, const Call *call) {
     LIST_EACH (const Fill, fill, &call->fills) {
         const RequestField *field = fill->field;
@@ -155,59 +199,102 @@ static const Operation *lacking_maker(Explorer *explorer, const Call *call) {
     return NULL;
 }
 
-/* Some POSTs only compute, and say 200. */
-static bool keeps_something(const Discovery *discovery) {
-    const Operation *operation = discovery->call->operation;
-    return discovery->answer.status == 201 || discovery->undo || operation->has_items ||
-           (operation->surely_creates && value_get(discovery->answer.body, "id"));
+/* Whether the call names something that does not exist, where only older data would. */
+static bool lacks_only_older_data(Explorer *explorer, const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const RequestField *field = fill->field;
+        if (fill->source || !field->is_reference || !field->required ||
+            field_has_maker(explorer, call->operation, field))
+            continue;
+        const Suppliers *suppliers = explorer_suppliers(explorer, call->operation, field);
+        if (field->is_subject ||
+            (suppliers->count > 0 && suppliers->items[0].likeness >= LIKENESS_KIND))
+            return true;
+    }
+    return false;
+}
+
+/* A write that could be tried only on what does not exist was not failed by the search. */
+static void explain_gap(Explorer *explorer, const Operation *operation, Discovery *discovery) {
+    discovery->lacks = discovery->call ? lacking_maker(explorer, discovery->call) : NULL;
+    if (operation->effect == EFFECT_READ || explorer->catalog->is_disposable || discovery->lacks)
+        return;
+    bool needs_older =
+        discovery->call
+            ? discovery->answer.status == 404 && lacks_only_older_data(explorer, discovery->call)
+            : discovery->answer.excerpt &&
+                  (!operation->subject ||
+                   !field_has_maker(explorer, operation, operation->subject));
+    if (needs_older)
+        discovery->skipped = "nothing creates what it works on, so it could only change older data";
 }
 
 bool reach_run(Setups *setups, const Catalog *catalog, const ReachOptions *options, Reach *reach,
                Error *error) {
     Arena *arena = setups->arena;
     size_t count = catalog->operations.count;
-    Explorer explorer = {arena,
-                         catalog,
-                         setups,
-                         *options,
-                         error,
-                         ARENA_ARRAY(arena, Discovery, count),
-                         ARENA_ARRAY(arena, Progress, count)};
-    *reach = (Reach){catalog, explorer.discoveries};
+    Explorer *explorer = ARENA_NEW(arena, Explorer);
+    *explorer = (Explorer){.arena = arena,
+                           .catalog = catalog,
+                           .setups = setups,
+                           .watch = ARENA_NEW(arena, Watch),
+                           .options = *options,
+                           .error = error,
+                           .discoveries = ARENA_ARRAY(arena, Discovery, count),
+                           .progress = ARENA_ARRAY(arena, Progress, count)};
+    *explorer->watch = (Watch){.setups = setups, .is_disposable = catalog->is_disposable};
+    inventory_take(explorer);
     for (size_t pass = 0, before = NOT_FOUND;
-         pass < PASS_LIMIT && before != count_reached(&explorer); pass++) {
-        explorer.is_first_pass = pass == 0;
-        before = explorer.is_first_pass ? NOT_FOUND : count_reached(&explorer);
-        make_pass(&explorer);
+         pass < PASS_LIMIT && before != count_reached(explorer); pass++) {
+        explorer->is_first_pass = pass == 0;
+        before = explorer->is_first_pass ? NOT_FOUND : count_reached(explorer);
+        make_pass(explorer);
     }
-    enrich_updates(&explorer);
+    enrich_updates(explorer);
     /* The budget does not cover cleaning up. */
-    explorer.options.requests = 0;
-    explorer.options.deadline = 0;
-    undo_pair_makers(&explorer);
-    Calls remaining = setups_clear(setups, find_undo, &explorer);
-    LIST_EACH (const Call *const, call, &remaining) {
-        Discovery *maker = &explorer.discoveries[(*call)->operation->index];
-        maker->leftovers += maker->reached && keeps_something(maker);
+    explorer->options.requests = 0;
+    explorer->options.deadline = 0;
+    undo_pair_makers(explorer);
+    LIST_EACH (const Operation *const, operation, &catalog->operations) {
+        Discovery *discovery = &explorer->discoveries[(*operation)->index];
+        if (!discovery->reached && discovery->look) {
+            discovery->reached = true;
+            discovery->call = discovery->look;
+            discovery->answer = *explorer_answer(explorer, discovery->look);
+        }
+        if (!discovery->reached && !discovery->skipped)
+            explain_gap(explorer, *operation, discovery);
     }
-    for (Discovery *discovery = explorer.discoveries; discovery < explorer.discoveries + count;
-         discovery++)
-        if (discovery->call && !discovery->reached)
-            discovery->lacks = lacking_maker(&explorer, discovery->call);
-    credential_conclude(&explorer);
+    *reach = (Reach){.catalog = catalog,
+                     .discoveries = explorer->discoveries,
+                     .watch = explorer->watch,
+                     .explorer = explorer};
+    credential_conclude(explorer, reach);
     return !error_failed(error);
 }
 
-bool reach_removes_parent(Arena *arena, const Reach *reach, const Operation *operation) {
-    Chain chain = chain_of(arena, reach->discoveries[operation->index].call);
-    for (size_t i = 0; i + 1 < chain.count; i++)
-        if (reach->discoveries[chain.items[i]->operation->index].undo)
-            return true;
-    return false;
+void reach_run_last(Reach *reach) {
+    Explorer *explorer = reach->explorer;
+    /* That the server goes away is to be expected now. */
+    explorer->error =
+        arena_duplicate(explorer->arena, &(Error){.arena = explorer->arena}, sizeof(Error));
+    explorer->is_first_pass = explorer->has_warned = true;
+    for (explorer->peril = PERIL_DATA; explorer->peril < PERIL_COUNT; explorer->peril++) {
+        LIST_EACH (const Operation *const, operation, &reach->catalog->operations) {
+            Peril peril = (*operation)->peril > PERIL_DATA ? (*operation)->peril : PERIL_DATA;
+            bool was_held = (*operation)->peril > PERIL_NONE ||
+                            ((*operation)->effect != EFFECT_READ && (*operation)->subject &&
+                             !field_has_maker(explorer, *operation, (*operation)->subject));
+            if (!(*operation)->chosen || !was_held || peril != explorer->peril ||
+                reach->discoveries[(*operation)->index].reached)
+                continue;
+            setups_forget(explorer->setups);
+            explorer->progress[(*operation)->index] = PROGRESS_UNTRIED;
+            explorer_reach(explorer, *operation);
+        }
+    }
 }
 
-bool reach_leaves_behind(Arena *arena, const Reach *reach, const Operation *operation) {
-    const Discovery *discovery = &reach->discoveries[operation->index];
-    return discovery->reached && !discovery->undo && call_makes(discovery->call) &&
-           keeps_something(discovery) && !reach_removes_parent(arena, reach, operation);
+const char *reach_skip_reason(const Reach *reach, const Operation *operation) {
+    return operation->skipped ? operation->skipped : reach->discoveries[operation->index].skipped;
 }

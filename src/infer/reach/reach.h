@@ -1,9 +1,10 @@
 /* reach.h: finds, by trying, a call that works for each chosen operation, and the call that undoes
- * each one that makes something. What it makes on the way is removed before it returns. */
+ * each one that makes something. What it makes on the way is in the ledger. */
 #ifndef AAT_INFER_REACH_REACH_H
 #define AAT_INFER_REACH_REACH_H
 
-#include "infer/reach/setups.h"
+#include "infer/reach/watch.h"
+#include "operation/catalog.h"
 
 /* What is known of one operation. */
 typedef struct {
@@ -13,9 +14,11 @@ typedef struct {
     size_t tries;
     const Operation *lacks; /* the maker, not reached, of an ID that it was refused without */
 
-    const Call *variant; /* of `call`, if another operation was tried with one */
-    const Call *undo;    /* removes what either makes; or NULL */
-    size_t leftovers;    /* what it made, and could not be removed */
+    const Call *look; /* a read that worked when the inventory was taken */
+ const Call *variant;          /* of `call`, if another operation was tried with one */
+    const Call *undo;             /* removes what either makes; or NULL */
+    const char *skipped;          /* why it is not sent after all; or NULL */
+    bool is_prepared, is_watched; /* see inventory_before_write and watch_after_write */
 } Discovery;
 
 typedef struct {
@@ -25,20 +28,32 @@ typedef struct {
     const Reporter *reporter;
 } ReachOptions;
 
+typedef struct Explorer Explorer;
+
 typedef struct {
     const Catalog *catalog;
     Discovery *discoveries; /* by Operation.index */
+    Watch *watch;
+    const char *door;   /* what to tell a user whose credential was missing or refused; or NULL */
+    bool is_locked_out; /* and nothing worth fuzzing can be reached without it */
+    Explorer *explorer;
 } Reach;
 
-/* Fails if the server cannot be reached or refuses the credential; `reach` is filled even so. An
- * interrupt or the end of the budget only cuts it short. */
+/* Fails if the server cannot be reached; `reach` is filled even so. An interrupt, the end of the
+ * budget or a refused credential only cuts it short. */
 bool reach_run(Setups *setups, const Catalog *catalog, const ReachOptions *options, Reach *reach,
                Error *error);
 
-/* Whether something in the setup of a reached operation has an undo. */
-bool reach_removes_parent(Arena *arena, const Reach *reach, const Operation *operation);
+/* For a disposable server, once all else is done: sends what is likely to end the run. */
+void reach_run_last(Reach *reach);
 
-/* Whether each success leaves something behind that cleanup will not remove. */
-bool reach_leaves_behind(Arena *arena, const Reach *reach, const Operation *operation);
+/* Why the operation is not sent, by the spec or by what the search has seen; or NULL. */
+const char *reach_skip_reason(const Reach *reach, const Operation *operation);
+
+/* False if the search ended before its turn came. */
+static inline bool reach_was_tried(const Reach *reach, const Operation *operation) {
+    const Discovery *discovery = &reach->discoveries[operation->index];
+    return discovery->call || discovery->answer.excerpt || discovery->skipped;
+}
 
 #endif

@@ -6,9 +6,11 @@
 #define LEAD_LIMIT 16
 
 bool search_is_over(const Search *search) {
+    const Explorer *explorer = search->drafter->explorer;
     return search->discovery->reached || search->tries_left == 0 ||
-           (search->discovery->call && search->drafter->explorer->refusals_left == 0) ||
-           explorer_must_stop(search->drafter->explorer);
+           explorer->discoveries[search->drafter->operation->index].skipped ||
+           (search->discovery->call && explorer->refusals_left == 0) ||
+           explorer_must_stop(explorer);
 }
 
 /* No change to the request would help. */
@@ -17,7 +19,7 @@ static bool is_final(const Answer *answer) {
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (answer->status == statuses[i])
             return true;
-    return answer->status / 100 == 3;
+    return answer->status / 100 == 3 || answer->door == DOOR_LOGIN;
 }
 
 /* The complaint without the IDs and generated values that it repeats. */
@@ -49,12 +51,9 @@ bool search_try(Search *search, const Call *call) {
     Explorer *explorer = search->drafter->explorer;
     if (search_is_over(search))
         return false;
-    const char *fingerprint = call_fingerprint(arena, call);
-    Answer *answer = map_get_text(&explorer->answers, fingerprint);
-    if (!answer) {
-        answer = ARENA_NEW(arena, Answer);
-        *answer = explorer_send(explorer, call);
-        map_put_text(arena, &explorer->answers, fingerprint, answer);
+    size_t known = explorer->answers.count;
+    const Answer *answer = explorer_answer(explorer, call);
+    if (explorer->answers.count > known) {
         search->discovery->tries++;
         /* Waiting out a timeout is too slow to repeat. */
         bool is_silent = answer->status == 0 && !answer->setup_failed;

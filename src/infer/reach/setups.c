@@ -1,9 +1,13 @@
 #include "infer/reach/setups.h"
 
-#include "base/utf8.h"
+#include "base/excerpt.h"
 #include "data/json.h"
-#include "flow/step.h"
-#include "infer/project/blueprint.h"
+#include "data/number.h"
+#include "flow/door.h"
+#include "flow/retry.h"
+#include "infer/project/template_text.h"
+#include "lang/expression.h"
+#include "ledger/guessable.h"
 #include "names/words.h"
 
 enum { LONGEST_COMPLAINT = 2000, LONGEST_EXCERPT = 160 };
@@ -17,28 +21,16 @@ struct Performed {
     Answer answer;
     Operations touched; /* the writes that have been sent to it, or to something inside it */
     bool is_root;       /* it is inside nothing that was made */
-    bool removed;
 };
 
-/* The usual ways to put a refusal in a 200. */
-static const Value *known_error_rules(Arena *arena) {
-    return json_parse(arena,
-                      STRING("[{\"path\":\"ok\",\"rule\":\"equals\",\"value\":false},"
-                             "{\"path\":\"success\",\"rule\":\"equals\",\"value\":false},"
-                             "{\"path\":\"error.message\",\"rule\":\"non-empty\"}]"),
-                      NULL);
-}
-
-static void note_error_rule(Setups *setups, const char *path) {
-    VALUE_EACH_ITEM (rule, setups->error_rules)
-        if (value_is_text(value_get(rule, "path"), path))
+static void note_error_rule(Setups *setups, const char *text) {
+    const Value *rule = json_parse(setups->arena, string_of(text), NULL);
+    VALUE_EACH_ITEM (known, setups->error_rules)
+        if (value_equal(known, rule))
             return;
     if (!setups->error_rules)
         setups->error_rules = value_array(setups->arena);
-    const Value *rules = known_error_rules(setups->arena);
-    VALUE_EACH_ITEM (rule, rules)
-        if (value_is_text(value_get(rule, "path"), path))
-            value_push(setups->arena, setups->error_rules, rule);
+    value_push(setups->arena, setups->error_rules, rule);
 }
 
 /* Leaves out what every error has, and what differs from one to the next. A key counts, because
@@ -73,78 +65,100 @@ static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attemp
     if (attempt->body)
         add_complaint(&complaint, attempt->body, true);
     answer->complaint = string_to_text(
-        arena, utf8_truncate(attempt->body ? buffer_string(&complaint) : body, LONGEST_COMPLAINT));
+        arena, excerpt_of(attempt->body ? buffer_string(&complaint) : body, LONGEST_COMPLAINT));
+    if (answer->door == DOOR_LOGIN && answer->status < 400) {
+        answer->excerpt = "a login page in place of its answer";
+        return;
+    }
     String shown = attempt->body ? json_encode(scratch, attempt->body) : body;
     answer->excerpt = text_format(arena, "%d%s%s%s", answer->status, shown.length > 0 ? " " : "",
-                                  string_printable(scratch, utf8_truncate(shown, LONGEST_EXCERPT)),
+                                  string_printable(scratch, excerpt_of(shown, LONGEST_EXCERPT)),
                                   shown.length > LONGEST_EXCERPT ? "..." : "");
 }
 
-static Answer answer_of(Setups *setups, Arena *scratch, const StepResult *result) {
-    Arena *arena = setups->arena;
+static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOptions options) {
+    Arena *scratch = arena_create();
+    const Operation *operation = call->operation;
+    call_declare(setups->caller.ledger, call);
+    const StepResult *result =
+        errand_send(scratch, &setups->caller,
+                    &(Errand){.name = operation->name,
+                              .request = call_request_template(scratch, call),
+                              .operation = operation,
+                              .options = options});
     const Attempt *attempt = &result->last;
-    Answer answer = {.status = attempt->status, .complaint = ""};
-    answer.succeeded = attempt_succeeded(attempt) && attempt->status / 100 == 2;
+    const Response *response = attempt->response;
+    Answer answer = {.status = attempt->status,
+                     .succeeded = attempt_was_carried_out(attempt, operation),
+                     .setup_failed = attempt->failure == WIRE_NOT_SENT,
+                     .is_sample = response && response->is_sample,
+                     .door = attempt_door(attempt, operation),
+                     .retry_after = retry_hint(scratch, response, clock_now()),
+                     .resource = attempt->resource,
+                     .inputs = options.inputs,
+                     .marks = options.marks,
+                     .complaint = ""};
     setups->requests += result->requests;
     setups->unreachable = attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TLS
-                              ? text_copy(arena, attempt->error)
+                              ? text_copy(setups->arena, attempt->error)
                               : NULL;
-    if (attempt->body_error)
-        note_error_rule(setups, attempt->body_error->rule->path.text);
-    if (!answer.succeeded) {
-        describe_failure(arena, scratch, attempt, &answer);
-        return answer;
-    }
-    answer.inputs = value_copy(arena, result->inputs);
-    answer.body = value_copy(arena, attempt->body);
-    LIST_EACH (const Header, header, &attempt->response->headers)
-        LIST_PUSH(arena, &answer.headers,
-                  (Header){string_copy(arena, header->name), string_copy(arena, header->value)});
-    return answer;
-}
-
-static const Value *inputs_of(Arena *arena, const Node *node, const Call *call,
-                              const PerformedList *needs, Error *error) {
-    Value *inputs = value_object(arena);
-    size_t next = 0;
-    LIST_EACH (const Fill, fill, &call->fills) {
-        const Value *value = fill->source
-                                 ? answer_value(arena, &needs->items[next++]->answer, fill->locator)
-                                 : expression_expand(arena, fill->value,
-                                                     &(ExpressionScope){.now = clock_now()}, error);
-        if (!value) {
-            error_fail(error, "its setup gave no value for %s", fill->field->input);
-            return NULL;
-        }
-        value_add(arena, inputs, fill->field->input,
-                  type_coerce(arena, node_input(node, fill->field->input)->type, value));
-    }
-    return inputs;
-}
-
-static Answer send_call(Setups *setups, const Call *call, const PerformedList *needs,
-                        bool as_cleanup) {
-    Arena *scratch = arena_create();
-    Error error = {.arena = scratch};
-    ProjectDocuments documents = blueprint_of_call(scratch, call, known_error_rules(scratch));
-    Project *project = project_decode(scratch, &documents, &error);
-    const Node *node = project ? project->graph->nodes.items[0] : NULL;
-    const Value *inputs = node ? inputs_of(scratch, node, call, needs, &error) : NULL;
-    Answer answer = {.setup_failed = true, .complaint = ""};
-    if (inputs) {
-        project->environment = setups->environment;
-        PlanInstance instance = {.project = project, .plan = ARENA_NEW(scratch, Plan)};
-        StepOptions options = {
-            .inputs = inputs, .as_cleanup = as_cleanup, .tolerated_interrupts = as_cleanup};
-        Flow *flow = flow_create(scratch, &instance, setups->connection, 1, NULL);
-        answer = answer_of(setups, scratch,
-                           step_run(scratch, flow, setups->client, NULL,
-                                    &(Step){.id = node->name, .node = node}, &options));
+    if (attempt->status / 100 == 2 && body_refusal_rule(attempt->body))
+        note_error_rule(setups, body_refusal_rule(attempt->body));
+    if (answer.succeeded) {
+        answer.body = attempt->body;
+        answer.headers = response->headers;
     } else {
-        answer.excerpt = error_message(setups->arena, &error);
+        describe_failure(arena, scratch, attempt, &answer);
     }
+    answer = answer_copy(arena, &answer);
     arena_destroy(scratch);
     return answer;
+}
+
+/* An ID from a header is text, and so is what an expression gives. */
+static const Value *as_declared(Arena *arena, const RequestField *field, const Value *value) {
+    SchemaType type = schema_view(field->schema)->type;
+    if (value->kind == VALUE_NUMBER && type == SCHEMA_STRING)
+        return value_string(arena, value->text);
+    bool is_number = (type == SCHEMA_INTEGER || type == SCHEMA_NUMBER) &&
+                     number_is_valid(value_as_string(value));
+    return is_number ? value_number(arena, value->text) : value;
+}
+
+static Answer fill_and_send(Setups *setups, const Call *call, const PerformedList *needs) {
+    Arena *arena = setups->arena;
+    Value *inputs = value_object(arena);
+    StepOptions options = {.inputs = inputs};
+    size_t next = 0;
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const Value *value =
+            fill->source
+                ? answer_value(arena, &needs->items[next++]->answer, fill->locator)
+                : expression_expand(arena, fill->value, &(ExpressionScope){.now = clock_now()},
+                                    &(Error){.arena = arena});
+        if (!value)
+            return (Answer){.setup_failed = true,
+                            .complaint = "",
+                            .excerpt = text_format(arena, "its setup gave no value for %s",
+                                                   fill->field->input)};
+        value_add(arena, inputs, fill->field->input, as_declared(arena, fill->field, value));
+        if (fill_is_random(fill) && text_is_unguessable(value_as_string(value)))
+            LIST_PUSH(arena, &options.marks, value->text);
+    }
+    return send_call(arena, setups, call, options);
+}
+
+Answer setups_repeat(Setups *setups, const Call *call, const Answer *earlier) {
+    return send_call(setups->arena, setups, call,
+                     (StepOptions){.inputs = earlier->inputs, .marks = earlier->marks});
+}
+
+Answer setups_look(Arena *arena, Setups *setups, const Call *read, const Value *inputs) {
+    return send_call(arena, setups, read, (StepOptions){.inputs = inputs, .is_fuzzing = true});
+}
+
+void setups_forget(Setups *setups) {
+    setups->performed.count = 0;
 }
 
 static bool has_operation(const Operations *operations, const Operation *operation) {
@@ -154,67 +168,67 @@ static bool has_operation(const Operations *operations, const Operation *operati
     return false;
 }
 
-static bool is_write(const Performed *live) {
-    return live->call->operation->effect != EFFECT_READ;
+static bool is_write(const Performed *done) {
+    return done->call->operation->effect != EFFECT_READ;
 }
 
 /* A root is costly to replace, so only a write straight to it counts. */
 static void touch(Setups *setups, const PerformedList *needs, const Operation *by,
                   bool spare_roots) {
     LIST_EACH (Performed *const, need, needs) {
-        Performed *live = *need;
-        if (!is_write(live)) {
-            touch(setups, &live->needs, by, spare_roots);
-        } else if (!(spare_roots && live->is_root) && !has_operation(&live->touched, by)) {
-            LIST_PUSH(setups->arena, &live->touched, by);
-            touch(setups, &live->needs, by, true);
+        Performed *done = *need;
+        if (!is_write(done)) {
+            touch(setups, &done->needs, by, spare_roots);
+        } else if (!(spare_roots && done->is_root) && !has_operation(&done->touched, by)) {
+            LIST_PUSH(setups->arena, &done->touched, by);
+            touch(setups, &done->needs, by, true);
         }
     }
 }
 
 static Performed *perform(Setups *setups, const Call *call, PerformedList needs) {
-    Performed *live = ARENA_NEW(setups->arena, Performed);
-    *live = (Performed){call, needs, send_call(setups, call, &needs, false), .is_root = true};
+    Performed *done = ARENA_NEW(setups->arena, Performed);
+    *done = (Performed){call, needs, fill_and_send(setups, call, &needs), .is_root = true};
     const Fill *subject = call_subject(call);
     size_t sources = needs.count - call->after.count;
     bool is_deep = false;
     for (size_t i = 0; i < sources; i++) {
         const Performed *source = needs.items[i];
-        live->is_root &= !is_write(source);
+        done->is_root &= !is_write(source);
         is_deep |= is_write(source) && !source->is_root;
         if (subject && subject->source && subject->source->operation == source->call->operation &&
             !source->call->is_twin)
-            live->answer.of_subject = &source->answer;
+            done->answer.of_subject = &source->answer;
     }
-    live->answer.of_earlier = call->after.count > 0 ? &needs.items[sources]->answer : NULL;
-    if (is_write(live) && !live->answer.setup_failed && live->answer.status / 100 != 4)
+    done->answer.of_earlier = call->after.count > 0 ? &needs.items[sources]->answer : NULL;
+    if (is_write(done) && !done->answer.setup_failed && done->answer.status / 100 != 4)
         touch(setups, &needs, call->operation, is_deep);
-    if (live->answer.succeeded)
-        LIST_PUSH(setups->arena, &setups->performed, live);
-    return live;
+    if (done->answer.succeeded)
+        LIST_PUSH(setups->arena, &setups->performed, done);
+    return done;
 }
 
-static bool can_stand_in(const Performed *live, const Call *call, const PerformedList *needs,
+static bool can_stand_in(const Performed *done, const Call *call, const PerformedList *needs,
                          const Operations *setup) {
-    if (live->call->origin != call->origin || live->call->is_twin != call->is_twin)
+    if (done->call->origin != call->origin || done->call->is_twin != call->is_twin)
         return false;
     for (size_t i = 0; i < needs->count; i++)
-        if (live->needs.items[i] != needs->items[i])
+        if (done->needs.items[i] != needs->items[i])
             return false;
-    LIST_EACH (const Operation *const, operation, &live->touched)
+    LIST_EACH (const Operation *const, operation, &done->touched)
         if (!has_operation(setup, *operation))
             return false;
     return true;
 }
 
 /* The one that has the most of the setup in it already. */
-static Performed *find_live(const Setups *setups, const Call *call, const PerformedList *needs,
-                            const Operations *setup) {
+static Performed *find_stand_in(const Setups *setups, const Call *call, const PerformedList *needs,
+                                const Operations *setup) {
     Performed *best = NULL;
-    LIST_EACH (Performed *const, live, &setups->performed)
-        if (can_stand_in(*live, call, needs, setup) &&
-            (!best || (*live)->touched.count >= best->touched.count))
-            best = *live;
+    LIST_EACH (Performed *const, done, &setups->performed)
+        if (can_stand_in(*done, call, needs, setup) &&
+            (!best || (*done)->touched.count >= best->touched.count))
+            best = *done;
     return best;
 }
 
@@ -234,15 +248,15 @@ static Answer send_chain(Setups *setups, const Chain *chain, bool *reuses) {
             LIST_PUSH(arena, &needs, map_get_pointer(&performed, *need));
         if (i + 1 == chain->count)
             return perform(setups, call, needs)->answer;
-        Performed *live = may_reuse ? find_live(setups, call, &needs, &setup) : NULL;
-        *reuses |= live != NULL;
-        live = live ? live : perform(setups, call, needs);
-        if (!live->answer.succeeded)
+        Performed *done = may_reuse ? find_stand_in(setups, call, &needs, &setup) : NULL;
+        *reuses |= done != NULL;
+        done = done ? done : perform(setups, call, needs);
+        if (!done->answer.succeeded)
             return (Answer){.setup_failed = true,
                             .complaint = "",
                             .excerpt = text_format(arena, "its setup failed at %s: %s",
-                                                   call->operation->name, live->answer.excerpt)};
-        map_put_pointer(arena, &performed, call, live);
+                                                   call->operation->name, done->answer.excerpt)};
+        map_put_pointer(arena, &performed, call, done);
     }
 }
 
@@ -254,35 +268,4 @@ Answer setups_send(Setups *setups, const Call *call) {
         return answer;
     reuses = false;
     return send_chain(setups, &chain, &reuses);
-}
-
-static bool is_inside_removed(const Performed *live) {
-    for (size_t i = 0; i < live->needs.count - live->call->after.count; i++)
-        if (live->needs.items[i]->removed || is_inside_removed(live->needs.items[i]))
-            return true;
-    return false;
-}
-
-static bool remove_live(Setups *setups, Performed *live, const Call *undo) {
-    if (has_operation(&live->touched, undo->operation))
-        return true;
-    PerformedList needs = {0};
-    while (needs.count < undo->fills.count)
-        LIST_PUSH(setups->arena, &needs, live);
-    Answer answer = send_call(setups, undo, &needs, true);
-    return answer.succeeded || answer.status == 404 || answer.status == 410;
-}
-
-Calls setups_clear(Setups *setups, UndoFinder *find_undo, void *state) {
-    for (size_t i = setups->performed.count; i-- > 0 && !setups->unreachable;) {
-        Performed *live = setups->performed.items[i];
-        const Call *undo = find_undo(state, live->call);
-        live->removed = undo && remove_live(setups, live, undo);
-    }
-    Calls remaining = {0};
-    LIST_EACH (Performed *const, live, &setups->performed)
-        if (call_makes((*live)->call) && !(*live)->removed && !is_inside_removed(*live))
-            LIST_PUSH(setups->arena, &remaining, (*live)->call);
-    setups->performed.count = 0;
-    return remaining;
 }

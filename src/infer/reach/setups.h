@@ -4,17 +4,15 @@
 #ifndef AAT_INFER_REACH_SETUPS_H
 #define AAT_INFER_REACH_SETUPS_H
 
-#include "flow/flow.h"
+#include "flow/errand.h"
 #include "infer/reach/call.h"
 
 typedef struct Performed Performed;
 
-/* Fill the first four, and leave the rest zeroed. */
+/* Fill the first two, and leave the rest zeroed. */
 typedef struct {
     Arena *arena;
-    const Connection *connection;
-    Environment *environment;
-    Client *client;
+    Caller caller;
 
     size_t requests;
     const char *unreachable; /* why the latest request found no server; else NULL */
@@ -28,11 +26,13 @@ typedef struct {
 /* The answer lives in the setups's arena. */
 Answer setups_send(Setups *setups, const Call *call);
 
-/* The call that removes what `maker` makes, or NULL. */
-typedef const Call *UndoFinder(void *state, const Call *maker);
+/* Sends a call once more with the very inputs of an earlier answer. */
+Answer setups_repeat(Setups *setups, const Call *call, const Answer *earlier);
 
-/* Removes what was made, newest first, and returns a call for each thing that remains although it
- * is not inside one that was removed. It survives one interrupt. */
-Calls setups_clear(Setups *setups, UndoFinder *find_undo, void *state);
+/* The same for a read that is only compared, and is kept nowhere but in `arena`. */
+Answer setups_look(Arena *arena, Setups *setups, const Call *read, const Value *inputs);
+
+/* Something may have been removed, so nothing that was made is used again. */
+void setups_forget(Setups *setups);
 
 #endif

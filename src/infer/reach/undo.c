@@ -1,17 +1,106 @@
 /* Pairs each call that makes something with the delete that removes it. */
+#include "infer/project/template_text.h"
 #include "infer/reach/explorer.h"
 #include "infer/reach/locate.h"
-#include "names/lexicon.h"
+#include "ledger/resources.h"
 #include "names/words.h"
+#include "openapi/codec.h"
 
-/* DELETE /posts/{id}/pin leaves the post, and DELETE /starred/{repo} the repo. */
-static bool removes_its_subject(Arena *arena, const Operation *delete) {
+/* What a listing requires is mostly a constant, such as ?list=true. NULL if it is not. */
+static const char *listing_query(Arena *arena, const Operation *maker) {
+    const Operation *lister = maker->lister;
+    if (!lister || !operation_may_be_sent(lister) || lister->effect != EFFECT_READ)
+        return NULL;
+    Buffer query = {.arena = arena};
+    LIST_EACH (const RequestField *const, root, &lister->roots) {
+        if (!(*root)->required || (*root)->key)
+            continue;
+        const Value *value = value_at(schema_view((*root)->schema)->enumeration, 0);
+        if (!value || !(*root)->parameter || (*root)->parameter->location != PARAMETER_IN_QUERY)
+            return NULL;
+        buffer_add_byte(&query, query.length > 0 ? '&' : '?');
+        buffer_add(&query, openapi_encode_parameter(arena, (*root)->parameter, value));
+    }
+    return buffer_text(&query);
+}
+
+/* `member` is the key's name in an answer, if a delete has shown that; else NULL. A fill of `undo`
+ * without a source is one that only a listing can give. */
+static void plan_removal(Explorer *explorer, const Operation *maker, const Call *undo,
+                         const char *member) {
+    Arena *arena = explorer->arena;
+    const Operation *delete = undo->operation;
     const RequestField *subject = delete->subject;
-    if (delete->effect != EFFECT_DELETE || !subject || !operation_may_be_sent(delete))
-        return false;
-    return !subject->key ||
-           !*words_without(arena, words_of(arena, string_of(delete->shape + strlen(subject->item))),
-                           DELETE_VERBS);
+    Removal removal = {
+        .remover = delete->name,
+        .request = call_request_template(arena, undo),
+        .key = subject->input,
+        .kind = maker->noun,
+        .listing_query = listing_query(arena, maker),
+        .listing_path =
+            maker->lister && maker->lister != maker->at_path ? maker->lister->declared->path : NULL,
+        .is_proven = member != NULL,
+        .can_read = subject->key && delete->at_path && delete->at_path->effect == EFFECT_READ &&
+                    operation_may_be_sent(delete->at_path),
+        .is_inside = subject->key && !text_equal(delete->keys.items[0]->item, subject->item),
+        .operation = delete};
+    LIST_PUSH(arena, &removal.key_members,
+              member ? words_of(arena, string_of(member)) : subject->words);
+    if (!member && !subject->is_id)
+        LIST_PUSH(arena, &removal.key_members, words_last(subject->words));
+    if (!member && subject->is_id) {
+        LIST_PUSH(arena, &removal.key_members, "id");
+        LIST_PUSH(arena, &removal.key_members, words_join(arena, maker->noun, "id"));
+    }
+    LIST_EACH (const Fill, fill, &undo->fills)
+        if (fill->locator.text)
+            LIST_PUSH(arena, &removal.inputs, (RemovalInput){fill->field->input, fill->locator});
+    /* The answer may only echo a name that was sent, and a create that breaks gives no answer. */
+    const Fill *key = call_subject(undo);
+    const Answer *made = &explorer->discoveries[maker->index].answer;
+    VALUE_EACH_MEMBER (input, key->source ? made->inputs : NULL)
+        if (value_is(input->value, VALUE_STRING) && value_equal(input->value, key->value))
+            LIST_PUSH(
+                arena, &removal.inputs,
+                (RemovalInput){subject->input, {LOCATOR_SENT, string_to_text(arena, input->key)}});
+    ledger_plan_removal(explorer->setups->caller.ledger, maker, &removal);
+}
+
+/* The field of the maker that gives a key of the delete's path its value; or NULL. */
+static const RequestField *field_for_key(const Operation *maker, const RequestField *key) {
+    LIST_EACH (const RequestField *const, field, &maker->values)
+        if ((*field)->key ? text_equal((*field)->key, key->key)
+                          : key->is_subject && !key->is_id && (*field)->depth == 1 &&
+                                (words_equal((*field)->words, key->words) ||
+                                 words_equal((*field)->words, words_last(key->words))))
+            return *field;
+    return NULL;
+}
+
+static void plan_by_paths(Explorer *explorer, const Operation *maker, const char *member) {
+    const Operation *delete = maker->remover;
+    if (!delete || !operation_may_be_sent(delete) || !operation_removes_subject(delete) ||
+        !operation_may_make(maker))
+        return;
+    Call *undo = call_derive(explorer->arena, &(Call){.operation = delete});
+    LIST_EACH (const RequestField *const, each, &delete->values) {
+        const RequestField *field = *each;
+        bool is_needed = field->key || field == delete->subject;
+        const RequestField *given = is_needed ? field_for_key(maker, field) : NULL;
+        if (!given && field->required && field->parameter && field != delete->subject)
+            return;
+        if (is_needed)
+            call_set(
+                explorer->arena, undo,
+                (Fill){.field = field,
+                       .value = value_text(explorer->arena, ""),
+                       .locator = {.kind = LOCATOR_SENT, .text = given ? given->input : NULL}});
+    }
+    plan_removal(explorer, maker, undo, member);
+}
+
+void undo_guess(Explorer *explorer, const Operation *maker) {
+    plan_by_paths(explorer, maker, NULL);
 }
 
 /* Whether the maker is told every parent that the delete's path goes through. */
@@ -48,7 +137,8 @@ static bool find_in_maker(Arena *arena, const Discovery *maker, const Supplier *
     const RequestField *field = known->field;
     LIST_EACH (const Fill, sent, &maker->call->fills) {
         if (field->key && !field->is_subject && text_equal(sent->field->key, field->key)) {
-            *fill = (Fill){field, NULL, maker->call, {LOCATOR_SENT, sent->field->input}};
+            *fill = (Fill){
+                field, NULL, maker->call, {LOCATOR_SENT, sent->field->input}, sent->ownership};
             fill->value = answer_value(arena, &maker->answer, fill->locator);
             return fill->value != NULL;
         }
@@ -68,20 +158,39 @@ static bool find_in_maker(Arena *arena, const Discovery *maker, const Supplier *
     return false;
 }
 
+static bool parent_is_removed(Explorer *explorer, const Call *maker) {
+    Chain chain = chain_of(explorer->arena, maker);
+    for (size_t i = 0; i + 1 < chain.count; i++)
+        if (explorer->discoveries[chain.items[i]->operation->index].undo)
+            return true;
+    return false;
+}
+
+static const char *member_of(const Fill *subject) {
+    const char *dot = strrchr(subject->locator.text, '.');
+    return subject->locator.kind != LOCATOR_BODY ? subject->field->words
+           : dot                                 ? dot + 1
+                                                 : subject->locator.text;
+}
+
 static const Call *undo_through(Explorer *explorer, const Discovery *maker,
                                 const Operation *delete) {
     const Supplier *supplier = as_supplier(explorer, delete, maker->call->operation);
     if (!supplier)
         return NULL;
     /* Mere setup goes when its parent does. */
-    bool is_needless =
-        !maker->call->operation->chosen && delete->keys.count > 1 &&
-        !text_equal(delete->keys.items[0]->item, delete->subject->item) &&
-        reach_removes_parent(explorer->arena, &(Reach){explorer->catalog, explorer->discoveries},
-                             maker->call->operation);
+    bool is_needless = !maker->call->operation->chosen && delete->keys.count > 1 &&
+                       !text_equal(delete->keys.items[0]->item, delete->subject->item) &&
+                       parent_is_removed(explorer, maker->call);
     const Discovery *found = is_needless ? NULL : explorer_reach(explorer, delete);
     if (!found)
         return NULL;
+    const Fill *proven = call_subject(found->call);
+    if (proven && proven->locator.kind == LOCATOR_ENTRY &&
+        delete == maker->call->operation->remover) {
+        plan_by_paths(explorer, maker->call->operation, proven->locator.field);
+        return NULL;
+    }
     Call *undo = ARENA_NEW(explorer->arena, Call);
     *undo = (Call){delete, .origin = found->call};
     LIST_EACH (const Fill, known, &found->call->fills) {
@@ -90,6 +199,11 @@ static const Call *undo_through(Explorer *explorer, const Discovery *maker,
             return NULL;
         LIST_PUSH(explorer->arena, &undo->fills, fill);
     }
+    const Fill *subject = call_subject(undo);
+    if (!subject || !fill_is_safe(explorer, undo, subject))
+        return NULL;
+    call_declare(explorer->setups->caller.ledger, undo);
+    plan_removal(explorer, maker->call->operation, undo, member_of(subject));
     return undo;
 }
 
@@ -97,7 +211,7 @@ void undo_pair_makers(Explorer *explorer) {
     const Operations *all = &explorer->catalog->operations;
     Operations deletes = {0};
     LIST_EACH (const Operation *const, operation, all)
-        if (removes_its_subject(explorer->arena, *operation))
+        if (operation_removes_subject(*operation) && operation_may_be_sent(*operation))
             LIST_PUSH(explorer->arena, &deletes, *operation);
     LIST_EACH (const Operation *const, operation, all) {
         Discovery *maker = &explorer->discoveries[(*operation)->index];

@@ -5,29 +5,29 @@
 #include "mcp/call.h"
 
 /* graph.c */
-Answer view_nodes, view_node, view_named_node, view_node_documentation, view_trace, view_search;
-Answer view_adapters, view_template, view_metadata, view_readme;
+View view_nodes, view_node, view_named_node, view_node_documentation, view_trace, view_search;
+View view_adapters, view_template, view_metadata, view_readme;
 
 /* domain.c */
-Answer view_concepts, view_concept, view_types, view_pools, view_domain;
+View view_concepts, view_concept, view_types, view_pools, view_domain;
 
 /* workflows.c */
-Answer view_workflows, view_workflow, view_named_workflow, view_composed_plan;
+View view_workflows, view_workflow, view_named_workflow, view_composed_plan;
 
 /* plans.c */
-Answer view_saved_plans, view_plan, view_plan_validation, view_plan_saving, view_fuzz_cases;
+View view_saved_plans, view_plan, view_plan_validation, view_plan_saving, view_fuzz_cases;
 
 /* execution.c */
-Answer view_execution;
+View view_execution;
 
 /* archives.c, difference.c, samples.c and failures.c */
-Answer view_archives, view_failed_archives, view_archive, view_archive_difference;
-Answer view_sample_response, view_failure;
+View view_archives, view_failed_archives, view_archive, view_archive_difference;
+View view_sample_response, view_failure;
 
 /* openapi.c */
-Answer view_operation, view_request_validation, view_request_example;
+View view_operation, view_request_validation, view_request_example;
 
 /* prompts.c */
-Answer view_testing_prompt, view_debugging_prompt;
+View view_testing_prompt, view_debugging_prompt;
 
 #endif

@@ -74,8 +74,10 @@ static bool add_outcome_line(Printout *printout, const BatchConsole *console, si
     Outcome outcome = tally_outcome(tally);
     const char *error = field_text(out->arena, tally_result(tally), "error");
     bool gives_error = console->mode == BATCH_QUIET
-                           ? outcome == OUTCOME_ERROR || outcome == OUTCOME_FAILED
-                           : console->mode == BATCH_PARALLEL && outcome == OUTCOME_ERROR;
+                           ? outcome == OUTCOME_ERROR || outcome == OUTCOME_FAILED ||
+                                 outcome == OUTCOME_INCONCLUSIVE
+                           : console->mode == BATCH_PARALLEL &&
+                                 (outcome == OUTCOME_ERROR || outcome == OUTCOME_INCONCLUSIVE);
     if (console->mode == BATCH_PARALLEL)
         buffer_format(out, "[%zu/%zu]  %s  ", console->ended, console->run_count, name);
     else

@@ -15,6 +15,7 @@
 #define WARNINGS_OF_A_KIND 4
 #define WARNING_LINES_SHOWN 10
 #define LEFTOVERS_SHOWN 20
+#define DIFFERENCES_SHOWN 5
 
 static void add_counts(Buffer *out, const char *separator, const NamedCounts *counts) {
     LIST_EACH (const NamedCount, entry, counts) {
@@ -258,6 +259,34 @@ void conclusions_add_findings(Printout *printout, const Tally *tally) {
         buffer_add_byte(&printout->lines, '\n');
     add_texts(printout, "warning: ", tally->fuzz_warnings);
     add_leftovers(printout, value_get(tally->ending, "leftovers"));
+}
+
+void conclusions_add_server(Printout *printout, const Tally *tally) {
+    Arena *arena = printout->lines.arena;
+    const Value *ending = tally->ending, *differences = value_get(ending, "differences");
+    size_t reads = (size_t)field_integer(ending, "readsCompared");
+    if (!value_get(ending, "leftAsFound"))
+        return;
+    if (!field_flag(ending, "leftAsFound"))
+        printout_line(printout, "Server: not left as found%s",
+                      value_get(ending, "leftovers") ? "; aat clean tries again" : "");
+    else if (reads > 0)
+        printout_line(printout, "Server: left as found, as far as %zu read%s show%s", reads,
+                      text_plural(reads), reads == 1 ? "s" : "");
+    else
+        printout_line(printout,
+                      "Server: left as found, as far as is known: no read could be compared");
+    VALUE_EACH_ITEM (harm, value_get(ending, "harm"))
+        printout_line(printout, "  %s did harm, %s, and was not sent again: %s",
+                      field_text(arena, harm, "operation"),
+                      field_flag(harm, "undone") ? "was undone" : "could not be undone",
+                      field_text(arena, harm, "reason"));
+    for (size_t i = 0; i < value_count(differences) && i < DIFFERENCES_SHOWN; i++)
+        printout_line(printout, "  %s",
+                      string_printable(arena, value_as_string(value_at(differences, i))));
+    if (value_count(differences) > DIFFERENCES_SHOWN)
+        printout_line(printout, "  ... and %zu more; --json and the archive list them all",
+                      value_count(differences) - DIFFERENCES_SHOWN);
 }
 
 static void add_issues(Printout *printout, const char *heading, const Value *issues) {

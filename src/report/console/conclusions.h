@@ -14,6 +14,9 @@ void conclusions_add_findings(Printout *printout, const Tally *tally);
 /* Just the causes and findings that fail the run. */
 void conclusions_add_failing_findings(Printout *printout, const Tally *tally);
 
+/* Whether a run from a spec left the server as it found it; nothing for any other run. */
+void conclusions_add_server(Printout *printout, const Tally *tally);
+
 void conclusions_add_known_issues(Printout *printout, const Tally *tally);
 void conclusions_add_saved_plans(Printout *printout, const Tally *tally);
 

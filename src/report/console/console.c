@@ -111,15 +111,32 @@ void console_show(Arena *scratch, Console *console, const Tally *tally, const Ev
     }
 }
 
-/* Returns false for the outcomes that show counts instead. */
+/* A run from a spec has no steps of the user's to count. */
+static void add_reach(Buffer *out, const Tally *tally) {
+    const Value *operations = value_get(tally->ending, "operations");
+    size_t reached = value_count(value_get(operations, "reached"));
+    size_t skipped = value_count(value_get(operations, "skipped"));
+    size_t all = reached + skipped + value_count(value_get(operations, "unreached"));
+    size_t cases = (size_t)field_integer(tally->ending, "casesTested");
+    buffer_format(out, " (reached %zu of %zu operation%s", reached, all, text_plural(all));
+    if (skipped > 0)
+        buffer_format(out, ", %zu skipped", skipped);
+    buffer_format(out, "; %zu case%s tested)", cases, text_plural(cases));
+}
+
+/* Returns false for the outcomes that show the count of steps instead. */
 static bool add_outcome_with_error(Printout *printout, const Tally *tally) {
     Outcome outcome = tally_outcome(tally);
+    bool has_error =
+        outcome == OUTCOME_FAILED || outcome == OUTCOME_ERROR || outcome == OUTCOME_INCONCLUSIVE;
+    bool has_reach = value_get(tally->ending, "casesTested") != NULL;
     printout_outcome(printout, outcome);
-    if (outcome != OUTCOME_FAILED && outcome != OUTCOME_ERROR)
-        return false;
-    buffer_format(&printout->lines, ": %s",
-                  field_text(printout->lines.arena, tally_result(tally), "error"));
-    return true;
+    if (has_error)
+        buffer_format(&printout->lines, ": %s",
+                      field_text(printout->lines.arena, tally_result(tally), "error"));
+    if (has_reach)
+        add_reach(&printout->lines, tally);
+    return has_error || has_reach;
 }
 
 void console_add_outcome(Printout *printout, const Tally *tally) {
@@ -149,6 +166,8 @@ void console_add_quiet_outcome(Printout *printout, const Tally *tally) {
     if (attempts > 1)
         buffer_format(out, " (%" PRId64 " attempts)", attempts);
     buffer_add_byte(out, '\n');
+    if (!field_flag(tally->ending, "leftAsFound"))
+        conclusions_add_server(printout, tally);
 }
 
 void console_add_summary(Printout *printout, const Tally *tally) {
@@ -157,5 +176,6 @@ void console_add_summary(Printout *printout, const Tally *tally) {
     if (tally->cases > 0)
         printout_line(printout, "Fuzz: %s", fuzz_counts_text(printout->lines.arena, tally));
     conclusions_add_findings(printout, tally);
+    conclusions_add_server(printout, tally);
     conclusions_add_known_issues(printout, tally);
 }

@@ -50,10 +50,10 @@ static DigestRun blank_run(const char *plan, Outcome outcome, const char *error)
 
 static void add_outcome(Digest *digest, Outcome outcome) {
     static const int weights[] = {[OUTCOME_STOPPED] = 1,
-                                  [OUTCOME_FAILED] = 2,
-                                  [OUTCOME_ERROR] = 3,
-                                  [OUTCOME_ABORTED] = 4,
-                                  [OUTCOME_SKIPPED] = 0};
+                                  [OUTCOME_INCONCLUSIVE] = 2,
+                                  [OUTCOME_FAILED] = 3,
+                                  [OUTCOME_ERROR] = 4,
+                                  [OUTCOME_ABORTED] = 5};
     if (weights[outcome] > weights[digest->outcome])
         digest->outcome = outcome;
 }

@@ -35,12 +35,6 @@ bool name_is_measure(Arena *arena, String name) {
                     "cents currency date time at version revision etag match");
 }
 
-bool name_is_secret(Arena *arena, String name) {
-    return has_word(arena, name,
-                    "password passwd passphrase secret token key apikey credential credentials pin "
-                    "signature session auth");
-}
-
 bool request_deletes(Arena *arena, const Request *request) {
     String path = string_slice(request->target, 0, string_find_byte(request->target, '?', 0));
     size_t slash = string_find_last_byte(path, '/');

@@ -12,9 +12,6 @@ bool name_is_reference(Arena *arena, String name, const SchemaView *view);
 /* It holds an amount or a time, which names no resource even if an earlier step gave it. */
 bool name_is_measure(Arena *arena, String name);
 
-/* It holds something that redaction looks for whole, so no case may be made from a part of it. */
-bool name_is_secret(Arena *arena, String name);
-
 /* By its method, or by the last segment of its path. */
 bool request_deletes(Arena *arena, const Request *request);
 

@@ -5,6 +5,7 @@
 #include "fuzz/families/vary/invent.h"
 #include "fuzz/families/vary/maker.h"
 #include "fuzz/families/vary/meaning.h"
+#include "model/credential_names.h"
 #include "openapi/pattern_sample.h"
 
 enum {
@@ -160,7 +161,7 @@ static void offer_near_misses(Maker *maker, bool has_known_format) {
     bool is_shaped = site->view.patterns.count > 0;
     bool is_real = site->is_sent || site->view.examples || site->view.default_value;
     if (own.length == 0 || has_known_format || !(is_shaped || is_real) ||
-        name_is_secret(arena, site->name) || !sample_is_harmless(site->base))
+        name_may_be_credential(site->name) || (site->input && site->input->secret) || !sample_is_harmless(site->base))
         return;
     CaseRank rank = is_shaped ? RANK_FIRST : RANK_SECOND;
     bool is_code = is_shaped || looks_like_code(own);

@@ -1,10 +1,12 @@
 #include "fuzz/families/vary/survey.h"
 
+#include "base/excerpt.h"
 #include "base/utf8.h"
 #include "data/number.h"
 #include "fuzz/families/vary/carriers.h"
 #include "fuzz/families/vary/describe.h"
 #include "fuzz/families/vary/meaning.h"
+#include "model/credential_names.h"
 #include "openapi/check.h"
 
 enum {
@@ -44,7 +46,7 @@ static void note_seen(Arena *arena, Survey *survey, String name, const Value *va
         note_seen(arena, survey, name, value_at(value, i));
     bool is_scalar = value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING);
     if (!is_scalar || value->text.length == 0 || value->text.length > SEEN_LENGTH_LIMIT ||
-        survey->seen.count >= SEEN_NAME_LIMIT || name_is_secret(arena, name))
+        survey->seen.count >= SEEN_NAME_LIMIT || name_may_be_credential(name))
         return;
     String key = seen_key(arena, name);
     if (!map_get(&survey->seen, key))
@@ -115,7 +117,7 @@ static Site child_of(Arena *arena, const Site *parent, SiteKind kind, String ste
                   .path = kind == SITE_BRANCH ? parent->path
                                               : patch_path_append(arena, parent->path, step),
                   .label = text_format(arena, "%s.%s", parent->label,
-                                       string_printable(arena, utf8_truncate(step, 64)))};
+                                       string_printable(arena, excerpt_of(step, 64)))};
 }
 
 static void add_member(Walk *walk, const Site *parent, String key, const Schema *schema,

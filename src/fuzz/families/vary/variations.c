@@ -1,3 +1,4 @@
+#include "base/excerpt.h"
 #include "base/utf8.h"
 #include "data/json.h"
 #include "fuzz/families/vary/invent.h"
@@ -61,7 +62,7 @@ static void offer_members(Maker *maker) {
     Arena *arena = maker->arena;
     const Value *members = maker->site->view.enumeration;
     for (size_t i = 0; i < members->count && i < MEMBER_LIMIT; i++) {
-        String text = utf8_truncate(value_to_text(arena, members->items[i]), 40);
+        String text = excerpt_of(value_to_text(arena, members->items[i]), 40);
         offer(maker, text_format(arena, "enum-%s", string_printable(arena, text)), VARIATION_NAMED,
               rank_after(RANK_FIRST, (unsigned)(i / LIKELY_MEMBERS)), members->items[i]);
     }

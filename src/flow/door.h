@@ -1,0 +1,17 @@
+/* door.h: tells an answer that stops a request at the door, and so says nothing of the operation,
+ * from one that the operation gave. Pure. */
+#ifndef AAT_FLOW_DOOR_H
+#define AAT_FLOW_DOOR_H
+
+#include "flow/result.h"
+
+Door attempt_door(const Attempt *attempt, const Operation *operation);
+
+/* A 2xx, or a redirect that the operation documents, with no refusal or login page in it. */
+bool attempt_was_carried_out(const Attempt *attempt, const Operation *operation);
+
+/* The usual ways to put a refusal in a 200, as `errorDetection` rules. Returns the one that the
+ * body matches, as JSON text; or NULL. */
+const char *body_refusal_rule(const Value *body);
+
+#endif

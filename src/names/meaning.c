@@ -1,0 +1,43 @@
+#include "names/meaning.h"
+
+#include "names/lexicon.h"
+#include "names/words.h"
+
+bool words_mean_id(const char *words) {
+    return words_use(words_last(words), ID_WORDS);
+}
+
+bool words_mean_key(const char *words) {
+    return words_use(words_last(words), KEY_WORDS " " UNIQUE_WORDS);
+}
+
+bool words_mean_person(const char *words) {
+    return words_use(words_last(words), PERSON_WORDS);
+}
+
+bool words_mean_state(const char *words) {
+    return words_use(words_last(words), STATE_WORDS);
+}
+
+bool words_mean_widening(const char *words) {
+    return words_use(words, WIDENING_WORDS);
+}
+
+bool words_mean_moving(const char *words) {
+    return words_use(words, MOVING_WORDS);
+}
+
+bool words_mean_command(const char *words) {
+    return words_use(words, COMMAND_WORDS) || words_contain(words, "log out") ||
+           words_contain(words, "sign out") || words_contain(words, "shut down") ||
+           words_contain(words, "step down");
+}
+
+bool words_mean_barrier(const char *words) {
+    return words_use(words, BARRIER_WORDS);
+}
+
+bool words_mean_login(const char *words) {
+    return words_use(words, LOGIN_WORDS) || words_contain(words, "log in") ||
+           words_contain(words, "sign in");
+}

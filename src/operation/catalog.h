@@ -1,0 +1,27 @@
+/* catalog.h: the operations of a spec, and which of them the flags let a run send. Pure. */
+#ifndef AAT_OPERATION_CATALOG_H
+#define AAT_OPERATION_CATALOG_H
+
+#include "operation/operation.h"
+
+typedef struct {
+    NameList include, exclude; /* operation IDs, tags and globs over "METHOD /path" */
+    bool read_only;
+    bool is_disposable; /* the server is thrown away afterwards, so no write is skipped */
+} Selector;
+
+typedef struct {
+    const OpenApi *spec;
+    Operations operations; /* in written order */
+    Map by_shape, by_noun; /* to Operations */
+    bool is_disposable;
+} Catalog;
+
+/* NULL if an entry of the selector matches nothing, or nothing is chosen. */
+const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,
+                              Error *error);
+
+/* The operation of that method and shape that may be sent, or NULL. */
+const Operation *catalog_find(const Catalog *catalog, const char *method, const char *shape);
+
+#endif

@@ -1,0 +1,31 @@
+#include "operation/operation.h"
+
+#include "names/lexicon.h"
+#include "names/words.h"
+#include "names/meaning.h"
+
+bool field_may_refer(const RequestField *field) {
+    bool is_listed = field->parent && field->parent->kind == FIELD_ARRAY;
+    return !schema_view(field->schema)->enumeration &&
+           (is_listed || strchr(field->words, ' ') || !words_mean_key(field->words));
+}
+
+bool operation_removes_subject(const Operation *operation) {
+    const RequestField *subject = operation->subject;
+    if (operation->effect != EFFECT_DELETE || !subject)
+        return false;
+    if (!subject->key)
+        return true;
+    const char *rest = operation->shape + strlen(subject->item);
+    return !*rest ||
+           word_rank(string_trim(string_of(rest + (*rest == '/'))), DELETE_VERBS) != NOT_FOUND;
+}
+
+bool operation_may_make(const Operation *operation) {
+    if (operation->effect != EFFECT_CHANGE)
+        return operation->effect == EFFECT_CREATE;
+    if (operation_ends_in_key(operation))
+        return !operation_has_method(operation, "PATCH");
+    return !operation_has_method(operation, "PATCH") && operation->keys.count > 0 &&
+           !words_use(operation->segment, CHANGE_VERBS);
+}

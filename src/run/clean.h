@@ -1,0 +1,25 @@
+/* clean.h: finishes the cleanup of an earlier run, from its ledger. */
+#ifndef AAT_RUN_CLEAN_H
+#define AAT_RUN_CLEAN_H
+
+#include "infer/access.h"
+#include "run/execute.h"
+
+/* The headings of a ledger's journal. They say where the run's requests went, and hold no secret.
+ */
+Value *clean_heading_of_spec(Arena *arena, const Session *session, const Access *access);
+Value *clean_heading_of_plan(Arena *arena, const Session *session, const PlanJob *job,
+                             const Flow *flow);
+
+typedef struct {
+    size_t removed;
+    const Value *leftovers; /* an array of lines, redacted; or NULL */
+} CleanResult;
+
+/* `directory` is the run's. The session must have no project. For a run of `aat fuzz`, `access` has
+ * the headers again and may have the URL; a plan's project is found by the session's options.
+ * Fails, with nothing sent, if the requests would not go where the run's went. */
+bool run_clean(Session *session, const Access *access, const char *directory, CleanResult *result,
+               Error *error);
+
+#endif
