@@ -104,7 +104,7 @@ static void check_door(Sender *sender, Client *client) {
     const FuzzHost *host = target->fuzzer->host;
     Tested *tested = target->fuzzer->tested;
     /* A server that is busy gets no extra request, unless the run itself may be the reason. */
-    if (tested->streak_tested == 0 && tested->unsent == 0 && !host->recover)
+    if (!tested->streak_has_refusal && !host->recover)
         return;
     Lane lane = lane_create(&sender->session, client, true);
     Trial trial = {.arena = lane.retired,

@@ -3,7 +3,7 @@
 /* The checks come after this many, and then after twice as many each time. */
 enum { FIRST_CHECK = 8 };
 /* A server that has throttled this many in a row is not going to stop. */
-enum { HOPELESS_STREAK = 200 };
+enum { HOPELESS_STREAK = 32 };
 
 void tested_count(Tested *tested, CaseFate fate, Door door, bool is_own_credential) {
     tested->tested += fate == CASE_ANSWERED;
@@ -15,8 +15,10 @@ void tested_count(Tested *tested, CaseFate fate, Door door, bool is_own_credenti
     if (door != DOOR_PASSED) {
         tested->streak++;
         tested->streak_tested += fate == CASE_ANSWERED;
+        tested->streak_has_refusal |= door != DOOR_THROTTLED;
     } else if (fate == CASE_ANSWERED) {
         tested->streak = tested->streak_tested = 0;
+        tested->streak_has_refusal = false;
     }
 }
 

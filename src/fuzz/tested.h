@@ -11,6 +11,7 @@ typedef struct {
     /* The latest cases, all of which were stopped at the door; and those of them that count as
      * tested, since a refusal may be about the case. */
     size_t streak, streak_tested;
+    bool streak_has_refusal; /* of the credential, and not only of the pace */
     const char *lockout; /* what the plain request got once the credential had stopped working */
 } Tested;
 

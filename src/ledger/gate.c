@@ -69,14 +69,25 @@ static bool takes_numbers(Gate *gate, const RequestField *field) {
             number_is_decimal(value_spelling(value_get(gate->proposal->planned, field->input))));
 }
 
+/* The plan changes that very thing, so a case may name it once more. */
+static bool is_planned_subject(Gate *gate, String text) {
+    const RequestField *subject = gate->operation->subject;
+
+    return subject && gate->operation->is_users && gate->proposal->unedited &&
+           is_text(gate->arena, readings_find(unedited_readings(gate), subject), text) &&
+           !hash_table_get(&gate->ledger->doubted, string_hash(text));
+}
+
 static bool reference_is_safe(Gate *gate, const Reading *reading, String text) {
     const RequestField *field = reading->field;
     if (text_is_blank(text))
         return !field || !field->key;
     /* A plan has no search behind it that would have shown what -1 or 1.5 mean here. */
- bool cannot_exist = !id_is_guessable(text, takes_numbers(gate, field)) && (!gate->operation->is_users || text_is_unguessable(text)) &&
+    bool cannot_exist = !id_is_guessable(text, takes_numbers(gate, field)) &&
+                        (!gate->operation->is_users || text_is_unguessable(text)) &&
                         !(text_is_unguessable(text) && has_seen(gate->ledger, "", text, 0));
-    return cannot_exist || is_ours(gate, reading, text) || is_permitted(gate, reading, text);
+    return cannot_exist || is_ours(gate, reading, text) || is_permitted(gate, reading, text) ||
+           is_planned_subject(gate, text);
 }
 
 /* A rename can land on an older thing's name just as a create can. */
@@ -89,10 +100,12 @@ static bool renames(const Operation *operation, const RequestField *field) {
 
 /* If the name that was sent is all that the run knows the thing by, a delete by a common name could
  * not tell it from an older one. */
-static bool addresses_what_it_makes(Ledger *ledger, const Operation *operation, const RequestField *field) {
+static bool addresses_what_it_makes(Ledger *ledger, const Operation *operation,
+                                    const RequestField *field) {
     const OperationRecord *record = operation_record(ledger, operation);
     LIST_EACH (IdSource *const, source, &record->sources)
-        if ((*source)->locator.kind == LOCATOR_SENT && text_equal((*source)->locator.text, field->input))
+        if ((*source)->locator.kind == LOCATOR_SENT &&
+            text_equal((*source)->locator.text, field->input))
             return !field->is_reference;
     return false;
 }
@@ -101,8 +114,8 @@ bool guards_key(Ledger *ledger, const Operation *operation, const RequestField *
     const FieldRecord *record = map_get_pointer(&ledger->fields, field);
     const SchemaView *view = schema_view(field->schema);
     if (addresses_what_it_makes(ledger, operation, field))
- return true;
- if (record && record->key != KEY_BY_NAME)
+        return true;
+    if (record && record->key != KEY_BY_NAME)
         return record->key == KEY_YES;
     if (operation->is_users || field->is_reference || view->enumeration ||
         !(view->types & SCHEMA_STRING) || field->depth == 0 ||
@@ -123,9 +136,9 @@ bool guards_key(Ledger *ledger, const Operation *operation, const RequestField *
 
 static bool key_is_safe(Gate *gate, const Reading *reading, String text) {
     const FieldRecord *record = map_get_pointer(&gate->ledger->fields, reading->field);
- /* Where an older row would be returned or overwritten, even one with no name counts. */
- bool is_nameless = record && record->key == KEY_YES && key_hash(text) == key_hash(STRING(""));
- bool is_free = !key_is_guessable(text) && !is_nameless &&
+    /* Where an older row would be returned or overwritten, even one with no name counts. */
+    bool is_nameless = record && record->key == KEY_YES && key_hash(text) == key_hash(STRING(""));
+    bool is_free = !key_is_guessable(text) && !is_nameless &&
                    !(text_is_unguessable(text) && has_seen(gate->ledger, "", text, 0));
     return is_free || is_ours(gate, reading, text) || is_permitted(gate, reading, text);
 }
@@ -159,15 +172,17 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
     }
     const FieldRecord *record = map_get_pointer(&gate->ledger->fields, field);
     if (field_value_widens(gate->arena, gate->operation, field, reading->value) ||
-        (field->may_widen && !(record && record->is_harmless_switch) && field_is_switched_on(gate->arena, field, reading->value)))
+        (field->may_widen && !(record && record->is_harmless_switch) &&
+         field_is_switched_on(gate->arena, field, reading->value)))
         return is_permitted(gate, reading, text);
     if (field->is_reference || (record && record->sources.count > 0))
         return reference_is_safe(gate, reading, text);
     /* A name inside a resource of the run's own can only clash with the run's own. */
     if (!is_inside && guards_key(gate->ledger, gate->operation, field))
         return key_is_safe(gate, reading, text);
-    bool names_older = (field->names_kind && has_seen(gate->ledger, kind_of(gate, field), text, 0)) ||
-                       (field_may_refer(field) && has_seen(gate->ledger, ANY_KIND, text, 0));
+    bool names_older =
+        (field->names_kind && has_seen(gate->ledger, kind_of(gate, field), text, 0)) ||
+        (field_may_refer(field) && has_seen(gate->ledger, ANY_KIND, text, 0));
     return !names_older || is_ours(gate, reading, text) || is_permitted(gate, reading, text);
 }
 

@@ -107,6 +107,7 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
 
 static void announce(const SpecRun *run, const Reporter *reporter) {
     Value *metadata = value_object(run->arena);
+    value_add_string(run->arena, metadata, "title", string_trim(run->catalog->spec->title));
     value_add_text(run->arena, metadata, "environment", ACCESS_ENVIRONMENT);
     value_add_text(run->arena, metadata, "oasValidation", oas_mode_name(OAS_MODE_AUTO));
     value_add(run->arena, metadata, "seed", value_unsigned(run->arena, run->session->options.seed));

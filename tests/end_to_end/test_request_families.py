@@ -31,7 +31,7 @@ def test_fields_that_the_template_never_sends_arrive_in_their_style(aat, project
     server.default = Reply(200, {})
     pay = {"oneOf": [record("card", card=STRING), record("coins", coins={"enum": [5]})]}
     link(project, "POST", "/orders", operation(
-        "it", parameter("ids", "query", array({"enum": [7]}), explode=False),
+        "it", parameter("sizes", "query", array({"enum": [7]}), explode=False),
         parameter("X-Rush", "header", {"type": "boolean"}),
         parameter("theme", "cookie", {"enum": ["dark"]}),
         body=record("n", n={**INTEGER, "maximum": 9007199254740993}, pay=pay)),
@@ -42,7 +42,7 @@ def test_fields_that_the_template_never_sends_arrive_in_their_style(aat, project
     bodies = {request.body for request in server.requests}
     assert b'{ "n" : 9007199254740993, "price": 19.90 }' in bodies
     assert b'{ "n" : 1, "price": 19.90,"pay":{"coins":5} }' in bodies
-    assert "POST /orders?ids=7%2C7" in server.lines
+    assert "POST /orders?sizes=7%2C7" in server.lines
     assert {"true", "false"} < {request.header("X-Rush") for request in server.requests}
     assert "theme=dark" in {request.header("Cookie") for request in server.requests}
     assert cases["fields.body.n.at-max"]["mode"] == "positive"

@@ -243,7 +243,7 @@ def test_a_delete_that_crashes_over_children_is_one_cause_and_one_that_refuses_i
 
     flags = "--fuzz-case sequence.after-cleanup-board"
     tracker.plant("dropBoard", lambda call: has_cards(call) and 409)
-    assert tracker.fuzz("edit,close", "sequence", flags).json["causes"] == []
+    assert tracker.fuzz("edit,close", "sequence", flags, exit=2).json["causes"] == []
 
     tracker.plant("dropBoard", lambda call: has_cards(call) and crash("foreign key"))
     [cause] = causes(tracker.fuzz("edit,close", "sequence", flags, exit=1))

@@ -145,7 +145,7 @@ def test_the_plans_of_a_batch_share_the_budget(tracker):
     batch = tracker.aat("run batch --json --fuzz edit --fuzz-with fields --fuzz-requests 60",
                         exit=0)
 
-    assert [run["step_count"] - len(STEPS) for run in batch.json["runs"]] == [30, 30]
+    assert [run["step_count"] - len(STEPS) for run in batch.json["runs"]] == [15, 15]
 
 
 def test_with_very_many_targets_the_run_says_how_many_the_budget_never_reached(tracker):

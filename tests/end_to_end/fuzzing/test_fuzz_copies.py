@@ -155,7 +155,7 @@ def test_a_failed_copy_is_shown_with_its_case_and_the_run_carries_on(desk):
 def test_three_failed_setups_in_a_row_end_the_target(desk):
     for loan in (2, 3, 5, 6, 7):
         desk.answer(f"open L{loan}", 409)
-    run = desk.fuzz(flags="--fuzz-scope isolated")
+    run = desk.fuzz(flags="--fuzz-scope isolated", exit=2)
     assert desk.after_plan == ["open L2", "open L3", "open L4", "renew L4 0", "open L5", "open L6",
                                "open L7"]
     lines = summary(run)
@@ -167,7 +167,7 @@ def test_three_failed_setups_in_a_row_end_the_target(desk):
 def test_a_copy_keeps_its_assertions_and_is_still_cleaned_up(desk):
     first = [{"type": "fieldEquals", "path": "loanId", "value": "L1"}]
     desk.plan(["list", {"node": "open", "assertions": first}, "renew", "finish"])
-    assert findings(desk.fuzz("at-min")) == {"days.at-min": "not-sent"}
+    assert findings(desk.fuzz("at-min", exit=2)) == {"days.at-min": "not-sent"}
     assert desk.trace[-3:] == ["open L2", "close L2", "close L1"]
 
 

@@ -142,7 +142,7 @@ def test_a_case_retries_only_a_rate_limit_that_its_target_would(desk, retry, sen
 
 def test_a_case_does_not_retry_without_a_retry_block(desk):
     desk.answer_days(0, BUSY)
-    run = desk.fuzz("below-min")
+    run = desk.fuzz("below-min", exit=2)
     assert desk.after_plan == ["open L2", "renew L2 0"]
     assert re.search("warning: .*renew", run.output), "every case was throttled"
 
@@ -159,7 +159,7 @@ def test_a_case_drops_its_target_s_assertions_and_repeat(desk):
 def test_refusing_every_case_alike_is_warned_of(desk):
     for loan in range(2, 9):
         desk.answer(f"renew L{loan}", 403)
-    assert re.search("warning: .*403", desk.fuzz().output)
+    assert re.search("warning: .*403", desk.fuzz(exit=2).output)
 
 
 def test_a_server_that_dies_stops_the_fuzzing_and_its_last_case_is_named(desk):
