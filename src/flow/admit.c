@@ -14,7 +14,7 @@ static const Request *build_unedited(void *state) {
     plain.result = &result;
     plain.expressions.state = &plain;
     if (result.inputs || resolve_inputs(&plain, &ignored))
-        request_build(&plain, result.inputs, (Header){0}, &result.last, &ignored);
+        request_build(&plain, result.inputs, &(Credential){0}, &result.last, &ignored);
     return result.last.request;
 }
 

@@ -99,13 +99,24 @@ static bool check_routes(const Flow *flow, const Steps *steps, Error *error) {
     return true;
 }
 
+static bool log_in(const Flow *flow, Client *client, Identity identity, Error *error) {
+    Credential credential;
+    return credentials_get(error->arena, flow->connection->credentials, client, &identity, 0,
+                           &credential, error);
+}
+
 static bool authenticate(const Flow *flow, Client *client, const Steps *steps, Error *error) {
-    Header header;
     LIST_EACH (const Step, step, steps)
-        if (!credentials_header(error->arena, flow->connection->credentials, client,
-                                flow_route(flow, step->node)->auth, 0, &header, error))
+        if (!log_in(flow, client, route_identity(flow_route(flow, step->node)), error))
             return false;
     return true;
+}
+
+bool flow_authenticate_other(const Flow *flow, Client *client, Error *error) {
+    size_t first = error->problems.count;
+    return log_in(flow, client, environment_other_user(flow->instance->project->environment),
+                  error) ||
+           error_wrap(error, first, NO_LOCATION, "otherAuth");
 }
 
 bool flow_prepare(const Flow *flow, Client *client, Error *error) {

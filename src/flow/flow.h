@@ -56,6 +56,9 @@ const Operation *flow_operation(const Flow *flow, const Node *node);
 /* Checks the routes of the plan's steps, and authenticates on them, before anything is sent. */
 bool flow_prepare(const Flow *flow, Client *client, Error *error);
 
+/* The same for the second user, if there is one. For a run that will need it. */
+bool flow_authenticate_other(const Flow *flow, Client *client, Error *error);
+
 /* Notes that the seed decided something, so that the run prints it. */
 void flow_note_seed_used(const Flow *flow);
 bool flow_seed_was_used(const Flow *flow);

@@ -7,10 +7,10 @@
 
 #define WRONG_SECRET "aat-fuzz-wrong-credential"
 
-const Auth *request_auth(const StepContext *context) {
+Identity request_identity(const StepContext *context) {
     if (context->options->auth == CASE_AUTH_OTHER)
-        return context->flow->instance->project->environment->other_auth;
-    return context->route->auth;
+        return environment_other_user(context->flow->instance->project->environment);
+    return route_identity(context->route);
 }
 
 /* Credentials also arrive as plain headers of an environment or a template. A template's header of
@@ -75,23 +75,36 @@ static void replace_url_credentials(const StepContext *context, Request *request
     request->fixed_query = query_with_other_credentials(context, request->fixed_query);
 }
 
-static void replace_credentials(const StepContext *context, Request *request, Header other) {
+static void replace_query_key(const StepContext *context, Request *request) {
+    const Auth *auth = context->route->auth;
+    if (!auth || !auth->query_name)
+        return;
+    Header wrong = {string_of(auth->query_name), STRING(WRONG_SECRET)};
+    request_remove_parameter(context->arena, request, wrong.name);
+    if (context->options->auth == CASE_AUTH_WRONG)
+        credential_apply(context->arena, &(Credential){.parameters = {.items = &wrong, .count = 1}},
+                         request);
+}
+
+/* `credential` is the second user's for CASE_AUTH_OTHER, and otherwise the step's own. */
+static void replace_credentials(const StepContext *context, Request *request,
+                                const Credential *credential) {
     Arena *arena = context->arena;
     Headers kept = {0};
     LIST_EACH (const Header, header, &request->headers) {
-        if (!is_credential(context, header->name))
+        if (!is_credential(context, header->name) &&
+            !headers_find(&credential->headers, header->name))
             LIST_PUSH(arena, &kept, *header);
         else if (context->options->auth == CASE_AUTH_WRONG)
             LIST_PUSH(arena, &kept, (Header){header->name, wrong_credential(arena, header)});
     }
-    if (context->options->auth == CASE_AUTH_OTHER && other.name.length > 0) {
-        if (request->protocol == PROTOCOL_GRPC)
-            other.name = string_lower(arena, other.name);
-        headers_set(arena, &kept, other.name, other.value);
-    }
     request->headers = kept;
-    if (request->protocol == PROTOCOL_HTTP)
+    if (request->protocol == PROTOCOL_HTTP) {
         replace_url_credentials(context, request);
+        replace_query_key(context, request);
+    }
+    if (context->options->auth == CASE_AUTH_OTHER)
+        credential_apply(arena, credential, request);
 }
 
 static bool query_has(String query, String name) {
@@ -158,7 +171,7 @@ static bool forces_number_or_boolean(const StepContext *context) {
                      input->type->kind == TYPE_MONEY || input->type->kind == TYPE_BOOLEAN);
 }
 
-bool request_build(const StepContext *context, const Value *inputs, Header credential,
+bool request_build(const StepContext *context, const Value *inputs, const Credential *credential,
                    Attempt *attempt, Error *error) {
     Arena *arena = context->arena;
     const Route *route = context->route;
@@ -171,10 +184,7 @@ bool request_build(const StepContext *context, const Value *inputs, Header crede
     if (!route_check(route, node->name, node->template->protocol, error))
         return false;
 
-    Headers stronger = headers_copy(arena, &route->stronger);
-    if (credential.name.length > 0 && options->auth != CASE_AUTH_OTHER)
-        headers_set(arena, &stronger, credential.name, credential.value);
-    OuterHeaders outer = {.weaker = &route->weaker, .stronger = &stronger};
+    OuterHeaders outer = {.weaker = &route->weaker, .stronger = &route->stronger};
     Request *request = forces_number_or_boolean(context)
                            ? template_render_mistyped(arena, node->template, inputs,
                                                       options->forced_input, outer, error)
@@ -185,10 +195,15 @@ bool request_build(const StepContext *context, const Value *inputs, Header crede
         request->body = context->step->raw_body;
     add_fixed_query(context, request);
     apply_route(context, request, attempt);
+    if (options->auth != CASE_AUTH_OTHER)
+        credential_apply(arena, credential, request);
     if (options->auth != CASE_AUTH_OWN)
         replace_credentials(context, request, credential);
     if (options->patches && !patches_apply(arena, options->patches, request, error))
         return false;
+    /* A length that was written for the template's body does not hold for another. */
+    if (options->as_case || context->step->raw_body.length > 0)
+        headers_remove(&request->headers, STRING("Content-Length"));
     attempt->request = request;
     return true;
 }

@@ -5,12 +5,11 @@
 
 #include "flow/context.h"
 
-/* The auth block whose credential the step carries, or NULL. */
-const Auth *request_auth(const StepContext *context);
+/* Whose credential the step needs. */
+Identity request_identity(const StepContext *context);
 
-/* `credential` has an empty name if there is none. Sets the attempt's `request` and `original_url`.
- */
-bool request_build(const StepContext *context, const Value *inputs, Header credential,
+/* Sets the attempt's `request` and `original_url`. */
+bool request_build(const StepContext *context, const Value *inputs, const Credential *credential,
                    Attempt *attempt, Error *error);
 
 #endif

@@ -27,16 +27,16 @@ bool attempt_pause(const StepContext *context, Attempt *attempt, Duration durati
 }
 
 /* Builds the request, or says in the attempt why there is none. */
-static bool prepare(const StepContext *context, const Value *inputs, Header *credential,
+static bool prepare(const StepContext *context, const Value *inputs, Credential *credential,
                     Attempt *attempt) {
     const StepOptions *options = context->options;
     Error error = {.arena = context->arena};
-    if (!credentials_header(context->arena, context->flow->connection->credentials, context->client,
-                            request_auth(context), options->tolerated_interrupts, credential,
-                            &error)) {
+    Identity identity = request_identity(context);
+    if (!credentials_get(context->arena, context->flow->connection->credentials, context->client,
+                         &identity, options->tolerated_interrupts, credential, &error)) {
         attempt_not_sent(attempt, error_message(context->arena, &error));
         attempt->category = CATEGORY_AUTH;
-    } else if (!request_build(context, inputs, *credential, attempt, &error)) {
+    } else if (!request_build(context, inputs, credential, attempt, &error)) {
         attempt_not_sent(attempt, error_message(context->arena, &error));
     }
     if (interrupt_count() > options->tolerated_interrupts)
@@ -58,7 +58,7 @@ static unsigned final_redirects(const Step *step) {
     return statuses;
 }
 
-static void transmit(const StepContext *context, Header credential, Attempt *attempt) {
+static void transmit(const StepContext *context, const Credential *credential, Attempt *attempt) {
     const StepOptions *options = context->options;
     SendOptions send = {.purpose = options->as_case ? SEND_CASE : SEND_STEP,
                         .tolerated_interrupts = options->tolerated_interrupts,
@@ -68,9 +68,10 @@ static void transmit(const StepContext *context, Header credential, Attempt *att
         Duration left = options->deadline - clock_monotonic();
         send.timeout = left > MILLISECOND ? left : MILLISECOND;
     }
-    if (credential.name.length > 0)
-        LIST_PUSH(context->arena, &send.credential_headers,
-                  auth_header_name(request_auth(context)));
+    LIST_EACH (const Header, header, &credential->headers) {
+        const char *name = string_to_text(context->arena, header->name);
+        LIST_PUSH(context->arena, &send.credential_headers, name);
+    }
     Exchange exchange = client_send(context->arena, context->client, attempt->request, &send);
     context->result->requests += wire_failure_was_sent(exchange.failure);
     attempt->response = exchange.response;
@@ -79,25 +80,40 @@ static void transmit(const StepContext *context, Header credential, Attempt *att
     attempt->error = exchange.response ? NULL : exchange.reason;
 }
 
-/* Only an answer to the real credential says anything about its token. */
-static bool token_was_renewed(const StepContext *context, Header credential,
+/* A step that takes any 4xx is about something else, and a 401 would pass it untested. */
+static bool expects_refusal(const ExpectFailure *expected, const Response *response) {
+    return expected &&
+           status_patterns_match(&expected->statuses, response->status, response->grpc_code) &&
+           !status_patterns_match(&expected->statuses, 400, NULL);
+}
+
+/* Only an answer to the real credential says anything about its session. */
+static bool session_has_ended(const StepContext *context, const Credential *credential,
                               const Attempt *attempt) {
-    const Header *sent = headers_find(&attempt->request->headers, credential.name);
-    return attempt->response && sent && string_equal(sent->value, credential.value) &&
-           credentials_note_status(context->flow->connection->credentials, request_auth(context),
-                                   credential, attempt->response->status);
+    const Response *response = attempt->response;
+    CaseAuth whose = context->options->auth;
+    if (!response || !credential->session || whose == CASE_AUTH_NONE || whose == CASE_AUTH_WRONG ||
+        !credential_is_intact(context->arena, credential, attempt->request))
+        return false;
+    const ExpectFailure *expected = context->result->expect_failure;
+    CredentialAnswer answer = {.response = response,
+                               .operation = context->step->node->name,
+                               .is_case = context->options->as_case,
+                               .is_expected = expects_refusal(expected, response)};
+    return credentials_note_answer(context->flow->connection->credentials,
+                                   request_identity(context).auth, credential, &answer);
 }
 
 static Attempt send_once(const StepContext *context, const Value *inputs) {
     for (int turn = 0;; turn++) {
-        Header credential = {0};
+        Credential credential = {0};
         Attempt attempt = {0};
         Passage passage;
         if (!prepare(context, inputs, &credential, &attempt) ||
             !admit_request(context, inputs, &attempt, &passage))
             return attempt;
-        transmit(context, credential, &attempt);
-        bool is_final = !token_was_renewed(context, credential, &attempt) || turn > 0;
+        transmit(context, &credential, &attempt);
+        bool is_final = !session_has_ended(context, &credential, &attempt) || turn > 0;
         if (attempt.response)
             response_read(context, inputs, &attempt);
         admit_conclude(&passage, &attempt);

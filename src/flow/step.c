@@ -168,7 +168,7 @@ StepResult *step_preview(Arena *arena, const Flow *flow, const Scope *scope, con
                          const StepOptions *options) {
     StepContext context = {arena, flow, NULL, scope, step, options};
     Error error = {.arena = arena};
-    if (begin(&context) && !request_build(&context, context.result->inputs, (Header){0},
+    if (begin(&context) && !request_build(&context, context.result->inputs, &(Credential){0},
                                           &context.result->last, &error))
         attempt_not_sent(&context.result->last, error_message(arena, &error));
     return context.result;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/encoding.h"
+
 const SecretReference *auth_credential(const Auth *auth, const char *name) {
     LIST_EACH (const SecretReference, reference, &auth->credentials)
         if (text_equal(reference->name, name))
@@ -35,10 +37,17 @@ bool secrets_are_set(const SecretReferences *references, Error *error) {
     return all_set;
 }
 
+String basic_authorization(Arena *arena, String user, String password) {
+    String pair = string_concat(arena, string_concat(arena, user, STRING(":")), password);
+    return string_concat(arena, STRING("Basic "), base64_encode(arena, pair));
+}
+
 const char *auth_header_name(const Auth *auth) {
-    if (!auth || auth->type == AUTH_NONE)
+    if (!auth || auth->type == AUTH_NONE || auth->query_name)
         return NULL;
-    return auth->type == AUTH_API_KEY ? auth->header_name : "Authorization";
+    if (auth->cookie_name || auth->is_cookie_session)
+        return "Cookie";
+    return auth->header_name ? auth->header_name : "Authorization";
 }
 
 Value *secret_variable_encode(Arena *arena, const char *variable) {

@@ -131,6 +131,14 @@ void secrets_add_url(const Secrets *secrets, String url) {
     arena_destroy(scratch);
 }
 
+static void add_basic_auth(const Secrets *secrets, const Auth *auth) {
+    Arena *scratch = arena_create();
+    String user = string_of(secret_read(auth_credential(auth, "username"), NULL));
+    String password = string_of(secret_read(auth_credential(auth, "password"), NULL));
+    secrets_add_credential(secrets, SECRET_GIVEN, basic_authorization(scratch, user, password));
+    arena_destroy(scratch);
+}
+
 void secrets_add_auth(const Secrets *secrets, const Auth *auth) {
     if (!auth)
         return;
@@ -140,6 +148,8 @@ void secrets_add_auth(const Secrets *secrets, const Auth *auth) {
     LIST_EACH (const Header, parameter, &auth->extra_params)
         if (name_may_be_credential(parameter->name))
             secrets_add(secrets, SECRET_GIVEN, parameter->value);
+    if (auth->type == AUTH_BASIC)
+        add_basic_auth(secrets, auth);
     secrets_add_url(secrets, string_of(auth->token_url));
     if (auth_header_name(auth))
         secrets_add(secrets, SECRET_HEADER_NAME, string_of(auth_header_name(auth)));

@@ -1,7 +1,9 @@
 /* The `auth` block of environments, overrides, overlays and plans. */
 #include "project/environment_block.h"
+#include "project/login_block.h"
 
-static const char *const type_names[] = {"none", "apikey", "bearer", "oauth2", NULL};
+static const char *const type_names[] = {"none",  "apikey", "bearer", "oauth2",
+                                         "basic", "login",  NULL};
 
 static const Shape secret_shape = SHAPE(SecretReference, "a secret reference",
                                         {"source", decode_text, offsetof(SecretReference, source)},
@@ -84,13 +86,40 @@ static void require_credential(Decoder *decoder, const Auth *auth, const char *n
             text_format(decoder->arena, "credentials.%s", name));
 }
 
+static void check_place(Decoder *decoder, const Value *value, Auth *auth) {
+    const char *const keys[] = {"valuePrefix", "queryName", "cookieName", "headerName"};
+    const char *const given[] = {auth->value_prefix, auth->query_name, auth->cookie_name,
+                                 auth->header_name};
+    bool is_login = auth->type == AUTH_LOGIN;
+    if (auth->type == AUTH_API_KEY || (is_login && !auth->is_cookie_session)) {
+        if (!!auth->header_name + !!auth->query_name + !!auth->cookie_name > 1)
+            error_set(decoder->error, auth->location,
+                      "give only one of headerName, queryName and cookieName");
+        return;
+    }
+    /* AAT lets the other types have a headerName, and ignores it. */
+    for (size_t i = 0; i < COUNT_OF(keys) - !is_login; i++)
+        if (given[i])
+            error_set(decoder->error, decode_key_location(value, keys[i]), "%s goes only with %s",
+                      keys[i], is_login ? "a token" : "apikey auth or a login");
+    auth->header_name = NULL;
+}
+
 static void finish_auth(Decoder *decoder, const Value *value, void *target) {
-    const Auth *auth = target;
+    Auth *auth = target;
+    login_block_decode(decoder, value, auth);
     switch (auth->type) {
     case AUTH_NONE:
+    case AUTH_LOGIN:
+    case AUTH_COMMAND:
+        break;
+    case AUTH_BASIC:
+        require_credential(decoder, auth, "username");
+        require_credential(decoder, auth, "password");
         break;
     case AUTH_API_KEY:
-        require(decoder, auth, auth->header_name, "headerName");
+        if (!auth->query_name && !auth->cookie_name)
+            require(decoder, auth, auth->header_name, "headerName, queryName or cookieName");
         require_credential(decoder, auth, "key");
         break;
     case AUTH_BEARER:
@@ -106,20 +135,28 @@ static void finish_auth(Decoder *decoder, const Value *value, void *target) {
         }
         break;
     }
-    if (auth->value_prefix && auth->type != AUTH_API_KEY)
-        error_set(decoder->error, decode_key_location(value, "valuePrefix"),
-                  "valuePrefix goes only with apikey auth");
+    check_place(decoder, value, auth);
 }
 
-static const Shape auth_shape = SHAPE_FINISHED(
-    Auth, "an auth block", finish_auth,
-    {"type", decode_choice, offsetof(Auth, type), .detail = type_names},
-    {"credentials", decode_credentials, 0},
-    {"headerName", decode_filled_text, offsetof(Auth, header_name)},
-    {"valuePrefix", decode_filled_text, offsetof(Auth, value_prefix)},
-    {"tokenUrl", decode_filled_text, offsetof(Auth, token_url)},
-    {"grantType", decode_filled_text, offsetof(Auth, grant_type)},
-    {"extraParams", decode_headers, offsetof(Auth, extra_params)}, FIELD_LOCATION(Auth, location));
+/* login_block_decode reads these keys, once the type and the credentials are known. */
+static bool decode_later(Decoder *decoder, const Value *value, void *target) {
+    (void)decoder, (void)value, (void)target;
+    return true;
+}
+
+static const Shape auth_shape =
+    SHAPE_FINISHED(Auth, "an auth block", finish_auth,
+                   {"type", decode_choice, offsetof(Auth, type), .detail = type_names},
+                   {"credentials", decode_credentials, 0},
+                   {"headerName", decode_filled_text, offsetof(Auth, header_name)},
+                   {"queryName", decode_filled_text, offsetof(Auth, query_name)},
+                   {"cookieName", decode_filled_text, offsetof(Auth, cookie_name)},
+                   {"valuePrefix", decode_filled_text, offsetof(Auth, value_prefix)},
+                   {"tokenUrl", decode_filled_text, offsetof(Auth, token_url)},
+                   {"grantType", decode_filled_text, offsetof(Auth, grant_type)},
+                   {"extraParams", decode_headers, offsetof(Auth, extra_params)},
+                   {"request", decode_later}, {"baseUrl", decode_later}, {"token", decode_later},
+                   {"csrf", decode_later}, FIELD_LOCATION(Auth, location));
 
 bool decode_auth(Decoder *decoder, const Value *value, void *target) {
     Auth *auth = ARENA_NEW(decoder->arena, Auth);
@@ -127,6 +164,7 @@ bool decode_auth(Decoder *decoder, const Value *value, void *target) {
     size_t first = decoder->error->problems.count;
     bool good = decode_shape(decoder, value, &auth_shape, auth);
     withhold_lines(decoder, first, value_get(value, "credentials"));
+    withhold_lines(decoder, first, value_get(value, "request"));
     return good;
 }
 
@@ -149,10 +187,13 @@ Value *auth_encode(Arena *arena, const Auth *auth) {
     Value *object = value_object(arena);
     value_add_text(arena, object, "type", type_names[auth->type]);
     value_add_text(arena, object, "headerName", auth->header_name);
+    value_add_text(arena, object, "queryName", auth->query_name);
+    value_add_text(arena, object, "cookieName", auth->cookie_name);
     value_add_text(arena, object, "valuePrefix", auth->value_prefix);
     value_add_text(arena, object, "tokenUrl", auth->token_url);
     value_add_text(arena, object, "grantType", auth->grant_type);
     value_add(arena, object, "credentials", credentials->count ? credentials : NULL);
     value_add(arena, object, "extraParams", parameters->count ? parameters : NULL);
+    login_block_encode(arena, auth, object);
     return object;
 }

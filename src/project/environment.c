@@ -109,6 +109,13 @@ const Auth *environment_run_auth(const Environment *environment, const Auth *pla
     return plan_auth ? plan_auth : auth;
 }
 
+Identity environment_other_user(const Environment *environment) {
+    return (Identity){.auth = environment->other_auth,
+                      .base_url = string_of(environment->base_url),
+                      .query = environment->query,
+                      .headers = &environment->headers};
+}
+
 static void add_overrides(const Secrets *secrets, const Overrides *overrides) {
     LIST_EACH (const Override, override, overrides) {
         secrets_add_auth(secrets, override->auth);

@@ -92,6 +92,9 @@ const char *environment_value(const Environment *environment, const char *key);
  * NULL if none has any. */
 const Auth *environment_run_auth(const Environment *environment, const Auth *plan_auth);
 
+/* The second user, whose `auth` is NULL if there is none. Borrows from `environment`. */
+Identity environment_other_user(const Environment *environment);
+
 /* Adds the secrets of every auth block, header and URL that a run could use. */
 void secrets_add_environment(const Secrets *secrets, const Environment *environment);
 

@@ -22,7 +22,7 @@ bool oas_mode_parse(const char *name, OasMode *mode) {
     return false;
 }
 
-static bool decode_base_url(Decoder *decoder, const Value *value, void *target) {
+bool decode_base_url(Decoder *decoder, const Value *value, void *target) {
     const char **url = target;
     Address address;
     return decode_filled_text(decoder, value, url) &&

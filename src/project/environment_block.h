@@ -13,4 +13,6 @@ extern const Shape overlay_shape;
 /* An environment with the default settings and nothing else. */
 Environment *environment_create(Arena *arena);
 
+Decode decode_base_url; /* const char * */
+
 #endif

@@ -56,6 +56,12 @@ static void apply_routing(Arena *arena, const Override *routing, Route *route) {
         if (auth_header_name(route->auth))
             headers_remove(&route->weaker, string_of(auth_header_name(route->auth)));
         route->auth = routing->auth;
+        route->login_headers = headers_copy(arena, &route->weaker);
+        headers_merge(arena, &route->login_headers, &routing->headers);
+        if (routing->base_url && address_protocol(string_of(routing->base_url)) == PROTOCOL_HTTP) {
+            route->login_url = string_of(routing->base_url);
+            route->login_query = STRING("");
+        }
     }
     if (routing->base_url)
         route->base_url = string_of(routing->base_url);
@@ -66,6 +72,7 @@ static void apply_routing(Arena *arena, const Override *routing, Route *route) {
 static void apply_overlay_headers(Arena *arena, const Environment *environment, Route *route) {
     LIST_EACH (const Overlay, overlay, &environment->overlays) {
         headers_merge(arena, &route->stronger, &overlay->headers);
+        headers_merge(arena, &route->login_headers, &overlay->headers);
         const char *credential = auth_header_name(route->auth);
         if (credential && headers_find(&overlay->headers, string_of(credential)))
             route->auth = NULL;
@@ -77,6 +84,9 @@ const Route *route_resolve(Arena *arena, const Environment *environment, const c
     Route *route = ARENA_NEW(arena, Route);
     route->base_url = route->original_base_url = string_of(environment->base_url);
     route->auth = environment_run_auth(environment, plan_auth);
+    route->login_url = route->base_url;
+    route->login_query = environment->query;
+    route->login_headers = headers_copy(arena, &environment->headers);
     headers_merge(arena, &route->weaker, &environment->headers);
     if (plan_headers)
         headers_merge(arena, &route->weaker, plan_headers);
@@ -102,6 +112,13 @@ const Route *route_resolve(Arena *arena, const Environment *environment, const c
     route->is_rerouted =
         route->path_rewrite || !string_equal(route->base_url, route->original_base_url);
     return route;
+}
+
+Identity route_identity(const Route *route) {
+    return (Identity){.auth = route->auth,
+                      .base_url = route->login_url,
+                      .query = route->login_query,
+                      .headers = &route->login_headers};
 }
 
 String route_rewrite_target(Arena *arena, const Route *route, String target) {

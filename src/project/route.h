@@ -15,6 +15,10 @@ typedef struct {
     Headers weaker, stronger;
     const Auth *auth; /* NULL if there is no credential, or an overlay's header replaces it */
 
+    /* Where its login goes: to the override that has the auth block, else to the environment. */
+    String login_url, login_query;
+    Headers login_headers;
+
     const PathRewrite *path_rewrite; /* or NULL; see route_rewrite_target */
     String original_base_url;        /* the environment's own; may be empty */
     bool is_default;                 /* no override or flag routes this node */
@@ -28,6 +32,9 @@ typedef struct {
 /* `plan_auth` and `plan_headers` may be NULL. The route borrows from all its arguments. */
 const Route *route_resolve(Arena *arena, const Environment *environment, const char *node,
                            const Auth *plan_auth, const Headers *plan_headers);
+
+/* Who the route's requests are from. Borrows from `route`. */
+Identity route_identity(const Route *route);
 
 /* Applies the route's `pathRewrite`, if any, to a rendered path and query. */
 String route_rewrite_target(Arena *arena, const Route *route, String target);

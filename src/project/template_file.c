@@ -2,7 +2,7 @@
 
 static const char *const protocol_names[] = {"http", "grpc", NULL};
 
-static const Shape request_shape = SHAPE(
+const Shape template_request_shape = SHAPE(
     Template, "a template's request", {"method", decode_text, offsetof(Template, method)},
     {"path", decode_any, offsetof(Template, path)},
     {"headers", decode_any, offsetof(Template, headers)},
@@ -49,7 +49,7 @@ static const Shape response_shape =
 static const Shape template_shape = SHAPE(
     Template, "a template", {"adapter", decode_text, offsetof(Template, adapter), FIELD_REQUIRED},
     {"protocol", decode_choice, offsetof(Template, protocol), .detail = protocol_names},
-    {"request", decode_struct, 0, FIELD_REQUIRED, &request_shape},
+    {"request", decode_struct, 0, FIELD_REQUIRED, &template_request_shape},
     {"response", decode_struct, 0, .detail = &response_shape}, FIELD_LOCATION(Template, location));
 
 bool templates_add(Arena *arena, const Value *document, const char *project_directory,

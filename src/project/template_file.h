@@ -5,6 +5,9 @@
 #include "lang/template.h"
 #include "project/decode.h"
 
+/* A Template: the keys under `request`. */
+extern const Shape template_request_shape;
+
 /* Adds a template to `templates` under its adapter, unless it has errors or the name is taken.
  * Multipart files must be inside `project_directory`. */
 bool templates_add(Arena *arena, const Value *document, const char *project_directory,

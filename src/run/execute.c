@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "ledger/resources.h"
 #include "project/plan/encode.h"
+#include "project/plan/fuzz_block.h"
 #include "run/clean.h"
 
 #define PAUSE_BETWEEN_ATTEMPTS (2 * SECOND)
@@ -127,6 +128,20 @@ static void announce(const Session *session, const PlanJob *job, const PlanRun *
                                        has_grpc_step(&instance->verification)});
 }
 
+static bool needs_other_user(const Execution *execution) {
+    const FuzzOptions *options = &execution->session->options.fuzz;
+    FamilySet families = options->with;
+    LIST_EACH (const Step, step, &execution->instance->steps)
+        families |= step->fuzz ? step->fuzz->with : 0;
+    return !options->no_fuzz && (families & FAMILY_BIT(FAMILY_AUTH));
+}
+
+static bool prepare(const Execution *execution, const Flow *flow) {
+    return flow_prepare(flow, execution->client, execution->error) &&
+           (!needs_other_user(execution) ||
+            flow_authenticate_other(flow, execution->client, execution->error));
+}
+
 static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t attempt) {
     const Session *session = execution->session;
     const PlanJob *job = execution->job;
@@ -139,7 +154,7 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
                      .one_of_many = job->in_batch,
                      .replay_arguments = session_replay_arguments(arena, session)};
     Fuzzer *fuzzer = fuzzer_create(execution->campaign, run, &host, execution->error);
-    if (!fuzzer || (attempt == 1 && !flow_prepare(flow, execution->client, execution->error)))
+    if (!fuzzer || (attempt == 1 && !prepare(execution, flow)))
         return ATTEMPT_NOT_STARTED;
 
     announce(session, job, run, attempt);

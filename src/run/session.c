@@ -10,11 +10,6 @@ uint64_t seed_from_bits(uint64_t bits) {
     return bits >> 11 ? bits >> 11 : 1;
 }
 
-static void on_token(void *state, String token) {
-    const Session *session = state;
-    redactor_add_secret(session->options.output.redactor, token);
-}
-
 const Secrets *session_secrets(const Session *session) {
     return redactor_secrets(session->options.output.redactor);
 }
@@ -115,11 +110,16 @@ bool session_use(Session *session, Project *project, Error *error) {
     session->project = project;
     options->output.archive_directory = manifest_archive_directory(&project->manifest);
     secrets_add_environment(session_secrets(session), project->environment);
-    if (!secrets_are_set(&project->environment->secret_vars, error))
+    Environment *environment =
+        access_flags_apply(arena, &options->access, project->environment, error);
+    if (!environment || !secrets_are_set(&environment->secret_vars, error))
         return false;
+    project->environment = environment;
 
-    Credentials *credentials = credentials_create(
-        &(CredentialHooks){on_token, options->verbose_auth ? on_auth_log : NULL, session});
+    Credentials *credentials =
+        credentials_create(&(CredentialHooks){.secrets = session_secrets(session),
+                                              .on_log = options->verbose_auth ? on_auth_log : NULL,
+                                              .state = session});
     arena_defer(arena, release_credentials, credentials);
     session->connection = connection_of(arena, project->environment, credentials, options->timeout);
     session->connection.on_print = on_print;
@@ -190,6 +190,13 @@ NameList session_replay_arguments(Arena *arena, const Session *session) {
     if (options->timeout > 0)
         add_flag(arena, &arguments, "--timeout",
                  text_format(arena, "%lldms", (long long)(options->timeout - 1) / MILLISECOND + 1));
+    /* The command may hold a password, and a report is no place to keep something to run. */
+    add_flag(arena, &arguments, "--auth-command", options->access.auth_command ? "COMMAND" : NULL);
+    add_flag(arena, &arguments, "--cacert", options->access.tls.ca_file);
+    add_flag(arena, &arguments, "--cert", options->access.tls.cert_file);
+    add_flag(arena, &arguments, "--key", options->access.tls.key_file);
+    if (options->access.tls.insecure_skip_verify)
+        LIST_PUSH(arena, &arguments, "--insecure");
     if (environment->no_auto_overrides)
         LIST_PUSH(arena, &arguments, "--no-auto-overrides");
     if (options->allow_remote_refs)

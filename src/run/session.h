@@ -5,12 +5,14 @@
 
 #include "flow/flow.h"
 #include "fuzz/options.h"
+#include "project/access_flags.h"
 #include "report/run_report.h"
 
 /* A zeroed one runs the nearest project's plans as they are written. */
 typedef struct {
     PathFlags paths;
     EnvironmentFlags environment;
+    AccessFlags access;
     InstanceOptions instance;
     FuzzOptions fuzz;
     OutputOptions output; /* the session fills in the redactor and the archive directory */
@@ -44,8 +46,8 @@ Session *session_create(Arena *arena, const RunOptions *options);
 /* Finds and loads the project that the options name, then calls session_use. */
 bool session_load(Session *session, Error *error);
 
-/* For a project that is already loaded, with its environment. Links it to its OpenAPI documents
- * unless checking is off. */
+/* For a project that is already loaded, with its environment, to which it applies `access`. Links
+ * it to its OpenAPI documents unless checking is off. */
 bool session_use(Session *session, Project *project, Error *error);
 
 /* Where to say what must be hidden. */

@@ -105,6 +105,11 @@ Protocol address_protocol(String url) {
     return take_scheme(&url, &address) ? address.protocol : PROTOCOL_HTTP;
 }
 
+String url_bare_path(const char *url) {
+    const char *authority = strstr(url, "//") + 2;
+    return request_bare_path(&(Request){.target = string_of(authority + strcspn(authority, "/?"))});
+}
+
 bool address_equal(const Address *a, const Address *b) {
     return a->protocol == b->protocol && a->tls == b->tls && a->port == b->port &&
            string_equal_fold(a->host, b->host) && string_equal(a->socket_path, b->socket_path);

@@ -20,6 +20,9 @@ bool address_parse(String url, Address *address, Location location, Error *error
 /* By the scheme alone: PROTOCOL_GRPC for grpc:// and grpcs://. */
 Protocol address_protocol(String url);
 
+/* The path of an absolute URL, without a final slash. */
+String url_bare_path(const char *url);
+
 /* Whether scheme, host and port are the same. */
 bool address_equal(const Address *a, const Address *b);
 

@@ -3,23 +3,15 @@
 #include <pthread.h>
 
 #include "base/map.h"
-#include "wire/token_request.h"
-
-/* A token this close to its end might expire on its way to the server. */
-#define RENEWAL_MARGIN (30 * SECOND)
-
-typedef struct {
-    Buffer header;     /* the Authorization value; empty while there is no token */
-    Duration renew_at; /* by the monotonic clock */
-    bool has_worked;
-    Buffer last_worked; /* an earlier header that worked, which a slow lane may still have sent */
-} Token;
+#include "data/json.h"
+#include "wire/auth/login.h"
+#include "wire/auth/session.h"
 
 struct Credentials {
-    pthread_mutex_t lock; /* held during a token request, which is how lanes come to share it */
+    pthread_mutex_t lock; /* held during a login, which is how lanes come to share it */
     Arena *arena;
     CredentialHooks hooks;
-    Map tokens;     /* by token URL and form */
+    Map sessions;   /* by session_key */
     Arena *scratch; /* for one call, under the lock */
 };
 
@@ -28,7 +20,7 @@ Credentials *credentials_create(const CredentialHooks *hooks) {
     Credentials *credentials = ARENA_NEW(arena, Credentials);
     *credentials = (Credentials){.lock = PTHREAD_MUTEX_INITIALIZER,
                                  .arena = arena,
-                                 .hooks = hooks ? *hooks : (CredentialHooks){0},
+                                 .hooks = *hooks,
                                  .scratch = arena_create()};
     return credentials;
 }
@@ -40,115 +32,119 @@ void credentials_destroy(Credentials *credentials) {
     arena_destroy(credentials->arena);
 }
 
-static Token *token_for(Credentials *credentials, const TokenRequest *request) {
-    Arena *arena = credentials->arena;
-    Buffer key = {.arena = credentials->scratch};
-    buffer_add_text(&key, request->auth->token_url);
-    buffer_add_byte(&key, '\n');
-    buffer_add(&key, request->form);
-    Token *token = map_get(&credentials->tokens, buffer_string(&key));
-    if (!token) {
-        token = ARENA_NEW(arena, Token);
-        token->header.arena = token->last_worked.arena = arena;
-        map_put(arena, &credentials->tokens, string_copy(arena, buffer_string(&key)), token);
-    }
-    return token;
+static void add_part(Buffer *key, String part) {
+    buffer_add(key, part);
+    buffer_add_byte(key, '\0');
 }
 
-static void discard(Token *token) {
-    if (token->has_worked) {
-        Buffer spare = token->last_worked;
-        token->last_worked = token->header;
-        token->header = spare;
+static void add_pairs(Buffer *key, const Headers *pairs) {
+    for (size_t i = 0; pairs && i < pairs->count; i++) {
+        add_part(key, pairs->items[i].name);
+        add_part(key, pairs->items[i].value);
     }
-    token->header.length = 0;
-    token->has_worked = false;
 }
 
-static bool renew(Credentials *credentials, Client *client, const TokenRequest *request,
-                  int tolerated_interrupts, Token *token, Error *error) {
-    discard(token);
-    const CredentialHooks *hooks = &credentials->hooks;
-    Duration asked_at = clock_monotonic();
-    Grant grant;
-    if (!token_request_send(credentials->scratch, client, request, tolerated_interrupts, hooks,
-                            &grant, error))
+/* All that goes into getting the credential. The block's address would not do, since each plan of a
+ * batch has a block of its own. */
+static String session_key(Arena *arena, const Identity *identity) {
+    const Auth *auth = identity->auth;
+    Buffer key = {.arena = arena};
+    const char *texts[] = {auth->command, auth->token_url, auth->grant_type};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        add_part(&key, string_of(texts[i]));
+    LIST_EACH (const SecretReference, reference, &auth->credentials) {
+        add_part(&key, string_of(reference->name));
+        add_part(&key, string_of(secret_read(reference, NULL)));
+    }
+    add_pairs(&key, &auth->extra_params);
+    if (auth->login) {
+        json_write(&key, auth->login->written, JSON_COMPACT);
+        add_part(&key, identity->base_url);
+        add_pairs(&key, identity->headers);
+    }
+    return buffer_string(&key);
+}
+
+static UserSession *session_of(Credentials *credentials, const Identity *identity) {
+    String key = session_key(credentials->scratch, identity);
+    UserSession *session = map_get(&credentials->sessions, key);
+    if (!session) {
+        session = user_session_create(credentials->arena);
+        map_put(credentials->arena, &credentials->sessions, string_copy(credentials->arena, key),
+                session);
+    }
+    return session;
+}
+
+/* NULL after an error. */
+static const char *read_named(const Auth *auth, const char *name, Error *error) {
+    const SecretReference *reference = auth_credential(auth, name);
+    if (!reference)
+        error_set(error, auth->location, "auth lacks the credential \"%s\"", name);
+    return reference ? secret_read(reference, error) : NULL;
+}
+
+static bool add_key(Arena *arena, const Auth *auth, const char *name, Credential *credential,
+                    Error *error) {
+    const char *key = read_named(auth, name, error);
+    if (key)
+        credential_add_key(arena, credential, auth, string_of(key));
+    if (key && auth->cookie_name && strchr(key, ';'))
+        return error_set(error, auth->location, "the key holds a ;, which a cookie cannot carry");
+    return key != NULL;
+}
+
+static bool add_basic(Arena *arena, const Auth *auth, Credential *credential, Error *error) {
+    const char *user = read_named(auth, "username", error);
+    const char *password = read_named(auth, "password", error);
+    if (!user || !password)
         return false;
-    if (hooks->on_token)
-        hooks->on_token(hooks->state, grant.access_token);
-    buffer_add(&token->header, STRING("Bearer "));
-    buffer_add(&token->header, grant.access_token);
-    token->renew_at = grant.lifetime ? asked_at + grant.lifetime - RENEWAL_MARGIN : INT64_MAX;
+    if (strchr(user, ':'))
+        return error_set(error, auth->location, "a username for basic auth cannot hold a colon");
+    headers_set(arena, &credential->headers, STRING("Authorization"),
+                basic_authorization(arena, string_of(user), string_of(password)));
     return true;
 }
 
-static bool oauth2_value(Arena *arena, Credentials *credentials, Client *client, const Auth *auth,
-                         int tolerated_interrupts, String *value, Error *error) {
-    pthread_mutex_lock(&credentials->lock);
-    TokenRequest request;
-    bool ready = token_request_build(credentials->scratch, auth, &request, error);
-    if (ready) {
-        Token *token = token_for(credentials, &request);
-        if (token->header.length == 0 || clock_monotonic() >= token->renew_at)
-            ready = renew(credentials, client, &request, tolerated_interrupts, token, error);
-        *value = string_copy(arena, buffer_string(&token->header));
+bool credentials_get(Arena *arena, Credentials *credentials, Client *client,
+                     const Identity *identity, int tolerated_interrupts, Credential *credential,
+                     Error *error) {
+    const Auth *auth = identity->auth;
+    *credential = (Credential){0};
+    switch (auth ? auth->type : AUTH_NONE) {
+    case AUTH_NONE:
+        return true;
+    case AUTH_API_KEY:
+        return add_key(arena, auth, "key", credential, error);
+    case AUTH_BEARER:
+        return add_key(arena, auth, "token", credential, error);
+    case AUTH_BASIC:
+        return add_basic(arena, auth, credential, error);
+    case AUTH_OAUTH2:
+    case AUTH_LOGIN:
+    case AUTH_COMMAND:
+        break;
     }
+    pthread_mutex_lock(&credentials->lock);
+    GrantCall call = {.arena = credentials->scratch,
+                      .client = client,
+                      .identity = identity,
+                      .hooks = &credentials->hooks,
+                      .tolerated_interrupts = tolerated_interrupts,
+                      .error = error};
+    bool ready = user_session_get(arena, session_of(credentials, identity), &call, credential);
     arena_reset(credentials->scratch);
     pthread_mutex_unlock(&credentials->lock);
     return ready;
 }
 
-static bool static_value(Arena *arena, const Auth *auth, const char *prefix, const char *name,
-                         String *value, Error *error) {
-    const SecretReference *reference = auth_credential(auth, name);
-    if (!reference)
-        return error_set(error, auth->location, "auth lacks the credential \"%s\"", name);
-    const char *secret = secret_read(reference, error);
-    if (!secret)
-        return false;
-    *value = string_concat(arena, string_of(prefix), string_of(secret));
-    return true;
-}
-
-bool credentials_header(Arena *arena, Credentials *credentials, Client *client, const Auth *auth,
-                        int tolerated_interrupts, Header *header, Error *error) {
-    *header = (Header){.name = string_of(auth_header_name(auth))};
-    switch (auth ? auth->type : AUTH_NONE) {
-    case AUTH_NONE:
-        break;
-    case AUTH_API_KEY:
-        return static_value(arena, auth, auth->value_prefix, "key", &header->value, error);
-    case AUTH_BEARER:
-        return static_value(arena, auth, "Bearer ", "token", &header->value, error);
-    case AUTH_OAUTH2:
-        return oauth2_value(arena, credentials, client, auth, tolerated_interrupts, &header->value,
-                            error);
-    }
-    return true;
-}
-
-static bool note_status(Token *token, String sent, int status) {
-    bool is_current = string_equal(sent, buffer_string(&token->header));
-    if (status != 401) {
-        token->has_worked |= is_current;
-        return false;
-    }
-    if (!is_current)
-        return string_equal(sent, buffer_string(&token->last_worked));
-    if (!token->has_worked)
-        return false;
-    discard(token);
-    return true;
-}
-
-bool credentials_note_status(Credentials *credentials, const Auth *auth, Header header,
-                             int status) {
-    if (!auth || auth->type != AUTH_OAUTH2 || header.value.length == 0)
+bool credentials_note_answer(Credentials *credentials, const Auth *auth,
+                             const Credential *credential, const CredentialAnswer *answer) {
+    if (!credential->session)
         return false;
     pthread_mutex_lock(&credentials->lock);
-    TokenRequest request;
-    bool send_again = token_request_build(credentials->scratch, auth, &request, NULL) &&
-                      note_status(token_for(credentials, &request), header.value, status);
+    bool send_again =
+        user_session_note(credentials->scratch, &credentials->hooks, auth, credential, answer);
     arena_reset(credentials->scratch);
     pthread_mutex_unlock(&credentials->lock);
     return send_again;

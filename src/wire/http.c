@@ -53,17 +53,13 @@ static bool becomes_fetch(const char *method, int status) {
     return status == 303 || (status < 303 && text_equal(method, "POST"));
 }
 
-static String bare_path(const char *url) {
-    const char *authority = strstr(url, "//") + 2;
-    return request_bare_path(&(Request){.target = string_of(authority + strcspn(authority, "/?"))});
-}
-
 /* Many servers answer a finished `DELETE /books/7` with a 302 to `/books`, meaning a 303. To repeat
  * the write there would change what no one has vetted. A final slash makes no other place. */
 static bool would_write_elsewhere(const Transfer *transfer, int status, const char *url) {
     const char *method = transfer->method;
     return status < 303 && !becomes_fetch(method, status) && !text_equal(method, "GET") &&
-           !text_equal(method, "HEAD") && !string_equal(bare_path(transfer->url), bare_path(url));
+           !text_equal(method, "HEAD") &&
+           !string_equal(url_bare_path(transfer->url), url_bare_path(url));
 }
 
 /* Turns `transfer` into the request that follows a redirect. */

@@ -32,7 +32,8 @@ VALUES = {
     "--fuzz-input": "n", "--fuzz-case": "n.wrong-type", "--fuzz-fail": "server-error",
     "--fuzz-baseline": "known.json", "--fuzz-requests": "12", "--report": "junit=r.xml",
     "--rate": "1000", "--host": "127.0.0.1", "--name": "m{n}", "--title": "Title",
-    "--example": "grpc-payments", "PORT": "{port}",
+    "--auth-command": "pwd", **dict.fromkeys(("--cacert", "--cert", "--key"), "env.yaml"),
+    "--example": "grpc-payments", "SHARE": "1%", "--allow-env": "HOME", "PORT": "{port}",
     "N": "1", "FACTOR": "0", "DURATION": "20s", "FILE": "new/{n}.out", "DIR": "new/{n}.d",
     **dict.fromkeys(("STEP", "STEPS", "ID", "OPERATIONS"), "get"),
 }
@@ -41,7 +42,7 @@ COMPANIONS = {
     "--dump-state-secrets": "--dump-state s.json", "--fuzz-save-all": "--fuzz-save saved",
     "--fuzz-baseline-update": "--fuzz-baseline known.json", "--compact": "--json",
     "--fuzz-baseline": "--fuzz-baseline-update", "--unfed": "--plan plans/p.yaml",
-    "run show --iteration": "--step poll",
+    "--key": "--cert env.yaml", "run show --iteration": "--step poll",
     **dict.fromkeys(
         [f"run show --{part}" for part in "request response inputs outputs resolutions path shape "
          "curl max-bytes".split()], "--step get"),

@@ -225,3 +225,13 @@ def test_a_connection_that_the_server_may_be_closing_is_given_up(aat, server, pr
                        {"node": "fine", "id": "again"}])
     aat("run plan p", exit=0)
     assert [request.connection for request in server.requests] == [1, 1, 1 if is_kept else 2]
+
+
+def test_a_case_gets_the_length_of_its_own_body(aat, server, project):
+    server.default = 200
+    project.node("post", "POST /", body='{"n":{{n}} }',
+                 inputs={"n": {"type": "integer", "default": 5}},
+                 headers={"Content-Length": "8", "Content-Type": "application/json"})
+    project.plan("p", ["post"])
+    assert "not-sent" not in aat("run plan p --fuzz post", exit=0).stdout
+    assert b'{"n":-1 }' in [request.body for request in server.requests]

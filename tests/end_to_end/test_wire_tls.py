@@ -71,3 +71,17 @@ def test_a_ca_file_that_holds_no_certificate_is_named(aat, project, secure):
     project.write("roots.pem", "not a certificate")
     project.environment(tls={"caFile": "roots.pem"})
     assert "roots.pem" in aat("run plan p", exit=2).output
+
+
+def test_flags_stand_in_for_the_tls_block(aat, project, secure, certificates):
+    server = secure(require_client=True)
+    project.plan("p", ["get"])
+    both = project.write("both.pem", certificates.client_cert.read_bytes()
+                         + certificates.client_key.read_bytes())
+    aat("run plan p --cacert", certificates.ca, "--cert", certificates.client_cert,
+        "--key", certificates.client_key, exit=0)
+    aat("run plan p --insecure --cert", both, exit=0)
+    assert "TLS handshake" in aat("run plan p --cert", both, exit=2).output
+    assert "--key needs --cert" in aat("run plan p --key", both, exit=2).output
+    assert '--cacert: there is no file "no.pem"' in aat("run plan p --cacert no.pem", exit=2).output
+    assert len(server.requests) == 2

@@ -43,3 +43,17 @@ const Option environment_options[] = {
      "Ignore .aat-overrides.yaml"},
     {0},
 };
+
+const Option access_options[] = {
+    {"auth-command", OPTION_TEXT, offsetof(AccessFlags, auth_command), "COMMAND",
+     "Send the bearer token or header lines that this prints; it is run again on a 401"},
+    {"cacert", OPTION_PATH, offsetof(AccessFlags, tls.ca_file), "FILE",
+     "Trust these certificates, in place of the system's"},
+    {"cert", OPTION_PATH, offsetof(AccessFlags, tls.cert_file), "FILE",
+     "Present this client certificate"},
+    {"key", OPTION_PATH, offsetof(AccessFlags, tls.key_file), "FILE",
+     "The key of --cert, if that file does not hold it"},
+    {"insecure", OPTION_FLAG, offsetof(AccessFlags, tls.insecure_skip_verify), NULL,
+     "Accept any server certificate"},
+    {0},
+};

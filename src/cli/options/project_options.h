@@ -3,7 +3,7 @@
 #define AAT_CLI_OPTIONS_PROJECT_OPTIONS_H
 
 #include "cli/frame/command.h"
-#include "project/environment.h"
+#include "project/access_flags.h"
 
 /* These fill a PathFlags. */
 extern const Option manifest_options[];     /* --manifest */
@@ -13,5 +13,8 @@ extern const Option
 
 /* Fills an EnvironmentFlags: --env, --var, --override, --overlay and --no-auto-overrides. */
 extern const Option environment_options[];
+
+/* For an AccessFlags. */
+extern const Option access_options[];
 
 #endif

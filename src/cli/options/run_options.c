@@ -21,7 +21,7 @@ const Option run_options[] = {
     {"no-mutations", OPTION_FLAG, offsetof(RunFlags, run.instance.no_mutations), NULL,
      "Leave out the steps that mutations make"},
     {"verbose-auth", OPTION_FLAG, offsetof(RunFlags, run.verbose_auth), NULL,
-     "Log token requests on stderr, with their secrets masked"},
+     "Log logins and token requests on stderr, with their secrets masked"},
     {"quiet", OPTION_FLAG, offsetof(RunFlags, quiet), NULL,
      "Print only the outcome and the findings that fail the run"},
     {"json", OPTION_FLAG, offsetof(RunFlags, json), NULL,

@@ -24,6 +24,7 @@ extern const Option run_options[];
     {run_options}, {report_options, offsetof(RunFlags, reports)},                                  \
         {project_path_options, offsetof(RunFlags, run.paths), "Project"},                          \
         {environment_options, offsetof(RunFlags, run.environment), "Environment"},                 \
+        {access_options, offsetof(RunFlags, run.access), "Access"},                                \
         {fuzz_target_options, offsetof(RunFlags, fuzz), "Fuzzing"}, {                              \
         fuzz_options, offsetof(RunFlags, fuzz), "Fuzzing"                                          \
     }

@@ -11,8 +11,6 @@ const answers = {
   "/reset": (request) => request.stream.close(http2.constants.NGHTTP2_INTERNAL_ERROR),
   "/br": (request, response) =>
     response.writeHead(200, { "content-encoding": "br" }).end(zlib.brotliCompressSync('{"id": 7}')),
-  "/events": (request, response) =>
-    response.writeHead(200, { "content-type": "text/event-stream" }).write("data: 1\n\n".repeat(9)),
 };
 
 function echoLength(request, response) {
