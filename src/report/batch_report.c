@@ -4,6 +4,7 @@
 #include "data/json.h"
 #include "report/admit.h"
 #include "report/archive/privacy.h"
+#include "report/archive/running.h"
 #include "report/batch_document.h"
 #include "report/console/batch_console.h"
 #include "report/run_json.h"
@@ -155,6 +156,10 @@ RunReport *batch_report_start_run(Arena *arena, BatchReport *batch, size_t index
     pthread_mutex_lock(&batch->lock);
     *slot = (Slot){batch, index, identity_of(batch->arena, entry)};
     slot->name = batch_entry_name(batch->arena, slot->identity);
+    /* If the directory cannot be made, the run says so. */
+    if (batch->directory && !path_exists(batch->directory) &&
+        directory_create(batch->directory, &(Error){.arena = batch->arena}))
+        archive_mark_running(batch->arena, batch->directory);
     pthread_mutex_unlock(&batch->lock);
 
     OutputOptions options = {.mode = OUTPUT_SILENT,

@@ -276,6 +276,7 @@ Value *tally_summary(Arena *arena, const Tally *tally) {
                       field_integer(tally_result(tally), "durationMs"));
     value_add(arena, summary, "planName", tally_plan_title(tally));
     field_carry(arena, summary, "name", metadata, "name");
+    field_carry(arena, summary, "title", metadata, "title");
     field_carry(arena, summary, "attempt", metadata, "attempt");
     field_carry(arena, summary, "totalAttempts", metadata, "totalAttempts");
     field_carry(arena, summary, "layers", metadata, "layers");

@@ -156,3 +156,17 @@ def test_a_quoted_flag_on_a_parameter_is_read(aat, project, server):
     server.default = {}
     run = aat("run plan p", exit=0)
     assert violations(run, "request") == ["query.page: is required"] and run.stderr == ""
+
+
+def test_a_format_flaw_that_the_happy_path_shares_fails_no_case(aat, project, server):
+    link(project, answer=array(record(at=MOMENT, due=MOMENT)))
+    good, bad = "2030-01-01T00:00:00Z", "2030-01-01T00:00:00"
+    server.route("/*", [{"at": bad, "due": good}], [{"at": good}, {"at": bad}])
+    assert "schema-violation" not in aat("run plan p --fuzz call", exit=0).stdout
+
+
+def test_aat_fuzz_warns_of_a_keyword_that_it_cannot_read(aat, project, server):
+    link(project, limit={**INTEGER, "minimum": "few"})
+    server.default = {}
+    run = aat(f"fuzz openapi.yaml --url {server.url} --fuzz-requests 20")
+    assert '"minimum" must be a number, so it is ignored' in run.stderr

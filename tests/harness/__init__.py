@@ -30,6 +30,7 @@ A test asks for fixtures (defined in tests/conftest.py) and imports the rest fro
 | `aat` | Runs the binary in `tmp_path`; fails on a crash or a sanitizer report | program.py |
 | `sandbox`, `buggy_sandbox` | A fresh `aat-sandbox` and a copy of examples/shop | sandbox.py |
 | `alertmanager`, `etcd` | The real service, fresh; its address is `.url` or `.host` | services.py |
+| `page` | In end_to_end/browser: a page in Chromium, and again in Firefox | browsers.py |
 | `shared_data` | The folder of public test data; skips the test if it is absent | |
 
 The binaries come from `AAT_BUILD_DIR`, by default build/sanitize. To run one file:

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "data/json.h"
 #include "report/archive/privacy.h"
+#include "report/archive/running.h"
 
 static const char *const line_starts[ENTRY_KIND_COUNT] = {
     [ENTRY_METADATA] = "{\"metadata\":",   [ENTRY_STEP] = "{\"step\":",
@@ -22,6 +23,7 @@ static void close_journal(void *resource) {
 Journal *journal_create(Arena *arena, const char *directory, Error *error) {
     if (!private_directory_create(directory, error))
         return NULL;
+    archive_mark_running(arena, directory);
     const char *path = path_join(arena, directory, JOURNAL_FILE);
     int descriptor = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, PRIVATE_FILE);
     if (descriptor < 0) {

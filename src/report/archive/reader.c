@@ -8,6 +8,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "report/archive/journal.h"
+#include "report/archive/running.h"
 #include "report/batch_document.h"
 #include "report/stream/json_file.h"
 #include "report/stream/json_text.h"
@@ -81,11 +82,14 @@ static bool replay_archive(Arena *arena, const Archive *run, Replay *replay, Err
     return true;
 }
 
-static const Value *unfinished_ending(Arena *arena, int64_t started, const struct stat *journal) {
+static const Value *unfinished_ending(Arena *arena, const Archive *run, int64_t started,
+                                      const struct stat *journal) {
     Value *result = value_object(arena), *ending = value_object(arena);
     value_add_text(arena, result, "outcome", outcome_name(OUTCOME_ABORTED));
     value_add_text(arena, result, "error",
-                   "the run was killed or is still going; this is what its journal holds");
+                   archive_is_running(run)
+                       ? "the run is still going; this is what it has done so far"
+                       : "the run was killed; this is what its journal holds");
     value_add_integer(arena, result, "durationMs", (journal->st_mtime - started) * 1000);
     value_add(arena, ending, "result", result);
     value_add_flag(arena, ending, "unfinished", true);
@@ -119,8 +123,9 @@ static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int d
     if (!intact || number == 0)
         return error_fail(error, "%s is damaged: line %zu is not a whole journal entry",
                           run->shown_path, number + (number == 0));
-    reporter_emit(replay->reporter, &(Event){.kind = EVENT_RUN_FINISHED,
-                                             .data = unfinished_ending(arena, started, &status)});
+    reporter_emit(replay->reporter,
+                  &(Event){.kind = EVENT_RUN_FINISHED,
+                           .data = unfinished_ending(arena, run, started, &status)});
     return true;
 }
 
@@ -205,7 +210,8 @@ static const Value *unfinished_batch(Arena *arena, const Archive *batch, Error *
     }
     Value *result = batch_result(arena, runs, 0), *document = value_object(arena);
     value_set(arena, result, STRING("outcome"), value_text(arena, outcome_name(OUTCOME_ABORTED)));
-    value_add_text(arena, result, "error", "the batch was killed or is still going");
+    value_add_text(arena, result, "error",
+                   archive_is_running(batch) ? "the batch is still going" : "the batch was killed");
     value_add(arena, document, "metadata", metadata);
     value_add(arena, document, "runs", runs);
     value_add(arena, document, "result", result);

@@ -1,6 +1,7 @@
 #include "report/formats/digest.h"
 
 #include "base/file.h"
+#include "report/archive/running.h"
 #include "report/batch_document.h"
 #include "report/console/conclusions.h"
 #include "report/formats/causes.h"
@@ -31,7 +32,7 @@ bool digest_each_step(const DigestRun *run, StepVisitor *visit, void *state, Err
 
 static Digest *digest_create(Arena *arena) {
     Digest *digest = ARENA_NEW(arena, Digest);
-    *digest = (Digest){.arena = arena, .title = "", .id = "", .untried = value_array(arena)};
+    *digest = (Digest){.arena = arena, .title = "", .id = ""};
     return digest;
 }
 
@@ -39,6 +40,7 @@ static DigestRun blank_run(const char *plan, Outcome outcome, const char *error)
     return (DigestRun){.id = "",
                        .plan = plan,
                        .name = plan,
+                       .title = "",
                        .outcome = outcome,
                        .error = error,
                        .duplicate_of = "",
@@ -70,16 +72,18 @@ static void add_note(Digest *digest, const char *prefix, String text) {
                          text_format(arena, "%s%s", prefix, string_printable(arena, text)));
 }
 
-static void add_untried(Digest *digest, const Value *operations, const char *label) {
+/* Of several runs, one that reached the operation speaks for it. */
+static void add_operations(Digest *digest, const Value *operations, const char *state) {
     Arena *arena = digest->arena;
-    VALUE_EACH_ITEM (entry, operations) {
-        const char *reason = field_text(arena, entry, "reason");
-        const Value *name = value_is(entry, VALUE_STRING) ? entry : value_get(entry, "operation");
-        Value *untried = value_object(arena);
-        value_add(arena, untried, "operation", name ? value_copy(arena, name) : NULL);
-        value_add_text(arena, untried, "reason",
-                       text_format(arena, "%s%s%s", label, *reason ? ": " : "", reason));
-        value_push(arena, digest->untried, untried);
+    VALUE_EACH_ITEM (written, value_get(operations, state)) {
+        Value *entry =
+            value_is(written, VALUE_OBJECT) ? value_copy(arena, written) : value_object(arena);
+        if (value_is(written, VALUE_STRING))
+            value_add(arena, entry, "operation", value_copy(arena, written));
+        value_set(arena, entry, STRING("state"), value_text(arena, state));
+        String name = field_string(entry, "operation");
+        if (text_equal(state, "reached") || !map_get(&digest->operations, name))
+            map_put(arena, &digest->operations, name, entry);
     }
 }
 
@@ -98,8 +102,9 @@ static void add_remarks(Digest *digest, const Tally *tally) {
     VALUE_EACH_ITEM (fixed, value_get(tally->ending, "fixedCauses"))
         add_note(digest, "Fixed: ", value_as_string(fixed));
     const Value *operations = value_get(tally->ending, "operations");
-    add_untried(digest, value_get(operations, "unreached"), "not reached");
-    add_untried(digest, value_get(operations, "skipped"), "skipped");
+    add_operations(digest, operations, "reached");
+    add_operations(digest, operations, "unreached");
+    add_operations(digest, operations, "skipped");
 }
 
 static NameList layer_names(Arena *arena, const Value *layers) {
@@ -107,6 +112,16 @@ static NameList layer_names(Arena *arena, const Value *layers) {
     VALUE_EACH_ITEM (layer, layers)
         LIST_PUSH(arena, &names, string_printable(arena, value_as_string(layer)));
     return names;
+}
+
+static NameList planned_steps(Arena *arena, const Value *plan) {
+    NameList ids = {0};
+    const Value *execution = value_get(plan, "execution");
+    VALUE_EACH_ITEM (step, value_get(execution, "steps"))
+        LIST_PUSH(arena, &ids, field_text(arena, step, value_get(step, "id") ? "id" : "node"));
+    VALUE_EACH_ITEM (step, value_get(execution, "verification"))
+        LIST_PUSH(arena, &ids, text_format(arena, "verify_%s", field_text(arena, step, "node")));
+    return ids;
 }
 
 static DigestRun run_of_tally(Arena *arena, const Archive *archive, const Tally *tally) {
@@ -125,6 +140,9 @@ static DigestRun run_of_tally(Arena *arena, const Archive *archive, const Tally 
     if (value_get(metadata, "shard"))
         run.name =
             text_format(arena, "%s (shard %s)", run.name, field_text(arena, metadata, "shard"));
+    run.title = field_text(arena, metadata, "title");
+    run.planned = planned_steps(arena, value_get(metadata, "plan"));
+    run.is_running = archive_is_running(archive);
     run.timestamp = field_text(arena, metadata, "timestamp");
     run.environment = field_text(arena, metadata, "environment");
     run.seed = tally_deciding_seed(tally) ? field_text(arena, metadata, "seed") : "";
@@ -204,6 +222,8 @@ static const char *title_of(const Digest *digest) {
     bool has_one_plan = digest->runs.count > 0;
     LIST_EACH (const DigestRun, run, &digest->runs)
         has_one_plan &= text_equal(run->plan, digest->runs.items[0].plan);
+    if (has_one_plan && *digest->runs.items[0].title)
+        return digest->runs.items[0].title;
     if (has_one_plan)
         return digest->runs.count == 1 ? digest->runs.items[0].name : digest->runs.items[0].plan;
     return text_format(digest->arena, "%s%zu runs", digest->is_batch ? "Batch of " : "",
@@ -217,6 +237,7 @@ Digest *digest_read(Arena *arena, const Archives *archives, Error *error) {
         DigestRun run;
         if (!map_put_text(arena, &seen, path_absolute(arena, archive->file), archive))
             continue;
+        digest->is_running |= archive_is_running(archive);
         if (archive->is_batch ? !read_batch(digest, archive, error)
                               : !read_run(digest, archive, &run, error))
             return NULL;

@@ -11,7 +11,10 @@ typedef struct {
     const Archive *archive; /* NULL for a run that was skipped or never started */
     const char *id;
     const char *plan, *name; /* the second adds layers and shard */
+    const char *title;       /* the API's own name, for a run from a spec */
     NameList layers;
+    NameList planned; /* the IDs of the plan's steps and verifications, whether they ran or not */
+    bool is_running;  /* its outcome is then `aborted` */
     Outcome outcome;
     const char *error, *duplicate_of;
     const char *timestamp, *environment, *seed, *fuzz_counts;
@@ -33,14 +36,16 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const char *title, *id;
-    bool is_batch;
+    bool is_batch, is_running;
     Outcome outcome;
     int64_t milliseconds;
     LIST(DigestRun) runs;
     LIST(DigestCause *) causes; /* worst first */
     Map causes_by_id;
-    NameList notes;  /* warnings, leftovers and errors that no cause explains */
-    Value *untried;  /* [{operation, reason}] that `aat fuzz` did not reach or skipped */
+    NameList notes; /* warnings, leftovers and errors that no cause explains */
+    /* What `aat fuzz` chose, by name: {operation, method?, path?, reason?, needs?, state}, where
+     * the state is reached, unreached or skipped. */
+    Map operations;
     NameList shards; /* such as 2/3, of the archives that are shards */
     size_t rows;
 } Digest;

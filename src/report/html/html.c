@@ -143,7 +143,9 @@ static Value *run_view(Arena *arena, const DigestRun *run) {
     add_string(arena, view, "plan", run->plan);
     add_string(arena, view, "name", run->name);
     value_add(arena, view, "layers", value_names(arena, &run->layers));
-    value_add_text(arena, view, "outcome", outcome_name(run->outcome));
+    value_add_text(arena, view, "outcome",
+                   run->is_running ? "running" : outcome_name(run->outcome));
+    value_add(arena, view, "planned", value_names(arena, &run->planned));
     value_add_text(arena, view, "error", run->error);
     value_add_text(arena, view, "duplicateOf", run->duplicate_of);
     value_add_text(arena, view, "timestamp", run->timestamp);
@@ -179,14 +181,18 @@ static Value *head_of(Arena *arena, const Digest *digest, bool served) {
         value_push(arena, runs, run_view(arena, run));
     LIST_EACH (DigestCause *const, cause, &digest->causes)
         value_push(arena, causes, cause_view(arena, *cause));
+    Value *operations = value_array(arena);
+    MAP_EACH (entry, &digest->operations)
+        value_push(arena, operations, entry->value);
     add_string(arena, head, "title", digest->title);
     value_add_text(arena, head, "id", digest->id);
-    value_add_text(arena, head, "outcome", outcome_name(digest->outcome));
+    value_add_text(arena, head, "outcome",
+                   digest->is_running ? "running" : outcome_name(digest->outcome));
     value_add_integer(arena, head, "durationMs", digest->milliseconds);
     value_add_flag(arena, head, "batch", digest->is_batch);
     value_add_flag(arena, head, "served", served);
     value_add(arena, head, "notes", value_names(arena, &digest->notes));
-    value_add(arena, head, "untried", digest->untried);
+    value_add(arena, head, "operations", operations);
     value_add(arena, head, "runs", runs);
     value_add(arena, head, "causes", causes);
     return head;

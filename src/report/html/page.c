@@ -29,8 +29,12 @@ static void add_expanded(Buffer *out, String text) {
     buffer_add(out, text);
 }
 
-static void add_half_of_page(OutputFile *out, bool first_half) {
+static void add_half_of_page(OutputFile *out, bool first_half, bool is_served) {
     String page = embedded_find(report_assets, "page.html")->contents, mark = STRING("@@data@@");
+    /* Only a page of `aat web` has a server to ask for news. */
+    if (is_served)
+        page = string_replace(out->buffer.arena, page, STRING("connect-src 'none'"),
+                              STRING("connect-src 'self'"));
     size_t at = string_find(page, mark, 0);
     add_expanded(&out->buffer, first_half ? string_slice(page, 0, at)
                                           : string_slice(page, at + mark.length, NOT_FOUND));
@@ -50,14 +54,14 @@ static void add_inert(Buffer *out, String json) {
 void page_begin(OutputFile *out, const Value *head) {
     Buffer json = {.arena = out->buffer.arena};
     json_write(&json, head, JSON_VALID_UTF8);
-    add_half_of_page(out, true);
+    add_half_of_page(out, true, value_is_true(value_get(head, "served")));
     buffer_add_text(&out->buffer, "<script type=\"application/json\" id=\"report\">");
     add_inert(&out->buffer, buffer_string(&json));
     buffer_add_text(&out->buffer, "</script>\n");
 }
 
 void page_end(OutputFile *out) {
-    add_half_of_page(out, false);
+    add_half_of_page(out, false, false);
 }
 
 static String gzip(Arena *arena, String bytes) {

@@ -6,7 +6,8 @@
 
 #include "report/formats/writers.h"
 
-/* Data goes between these two. `head` is what the page needs first: a report or a list of runs. */
+/* Data goes between these two. `head` is what the page needs first: a report, a list of runs or
+ * a problem. With `served` set in it, the page may call its own server. */
 void page_begin(OutputFile *out, const Value *head);
 void page_end(OutputFile *out);
 

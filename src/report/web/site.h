@@ -4,7 +4,9 @@
  *     /                             the list of runs and batches
  *     /runs/REF, /batches/REF       the HTML report of one
  *     /export/REF                   its .aar or .aab
- *     /health                       that the server is up, and a mark of what it serves */
+ *     /index.json                   the list's data
+ *     /state, /state/REF            whether a run is going on, and a mark that changes with the
+ * list /health                       that the server is up, and a mark of what it serves */
 #ifndef AAT_REPORT_WEB_SITE_H
 #define AAT_REPORT_WEB_SITE_H
 

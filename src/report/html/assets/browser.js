@@ -5,13 +5,17 @@ const LINE_HEIGHT = 30;
 const LINES_DRAWN = 40;
 const SEARCH_REDRAW_MILLISECONDS = 400;
 
+// By their keys in the address. A row may have several values: a server error has also failed.
 const FILTERS = {
-  run: {label: "All runs", valueOf: (row) => String(row.run)},
-  role: {label: "All kinds", valueOf: (row) => row.role},
-  target: {label: "All steps", valueOf: (row) => row.target || row.node},
-  verdict: {label: "All outcomes", valueOf: (row) => row.verdict},
-  status: {label: "All statuses", valueOf: (row) => String(row.grpcCode || row.status || "none")},
+  run: {label: "All runs", valuesOf: (row) => [String(row.run)]},
+  role: {label: "All kinds", valuesOf: (row) => [row.role]},
+  target: {label: "All steps", valuesOf: (row) => [row.group]},
+  verdict: {label: "All outcomes", valuesOf: (row) => (row.failed ? [row.verdict, "failed"] : [row.verdict])},
+  status: {label: "All statuses", valuesOf: (row) => [String(row.grpcCode || row.status || "none")]},
 };
+// Set by a click in the grid or on a cause; they have no control of their own.
+const NARROWINGS = {field: (row) => row.field, of: (row) => row.cause};
+const BROWSER_KEYS = ["q", ...Object.keys(FILTERS), ...Object.keys(NARROWINGS)];
 
 function pathOf(url) {
   return (url || "").replace(/^[a-z]+:\/\/[^/]*/, "").slice(0, 200);
@@ -23,9 +27,8 @@ class ExchangeBrowser {
     this.matches = [];
     this.selected = null;
     this.generation = 0;
-    this.narrowing = {}; // Set by a click in the grid or on a cause; has no control of its own.
-    this.search = element("input", {type: "search", id: "search", "aria-label": "Search the exchanges",
-      placeholder: "Search IDs, URLs, headers and bodies  ( / )", input: () => this.refresh()});
+    this.search = searchBox("search", "Search the exchanges", "Search URLs, headers and bodies  ( / )",
+      () => page.address.type("q", {tab: "exchanges", q: this.search.value, row: ""}));
     this.pickers = Object.fromEntries(Object.keys(FILTERS).map((name) => [name, this.picker(name)]));
     this.total = element("span.muted", {id: "match-count", role: "status"});
     this.reset = element("button.link", {click: () => this.apply({})});
@@ -36,30 +39,25 @@ class ExchangeBrowser {
     this.section = section("exchanges", "Exchanges", "Arrow keys move through the list.",
       element("div.filters", this.search, Object.values(this.pickers), this.total, this.reset),
       element("div.card.browser", this.list, this.pane));
-    this.refresh();
+    page.address.listen((changed) => {
+      if (changed(...BROWSER_KEYS)) this.refresh();
+      else if (changed("row")) this.selectNamed();
+    });
   }
 
   picker(name) {
-    const {label, valueOf} = FILTERS[name];
-    const values = [...new Set(this.page.rows.map(valueOf))];
+    const {label, valuesOf} = FILTERS[name];
+    const {rows, report, address} = this.page;
+    const values = [...new Set(rows.flatMap(valuesOf))];
     if (name !== "run") values.sort();
-    const options = values.map((value) => {
-      const option = element("option", name === "run" ? this.page.report.runs[value].name : value);
-      option.value = value;
-      return option;
-    });
-    const all = element("option", label);
-    all.value = "";
-    return element("select", {id: "filter-" + name, "aria-label": "Filter by " + name,
-      hidden: values.length < 2, change: () => this.refresh()}, all, options);
+    return picker("filter-" + name, name, label, values,
+      (event) => address.go({tab: "exchanges", [name]: event.target.value, row: ""}),
+      (value) => (name === "run" ? report.runs[value].name : value));
   }
 
   apply(filter, row) {
-    this.search.value = "";
-    for (const [name, picker] of Object.entries(this.pickers)) picker.value = filter[name] ?? "";
-    this.narrowing = {field: filter.field, cause: filter.cause};
-    this.selected = row;
-    this.refresh();
+    const cleared = Object.fromEntries(BROWSER_KEYS.map((key) => [key, ""]));
+    this.page.address.go({...cleared, ...filter, tab: "exchanges", row: row ? String(row.index) : ""});
   }
 
   show(filter, row) {
@@ -72,28 +70,39 @@ class ExchangeBrowser {
     this.show({}, row);
   }
 
+  // Sets the controls from the address, and returns the rows that its filters let through.
   candidates() {
-    const tests = Object.entries(this.pickers).filter(([, picker]) => picker.value)
-      .map(([name, {value}]) => (row) => FILTERS[name].valueOf(row) === value);
-    for (const [key, value] of Object.entries(this.narrowing)) {
-      if (value !== undefined) tests.push((row) => row[key] === value);
+    const {address, rows} = this.page;
+    const tests = [];
+    for (const [name, {valuesOf}] of Object.entries(FILTERS)) {
+      const wanted = this.pickers[name].value = address.get(name);
+      if (wanted) tests.push((row) => valuesOf(row).includes(wanted));
     }
+    const narrowed = Object.keys(NARROWINGS).filter((key) => address.get(key));
+    tests.push(...narrowed.map((key) => (row) => NARROWINGS[key](row) === address.get(key)));
+    this.search.value = address.get("q");
     this.reset.hidden = !tests.length && !this.search.value;
-    fill(this.reset, this.narrowing.field ? `Clear (field ${this.narrowing.field})` : "Clear");
-    return this.page.rows.filter((row) => tests.every((test) => test(row)));
+    fill(this.reset, "Clear",
+      narrowed.map((key) => (key === "of" ? " (one cause)" : ` (field ${address.get(key)})`)));
+    return rows.filter((row) => tests.every((test) => test(row)));
   }
 
   // Rows answer a search at once; matches in headers and bodies join them as they are found.
   async refresh() {
     const generation = ++this.generation;
-    const needle = this.search.value.trim().toLowerCase();
-    const candidates = this.candidates();
-    if (!needle) return this.setMatches(candidates, "");
+    const {words, fitsRoute} = parseSearch(this.page.address.get("q"));
+    const candidates = this.candidates().filter(fitsRoute);
+    const lacking = new Map();
+    for (const row of candidates) {
+      const rest = words.filter((word) => !containsText(row, word));
+      if (rest.length) lacking.set(row.index, rest);
+    }
     const found = new Set();
-    for (const row of candidates) if (containsText(row, needle)) found.add(row.index);
-    const show = (note) => this.setMatches(candidates.filter((row) => found.has(row.index)), note);
+    const show = (note) =>
+      this.setMatches(candidates.filter((row) => !lacking.has(row.index) || found.has(row.index)), note);
+    if (!lacking.size) return show("");
     let shownAt = -Infinity;
-    for await (const indexes of this.page.details.search(needle)) {
+    for await (const indexes of this.page.details.search(words, lacking)) {
       if (generation !== this.generation) return;
       indexes.forEach((index) => found.add(index));
       if (performance.now() - shownAt < SEARCH_REDRAW_MILLISECONDS) continue;
@@ -109,7 +118,15 @@ class ExchangeBrowser {
     this.lines.style.height = matches.length * LINE_HEIGHT + "px";
     const total = this.page.rows.length.toLocaleString("en");
     fill(this.total, `${matches.length.toLocaleString("en")} of ${total}${note}`);
-    this.select(Math.max(matches.indexOf(this.selected), 0));
+    this.selectNamed();
+  }
+
+  selectNamed() {
+    this.select(Math.max(this.matches.indexOf(this.page.rows[this.page.address.get("row")]), 0));
+  }
+
+  choose(position) {
+    this.page.address.amend({tab: "exchanges", row: String(this.matches[position].index)});
   }
 
   async select(position) {
@@ -128,9 +145,9 @@ class ExchangeBrowser {
     return element("div.line", {id: "line-" + row.index, role: "option",
       "aria-selected": String(row === this.selected), "aria-posinset": position + 1,
       "aria-setsize": this.matches.length, style: `top:${position * LINE_HEIGHT}px`,
-      click: () => this.select(position)},
+      click: () => this.choose(position)},
     element("i.dot." + toneOf(row), {title: row.verdict}), statusLabel(row.status, row.grpcCode),
-    element("span.name", row.role === "case" ? [element("span.muted", row.target + " "), row.case]
+    element("span.name", row.role === "case" ? [element("span.muted", row.group + " "), row.case]
       : row.role === "step" ? row.step : [element("span.muted", (row.purpose || row.role) + " "), row.node]),
     row.finding ? badge(row.finding, toneOf(row))
       : element("span.path", row.method || "not sent", " ", pathOf(row.url)));
@@ -148,6 +165,6 @@ class ExchangeBrowser {
     if (!move || !this.matches.length) return;
     event.preventDefault();
     const position = this.matches.indexOf(this.selected) + move;
-    this.select(Math.min(Math.max(position, 0), this.matches.length - 1));
+    this.choose(Math.min(Math.max(position, 0), this.matches.length - 1));
   }
 }

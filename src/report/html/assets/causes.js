@@ -1,6 +1,7 @@
 // causes.js: what went wrong, worst first, each with what is needed to reproduce it.
 
 const CHAIN_LENGTH = 12;
+const CAUSES_SHOWN = 25;
 
 const FINDING_MEANINGS = {
   "server-error": "The API failed on this request.",
@@ -37,7 +38,7 @@ function setupView(page, row) {
 
 function causeBody(page, cause) {
   const row = page.rows[cause.row];
-  const filter = row?.cause === cause.id ? {cause: cause.id} : {target: row?.target, verdict: cause.finding};
+  const filter = row?.cause === cause.id ? {of: cause.id} : {target: row?.group, verdict: cause.finding};
   const showCases = () => page.browser.show(filter, row);
   return element("div.cause-body",
     element("p", FINDING_MEANINGS[cause.finding],
@@ -53,30 +54,91 @@ function causeBody(page, cause) {
     row && element("button.link", {click: showCases}, "Show in the exchanges"));
 }
 
-function causeCard(page, cause, startOpen) {
+// A failed step is known by its ID, since a plan may call one node many times.
+function causeSubject(page, cause) {
+  const step = cause.finding === "step-failed" && page.rows[cause.row]?.step;
+  if (!step || step === cause.operation) return element("b", cause.operation);
+  return element("b", step, element("span.muted", " " + cause.operation));
+}
+
+function causeCard(page, cause) {
   const tone = cause.fails ? "bad" : "warn";
-  const summary = element("summary", badge(cause.finding, tone),
-    element("b", cause.operation), element("code.sent", cause.sent),
+  const toggle = (event) => {
+    event.preventDefault();
+    card.setOpen(!card.open);
+    if (card.open) page.address.go({tab: "causes", cause: cause.id});
+    else if (page.address.get("cause") === cause.id) page.address.amend({cause: ""});
+  };
+  const summary = element("summary", {click: toggle}, badge(cause.finding, tone),
+    causeSubject(page, cause), element("code.sent", cause.sent),
     element("span.result", cause.result && "→ " + cause.result),
     element("span.marks", cause.marks.map((mark) => badge(mark, "plain")),
       element("span.muted", count(cause.count, cause.sent ? "case" : "step"))));
-  const build = () => {
-    if (card.children.length === 1) card.append(causeBody(page, cause));
+  // A browser's own search opens a card too.
+  const card = element("details.card.cause." + tone,
+    {"data-cause": cause.id, toggle: () => card.open && card.setOpen(true)}, summary);
+  card.setOpen = (open) => {
+    if (open && card.children.length === 1) card.append(causeBody(page, cause));
+    card.open = open;
   };
-  const card = element("details.card.cause." + tone, {toggle: build, open: startOpen}, summary);
-  if (startOpen) build();
   return card;
 }
 
-function causesSection(page) {
-  const {causes} = page.report;
-  if (!causes.length) {
-    const text = page.report.outcome === "passed" ? "No step failed and no case had a finding."
-      : "No step or case is to blame; the run's own message is above.";
-    return section("causes", "Causes", null, element("div.card.empty", text));
+function noCausesText(outcome) {
+  return {
+    passed: "No step failed and no case had a finding.",
+    inconclusive: "Nothing was found, but too little was tested for that to count as a pass.",
+    running: "Nothing has been found so far.",
+  }[outcome] || "No step or case is to blame; the run's own message is above.";
+}
+
+class Causes {
+  constructor(page) {
+    this.page = page;
+    const {address, report: {causes, outcome}} = page;
+    if (!causes.length) {
+      this.section = section("causes", "Causes", null, element("div.card.empty", noCausesText(outcome)));
+      return;
+    }
+    this.search = searchBox("cause-search", "Search the causes", "Search the causes",
+      () => address.type("find", {tab: "causes", find: this.search.value, cause: ""}));
+    this.operation = picker("filter-operation", "operation", "All operations",
+      [...new Set(causes.map((cause) => cause.operation))].sort(),
+      () => address.go({tab: "causes", operation: this.operation.value, cause: ""}));
+    this.total = element("span.muted", {id: "cause-count", role: "status"});
+    this.body = element("div");
+    this.section = section("causes", "Causes", "Worst first. Cases that fail the same way are one cause.",
+      element("div.filters", {hidden: causes.length < 2}, this.search, this.operation, this.total), this.body);
+    address.listen((changed, isArrival) => {
+      if (changed("find", "operation") || (isArrival && changed("cause"))) this.draw();
+    });
   }
-  const list = element("div.causes");
-  const more = paged(list, causes, 25, (cause, index) => causeCard(page, cause, index === 0));
-  return section("causes", "Causes", "Worst first. Cases that fail the same way are one cause.",
-    list, more);
+
+  matches() {
+    const {address, report, rows} = this.page;
+    const {words, fitsRoute} = parseSearch(this.search.value = address.get("find"));
+    const operation = this.operation.value = address.get("operation");
+    return report.causes.filter((cause) => (!operation || cause.operation === operation) &&
+      fitsRoute(cause.detail.request) && containsWords([cause, rows[cause.row]?.step], words));
+  }
+
+  // The cause that the address names is open, or else the first.
+  draw() {
+    const {address, report} = this.page;
+    const matches = this.matches();
+    const named = matches.findIndex((cause) => cause.id === address.get("cause"));
+    const list = element("div.causes");
+    const more = paged(list, matches, CAUSES_SHOWN, (cause) => causeCard(this.page, cause),
+      Math.max(CAUSES_SHOWN, named + 1));
+    const isMissing = address.get("cause") && named < 0;
+    if (!isMissing) list.children[Math.max(named, 0)]?.setOpen(true);
+    fill(this.total, `${matches.length} of ${report.causes.length}`);
+    fill(this.body, isMissing && element("p.notes", `The cause ${address.get("cause")} is not in this list.`),
+      matches.length ? [list, more] : element("div.card.empty", "No cause matches."));
+  }
+
+  namedCard() {
+    const id = this.page.address.get("cause");
+    return [...this.section.querySelectorAll(".cause")].find((card) => card.dataset.cause === id);
+  }
 }

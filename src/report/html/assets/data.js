@@ -36,6 +36,11 @@ function verdictOf(row) {
   return row.finding || (row.refused ? "refused" : "accepted");
 }
 
+// A case that was turned away or never left says nothing about its value.
+function wasTried(row) {
+  return row.finding !== "throttled" && row.finding !== "not-sent";
+}
+
 function toneOf(row) {
   return row.failed ? "bad" : row.finding ? "warn" : row.refused || row.role === "probe" ? "plain" : "good";
 }
@@ -55,23 +60,21 @@ class Details {
     return (await this.cached.items)[index - this.firsts[position]];
   }
 
-  // Yields the indexes of the exchanges that hold `needle`, a chunk at a time. Most chunks are
-  // ruled out as text, by the needle's longest part that JSON writes without an escape.
-  async *search(needle) {
-    const plainPart = needle.split(/["\\<\0-\x1f]/).reduce((a, b) => (b.length > a.length ? b : a));
-    for (const [position, script] of this.scripts.entries()) {
-      const text = await chunkText(script);
-      const items = text.toLowerCase().includes(plainPart) ? JSON.parse(text) : [];
-      yield items.flatMap((item, offset) => (containsText(item, needle) ? this.firsts[position] + offset : []));
+  // `lacking` maps the index of an exchange to the words that its row lacks. Yields the indexes whose
+  // detail has them all, a chunk at a time. Most chunks are ruled out as text, by each word's longest
+  // part that JSON writes without an escape.
+  async *search(words, lacking) {
+    const plainPart = (word) => word.split(/["\\<\0-\x1f]/).reduce((a, b) => (b.length > a.length ? b : a));
+    const byChunk = groupRows(lacking.keys(), (index) => this.firsts.findLastIndex((first) => first <= index));
+    for (const [position, indexes] of byChunk) {
+      const text = await chunkText(this.scripts[position]);
+      const lowered = text.toLowerCase();
+      const present = new Set(words.filter((word) => lowered.includes(plainPart(word))));
+      const hopeful = indexes.filter((index) => lacking.get(index).every((word) => present.has(word)));
+      const items = hopeful.length ? JSON.parse(text) : [];
+      yield hopeful.filter((index) => containsWords(items[index - this.firsts[position]], lacking.get(index)));
     }
   }
-}
-
-function containsText(value, needle) {
-  if (typeof value === "string") return value.toLowerCase().includes(needle);
-  if (value === null || typeof value !== "object") return false;
-  for (const key in value) if (containsText(value[key], needle)) return true;
-  return false;
 }
 
 // The exchanges that built the state for the case in `row`: the latest copy of each setup step,

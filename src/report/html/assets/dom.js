@@ -56,13 +56,14 @@ function table(headings, rows) {
     element("table", element("thead", element("tr", cells)), element("tbody", rows)));
 }
 
-// `tone` is good, bad, warn or plain.
+// `tone` is good, bad, warn, live or plain.
 function badge(text, tone) {
   return element("span.badge." + tone, text);
 }
 
 function outcomeTone(outcome) {
-  return {passed: "good", failed: "bad", error: "bad", aborted: "warn"}[outcome] || "plain";
+  return {passed: "good", failed: "bad", error: "bad", aborted: "warn", inconclusive: "warn",
+    running: "live"}[outcome] || "plain";
 }
 
 function statusLabel(status, name) {
@@ -116,16 +117,18 @@ function command(label, text) {
     element("span.label", label), element("code", {tabindex: 0}, text), button);
 }
 
-// Shows the first `limit` items, and a button that adds the next ones.
-function paged(container, items, limit, render) {
+// Shows `atFirst` items, and a button that adds the next `limit` and gives the focus to the first.
+function paged(container, items, limit, render, atFirst = limit) {
   let shown = 0;
-  const more = element("button.more", {click: () => showMore()});
-  function showMore() {
-    container.append(...items.slice(shown, shown + limit).map((item, i) => render(item, shown + i)));
-    shown += limit;
+  function add(number) {
+    const added = items.slice(shown, shown + number).map((item) => render(item));
+    container.append(...added);
+    shown += number;
     more.hidden = shown >= items.length;
     fill(more, `Show more (${(items.length - shown).toLocaleString("en")} left)`);
+    return added;
   }
-  showMore();
+  const more = element("button.more", {click: () => add(limit)[0].querySelector("summary, a").focus()});
+  add(atFirst);
   return more;
 }

@@ -35,6 +35,7 @@ function bodyView(text, isJson) {
   const showAll = () => {
     fill(body, text);
     more.remove();
+    body.focus();
   };
   const more = element("button.more", {click: showAll}, `Show all ${count(text.length, "character")}`);
   return [body, more];

@@ -18,7 +18,7 @@ function wiresView(steps) {
     return shape("path", {d});
   }));
   const dots = steps.map((step, position) =>
-    shape("circle", {cx: x, cy: middle(position), r: 5, class: toneOf(step)}));
+    shape("circle", {cx: x, cy: middle(position), r: 5, class: step.isSkipped ? "plain" : toneOf(step)}));
   const height = steps.length * FLOW_ROW_HEIGHT;
   return shape("svg", {width: FLOW_WIRES_WIDTH, height, "aria-hidden": "true"}, wires, dots);
 }
@@ -34,10 +34,13 @@ function caseTally(cases) {
 
 function flowChart(page, steps, casesByTarget) {
   // A step that took under a millisecond still gets a sliver of the axis.
-  const span = (step) => Math.max(step.ms, 0.5);
+  const span = (step) => (step.isSkipped ? 0 : Math.max(step.ms, 0.5));
   const total = steps.reduce((sum, step) => sum + span(step), 0);
   let elapsed = 0;
   const lines = steps.map((step) => {
+    if (step.isSkipped) {
+      return element("div.flow-step.skipped", element("span.name", step.step), element("span", step.note));
+    }
     const style = `left:${100 * elapsed / total}%;width:${100 * span(step) / total}%`;
     elapsed += span(step);
     const title = step.reads ? "Reads " + step.reads.join(", ") : null;
@@ -62,9 +65,13 @@ function flowView(page, runIndex) {
   const otherCleanup = cleanup.length - ownCleanup.length;
   const shownCleanup = ownCleanup.length <= FLOW_CLEANUPS_SHOWN ? ownCleanup
     : [...groupRows(ownCleanup, (row) => row.node + row.verdict).values()].map(([first]) => first);
-  if (!steps.length) return element("div.card.empty", "No step ran.");
+  const run = page.report.runs[runIndex];
+  const note = run?.outcome === "running" ? "not yet run" : "skipped";
+  const ran = new Set(steps.map((step) => step.step));
+  const skipped = (run?.planned || []).filter((id) => !ran.has(id)).map((step) => ({step, note, isSkipped: true}));
+  if (!steps.length && !skipped.length) return element("div.card.empty", "No step ran.");
   return [
-    flowChart(page, [...steps, ...shownCleanup], casesByTarget),
+    flowChart(page, [...steps, ...skipped, ...shownCleanup], casesByTarget),
     casesByTarget.size > 0 && element("p.muted.footnote",
       element("span", `Besides its cases, fuzzing sent ${count(copies, "request")} to set up and check them, `,
         `and ${count(otherCleanup, "request")} to clean up.`),
@@ -78,11 +85,14 @@ class Flow {
     const runs = page.report.runs.filter((run) => run.id);
     const options = runs.map((run) => element("option", {value: run.index}, `${run.name}: ${run.outcome}`));
     this.picker = element("select",
-      {"aria-label": "Run", change: () => this.draw(Number(this.picker.value))}, options);
+      {"aria-label": "Run", change: () => page.address.go({tab: "flow", flow: this.picker.value})}, options);
     this.chart = element("div");
     this.section = section("flow", "Flow", "Arcs show which step feeds which; bars show the time.",
       runs.length > 1 && element("div.filters", this.picker), this.chart);
-    this.draw((runs.find((run) => run.outcome !== "passed") || runs[0] || {}).index);
+    const usual = runs.find((run) => run.outcome !== "passed") || runs[0];
+    page.address.listen((changed) => {
+      if (changed("flow")) this.draw((page.report.runs[page.address.get("flow")] || usual)?.index);
+    });
   }
 
   draw(runIndex) {
@@ -91,7 +101,7 @@ class Flow {
   }
 
   show(runIndex) {
-    this.draw(runIndex);
+    this.page.address.go({tab: "flow", flow: String(runIndex)});
     this.section.scrollIntoView();
     this.picker.focus({preventScroll: true});
   }

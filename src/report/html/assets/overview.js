@@ -5,6 +5,12 @@ function tile(number, label, tone) {
     element("b", number.toLocaleString("en")), element("span", label));
 }
 
+function reachTile(operations) {
+  const reached = operations.filter((operation) => operation.state === "reached").length;
+  return element("a.tile", {href: "#coverage"}, element("span", "Reached "),
+    element("b", reached.toLocaleString("en")), element("span", " of " + operations.length.toLocaleString("en")));
+}
+
 function overviewTiles({report, rows}) {
   const tally = (test) => rows.reduce((sum, row) => sum + (test(row) ? 1 : 0), 0);
   const cases = tally((row) => row.role === "case");
@@ -16,7 +22,7 @@ function overviewTiles({report, rows}) {
     tile(failing, plural(failing, "failing cause"), "bad"),
     tile(warnings, plural(warnings, "warning"), "warn"),
     report.runs.length > 1 && tile(report.runs.length, "runs"),
-    tile(steps, plural(steps, "plan step")),
+    report.operations.length ? reachTile(report.operations) : tile(steps, plural(steps, "plan step")),
     cases > 0 && tile(cases, plural(cases, "fuzz case")),
     tile(rows.length, plural(rows.length, "exchange")));
 }
@@ -25,11 +31,14 @@ function overviewSection(page) {
   const {report} = page;
   const only = report.runs.length === 1 ? report.runs[0] : {};
   const facts = [moment(report.runs.find((run) => run.timestamp)?.timestamp), duration(report.durationMs),
+    only.name !== report.title && only.name,
     only.environment && "environment " + only.environment, only.seed && "seed " + only.seed, report.id];
   return element("div.overview",
     element("div.verdict",
       badge(report.outcome, outcomeTone(report.outcome)), element("h1", report.title)),
-    only.error && element("p.run-error", only.error),
+    only.error && element("p.run-error." + outcomeTone(report.outcome), only.error),
+    report.served && report.outcome === "running" && element("p", "This page reloads when the run ends. ",
+      element("button.link", {click: () => location.reload()}, "Show what it has done since")),
     element("p.muted", facts.filter(Boolean).join("  ·  ")),
     overviewTiles(page),
     report.notes.length > 0 && element("ul.notes", report.notes.map((note) => element("li", note))));

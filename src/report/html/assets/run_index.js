@@ -1,4 +1,6 @@
-// run_index.js: the front page of `aat web`, which lists the archives.
+// run_index.js: the front page of `aat web`, which lists the archives and keeps up with them.
+
+const RUNS_SHOWN = 200;
 
 function indexRow(entry) {
   const path = (entry.batch ? "/batches/" : "/runs/") + encodeURIComponent(entry.name);
@@ -8,24 +10,40 @@ function indexRow(entry) {
       element("div.muted", entry.name)),
     element("td", moment(entry.timestamp)),
     element("td", entry.totals),
-    element("td", entry.cases?.toLocaleString("en")),
-    element("td", duration(entry.durationMs)),
-    element("td", element("a", {href: "/export/" + encodeURIComponent(entry.name)},
-      entry.batch ? ".aab" : ".aar")));
+    element("td", entry.cases && [entry.cases.toLocaleString("en"), element("span.narrow-only", " cases")]),
+    element("td", "durationMs" in entry && duration(entry.durationMs)),
+    element("td", entry.outcome !== "running" &&
+      element("a", {href: "/export/" + encodeURIComponent(entry.name)}, entry.batch ? ".aab" : ".aar")));
 }
 
-function indexPage({archives, directory}) {
-  const list = element("div");
-  const draw = () => {
-    const needle = search.value.trim().toLowerCase();
-    const matches = archives.filter((entry) => containsText(entry, needle));
+class RunIndex {
+  constructor(index, address) {
+    this.index = index;
+    this.address = address;
+    this.list = element("div");
+    this.search = searchBox("search", "Search the runs", "Search plans, IDs and outcomes  ( / )",
+      () => address.type("q", {q: this.search.value}));
+    this.section = section("runs", "Runs", index.directory, element("div.filters", this.search), this.list);
+    address.listen((changed) => changed("q") && this.draw(RUNS_SHOWN));
+  }
+
+  draw(atFirst) {
+    const {archives} = this.index;
+    const words = searchWords((this.search.value = this.address.get("q")).toLowerCase());
+    const matches = archives.filter((entry) => containsWords(entry, words));
     const grid = table(["Outcome", "Run", "Started", "Passed", "Cases", "Time", "Export"], []);
-    const more = paged(grid.querySelector("tbody"), matches, 200, indexRow);
-    const nothing = archives.length ? "No run matches." : "No runs yet. Run a plan, then reload this page.";
-    fill(list, matches.length ? [grid, more] : element("div.card.empty", nothing));
-  };
-  const search = element("input", {type: "search", id: "search", input: draw,
-    "aria-label": "Search the runs", placeholder: "Search plans, IDs and outcomes  ( / )"});
-  draw();
-  return section("runs", "Runs", directory, element("div.filters", search), list);
+    grid.classList.add("stacks");
+    const more = paged(grid.querySelector("tbody"), matches, RUNS_SHOWN, indexRow, atFirst);
+    const nothing = archives.length ? "No run matches." : "No runs yet. They appear here as they start.";
+    fill(this.list, matches.length ? [grid, more] : element("div.card.empty", nothing));
+  }
+
+  // Keeps as many rows as were shown, and the focus on its link.
+  async update() {
+    if ((await fetchJson("/state")).mark === this.index.mark) return;
+    this.index = await fetchJson("/index.json");
+    const focused = this.list.contains(document.activeElement) && document.activeElement.href;
+    this.draw(Math.max(RUNS_SHOWN, this.list.querySelectorAll("tbody tr").length));
+    [...this.list.querySelectorAll("a")].find((link) => link.href === focused)?.focus({preventScroll: true});
+  }
 }

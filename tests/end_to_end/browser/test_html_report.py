@@ -1,80 +1,14 @@
-"""The HTML report in headless Chromium, used as a person would."""
+"""The HTML report, used as a person would."""
 
 import json
-import shutil
 import subprocess
 
-import pytest
-from selenium import webdriver
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.chrome.service import Service
+from selenium.webdriver import Keys
 from selenium.webdriver.common.by import By
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver.support.ui import Select
 
 from harness import Reply
 from harness.library import build_library
-
-
-class Page:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def open(self, path):
-        self.driver.get(path.as_uri())
-        self.wait(lambda: self.all("body[data-ready]"))
-
-    def wait(self, condition):
-        return WebDriverWait(self.driver, 60, poll_frequency=0.02).until(lambda _: condition())
-
-    def all(self, selector):
-        return self.driver.find_elements(By.CSS_SELECTOR, selector)
-
-    def one(self, selector):
-        return self.wait(lambda: self.all(selector))[0]
-
-    def texts(self, selector):
-        return self.driver.execute_script(
-            "return [...document.querySelectorAll(arguments[0])].map((node) => node.textContent)",
-            selector)
-
-    def wait_for_text(self, selector, part):
-        self.wait(lambda: part in "".join(self.texts(selector)))
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def copy(self, button):
-        """Presses a Copy button, and returns what pasting then gives."""
-        button.send_keys(Keys.ENTER)
-        self.wait(lambda: self.texts("#announcer") == ["Copied"])
-        area = self.driver.execute_script(
-            "document.getElementById('announcer').textContent = '';"
-            "return document.body.appendChild(document.createElement('textarea'))")
-        area.send_keys(Keys.CONTROL, "v")
-        return self.wait(lambda: area.get_property("value"))
-
-
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    # No name resolves, so a page that needs the network fails, and so do the browser's own calls.
-    for argument in ("--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--disable-gpu",
-                     "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
-                     "--window-size=1300,900"):
-        options.add_argument(argument)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("no_proxy", "localhost,127.0.0.1")
-        options.ignore_local_proxy_environment_variables()
-        with webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                              options=options) as driver:
-            yield driver
-
-
-@pytest.fixture
-def page(browser):
-    yield Page(browser)
-    assert browser.get_log("browser") == []
 
 
 def test_from_a_finding_to_the_same_request_and_the_same_finding(aat, buggy_sandbox, server, page):

@@ -1,0 +1,102 @@
+"""What a report says was and was not tested, and that it fits a phone and a laptop."""
+
+import json
+
+import pytest
+
+from harness.library import build_library
+
+LONG = "anOperationWhoseNameGoesOnAndOn" * 4
+REFUSAL = '409 {"error": {"code": "INVALID_TRANSITION", "message": "' + "so " * 60 + 'pay first"}}'
+FINDINGS = """server-error no-response schema-violation accepted-invalid rejected-valid
+    undocumented-status later-error auth-bypass other-user refused-but-changed value-changed race
+    alive-after-delete""".split()
+
+
+@pytest.fixture
+def report(aat, project, server):
+    """Writes the report of a real archive, to which a run from a spec has been made to add."""
+    build_library(project, server)
+    run = aat("run plan lend --fuzz loan --fuzz-case days.null", exit=0)
+    case = run.step("loan__fuzz_days_null")
+
+    def cases(node, *findings):
+        return [{**case, "node": node, "fuzz": {**case["fuzz"], "finding": finding}}
+                for finding in findings]
+
+    def operation(name, **keys):
+        return {"operation": name, "method": "POST", "path": f"/{name}/{{id}}", **keys}
+
+    run.archive["metadata"]["title"] = "Lending API"
+    run.archive["steps"] += [*cases("limited", "throttled", "throttled"), *cases(LONG, *FINDINGS),
+                             *cases("poke", "server-error")]
+    run.archive["operations"] = {
+        "reached": [operation(name) for name in ("idle", "openLoan", "limited", LONG)],
+        "unreached": [operation("ship", reason=REFUSAL, needs="pay"),
+                      operation("poke", reason="400 no such thing")],
+        "skipped": [operation("wipe", reason="it removes what is not ours")]}
+    run.archive_path.write_text(json.dumps(run.archive))
+    aat("report latest --report html=report.html", exit=0)
+    return project.path / "report.html"
+
+
+def row_of(page, name):
+    return next(row for row in page.all(".coverage tr.target") if row.text.startswith(name))
+
+
+def test_every_operation_has_a_row_that_says_how_far_it_got(page, report):
+    page.open(report)
+    assert page.texts("h1") == ["Lending API"] and "Lending API" in page.driver.title
+    assert "Reached 4 of 7" in page.texts(".tile")
+    assert page.texts(".reach") == ["Reached 4 of 7 operations · 2 of those had no case tried"
+                                    " · 2 not reached · 1 skipped"]
+    assert "reached, but got no case" in row_of(page, "idle").text
+    assert f"not reached: {REFUSAL}\nneeds pay" in row_of(page, "ship").text
+    assert page.texts(".remark") == ["not reached: 400 no such thing"]
+    assert "POST /wipe/{id}" in row_of(page, "wipe").text
+    assert "not tried: every case was throttled" in row_of(page, "limited").text
+    tried = "arguments[0].querySelectorAll('.tried').length"
+    assert [page.evaluate(tried, row_of(page, name)) for name in ("limited", "openLoan")] == [0, 1]
+
+
+@pytest.mark.parametrize("width", [390, 900, 1280])
+def test_nothing_is_wider_than_the_window_and_no_number_is_out_of_sight(page, report, width):
+    page.resize(width)
+    page.open(report)
+    overflowing = """[...document.querySelectorAll(arguments[0])]
+        .filter((node) => node.scrollWidth > node.clientWidth + 1).map((node) => node.outerHTML)"""
+    parts = "html, .coverage, .coverage th, .untried, .flow, summary"
+    assert page.evaluate(overflowing, parts) == []
+    assert page.evaluate("[...document.querySelectorAll('.line > *')]"
+                         ".every((part) => part.offsetHeight <= part.parentNode.offsetHeight)")
+    edges = page.evaluate("[...document.querySelectorAll('.cell button')]"
+                          ".map((button) => button.getBoundingClientRect().right)")
+    assert len(edges) > len(FINDINGS) and all(0 < edge <= width for edge in edges)
+
+
+def test_a_run_from_a_spec_shows_the_operations_that_its_json_lists(aat, make_sandbox, page):
+    shop = make_sandbox("--no-auth")
+    run = aat(f"fuzz {shop.api_url}/openapi.yaml --url {shop.api_url}/us/v1 --json "
+              "--fuzz-requests 250 --seed 1 --report html=report.html")
+    operations = run.json["operations"]
+    page.open(run.cwd / "report.html")
+
+    listed = [entry for state in ("reached", "unreached", "skipped") for entry in operations[state]]
+    assert f"Reached {len(operations['reached'])} of {len(listed)}" in page.texts(".tile")
+    assert sorted(page.texts(".target .route")) == sorted(
+        f"{entry['method']} {entry['path']}" for entry in listed)
+    assert operations["unreached"]
+    assert all(entry["reason"] in page.texts(".coverage")[0] for entry in operations["unreached"])
+
+
+def test_an_inconclusive_run_looks_like_neither_a_pass_nor_a_failure(aat, project, server, page):
+    project.node("add", "POST /notes", body='{"n": 1}')
+    project.plan("p", ["add"])
+    server.route("POST /notes", 201, 401)
+    run = aat("run plan p --fuzz add --json --report html=report.html", exit=2)
+    page.open(project.path / "report.html")
+
+    assert page.texts(".verdict .badge.warn") == ["inconclusive"]
+    assert page.texts(".run-error.warn") == [run.json["error"]]
+    assert page.driver.title.startswith("inconclusive: p")
+    assert "no case had a finding" not in page.texts("#causes")[0]
