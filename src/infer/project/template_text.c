@@ -134,7 +134,8 @@ static void add_body(Arena *arena, const Call *call, const RequestField *body, V
         } else if (media->kind == MEDIA_OTHER) {
             buffer_add_text(&text, placeholder(arena, body));
         }
-        value_add_text(arena, headers, "Content-Type", content_type(media));
+        value_add_text(arena, headers, "Content-Type",
+                       call->content_type ? call->content_type : content_type(media));
         value_add_text(arena, request, "body", buffer_text(&text));
     }
 }

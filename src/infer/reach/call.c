@@ -141,6 +141,7 @@ static void add_identity(Buffer *out, const Call *call) {
 const char *call_fingerprint(Arena *arena, const Call *call) {
     Buffer out = {.arena = arena};
     add_identity(&out, call);
+    buffer_add_text(&out, call->content_type ? call->content_type : "");
     LIST_EACH (const RequestField *const, field, &call->operation->values) {
         const Fill *fill = call_fill(call, *field);
         if (!fill)

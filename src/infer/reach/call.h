@@ -24,7 +24,7 @@ typedef struct {
     const Call *source; /* NULL for a literal */
     Locator locator;
     Ownership ownership;
-    bool is_guess; /* the locator was picked for want of a name that fits */
+    bool is_guess;     /* the locator was picked for want of a name that fits */
     bool is_called_id; /* in the answer */
 } Fill;
 
@@ -42,6 +42,8 @@ struct Call {
     /* The call that this one is a copy of, with other sources; else itself. A node is made of each
      * origin. */
     const Call *origin;
+
+    const char *content_type; /* what the server asked for in place of the spec's; or NULL */
 
     bool is_twin;    /* makes a second resource of its kind */
     bool is_variant; /* sets more flags than its operation's usual call, and replaces that */
