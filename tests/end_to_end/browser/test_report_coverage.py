@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 
 from harness.library import build_library
 
@@ -81,6 +82,8 @@ def test_a_run_from_a_spec_shows_the_operations_that_its_json_lists(aat, make_sa
     operations = run.json["operations"]
     page.open(run.cwd / "report.html")
 
+    assert page.texts("h1") == [yaml.safe_load((shop.project / "openapi.yaml").read_text())[
+        "info"]["title"]]
     listed = [entry for state in ("reached", "unreached", "skipped") for entry in operations[state]]
     assert f"Reached {len(operations['reached'])} of {len(listed)}" in page.texts(".tile")
     assert sorted(page.texts(".target .route")) == sorted(
