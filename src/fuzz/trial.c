@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "flow/door.h"
-#include "fuzz/causes/error_text.h"
+#include "flow/signature.h"
 #include "fuzz/families/auth.h"
 #include "fuzz/families/follow.h"
 #include "fuzz/families/readback.h"
@@ -215,7 +215,9 @@ static bool may_blame_wear(Trial *trial) {
         trial->fuzz_case->auth != CASE_AUTH_OWN || trial->judgement.mode == MODE_NEGATIVE ||
         (trial->judgement.mode == MODE_EDGE && about_value))
         return false;
-    return trial_first_sight(trial, error_text_of(trial->arena, trial->result, trial->fuzz_case));
+    return trial_first_sight(trial, signature_of(trial->arena, &trial->result->last,
+                                                 trial->result->inputs, trial->fuzz_case)
+                                        .text);
 }
 
 static void send_plain_case(Trial *trial) {
@@ -225,7 +227,9 @@ static void send_plain_case(Trial *trial) {
     bool stale = attempt_is_stale(&trial->result->last);
     bool inherited = trial->label == LABEL_REUSED || trial->setup->wear > 0;
     if (inherited && (stale || may_blame_wear(trial))) {
-        const char *refusal = error_text_of(trial->arena, trial->result, trial->fuzz_case);
+        const char *refusal = signature_of(trial->arena, &trial->result->last,
+                                           trial->result->inputs, trial->fuzz_case)
+                                  .text;
         trial->stale = trial->result;
         trial->result = NULL;
         trial->label = trial_rebuild(trial) ? LABEL_REBUILT : LABEL_FAILED;
@@ -235,7 +239,9 @@ static void send_plain_case(Trial *trial) {
         if (!trial_send_case(trial, trial_case_options(trial)))
             return;
         /* It was the wear, so the same refusal must be checked when it comes again. */
-        if (!text_equal(refusal, error_text_of(trial->arena, trial->result, trial->fuzz_case)))
+        if (!text_equal(refusal, signature_of(trial->arena, &trial->result->last,
+                                              trial->result->inputs, trial->fuzz_case)
+                                     .text))
             set_seen(trial, refusal, false);
     }
     trial->setup->spoiled |= stale || attempt_is_stale(&trial->result->last);

@@ -1,6 +1,6 @@
 #include "fuzz/causes/symptom.h"
 
-#include "fuzz/causes/error_text.h"
+#include "flow/signature.h"
 
 /* items[2] and items[3] break the same rule. */
 static const char *without_indexes(Arena *arena, const char *text) {
@@ -27,7 +27,9 @@ const char *symptom_violation(const Trial *trial, const StepResult *result) {
 
 static const char *failure_text(const Trial *trial, const StepResult *result) {
     const char *violation = symptom_violation(trial, result);
-    return violation ? violation : error_text_of(trial->arena, result, trial->fuzz_case);
+    return violation
+               ? violation
+               : signature_of(trial->arena, &result->last, result->inputs, trial->fuzz_case).text;
 }
 
 const char *symptom_of_answer(const Trial *trial, const StepResult *result) {
@@ -47,7 +49,8 @@ static const char *detail_of(const Trial *trial) {
         /* A stored value breaks many steps alike, and it is chance which is sent first. */
         return failure_text(trial, trial->witness);
     case FINDING_REJECTED_VALID:
-        return error_text_of(arena, trial->result, trial->fuzz_case);
+        return signature_of(arena, &trial->result->last, trial->result->inputs, trial->fuzz_case)
+            .text;
     case FINDING_ACCEPTED_INVALID:
         return violations->count > 0 ? without_indexes(arena, violations->items[0]) : "";
     case FINDING_UNDOCUMENTED_STATUS:

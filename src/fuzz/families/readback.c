@@ -1,7 +1,7 @@
 #include "fuzz/families/readback.h"
 
+#include "flow/signature.h"
 #include "fuzz/causes/cause.h"
-#include "fuzz/causes/error_text.h"
 #include "fuzz/families/follow.h"
 #include "fuzz/families/readback_compare.h"
 #include "fuzz/families/reader.h"
@@ -64,7 +64,9 @@ static bool is_worth_reading(Trial *trial) {
     if (trial->lane->silent || !budget_is_set(&trial->lane->session->budget))
         return true;
     NameList fields = fields_of_case(trial->arena, trial->target->layout, trial->fuzz_case);
-    const char *text = error_text_of(trial->arena, trial->result, trial->fuzz_case);
+    const char *text =
+        signature_of(trial->arena, &trial->result->last, trial->result->inputs, trial->fuzz_case)
+            .text;
     return trial_first_sight(trial, text_format(trial->arena, "readback %s %s",
                                                 fields.count == 1 ? fields.items[0] : "", text));
 }

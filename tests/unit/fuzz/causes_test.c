@@ -1,8 +1,8 @@
-/* The pure parts of examining a finding: narrowing, error texts, footprints and read-back. */
+/* The pure parts of examining a finding: narrowing, footprints and read-back. */
 #include "unit.h"
 
+#include "base/regex.h"
 #include "data/number.h"
-#include "fuzz/causes/error_text.h"
 #include "fuzz/causes/footprint.h"
 #include "fuzz/causes/narrow.h"
 #include "fuzz/families/readback_compare.h"
@@ -105,21 +105,6 @@ TEST(what_does_not_matter_is_dropped) {
     }
 }
 
-TEST(an_error_text_loses_its_ids_numbers_and_values) {
-    static const char *const rows[][2] = {
-        {"order ord_0017 not found at 12:03:44", "order not found at"},
-        {"can't parse \"x y\" as int: 'z'", "can parse as int"},
-        {"no such colour: deep purple!", "no such colour"},
-        {"too long: aaaaaaaaaaaa", "too long"},
-        {"trace 7b68a91d-b930-4683-840d-ff820ef8dcc7 KeyError", "trace KeyError"},
-        {"bad name Zoë", "bad name"},
-    };
-    StringList values = {0};
-    LIST_PUSH(arena, &values, STRING("deep purple"));
-    for (size_t i = 0; i < COUNT_OF(rows); i++)
-        assert_string_equal(error_text_mask(arena, string_of(rows[i][0]), &values), rows[i][1]);
-}
-
 TEST(two_cases_have_one_cause_if_they_edit_the_same_thing) {
     static const struct {
         const char *a, *b;
@@ -187,7 +172,6 @@ TEST(a_difference_counts_only_if_a_second_read_agrees) {
 
 RUN_TESTS(CASE(a_number_is_bisected_to_its_limit_in_few_tries),
           CASE(the_limit_is_found_wherever_it_lies), CASE(what_does_not_matter_is_dropped),
-          CASE(an_error_text_loses_its_ids_numbers_and_values),
           CASE(two_cases_have_one_cause_if_they_edit_the_same_thing),
           CASE(damage_is_a_cut_a_rounding_or_a_garbling_and_nothing_else),
           CASE(a_difference_counts_only_if_a_second_read_agrees))

@@ -1,10 +1,12 @@
-#include "fuzz/causes/error_text.h"
+#include "flow/signature.h"
 
 #define READ_LIMIT 32768
 #define KEPT_LIMIT 300
 #define WORD_LIMIT 32
 #define VALUE_LIMIT 64
 #define DEPTH_LIMIT 6
+#define SHAPE_DEPTH_LIMIT 3
+#define SHAPE_KEY_LIMIT 64
 
 static bool is_word_byte(char c) {
     return ascii_is_letter(c) || ascii_is_digit(c) || (unsigned char)c >= 0x80 ||
@@ -72,7 +74,7 @@ static void add_masked(Buffer *out, String text, const StringList *values) {
     }
 }
 
-const char *error_text_mask(Arena *arena, String text, const StringList *values) {
+const char *signature_mask(Arena *arena, String text, const StringList *values) {
     Buffer out = {.arena = arena};
     add_masked(&out, text, values);
     return buffer_text(&out);
@@ -125,12 +127,7 @@ static String without_markup(Arena *arena, String page) {
     return buffer_string(&text);
 }
 
-const char *error_text_of(Arena *arena, const StepResult *result, const Case *fuzz_case) {
-    const Attempt *attempt = &result->last;
-    if (!attempt->response)
-        return attempt->failure == WIRE_TIMEOUT     ? "timeout"
-               : attempt->failure == WIRE_TOO_LARGE ? "response too large"
-                                                    : "no response";
+static StringList own_values(Arena *arena, const Value *inputs, const Case *fuzz_case) {
     StringList values = {0};
     if (fuzz_case) {
         collect_values(arena, fuzz_case->value, 2, &values);
@@ -138,15 +135,54 @@ const char *error_text_of(Arena *arena, const StepResult *result, const Case *fu
             collect_values(arena, patch->value, 2, &values);
     }
     /* The other inputs may be generated names; short ones are as likely to be ordinary words. */
-    collect_values(arena, result->inputs, 6, &values);
+    collect_values(arena, inputs, 6, &values);
+    return values;
+}
 
+static const char *text_of(Arena *arena, const Attempt *attempt, const StringList *values) {
+    if (!attempt->response)
+        return attempt->failure == WIRE_TIMEOUT     ? "timeout"
+               : attempt->failure == WIRE_TOO_LARGE ? "response too large"
+                                                    : "no response";
     Buffer out = {.arena = arena};
     buffer_add_integer(&out, attempt->status);
     String body = string_trim(attempt->response->body);
     if (attempt->body)
-        add_strings(&out, attempt->body, &values, 0);
+        add_strings(&out, attempt->body, values, 0);
     else
         add_masked(&out, string_starts_with(body, STRING("<")) ? without_markup(arena, body) : body,
-                   &values);
+                   values);
     return buffer_text(&out);
+}
+
+/* A list's first element stands for all. Keys that are data, as in {"ord_17": {...}}, become `*`.
+ */
+static const char *shape_of(Arena *arena, const Value *value, const StringList *values, int depth) {
+    if (value_count(value) == 0 || depth == SHAPE_DEPTH_LIMIT)
+        return value_count(value) == 0 && value->kind == VALUE_ARRAY ? "[]"
+                                                                     : value_kind_name(value->kind);
+    if (value->kind == VALUE_ARRAY)
+        return text_format(arena, "[%s]", shape_of(arena, value->items[0], values, depth + 1));
+    NameList members = {0};
+    for (size_t i = 0; i < value->count && i < SHAPE_KEY_LIMIT; i++) {
+        String key = value->members[i].key;
+        bool is_name = is_stable_word(key) && value_at_offset(key, 0, values) < key.length;
+        names_add_unique(arena, &members,
+                         text_format(arena, "%s:%s", is_name ? string_to_text(arena, key) : "*",
+                                     shape_of(arena, value->members[i].value, values, depth + 1)));
+    }
+    names_sort(&members);
+    return text_format(arena, "{%s}", names_join(arena, &members, ","));
+}
+
+Signature signature_of(Arena *arena, const Attempt *attempt, const Value *inputs,
+                       const Case *fuzz_case) {
+    StringList values = own_values(arena, inputs, fuzz_case);
+    Signature signature = {.text = text_of(arena, attempt, &values),
+                           .shape =
+                               attempt->body ? shape_of(arena, attempt->body, &values, 0) : ""};
+    signature.hash = string_hash(string_format(arena, "%d %s %s", attempt->status,
+                                               attempt_succeeded(attempt) ? "" : signature.text,
+                                               signature.shape));
+    return signature;
 }
