@@ -18,6 +18,10 @@
 /* These say how a reference is related, not what kind it names: fromAccount, parentFolder. */
 #define ROLE_WORDS "from to source target destination parent child old other related into duplicate"
 #define STATE_WORDS "status state phase stage"
+/* What such a field holds sorts things into kinds, and so is the key of none. */
+#define KIND_WORDS                                                                                 \
+    "type kind format mode category class engine provider driver currency country language "       \
+    "locale timezone unit method protocol scope level " STATE_WORDS
 /* A switch of such a name lets a write go beyond its subject, or at the cost of its siblings. */
 #define WIDENING_WORDS                                                                             \
     "all every everything existing other global force overwrite override replace truncate "        \
@@ -35,6 +39,9 @@
     "count total size num length usage used free time timestamp date at uptime duration age ttl "  \
     "last latest next now updated modified etag hash checksum revision version cursor request"
 
+/* Such a parameter tells a server how long to hold a request open. */
+#define WAITING_WORDS "wait timeout block blocking follow watch poll"
+
 /* How much of something is left, which goes down when some is ordered. */
 #define SUPPLY_WORDS "stock inventory available remaining quantity"
 
@@ -42,6 +49,13 @@
 #define ENVELOPE_WORDS                                                                             \
     "data result item payload value content record response body attribute metadata node edge "    \
     "resource entity embedded list page dto model view detail info api res out output schema"
+
+/* Any refusal may use these, so a field of such a name is seldom the one that it means. */
+#define COMPLAINT_WORDS                                                                            \
+    "a an the is are be not no of in on to for from with or and at must should need set field "    \
+    "property parameter param argument attribute value type body request payload data input "      \
+    "message error code detail reason key required missing mandatory blank empty invalid valid "   \
+    "expected failed validation bad provided specified can cannot please object string json"
 
 /* Operations. */
 

@@ -45,7 +45,9 @@ typedef struct Answer {
     StringList marks; /* the fresh random texts among the inputs */
     Headers headers;
     const char *excerpt;   /* of a failure: the status and what the API said, on one line */
-    const char *complaint; /* of a failure: the text of its messages */
+    const char *complaint; /* of a failure: its messages, one to a line */
+    const char *gist;      /* of a failure: the text of its signature */
+    bool is_unimplemented; /* the server says that it lacks the operation */
 
     /* The answers of the call that supplied its subject, and of its first `after`; or NULL. */
     const struct Answer *of_subject, *of_earlier;

@@ -1,6 +1,21 @@
 #include "run/spec_coverage.h"
 
-enum { LINES_SHOWN = 10 };
+#include "base/excerpt.h"
+#include "flow/signature.h"
+#include "model/curl_line.h"
+
+enum { LINES_SHOWN = 8, LONGEST_REASON = 160 };
+
+static const char *advice_for(Arena *arena, const Operation *operation,
+                              const Discovery *discovery) {
+    if (!discovery->wanted || discovery->answer.is_unimplemented)
+        return NULL;
+    Buffer out = {.arena = arena};
+    buffer_add_text(&out, "--set");
+    shell_add_word(&out, string_format(arena, "%s.%s=VALUE", operation->name,
+                                       given_name_of(arena, discovery->wanted)));
+    return string_printable(arena, buffer_string(&out));
+}
 
 Value *coverage_record(Arena *arena, const Reach *reach) {
     Value *reached = value_array(arena), *unreached = value_array(arena);
@@ -24,6 +39,10 @@ Value *coverage_record(Arena *arena, const Reach *reach) {
                                ? "it could end the run, and so is sent last"
                                : "the run ended before it was tried");
         value_add_text(arena, entry, "needs", discovery->lacks ? discovery->lacks->name : NULL);
+        if (!discovery->reached && !skip) {
+            value_add_text(arena, entry, "advice", advice_for(arena, operation, discovery));
+            value_add_flag(arena, entry, "unimplemented", discovery->answer.is_unimplemented);
+        }
         value_push(arena, discovery->reached ? reached : skip ? skipped : unreached, entry);
     }
     value_add(arena, record, "reached", reached);
@@ -40,39 +59,90 @@ static void note(const Reporter *reporter, const char *text) {
     reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = text});
 }
 
-/* Those that only wait for another operation share a line, after the rest. */
-static NameList list_lines(Arena *arena, const Value *entries) {
-    NameList lines = {0};
-    Map waiting = {0};
-    VALUE_EACH_ITEM (entry, entries) {
-        const char *name = text_at(arena, entry, "operation"),
-                   *needs = text_at(arena, entry, "needs");
-        if (*needs && !map_get_text(&waiting, needs))
-            map_put_text(arena, &waiting, needs, ARENA_NEW(arena, NameList));
-        NameList *list = *needs ? map_get_text(&waiting, needs) : &lines;
-        LIST_PUSH(arena, list,
-                  *needs ? name
-                         : text_format(arena, "%s: %s", name, text_at(arena, entry, "reason")));
+/* Operations that the same thing stands in the way of. */
+typedef struct {
+    const Value *root; /* the entry of the one to start with */
+    size_t count;
+    bool is_awaited; /* the others need what it makes */
+} Obstacle;
+
+typedef LIST(Obstacle *) Obstacles;
+
+static const Value *root_of(Arena *arena, const Map *by_name, const Value *entry) {
+    for (size_t i = 0; i < by_name->count; i++) {
+        const Value *maker = map_get_text(by_name, text_at(arena, entry, "needs"));
+        if (!maker)
+            break;
+        entry = maker;
     }
-    MAP_EACH (entry, &waiting) {
-        const NameList *names = entry->value;
-        const char *more =
-            names->count > 1 ? text_format(arena, " and %zu more", names->count - 1) : "";
-        LIST_PUSH(arena, &lines,
-                  text_format(arena, "%s%s: for want of what %s makes", names->items[0], more,
-                              entry->key.bytes));
-    }
-    return lines;
+    return entry;
 }
 
-static void tell_list(Arena *arena, const char *label, const Value *entries,
+/* The one that holds up the most comes first. */
+static Obstacles find_obstacles(Arena *arena, const Value *entries, bool are_unimplemented) {
+    Obstacles obstacles = {0};
+    Map by_name = {0}, by_words = {0};
+    VALUE_EACH_ITEM (entry, entries)
+        map_put_text(arena, &by_name, text_at(arena, entry, "operation"), entry);
+    VALUE_EACH_ITEM (entry, entries) {
+        const Value *root = root_of(arena, &by_name, entry);
+        if (value_is_true(value_get(root, "unimplemented")) != are_unimplemented)
+            continue;
+        String reason = value_as_string(value_get(root, "reason"));
+        const char *words = text_format(
+            arena, "%.3s %s", reason.bytes,
+            signature_mask(arena, string_replace(arena, reason, STRING("\""), STRING(" ")),
+                           &(StringList){0}));
+        Obstacle *obstacle = map_get_text(&by_words, words);
+        if (!obstacle) {
+            map_put_text(arena, &by_words, words, obstacle = ARENA_NEW(arena, Obstacle));
+            LIST_PUSH(arena, &obstacles, obstacle);
+        }
+        if (!obstacle->root || (root != entry && !obstacle->is_awaited))
+            obstacle->root = root;
+        obstacle->is_awaited |= root != entry;
+        obstacle->count++;
+    }
+    for (size_t i = 1; i < obstacles.count; i++) {
+        Obstacle *moved = obstacles.items[i];
+        size_t at = i;
+        for (; at > 0 && obstacles.items[at - 1]->count < moved->count; at--)
+            obstacles.items[at] = obstacles.items[at - 1];
+        obstacles.items[at] = moved;
+    }
+    return obstacles;
+}
+
+static void tell_obstacle(Arena *arena, const char *label, const Obstacle *obstacle,
+                          const Reporter *reporter) {
+    String reason = value_as_string(value_get(obstacle->root, "reason"));
+    const char *advice = text_at(arena, obstacle->root, "advice");
+    const char *others =
+        obstacle->count == 1
+            ? ""
+            : text_format(arena,
+                          obstacle->is_awaited ? ", which holds up %zu more" : " and %zu more",
+                          obstacle->count - 1);
+    note(reporter, text_format(arena, "  %-12s %s%s: %s%s", label,
+                               text_at(arena, obstacle->root, "operation"), others,
+                               string_to_text(arena, excerpt_of(reason, LONGEST_REASON)),
+                               reason.length > LONGEST_REASON ? "..." : ""));
+    if (*advice)
+        note(reporter, text_format(arena, "  %-12s try %s", "", advice));
+}
+
+static void tell_list(Arena *arena, const char *label, Obstacles obstacles,
                       const Reporter *reporter) {
-    NameList lines = list_lines(arena, entries);
-    for (size_t i = 0; i < lines.count && i < LINES_SHOWN; i++)
-        note(reporter, text_format(arena, "  %-12s %s", label, lines.items[i]));
-    if (lines.count > LINES_SHOWN)
-        note(reporter, text_format(arena, "  %-12s and more; --json and the reports list all %zu",
-                                   label, entries->count));
+    size_t hidden = 0;
+    for (size_t i = 0; i < obstacles.count; i++) {
+        if (i < LINES_SHOWN)
+            tell_obstacle(arena, label, obstacles.items[i], reporter);
+        else
+            hidden += obstacles.items[i]->count;
+    }
+    if (hidden > 0)
+        note(reporter, text_format(arena, "  %-12s and %zu more; --json and the reports list all",
+                                   label, hidden));
 }
 
 void coverage_tell(Arena *arena, const Value *record, size_t requests, const Reporter *reporter) {
@@ -82,8 +152,9 @@ void coverage_tell(Arena *arena, const Value *record, size_t requests, const Rep
     size_t chosen = reached + unreached->count + skipped->count;
     note(reporter, text_format(arena, "reached %zu of %zu operation%s in %zu request%s", reached,
                                chosen, text_plural(chosen), requests, text_plural(requests)));
-    tell_list(arena, "not reached", unreached, reporter);
-    tell_list(arena, "skipped", skipped, reporter);
+    tell_list(arena, "not reached", find_obstacles(arena, unreached, false), reporter);
+    tell_list(arena, "not offered", find_obstacles(arena, unreached, true), reporter);
+    tell_list(arena, "skipped", find_obstacles(arena, skipped, false), reporter);
     if (skipped->count > 0)
         note(reporter,
              "  --include with its operation ID sends a skipped write; --disposable sends all");

@@ -110,6 +110,25 @@ bool call_makes(const Call *call) {
            operation_ends_in_key(operation) && subject && subject->ownership == OWNERSHIP_FRESH;
 }
 
+const Fill *call_made_up_key(const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const RequestField *field = fill->field;
+        bool names_new = call_makes(call) && text_equal(field->item, call->operation->shape);
+        if (field->key && !fill->source && !names_new && !schema_view(field->schema)->enumeration &&
+            (fill->ownership == OWNERSHIP_FRESH || call->operation->effect == EFFECT_READ))
+            return fill;
+    }
+    return NULL;
+}
+
+int call_early_status(Arena *arena, const Call *call) {
+    Calls needs = call_needs(arena, call);
+    LIST_EACH (const Call *const, need, &needs)
+        if ((*need)->origin->early_status)
+            return (*need)->origin->early_status;
+    return 0;
+}
+
 /* A call may only hand on an ID that it was given. */
 static const Fill *first_giver(const Fill *fill) {
     for (size_t i = 0; fill->locator.kind == LOCATOR_SENT && i < fill->source->fills.count; i++) {

@@ -26,6 +26,7 @@ typedef struct {
     Ownership ownership;
     bool is_guess;     /* the locator was picked for want of a name that fits */
     bool is_called_id; /* in the answer */
+    bool is_given;     /* the user has bound the field to it */
 } Fill;
 
 typedef LIST(Fill) Fills;
@@ -44,6 +45,10 @@ struct Call {
     const Call *origin;
 
     const char *content_type; /* what the server asked for in place of the spec's; or NULL */
+
+    /* What it makes is not ready at once, and this is what a call that comes too early gets; else
+     * 0. It shows only in later calls, so it is set late, on the origin. */
+    int early_status;
 
     bool is_twin;    /* makes a second resource of its kind */
     bool is_variant; /* sets more flags than its operation's usual call, and replaces that */
@@ -78,6 +83,12 @@ bool call_looks_inside(const Call *call);
 
 /* Whether it brings a new resource into being. */
 bool call_makes(const Call *call);
+
+/* The outermost ID in its path that names nothing, which no other change can make up for. */
+const Fill *call_made_up_key(const Call *call);
+
+/* The `early_status` of something that it needs; or 0. */
+int call_early_status(Arena *arena, const Call *call);
 
 /* Tells the ledger where its IDs come from, and which of its fields may hold older data. */
 void call_declare(Ledger *ledger, const Call *call);

@@ -39,9 +39,25 @@ static void add_supplied(Arena *arena, Choices *choices, const Call *call, Fill 
 
 static void add_literals(Drafter *drafter, const RequestField *field, Choices *choices) {
     Arena *arena = drafter->explorer->arena;
-    Fills literals = literal_fills(arena, drafter->operation, field);
-    LIST_EACH (const Fill, fill, &literals)
-        add_choice(arena, choices, *fill);
+    Explorer *explorer = drafter->explorer;
+    const Operation *operation = drafter->operation;
+    Fill learnt;
+    LIST_EACH (const GivenValue, given, &explorer->options.given)
+        if (field->is_reference && given_matches(given, operation, field) &&
+            expression_fill(arena, field, given->value, &learnt))
+            add_choice(arena, choices, learnt);
+    if (!field->key && expression_fill(arena, field, pool_lesson(&explorer->pool, field), &learnt))
+        add_choice(arena, choices, learnt);
+    Fills literals = literal_fills(arena, operation, field);
+    PoolValues seen =
+        pool_sightings(arena, &explorer->pool, field,
+                       operation->effect != EFFECT_READ && !explorer->catalog->is_disposable);
+    for (size_t i = 0; i < literals.count; i++) {
+        add_choice(arena, choices, literals.items[i]);
+        for (size_t j = 0; i == 0 && j < seen.count; j++)
+            if (literal_fill(arena, field, seen.items[j], &learnt))
+                add_choice(arena, choices, learnt);
+    }
     choices->has_literals = true;
 }
 
@@ -102,6 +118,14 @@ static Choices *first_choices(Drafter *drafter, const Call *call, const RequestF
     Choices *choices = ARENA_NEW(arena, Choices);
     const RequestField *key = repeated_key(drafter->operation, field);
     const Fill *known = key ? call_fill(call, key) : NULL;
+    LIST_EACH (const GivenValue, given, &drafter->explorer->options.given) {
+        Fill fill;
+        if (!given->is_binding && !field->is_reference &&
+            !names_what_it_makes(drafter->operation, field) &&
+            given_matches(given, drafter->operation, field) &&
+            expression_fill(arena, field, given->value, &fill))
+            add_choice(arena, choices, fill);
+    }
     if (text_equal(field->words, "if match"))
         add_version(drafter, field, choices);
     if (names_what_it_makes(drafter->operation, field) ||
@@ -174,8 +198,17 @@ static bool add_more(Drafter *drafter, const Call *call, const RequestField *fie
     return true;
 }
 
+static bool bound_fill(Drafter *drafter, const Call *call, const RequestField *field, Fill *fill) {
+    const Value *value =
+        given_binding(&drafter->explorer->options.given, drafter->operation, field);
+    *fill = (Fill){.field = field, .value = value, .is_given = true};
+    return value && fill_is_safe(drafter->explorer, call, fill);
+}
+
 bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field, size_t index,
                   Fill *fill) {
+    if (bound_fill(drafter, call, field, fill))
+        return index == 0;
     Choices *choices = map_get_pointer(&drafter->choices, field);
     if (!choices) {
         choices = first_choices(drafter, call, field);
@@ -216,11 +249,20 @@ static bool fill_required(Drafter *drafter, Call *call, const RequestField *fiel
            fill_required(drafter, call, field->children.items[0]);
 }
 
+/* What best stands for an object that requires nothing. */
+static const RequestField *main_part(const RequestField *field) {
+    LIST_EACH (const RequestField *const, child, &field->children)
+        if (field->kind == FIELD_OBJECT &&
+            word_rank(string_of((*child)->words), "name type") != NOT_FOUND)
+            return *child;
+    return field->children.items[0];
+}
+
 bool draft_include(Drafter *drafter, Call *call, const RequestField *field) {
     if (!fill_required(drafter, call, field))
         return false;
     if (!call_sends(call, field) && field->parent && field->children.count > 0)
-        return draft_include(drafter, call, field->children.items[0]);
+        return draft_include(drafter, call, main_part(field));
     for (; field->parent; field = field->parent) {
         LIST_EACH (const RequestField *const, sibling, &field->parent->children)
             if (field->parent->kind == FIELD_CHOICE && *sibling != field)
@@ -229,6 +271,18 @@ bool draft_include(Drafter *drafter, Call *call, const RequestField *field) {
             return false;
     }
     return true;
+}
+
+void draft_add_given(Drafter *drafter, Call *call) {
+    LIST_EACH (const RequestField *const, field, &drafter->operation->values) {
+        Fill fill;
+        bool is_in_sent_part =
+            (*field)->depth <= 1 || call_sends(call, (*field)->parent) ||
+            given_names_path(&drafter->explorer->options.given, drafter->operation, *field);
+        if (is_in_sent_part && bound_fill(drafter, call, *field, &fill) &&
+            draft_include(drafter, call, *field))
+            call_set(drafter->explorer->arena, call, fill);
+    }
 }
 
 /* Specs often call optional what gives a request its point: the name of a new thing, or anything
@@ -244,6 +298,11 @@ static void add_main_field(Drafter *drafter, Call *call) {
     size_t best_rank = NOT_FOUND;
     LIST_EACH (const RequestField *const, field, &operation->values) {
         size_t rank = word_rank(string_of((*field)->words), wanted);
+        /* `team` is the name of the team that is made. */
+        if (rank == NOT_FOUND && operation->effect == EFFECT_CREATE &&
+            words_equal((*field)->words, operation->noun) &&
+            schema_view((*field)->schema)->type == SCHEMA_STRING)
+            rank = NOT_FOUND - 1;
         if (!(*field)->parameter && (*field)->depth == 1 && rank < best_rank) {
             best = *field;
             best_rank = rank;
@@ -334,6 +393,7 @@ Call *draft_read(Explorer *explorer, const Operation *reader, const Call *like, 
     LIST_EACH (const RequestField *const, root, &reader->roots)
         if ((*root)->required && !fill_required(&drafter, call, *root))
             return NULL;
+    draft_add_given(&drafter, call);
     return call;
 }
 

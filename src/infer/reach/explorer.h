@@ -2,6 +2,7 @@
 #ifndef AAT_INFER_REACH_EXPLORER_H
 #define AAT_INFER_REACH_EXPLORER_H
 
+#include "infer/reach/pool.h"
 #include "infer/reach/reach.h"
 #include "operation/suppliers.h"
 
@@ -22,6 +23,7 @@ struct Explorer {
     Peril peril;          /* the most that may be sent by now */
     size_t refusals_left; /* for the chosen operation in hand and all that is tried for its sake */
 
+    Pool pool;
     Map answers;   /* a call's fingerprint to the Answer that it got */
     Map suppliers; /* RequestField to Suppliers */
     Map keys;      /* a field's `key` to the Fill that has worked there */
@@ -73,6 +75,9 @@ bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field,
 
 /* Fills the field and all that must be sent with it. False if something cannot be filled. */
 bool draft_include(Drafter *drafter, Call *call, const RequestField *field);
+
+/* Sets the fields that the user has bound, as far as that is safe. */
+void draft_add_given(Drafter *drafter, Call *call);
 
 /* safety.c: whether a call with this fill would change only what the run has made. */
 bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill);

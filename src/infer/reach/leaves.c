@@ -15,6 +15,7 @@ static bool has_own_id(Arena *arena, const Value *object) {
 
 static bool wraps(const Walk *walk, const char *words, bool parent_has_id) {
     return words_equal(words, walk->noun) ||
+           words_equal(words_without(walk->arena, words, ENVELOPE_WORDS), walk->noun) ||
            (!parent_has_id && (words_end_with(words, walk->source->noun) ||
                                !*words_without(walk->arena, words, ENVELOPE_WORDS)));
 }

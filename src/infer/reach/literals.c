@@ -1,9 +1,11 @@
 #include "infer/reach/literals.h"
 
 #include "data/number.h"
+#include "infer/reach/offers.h"
 #include "lang/expression.h"
 #include "ledger/guessable.h"
 #include "names/lexicon.h"
+#include "names/meaning.h"
 #include "names/words.h"
 #include "openapi/sample.h"
 
@@ -181,10 +183,49 @@ bool example_fill(Arena *arena, const RequestField *field, Fill *fill) {
     return fills.count > 0;
 }
 
+bool literal_fill(Arena *arena, const RequestField *field, const Value *value, Fill *fill) {
+    Fills fills = {0};
+    add_if_valid(arena, &fills, field, value);
+    if (fills.count > 0)
+        *fill = fills.items[0];
+    return fills.count > 0;
+}
+
+bool expression_fill(Arena *arena, const RequestField *field, const Value *value, Fill *fill) {
+    Fills fills = {0};
+    if (!value_is(value, VALUE_STRING) || !expression_occurs_in(value))
+        return literal_fill(arena, field, value, fill);
+    if (always_fits(arena, field, value->text))
+        add(arena, &fills, field, value);
+    if (fills.count > 0)
+        *fill = fills.items[0];
+    return fills.count > 0;
+}
+
 static void add_expression(Arena *arena, Fills *fills, const RequestField *field,
                            const char *text) {
     if (always_fits(arena, field, string_of(text)))
         add(arena, fills, field, value_text(arena, text));
+}
+
+/* A text from a server is only ever text; the others may be expressions. */
+static void add_offers(Arena *arena, Fills *fills, const RequestField *field, StringList offers,
+                       bool are_own) {
+    const SchemaView *view = schema_view(field->schema);
+    LIST_EACH (const String, offer, &offers) {
+        const char *text = string_to_text(arena, *offer);
+        if (string_equal_fold(*offer, field->name) ||
+            (!are_own && string_starts_with(*offer, STRING(FRESH_PREFIX))))
+            continue;
+        if (view->type != SCHEMA_STRING && number_is_valid(*offer))
+            add_if_valid(arena, fills, field, value_number(arena, string_of(text)));
+        else if (view->type == SCHEMA_BOOLEAN && word_rank(*offer, "true false") != NOT_FOUND)
+            add_if_valid(arena, fills, field, value_boolean(string_is(*offer, "true")));
+        else if (are_own && string_contains(*offer, STRING("{{")))
+            add_expression(arena, fills, field, text);
+        else
+            add_if_valid(arena, fills, field, value_text(arena, text));
+    }
 }
 
 /* A spec often says "string" for what the server parses as something more. */
@@ -240,11 +281,19 @@ Fills literal_fills(Arena *arena, const Operation *operation, const RequestField
         add(arena, &fills, field, value_text(arena, "*"));
     if (is_text && string_contains_fold(view->description, STRING("base64")))
         add_expression(arena, &fills, field, "{{random 12 lower}}");
+    /* A pattern allows much that a server does not, such as a negative duration. */
+    StringList by_name =
+        offers_by_format(arena, string_format(arena, "%s %s", words_last(field->words),
+                                              string_to_text(arena, view->format)));
+    if (is_text && !is_date && !field->is_reference && view->patterns.count > 0 &&
+        value_count(field->examples) == 0)
+        add_offers(arena, &fills, field, by_name, true);
     /* An example that works may work only once, if the API wants it unique. */
     if (is_date || (is_write && (is_text || field->is_subject)))
         add_sample(arena, &fills, field);
     add_examples(arena, &fills, field);
     add_sample(arena, &fills, field);
+    add_offers(arena, &fills, field, by_name, true);
     String description = field->parameter ? field->parameter->description : view->description;
     Fills offered = offered_fills(arena, field, description);
     LIST_EACH (const Fill, fill, &offered)
@@ -255,43 +304,31 @@ Fills literal_fills(Arena *arena, const Operation *operation, const RequestField
     return fills;
 }
 
-static void add_offer(Arena *arena, Fills *fills, const RequestField *field, String word) {
-    word.length -= string_ends_with(word, STRING("."));
-    if (word.length == 0 || fills->count >= MEMBER_LIMIT || string_equal_fold(word, field->name) ||
-        string_starts_with(word, STRING("aat")) || string_is(word, "or") || string_is(word, "and"))
-        return;
-    word = string_copy(arena, word);
-    bool is_number = schema_view(field->schema)->type != SCHEMA_STRING && number_is_valid(word);
-    add_if_valid(arena, fills, field,
-                 is_number ? value_number(arena, word) : value_string(arena, word));
+Fills offered_fills(Arena *arena, const RequestField *field, String text) {
+    Fills fills = {0};
+    add_offers(arena, &fills, field, offers_by_pattern(arena, text), true);
+    if (!string_contains(text, STRING("^")))
+        add_offers(arena, &fills, field, offers_quoted(arena, text), false);
+    add_offers(arena, &fills, field, offers_by_bounds(arena, text), true);
+    add_offers(arena, &fills, field, offers_by_format(arena, text), true);
+    return fills;
 }
 
-Fills offered_fills(Arena *arena, const RequestField *field, String text) {
-    static const char *const openings[] = {"one of", "values", "allowed:", "must be", "at least"};
-    String lower = string_lower(arena, text);
-    size_t list = NOT_FOUND;
-    for (size_t i = 0; i < COUNT_OF(openings) && list == NOT_FOUND; i++)
-        if ((list = string_find(lower, string_of(openings[i]), 0)) != NOT_FOUND)
-            list += strlen(openings[i]);
-    Fills fills = {0};
-    if (schema_view(field->schema)->type == SCHEMA_STRING &&
-        (string_contains(lower, STRING("dns ")) || string_contains(lower, STRING("fqdn")) ||
-         string_contains(lower, STRING("hostname")))) {
-        add_expression(arena, &fills, field, "aat{{random 8}}.example");
-        add_expression(arena, &fills, field, "aat{{random 8}}.example.");
-    }
-    for (size_t start = 0, end = 0; start < text.length; start = ++end) {
-        while (end < text.length &&
-               is_made_of(string_slice(text, end, end + 1), DIGITS LOWER UPPER "_-+.#/"))
-            end++;
-        String word = string_slice(text, start, end), after = string_slice(text, end, NOT_FOUND);
-        bool is_quoted = start > 0 && after.length > 0 && text.bytes[start - 1] == after.bytes[0] &&
-                         is_made_of(string_slice(after, 0, 1), "'\"`");
-        bool is_listed = list != NOT_FOUND && start >= list &&
-                         (is_made_of(string_slice(after, 0, 1), ",]|") || number_is_decimal(word) ||
-                          string_starts_with(after, STRING(" or ")));
-        if (is_quoted || is_listed)
-            add_offer(arena, &fills, field, word);
-    }
-    return fills;
+PoolValues member_values(Arena *arena, String name, String line) {
+    PoolValues values = {0};
+    Fills offered =
+        offered_fills(arena, &(RequestField){.name = name},
+                      line.length > 0 ? line : string_of(words_last(words_of(arena, name))));
+    const char *words = words_of(arena, line);
+    if (words_use(words, "array list"))
+        LIST_PUSH(arena, &values, value_array(arena));
+    if (words_use(words, "object dict dictionary map"))
+        LIST_PUSH(arena, &values, value_object(arena));
+    if (words_use(words, "bool boolean"))
+        LIST_PUSH(arena, &values, value_boolean(false));
+    LIST_EACH (const Fill, fill, &offered)
+        if (!words_mean_id(words_of(arena, name)) || fill->ownership == OWNERSHIP_FRESH)
+            LIST_PUSH(arena, &values, fill->value);
+    LIST_PUSH(arena, &values, value_text(arena, FRESH_PREFIX "{{random 9}}"));
+    return values;
 }

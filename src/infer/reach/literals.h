@@ -4,7 +4,7 @@
 #ifndef AAT_INFER_REACH_LITERALS_H
 #define AAT_INFER_REACH_LITERALS_H
 
-#include "infer/reach/call.h"
+#include "infer/reach/pool.h"
 
 /* Likeliest first; never empty. The same for a field in every run. */
 Fills literal_fills(Arena *arena, const Operation *operation, const RequestField *field);
@@ -12,7 +12,16 @@ Fills literal_fills(Arena *arena, const Operation *operation, const RequestField
 /* The first of them that the spec gives as an example or default; false if there is none. */
 bool example_fill(Arena *arena, const RequestField *field, Fill *fill);
 
-/* What a text such as `must be one of: open, closed` or `use 'draft'` offers for the field. */
+/* False if the field's schema refuses the value, or a project could not hold it. */
+bool literal_fill(Arena *arena, const RequestField *field, const Value *value, Fill *fill);
+
+/* The same for a value that is the run's or the user's own, and so may hold expressions. */
+bool expression_fill(Arena *arena, const RequestField *field, const Value *value, Fill *fill);
+
+/* For a member that no schema describes, going by its name and a line of a refusal. Never empty. */
+PoolValues member_values(Arena *arena, String name, String line);
+
+/* Those of the values that a text suggests (see offers.h) which suit the field. */
 Fills offered_fills(Arena *arena, const RequestField *field, String text);
 
 #endif

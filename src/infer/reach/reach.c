@@ -1,6 +1,7 @@
 #include "infer/reach/reach.h"
 
 #include "base/interrupt.h"
+#include "infer/reach/complaint.h"
 #include "infer/reach/explorer.h"
 #include "infer/reach/locate.h"
 
@@ -75,6 +76,9 @@ Answer explorer_send(Explorer *explorer, const Call *call) {
                    explorer->setups->unreachable);
     credential_watch(explorer, call->operation, &answer);
     check_reading(explorer, call, &answer);
+    if (answer.succeeded && call->operation->effect == EFFECT_READ && !call_is_scoped(call, NULL) &&
+        call->after.count == 0)
+        pool_note_answer(&explorer->pool, answer.body);
     explorer->refusals_left -= !answer.succeeded && explorer->refusals_left > 0;
     return answer;
 }
@@ -214,9 +218,24 @@ static bool lacks_only_older_data(Explorer *explorer, const Call *call) {
     return false;
 }
 
+static const RequestField *wanted_field(Arena *arena, const Discovery *discovery) {
+    const Fill *key = call_made_up_key(discovery->call);
+    if (key && discovery->answer.status == 404)
+        return key->field;
+    Mentions mentions = complaint_mentions(arena, discovery->call, &discovery->answer);
+    LIST_EACH (const Mention, mention, &mentions) {
+        const Fill *fill = call_fill(discovery->call, mention->field);
+        if (mention->field->kind == FIELD_VALUE && mention->score >= MENTION_EXACT &&
+            !(fill && (fill->is_given || fill->ownership == OWNERSHIP_OURS)))
+            return mention->field;
+    }
+    return NULL;
+}
+
 /* A write that could be tried only on what does not exist was not failed by the search. */
 static void explain_gap(Explorer *explorer, const Operation *operation, Discovery *discovery) {
     discovery->lacks = discovery->call ? lacking_maker(explorer, discovery->call) : NULL;
+    discovery->wanted = discovery->call ? wanted_field(explorer->arena, discovery) : NULL;
     if (operation->effect == EFFECT_READ || explorer->catalog->is_disposable || discovery->lacks)
         return;
     bool needs_older =
@@ -239,6 +258,7 @@ bool reach_run(Setups *setups, const Catalog *catalog, const ReachOptions *optio
                            .setups = setups,
                            .watch = ARENA_NEW(arena, Watch),
                            .options = *options,
+                           .pool = {.arena = arena},
                            .error = error,
                            .discoveries = ARENA_ARRAY(arena, Discovery, count),
                            .progress = ARENA_ARRAY(arena, Progress, count)};

@@ -3,6 +3,7 @@
 #ifndef AAT_INFER_REACH_REACH_H
 #define AAT_INFER_REACH_REACH_H
 
+#include "infer/reach/given.h"
 #include "infer/reach/watch.h"
 #include "operation/catalog.h"
 
@@ -14,8 +15,10 @@ typedef struct {
     size_t tries;
     const Operation *lacks; /* the maker, not reached, of an ID that it was refused without */
 
-    const Call *look; /* a read that worked when the inventory was taken */
- const Call *variant;          /* of `call`, if another operation was tried with one */
+    const RequestField *wanted; /* for which a value from the user is likeliest to help; or NULL */
+
+    const Call *look;             /* a read that worked when the inventory was taken */
+    const Call *variant;          /* of `call`, if another operation was tried with one */
     const Call *undo;             /* removes what either makes; or NULL */
     const char *skipped;          /* why it is not sent after all; or NULL */
     bool is_prepared, is_watched; /* see inventory_before_write and watch_after_write */
@@ -26,6 +29,7 @@ typedef struct {
     size_t requests;   /* stop after this many; 0 for no limit */
     Duration deadline; /* a reading of clock_monotonic, or 0 */
     const Reporter *reporter;
+    GivenValues given;
 } ReachOptions;
 
 typedef struct Explorer Explorer;

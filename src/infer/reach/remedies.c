@@ -1,86 +1,10 @@
-/* The ways to vary a call that was refused. */
+/* The ways to vary a call whose refusal does not say what is wrong. */
 #include "infer/reach/literals.h"
 #include "infer/reach/search.h"
+#include "names/lexicon.h"
 #include "names/words.h"
 
-enum { VALUES_PER_FIELD = 12, OTHER_KEYS = 4, FIELD_LIMIT = 12 };
-
-static bool is_named(const Search *search, const Lead *lead, const RequestField *field) {
-    const char *words = lead->words;
-    bool is_own_id = field->is_subject && field->is_id && !field->key &&
-                     search->drafter->operation->effect == EFFECT_CREATE;
-    if (text_equal(field->words, "if match"))
-        return lead->answer.status == 412 || lead->answer.status == 428;
-    return field->depth > 0 && !field->key &&
-           (words_contain(words, field->words) ||
-            words_contain(words, string_lower(search->arena, field->name).bytes) ||
-            (field->is_id && !is_own_id && words_contain(words, field->noun)));
-}
-
-static void find_named(const Search *search, const RequestFields *fields, RequestFields *named) {
-    LIST_EACH (const RequestField *const, field, fields) {
-        bool is_inner = (*field)->parent && (*field)->parent->kind == FIELD_CHOICE;
-        if (!is_inner && named->count < FIELD_LIMIT && is_named(search, &search->lead, *field))
-            LIST_PUSH(search->arena, named, *field);
-        if ((*field)->depth == 0 || call_sends(search->lead.call, *field))
-            find_named(search, &(*field)->children, named);
-    }
-}
-
-/* It is no step forward if the API then asks for the field. */
-static bool try_without(Search *search, const RequestField *field) {
-    Call *without = search_vary(search);
-    call_unset(without, field);
-    if (!search_try(search, without))
-        return false;
-    if (search->discovery->reached ||
-        !is_named(search, &search->leads.items[search->leads.count - 1], field))
-        return true;
-    search->leads.count--;
-    return false;
-}
-
-static bool mend_field(Search *search, const RequestField *field) {
-    const Fill *current = call_fill(search->lead.call, field);
-    Fill example;
-    /* "The order is not paid" is about the order, not about its ID. */
-    if (current && current->ownership == OWNERSHIP_OURS && search->lead.answer.status != 404)
-        return false;
-    if (field->kind == FIELD_VALUE) {
-        Fills offered =
-            offered_fills(search->arena, field, string_of(search->lead.answer.complaint));
-        if ((example_fill(search->arena, field, &example) && search_try_fill(search, &example)) ||
-            search_try_echo(search, field))
-            return true;
-        LIST_EACH (const Fill, fill, &offered)
-            if (search_try_fill(search, fill))
-                return true;
-    }
-    return (!field->required && !field->is_subject && try_without(search, field)) ||
-           (field->kind == FIELD_VALUE &&
-            (search_try_choices(search, field, 2 * VALUES_PER_FIELD, true) ||
-             (search->lead.answer.status != 404 &&
-              search_try_choices(search, field, VALUES_PER_FIELD, false))));
-}
-
-bool remedies_heed_complaint(Search *search) {
-    RequestFields named = {0};
-    find_named(search, &search->drafter->operation->roots, &named);
-    Call *with_all = search_vary(search);
-    LIST_EACH (const RequestField *const, field, &named)
-        if (!call_sends(with_all, *field))
-            draft_include(search->drafter, with_all, *field);
-    if (search_try(search, with_all))
-        return true;
-    LIST_EACH (const RequestField *const, field, &named) {
-        Call *with_one = search_vary(search);
-        if (call_sends(with_one, *field)
-                ? mend_field(search, *field)
-                : draft_include(search->drafter, with_one, *field) && search_try(search, with_one))
-            return true;
-    }
-    return false;
-}
+enum { OTHER_KEYS = 4, CLIMB_PARTS = 8 };
 
 static void try_other_ids(Search *search) {
     const Fills *fills = &search->lead.call->fills;
@@ -125,22 +49,69 @@ static void find_optional(const Search *search, const RequestFields *fields,
     }
 }
 
-/* First the plain ones together, then all, then each alone. */
+static bool try_adding(Search *search, const RequestFields *fields, size_t start, size_t end) {
+    Call *call = search_vary(search);
+    for (size_t i = start; i < end && !search_is_over(search); i++)
+        draft_include(search->drafter, call, fields->items[i]);
+    return search_try(search, call);
+}
+
+/* Where a refusal names nothing: the plain fields together, then all, then ever fewer at a time. A
+ * wrong value can hide that another field was the one to add. */
 static void try_optional_fields(Search *search) {
-    RequestFields optional = {0};
+    RequestFields optional = {0}, plain = {0};
     find_optional(search, &search->drafter->operation->roots, &optional);
-    for (int with_all = 0; with_all < 2 && !search_is_over(search); with_all++) {
-        Call *call = search_vary(search);
-        LIST_EACH (const RequestField *const, field, &optional)
-            if (with_all || ((*field)->kind == FIELD_VALUE && !(*field)->is_id))
-                draft_include(search->drafter, call, *field);
-        search_try(search, call);
+    LIST_EACH (const RequestField *const, field, &optional)
+        if ((*field)->kind == FIELD_VALUE && !(*field)->is_id)
+            LIST_PUSH(search->arena, &plain, *field);
+    try_adding(search, &plain, 0, plain.count);
+    for (size_t parts = 1; parts <= CLIMB_PARTS && parts < 2 * optional.count; parts *= 2)
+        for (size_t i = 0; i < parts; i++)
+            try_adding(search, &optional, optional.count * i / parts,
+                       optional.count * (i + 1) / parts);
+}
+
+static void try_known_needs(Search *search) {
+    RequestFields needed = {0};
+    LIST_EACH (const RequestField *const, field, &search->drafter->operation->values)
+        if (pool_was_needed(&search->drafter->explorer->pool, *field))
+            LIST_PUSH(search->arena, &needed, *field);
+    try_adding(search, &needed, 0, needed.count);
+}
+
+static void drop_optional(Call *call, const RequestFields *fields) {
+    LIST_EACH (const RequestField *const, field, fields) {
+        if (!(*field)->required && !(*field)->is_subject)
+            call_unset(call, *field);
+        drop_optional(call, &(*field)->children);
     }
-    for (size_t i = 0; optional.count <= FIELD_LIMIT / 2 && i < optional.count; i++) {
-        Call *call = search_vary(search);
-        if (!search_is_over(search) && draft_include(search->drafter, call, optional.items[i]))
-            search_try(search, call);
+}
+
+static void try_least(Search *search) {
+    Call *call = search_vary(search);
+    const Fill *subject = call_subject(call);
+    if (subject && !subject->field->key && subject->field->depth > 1)
+        return;
+    drop_optional(call, &call->operation->roots);
+    search_try(search, call);
+}
+
+void search_try_not_waiting(Search *search) {
+    static const char *const short_times[] = {"1", "1s"};
+    Call *call = search_vary(search);
+    LIST_EACH (const RequestField *const, field, &call->operation->values) {
+        Fill fill;
+        if ((*field)->depth != 1 || !words_use((*field)->words, WAITING_WORDS))
+            continue;
+        if (literal_fill(search->arena, *field, value_boolean(false), &fill) ||
+            literal_fill(search->arena, *field, value_number(search->arena, STRING("1")), &fill))
+            call_set(search->arena, call, fill);
+        for (size_t i = 0; i < COUNT_OF(short_times) && !call_fill(call, *field); i++)
+            if (literal_fill(search->arena, *field, value_text(search->arena, short_times[i]),
+                             &fill))
+                call_set(search->arena, call, fill);
     }
+    search_try(search, call);
 }
 
 static void try_alternatives_in(Search *search, const RequestFields *fields) {
@@ -197,32 +168,25 @@ static void try_other_values(Search *search) {
             search_try_choices(search, fill->field, OTHER_KEYS, false);
 }
 
-/* The outermost ID in its path that names nothing, which no other change can make up for. */
-static const Fill *made_up_key(const Call *call) {
-    LIST_EACH (const Fill, fill, &call->fills) {
-        const RequestField *field = fill->field;
-        bool names_new = call_makes(call) && text_equal(field->item, call->operation->shape);
-        if (field->key && !fill->source && !names_new && !schema_view(field->schema)->enumeration &&
-            (fill->ownership == OWNERSHIP_FRESH || call->operation->effect == EFFECT_READ))
-            return fill;
-    }
-    return NULL;
-}
-
-void remedies_try(Search *search) {
+void search_try_remedies(Search *search) {
     typedef void Remedy(Search *);
-    enum { REMEDIES = 7 };
-    static Remedy *const for_state[REMEDIES] = {
-        try_other_actions, try_fuller_parents, try_examples,    try_optional_fields,
-        try_other_ids,     try_alternatives,   try_other_values};
-    static Remedy *const for_absence[REMEDIES] = {
-        try_other_ids,       try_examples,     try_fuller_parents, try_other_actions,
-        try_optional_fields, try_alternatives, try_other_values};
+    enum { REMEDIES = 10 };
+    static Remedy *const for_state[REMEDIES] = {try_known_needs,    try_other_actions,
+                                                try_fuller_parents, try_examples,
+                                                search_try_copies,  try_optional_fields,
+                                                try_other_ids,      try_alternatives,
+                                                try_other_values,   try_least};
+    static Remedy *const for_absence[REMEDIES] = {try_other_ids,      try_examples,
+                                                  try_fuller_parents, try_other_actions,
+                                                  try_known_needs,    try_optional_fields,
+                                                  try_alternatives,   try_other_values,
+                                                  search_try_copies,  try_least};
     static Remedy *const for_content[REMEDIES] = {
-        try_examples,  try_optional_fields, try_alternatives, try_other_actions,
-        try_other_ids, try_fuller_parents,  try_other_values};
+        try_examples,        try_known_needs,   search_try_copies, try_alternatives,
+        try_optional_fields, try_other_actions, try_other_ids,     try_fuller_parents,
+        try_other_values,    try_least};
     int status = search->lead.answer.status;
-    const Fill *missing = status == 404 ? made_up_key(search->lead.call) : NULL;
+    const Fill *missing = status == 404 ? call_made_up_key(search->lead.call) : NULL;
     if (missing) {
         search_try_choices(search, missing->field, OTHER_KEYS - 1, false);
         return;

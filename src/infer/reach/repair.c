@@ -1,9 +1,9 @@
 /* Sends the variations of a call, and follows the leads that they give. */
 #include "infer/reach/locate.h"
 #include "infer/reach/search.h"
-#include "names/words.h"
 
-#define LEAD_LIMIT 16
+/* A refusal that moves on when it is heeded earns more tries, since each names only one fault. */
+enum { LEAD_LIMIT = 32, TRIES_EARNED = 3, CREDIT = 45 };
 
 bool search_is_over(const Search *search) {
     const Explorer *explorer = search->drafter->explorer;
@@ -19,21 +19,7 @@ static bool is_final(const Answer *answer) {
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (answer->status == statuses[i])
             return true;
-    return answer->status / 100 == 3 || answer->door == DOOR_LOGIN;
-}
-
-/* The complaint without the IDs and generated values that it repeats. */
-static const char *gist_of(Arena *arena, const Lead *lead) {
-    Buffer out = {.arena = arena};
-    buffer_add_integer(&out, lead->answer.status);
-    for (String rest = string_of(lead->words), word; string_next_piece(&rest, ' ', &word);) {
-        bool varies = string_starts_with(word, STRING("aat")) || word.length >= 12;
-        for (size_t i = 0; i < word.length; i++)
-            varies |= ascii_is_digit(word.bytes[i]);
-        if (!varies)
-            buffer_add(&out, word);
-    }
-    return buffer_text(&out);
+    return answer->status / 100 == 3 || answer->door == DOOR_LOGIN || answer->is_unimplemented;
 }
 
 /* Of two refusals, the better one to report and to fuzz is past the lookup, or has more to say. */
@@ -51,6 +37,11 @@ bool search_try(Search *search, const Call *call) {
     Explorer *explorer = search->drafter->explorer;
     if (search_is_over(search))
         return false;
+    if (explorer->options.given.count > 0) {
+        Call *bound = call_derive(arena, call);
+        draft_add_given(search->drafter, bound);
+        call = bound;
+    }
     size_t known = explorer->answers.count;
     const Answer *answer = explorer_answer(explorer, call);
     if (explorer->answers.count > known) {
@@ -65,9 +56,9 @@ bool search_try(Search *search, const Call *call) {
         best->answer = *answer;
         best->reached = answer->succeeded;
     }
-    Lead lead = {call, *answer, words_of(arena, string_of(answer->complaint))};
+    Lead lead = {.call = call, .answer = *answer};
     if (answer->succeeded || is_final(answer) || search->leads.count >= LEAD_LIMIT ||
-        !map_put_text(arena, &search->heard, gist_of(arena, &lead), call))
+        !map_put_text(arena, &search->heard, answer->gist ? answer->gist : "", call))
         return answer->succeeded;
     LIST_PUSH(arena, &search->leads, lead);
     return true;
@@ -123,22 +114,39 @@ bool search_try_echo(Search *search, const RequestField *field) {
     return false;
 }
 
+static void earn_tries(Search *search) {
+    if (search->credit < TRIES_EARNED)
+        return;
+    search->credit -= TRIES_EARNED;
+    search->tries_left += TRIES_EARNED;
+    search->drafter->explorer->refusals_left += TRIES_EARNED;
+}
+
 void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery) {
-    Search search = {drafter->explorer->arena, drafter, discovery, .tries_left = tries};
+    Search search = {drafter->explorer->arena, drafter, discovery, .tries_left = tries,
+                     .credit = CREDIT};
     search_try(&search, first);
     if (discovery->answer.setup_failed && first->after.count > 0) {
         Call *alone = call_derive(search.arena, first);
         alone->after.count = 0;
         search_try(&search, alone);
     }
+    if (discovery->call && discovery->answer.status == 0 && !discovery->answer.setup_failed) {
+        search.lead.call = discovery->call;
+        search.tries_left += search.tries_left == 0;
+        search_try_not_waiting(&search);
+    }
     for (size_t next = 0; next < search.leads.count && !search_is_over(&search); next++) {
         /* A complaint that names a field is followed at once, as far as it goes. */
         size_t at = next;
         for (;; at = search.leads.count - 1) {
             search.lead = search.leads.items[at];
-            if (!remedies_heed_complaint(&search) || search_is_over(&search))
+            if (!search_heed_complaint(&search) || discovery->reached)
                 break;
+            earn_tries(&search);
         }
-        remedies_try(&search);
+        search_try_remedies(&search);
     }
+    if (discovery->reached)
+        pool_note_success(&drafter->explorer->pool, first, discovery->call);
 }

@@ -226,6 +226,10 @@ bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill) {
         return false;
     if (operation->effect == EFFECT_READ)
         return true;
+    /* What the user names may be added to, but not changed or deleted. */
+    if (fill->is_given)
+        return !field->is_subject || (operation->effect == EFFECT_CREATE && field->key &&
+                                      !operation_ends_in_key(operation));
     /* PUT /company with a name is about the one company, whatever the name. */
     if (fill->ownership == OWNERSHIP_FRESH)
         return field != operation->subject || field->key || operation->effect != EFFECT_CHANGE ||

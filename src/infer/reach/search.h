@@ -1,6 +1,6 @@
 /* search.h: the search for a call that works. A remedy varies a refused call in one way; a
  * variation that draws a refusal not heard before is a lead, and gets its own turn later.
- * For repair.c and remedies.c. */
+ * For repair.c, heed.c, copy.c and remedies.c. */
 #ifndef AAT_INFER_REACH_SEARCH_H
 #define AAT_INFER_REACH_SEARCH_H
 
@@ -9,7 +9,7 @@
 typedef struct {
     const Call *call;
     Answer answer;
-    const char *words; /* of the complaint */
+
 } Lead;
 
 typedef struct {
@@ -20,6 +20,7 @@ typedef struct {
     LIST(Lead) leads;
     Map heard;
     size_t tries_left;
+    size_t credit; /* the tries that progress can still earn */
 } Search;
 
 bool search_is_over(const Search *search);
@@ -37,9 +38,15 @@ bool search_try_echo(Search *search, const RequestField *field);
 
 /* Adds the fields that the lead's refusal names, or else gives them other values. Stops, and
  * returns true, as soon as that gets somewhere. */
-bool remedies_heed_complaint(Search *search);
+bool search_heed_complaint(Search *search);
+
+/* Tries the bodies that reads show for things of the same kind. */
+void search_try_copies(Search *search);
 
 /* Tries all the other remedies on the lead, in the order that suits its status. */
-void remedies_try(Search *search);
+void search_try_remedies(Search *search);
+
+/* For a call that was not answered in time: sets what may tell the server not to wait. */
+void search_try_not_waiting(Search *search);
 
 #endif

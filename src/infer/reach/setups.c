@@ -1,16 +1,23 @@
 #include "infer/reach/setups.h"
 
 #include "base/excerpt.h"
+#include "base/interrupt.h"
 #include "data/json.h"
 #include "data/number.h"
 #include "flow/door.h"
 #include "flow/retry.h"
+#include "flow/signature.h"
 #include "infer/project/template_text.h"
+#include "infer/reach/complaint.h"
 #include "lang/expression.h"
 #include "ledger/guessable.h"
-#include "names/words.h"
 
-enum { LONGEST_COMPLAINT = 2000, LONGEST_EXCERPT = 160 };
+enum { LONGEST_EXCERPT = 600, VAIN_WAITS = 4, SLOWNESS_ALLOWED = 40 };
+
+/* How long a new resource may take to become ready. A flow's three retries cover as much. */
+#define SETTLING_TIME (2500 * MILLISECOND)
+#define FIRST_PAUSE (100 * MILLISECOND)
+#define LEAST_PATIENCE (2 * SECOND)
 
 typedef LIST(Performed *) PerformedList;
 
@@ -20,7 +27,8 @@ struct Performed {
     PerformedList needs; /* in the order of call_needs */
     Answer answer;
     Operations touched; /* the writes that have been sent to it, or to something inside it */
-    bool is_root;       /* it is inside nothing that was made */
+    Duration finished;
+    bool is_root; /* it is inside nothing that was made */
 };
 
 static void note_error_rule(Setups *setups, const char *text) {
@@ -33,26 +41,16 @@ static void note_error_rule(Setups *setups, const char *text) {
     value_push(setups->arena, setups->error_rules, rule);
 }
 
-/* Leaves out what every error has, and what differs from one to the next. A key counts, because
- * many APIs list their complaints by field. */
-static void add_complaint(Buffer *out, const Value *value, bool is_top) {
-    if (value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER)) {
-        buffer_add(out, value->text);
-        buffer_add_text(out, "; ");
-    }
-    VALUE_EACH_ITEM (item, value)
-        add_complaint(out, item, false);
-    VALUE_EACH_MEMBER (member, value) {
-        const char *words = words_of(out->arena, member->key);
-        bool is_list = member->value->kind == VALUE_ARRAY;
-        if (!is_list && (words_use(words, "timestamp trace stack stacktrace request correlation") ||
-                         (is_top && words_use(words, "path url instance status"))))
-            continue;
-        if (!words_use(words, "message msg error detail field loc reason") &&
-            (is_list || !words_use(words, "code type title description")))
-            buffer_format(out, "%s ", words);
-        add_complaint(out, member->value, false);
-    }
+/* Unlike a crash, a refusal that quotes another name is another refusal. */
+static const char *gist_of(Arena *arena, const Answer *answer) {
+    StringList sent = {0};
+    VALUE_EACH_MEMBER (input, answer->inputs)
+        if (value_is(input->value, VALUE_STRING))
+            LIST_PUSH(arena, &sent, input->value->text);
+    String text = string_of(answer->complaint);
+    for (const char *mark = "'\"`"; *mark; mark++)
+        text = string_replace(arena, text, (String){.bytes = mark, .length = 1}, STRING(" "));
+    return signature_mask(arena, text, &sent);
 }
 
 static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attempt, Answer *answer) {
@@ -61,11 +59,15 @@ static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attemp
         return;
     }
     String body = string_trim(attempt->response->body);
-    Buffer complaint = {.arena = scratch};
-    if (attempt->body)
-        add_complaint(&complaint, attempt->body, true);
-    answer->complaint = string_to_text(
-        arena, excerpt_of(attempt->body ? buffer_string(&complaint) : body, LONGEST_COMPLAINT));
+    answer->complaint = text_copy(arena, complaint_of(scratch, attempt->body, body));
+    const Header *accepted = headers_find(&attempt->response->headers, STRING("Accept-Post"));
+    accepted =
+        accepted ? accepted : headers_find(&attempt->response->headers, STRING("Accept-Patch"));
+    if (accepted && answer->status == 415)
+        answer->complaint = text_format(arena, "%s\n%s", string_to_text(scratch, accepted->value),
+                                        answer->complaint);
+    answer->gist = text_format(arena, "%d %s", answer->status, gist_of(scratch, answer));
+    answer->is_unimplemented = refusal_is_unimplemented(scratch, answer);
     if (answer->door == DOOR_LOGIN && answer->status < 400) {
         answer->excerpt = "a login page in place of its answer";
         return;
@@ -76,10 +78,20 @@ static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attemp
                                   shown.length > LONGEST_EXCERPT ? "..." : "");
 }
 
+/* An operation that blocks must not use up the time of the rest. A write gets longer, since one
+ * that is cut off may leave something behind. */
+static Duration patience_for(const Setups *setups, const Operation *operation) {
+    Duration usual =
+        setups->answered > 0 ? setups->time_taken / (Duration)setups->answered : SECOND;
+    return (LEAST_PATIENCE + SLOWNESS_ALLOWED * usual) * (operation->effect == EFFECT_READ ? 1 : 2);
+}
+
 static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOptions options) {
     Arena *scratch = arena_create();
     const Operation *operation = call->operation;
     call_declare(setups->caller.ledger, call);
+    Duration started = clock_monotonic();
+    options.deadline = started + patience_for(setups, operation);
     const StepResult *result =
         errand_send(scratch, &setups->caller,
                     &(Errand){.name = operation->name,
@@ -99,6 +111,8 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
                      .marks = options.marks,
                      .complaint = ""};
     setups->requests += result->requests;
+    setups->answered += response != NULL;
+    setups->time_taken += response ? clock_monotonic() - started : 0;
     setups->unreachable = attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TLS
                               ? text_copy(setups->arena, attempt->error)
                               : NULL;
@@ -186,9 +200,56 @@ static void touch(Setups *setups, const PerformedList *needs, const Operation *b
     }
 }
 
+/* Whether the refusal may only be because `made` is not ready yet. */
+static bool may_be_unready(Setups *setups, const Performed *made, const Call *call,
+                           const Answer *refusal) {
+    if (!is_write(made) || refusal->status < 400 || refusal->is_unimplemented ||
+        clock_monotonic() >= made->finished + SETTLING_TIME)
+        return false;
+    if (made->call->origin->early_status)
+        return refusal->status == made->call->origin->early_status || refusal->status == 404 ||
+               refusal->status == 409;
+    if (setups->awaited_in_vain.count >= VAIN_WAITS ||
+        map_get_pointer(&setups->awaited_in_vain, made->call->operation))
+        return false;
+    const Fill *subject = call_subject(call);
+    bool is_not_found_yet = refusal->status == 404 &&
+                            call->operation == made->call->operation->reader && subject &&
+                            subject->ownership == OWNERSHIP_OURS && !subject->is_guess;
+    bool is_under_way =
+        made->answer.status == 202 || answer_is_pending(setups->arena, made->answer.body);
+    return is_not_found_yet || refusal_asks_to_wait(setups->arena, refusal) ||
+           (is_under_way && (refusal->status == 409 || refusal->status == 423 ||
+                             (made->answer.status == 202 && refusal->status == 404)));
+}
+
+static Answer send_when_ready(Setups *setups, const Call *call, const PerformedList *needs) {
+    Answer first = fill_and_send(setups, call, needs), answer = first;
+    const Performed *awaited = NULL;
+    LIST_EACH (Performed *const, need, needs)
+        awaited = may_be_unready(setups, *need, call, &first) ? *need : awaited;
+    if (!awaited)
+        return first;
+    for (Duration pause = FIRST_PAUSE; text_equal(answer.gist, first.gist); pause += pause / 2) {
+        if (clock_monotonic() + pause > awaited->finished + SETTLING_TIME ||
+            !interrupt_sleep(pause, 0)) {
+            map_put_pointer(setups->arena, &setups->awaited_in_vain, awaited->call->operation,
+                            awaited);
+            return answer;
+        }
+        answer = fill_and_send(setups, call, needs);
+    }
+    ((Call *)awaited->call->origin)->early_status = first.status;
+    return answer;
+}
+
 static Performed *perform(Setups *setups, const Call *call, PerformedList needs) {
     Performed *done = ARENA_NEW(setups->arena, Performed);
-    *done = (Performed){call, needs, fill_and_send(setups, call, &needs), .is_root = true};
+    *done = (Performed){.call = call,
+                        .needs = needs,
+                        .answer = send_when_ready(setups, call, &needs),
+                        .is_root = true};
+    done->finished = clock_monotonic();
     const Fill *subject = call_subject(call);
     size_t sources = needs.count - call->after.count;
     bool is_deep = false;

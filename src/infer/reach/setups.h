@@ -21,6 +21,10 @@ typedef struct {
     Value *error_rules;
 
     LIST(Performed *) performed;
+
+    Duration time_taken; /* by the requests that were answered */
+    size_t answered;
+    Map awaited_in_vain; /* the makers whose resources were no readier after a wait */
 } Setups;
 
 /* The answer lives in the setups's arena. */

@@ -1,0 +1,34 @@
+/* given.h: values that the user has given for fields, by their names. Pure. */
+#ifndef AAT_INFER_REACH_GIVEN_H
+#define AAT_INFER_REACH_GIVEN_H
+
+#include "operation/operation.h"
+
+typedef struct {
+    const char *operation; /* its name; NULL for all */
+    const char *name;      /* as the spec spells it; or the dotted path to it in a body */
+    const Value *value;    /* may hold expressions */
+
+    /* It is always sent, unless it would be what a write changes or deletes. Else it is only the
+     * first to be tried, and counts as older data. */
+    bool is_binding;
+} GivenValue;
+
+typedef LIST(GivenValue) GivenValues;
+
+/* `field` is a FIELD_VALUE of `operation`. */
+bool given_matches(const GivenValue *given, const Operation *operation, const RequestField *field);
+
+/* The binding value for a field: one for that operation before one for all, and the later of two.
+ * NULL if there is none. */
+const Value *given_binding(const GivenValues *all, const Operation *operation,
+                           const RequestField *field);
+
+/* Whether a value was given for just that place: by its operation, or by a dotted path. */
+bool given_names_path(const GivenValues *all, const Operation *operation,
+                      const RequestField *field);
+
+/* The name by which a value would be given for just that field: "owner.email". */
+const char *given_name_of(Arena *arena, const RequestField *field);
+
+#endif

@@ -1,0 +1,216 @@
+/* Varies a refused call as its refusal suggests. */
+#include "infer/reach/complaint.h"
+#include "infer/reach/literals.h"
+#include "infer/reach/offers.h"
+#include "infer/reach/search.h"
+#include "names/words.h"
+
+enum { VALUES_PER_FIELD = 12, VALUES_PER_GUESS = 3, LOOSE_MENTIONS = 3, PARTS_TO_TRY = 4 };
+
+static bool try_fills(Search *search, const Fills *fills, size_t limit) {
+    for (size_t i = 0; i < fills->count && i < limit; i++)
+        if (search_try_fill(search, &fills->items[i]))
+            return true;
+    return false;
+}
+
+static bool names_exactly(Arena *arena, const Lead *lead, const RequestField *field) {
+    Mentions mentions = complaint_mentions(arena, lead->call, &lead->answer);
+    LIST_EACH (const Mention, mention, &mentions)
+        if (mention->field == field && mention->score >= MENTION_EXACT)
+            return true;
+    return false;
+}
+
+/* It is no step forward if the API then asks for the field. */
+static bool try_without(Search *search, const RequestField *field) {
+    Call *without = search_vary(search);
+    call_unset(without, field);
+    if (field->required || field->is_subject || !search_try(search, without))
+        return false;
+    if (search->discovery->reached ||
+        !names_exactly(search->arena, &search->leads.items[search->leads.count - 1], field))
+        return true;
+    search->leads.count--;
+    return false;
+}
+
+static bool mend_value(Search *search, const Mention *mention, bool may_drop) {
+    const RequestField *field = mention->field;
+    const Fill *current = call_fill(search->lead.call, field);
+    bool is_absent = search->lead.answer.status == 404;
+    size_t limit =
+        mention->score >= MENTION_EXACT && may_drop ? VALUES_PER_FIELD : VALUES_PER_GUESS;
+    Fill example;
+    /* "The order is not paid" is about the order, not about its ID. */
+    if (current && current->ownership == OWNERSHIP_OURS && !is_absent)
+        return false;
+    Fills offered = offered_fills(search->arena, field, mention->line);
+    return (example_fill(search->arena, field, &example) && search_try_fill(search, &example)) ||
+           search_try_echo(search, field) || try_fills(search, &offered, limit) ||
+           (may_drop && try_without(search, field)) ||
+           search_try_choices(search, field, 2 * limit, true) ||
+           (!is_absent && search_try_choices(search, field, limit, false));
+}
+
+/* An object that is refused although it was sent lacks a part. */
+static bool add_parts(Search *search, const RequestField *field) {
+    const RequestFields *parts = &field->children;
+    if (field->kind == FIELD_ARRAY && parts->items[0]->kind != FIELD_VALUE)
+        return add_parts(search, parts->items[0]);
+    Call *with_all = search_vary(search);
+    LIST_EACH (const RequestField *const, part, parts)
+        if (field->kind == FIELD_OBJECT && (*part)->kind == FIELD_VALUE &&
+            schema_view((*part)->schema)->type != SCHEMA_BOOLEAN)
+            draft_include(search->drafter, with_all, *part);
+    if (search_try(search, with_all))
+        return true;
+    for (size_t i = 0; i < parts->count && i < PARTS_TO_TRY; i++) {
+        Call *with_one = search_vary(search);
+        if (draft_include(search->drafter, with_one, parts->items[i]) &&
+            search_try(search, with_one))
+            return true;
+    }
+    return false;
+}
+
+static bool mend(Search *search, const Mention *mention, bool may_drop) {
+    Mention inner = *mention;
+    while (inner.field->kind == FIELD_ARRAY)
+        inner.field = inner.field->children.items[0];
+    if (inner.field->kind == FIELD_VALUE)
+        return mend_value(search, &inner, may_drop) ||
+               (may_drop && inner.field != mention->field && try_without(search, mention->field));
+    return (may_drop && try_without(search, mention->field)) || add_parts(search, inner.field);
+}
+
+/* A server may say "not set" of a value that it cannot use, so one value is not enough. */
+static bool add(Search *search, const Mention *mention) {
+    const Call *lacking = search->lead.call;
+    Call *call = search_vary(search);
+    if (!draft_include(search->drafter, call, mention->field))
+        return false;
+    if (search_try(search, call))
+        return true;
+    search->lead.call = call;
+    bool has_moved = mention->score >= MENTION_EXACT / 2 && mend(search, mention, false);
+    search->lead.call = lacking;
+    return has_moved;
+}
+
+/* The best mention of each line, all at once: a validator lists every field that it misses. */
+static bool mend_all(Search *search, const Mentions *mentions) {
+    Call *call = search_vary(search);
+    for (size_t i = 0; i < mentions->count && mentions->items[i].score >= MENTION_EXACT; i++) {
+        const Mention *mention = &mentions->items[i];
+        bool is_second = false;
+        for (size_t j = 0; j < i; j++)
+            is_second |= mentions->items[j].line.bytes == mention->line.bytes &&
+                         mentions->items[j].field->depth != mention->field->depth;
+        if (!is_second && !call_sends(call, mention->field))
+            draft_include(search->drafter, call, mention->field);
+    }
+    return search_try(search, call);
+}
+
+static bool try_media_types(Search *search) {
+    const Answer *refusal = &search->lead.answer;
+    if (refusal->status != 415 &&
+        !words_contain(words_of(search->arena, string_of(refusal->complaint)), "content type"))
+        return false;
+    StringList types = offers_of_media(search->arena, string_of(refusal->complaint));
+    LIST_PUSH(search->arena, &types, STRING("application/json"));
+    LIST_EACH (const String, type, &types) {
+        Call *call = search_vary(search);
+        call->content_type = string_to_text(search->arena, *type);
+        if (search_try(search, call))
+            return true;
+    }
+    return false;
+}
+
+/* "invalid duration" names no field, but tells what one of them should have been. */
+static bool try_formats(Search *search) {
+    const Fills *fills = &search->lead.call->fills;
+    for (size_t i = fills->count; i-- > 0 && search->lead.answer.status != 404;) {
+        const Fill *fill = &fills->items[i];
+        if (fill->source || fill->is_given)
+            continue;
+        Fills offered =
+            offered_fills(search->arena, fill->field, string_of(search->lead.answer.complaint));
+        if (try_fills(search, &offered, VALUES_PER_GUESS))
+            return true;
+    }
+    return false;
+}
+
+static bool try_member(Search *search, const Fill *object, String name, const Value *value) {
+    Value *members = value_copy_shallow(search->arena, object->value);
+    value_set(search->arena, members, name, value);
+    return search_try_fill(search, &(Fill){.field = object->field, .value = members});
+}
+
+/* Gives an object whose spec lists no properties the ones that the refusal asks for. */
+static bool fill_free_form(Search *search, const RequestField *field) {
+    Arena *arena = search->arena;
+    const Fill *current = call_fill(search->lead.call, field);
+    Value *members = current && value_is(current->value, VALUE_OBJECT)
+                         ? value_copy_shallow(arena, current->value)
+                         : value_object(arena);
+    Fill object = {.field = field, .value = members};
+    size_t known = members->count;
+    StringList names = complaint_missing_names(arena, search->lead.answer.complaint);
+    LIST_EACH (const String, name, &names)
+        if (!value_lookup(members, *name) && !string_equal_fold(*name, field->name))
+            value_add_member(arena, members, *name,
+                             member_values(arena, *name, STRING("")).items[0]);
+    if (members->count > known && search_try_fill(search, &object))
+        return true;
+    for (String rest = string_of(search->lead.answer.complaint), line;
+         string_next_piece(&rest, '\n', &line);) {
+        VALUE_EACH_MEMBER (member, members) {
+            if (!words_contain(words_of(arena, line), words_of(arena, member->key)))
+                continue;
+            PoolValues values = member_values(arena, member->key, line);
+            LIST_EACH (const Value *const, value, &values)
+                if (try_member(search, &object, member->key, *value))
+                    return true;
+        }
+    }
+    return false;
+}
+
+static bool is_free_form(const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    return !field->parameter && view->properties.count == 0 &&
+           (view->type == SCHEMA_OBJECT || (view->type == SCHEMA_ANY_TYPE && field->depth == 0));
+}
+
+static bool try_free_forms(Search *search) {
+    LIST_EACH (const RequestField *const, field, &search->drafter->operation->values)
+        if (is_free_form(*field) && search->lead.answer.status != 404 &&
+            ((*field)->depth == 0 || call_fill(search->lead.call, *field)) &&
+            fill_free_form(search, *field))
+            return true;
+    return false;
+}
+
+static bool follow_mentions(Search *search, const Mentions *mentions, bool are_exact) {
+    size_t left = are_exact ? mentions->count : LOOSE_MENTIONS;
+    LIST_EACH (const Mention, mention, mentions) {
+        if ((mention->score >= MENTION_EXACT) != are_exact || left == 0 || search_is_over(search))
+            continue;
+        left--;
+        if (call_sends(search->lead.call, mention->field) ? mend(search, mention, true)
+                                                          : add(search, mention))
+            return true;
+    }
+    return false;
+}
+
+bool search_heed_complaint(Search *search) {
+    Mentions mentions = complaint_mentions(search->arena, search->lead.call, &search->lead.answer);
+    return try_media_types(search) || mend_all(search, &mentions) ||
+           follow_mentions(search, &mentions, true) || try_free_forms(search) ||
+           follow_mentions(search, &mentions, false) || try_formats(search);
+}
