@@ -3,7 +3,8 @@
 #define AAT_FLOW_CONTEXT_H
 
 #include "base/random.h"
-#include "flow/step.h"
+#include "flow/scope.h"
+#include "flow/step_options.h"
 
 typedef struct {
     Arena *arena;

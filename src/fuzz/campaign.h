@@ -1,4 +1,5 @@
-/* campaign.h: the inside of a Campaign, for this folder. */
+/* campaign.h: what the plans of one command share: the options, the budget and the baseline.
+ * Runs may use it from several threads. */
 #ifndef AAT_FUZZ_CAMPAIGN_H
 #define AAT_FUZZ_CAMPAIGN_H
 
@@ -6,14 +7,14 @@
 
 #include "fuzz/budget.h"
 #include "fuzz/causes/baseline.h"
-#include "fuzz/fuzz.h"
+#include "fuzz/options.h"
 
 /* The names in --fuzz, --fuzz-input and --fuzz-case that have matched, or that could have. */
 typedef struct {
     NameList targets, inputs, cases;
 } FlagNames;
 
-struct Campaign {
+typedef struct {
     const FuzzOptions *options;
     Budget budget;
     atomic_size_t spent, tested;
@@ -24,7 +25,32 @@ struct Campaign {
     size_t runs_left;
     FlagNames matched;
     Baseline baseline;
-};
+} Campaign;
+
+/* `runs` is how many plans will be fuzzed one after another; each gets its share of what is left of
+ * a budget. Borrows `options`, lasts as long as `arena`, and does not use it again. NULL if the
+ * baseline cannot be read. */
+Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs, Error *error);
+
+/* Counts requests that the caller sent against the budget. */
+void campaign_charge(Campaign *campaign, size_t requests);
+
+/* Fails for each name in the options that matched in no plan. For a batch, once all have run. */
+bool campaign_check_names(Campaign *campaign, Error *error);
+
+/* A line for each known cause that was tried again and did not occur. fuzzer_finish reports these
+ * itself unless the plan is `one_of_many`. */
+NameList campaign_fixed_causes(Arena *arena, Campaign *campaign);
+
+/* Notes whether an operation of a spec was reached. Returns true if it was not, and the baseline
+ * holds the run to it. Only a conclusive run changes what an update writes. */
+bool campaign_note_reach(Campaign *campaign, const char *operation, bool is_reached,
+                         bool is_conclusive);
+
+/* Writes the baseline, if the options ask for that. */
+bool campaign_finish(Campaign *campaign, Error *error);
+
+/* The rest is for this folder. */
 
 /* The budget of the next run. */
 Budget campaign_next_share(Campaign *campaign, bool is_last_use);

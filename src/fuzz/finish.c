@@ -1,7 +1,7 @@
 /* What is handed over once the cases have been sent: saved plans, and each cause with its replay.
  */
-#include "fuzz/causes/cause.h"
-#include "fuzz/save.h"
+#include "fuzz/fuzz.h"
+#include "fuzz/fuzzer.h"
 
 typedef struct {
     Arena *arena;
@@ -33,12 +33,13 @@ static const char *save(Finisher *finisher, const Regression *regression, const 
 
 static const char *replay_of(Finisher *finisher, const Cause *cause, bool fails) {
     const FuzzOptions *options = finisher->options;
+    const Target *target = cause->example.origin;
     if (cause->finding == FINDING_NOT_SENT || cause->finding == FINDING_THROTTLED)
         return NULL;
     const char *directory = options->save_directory && (fails || options->save_all)
                                 ? options->save_directory
-                                : cause->target->fuzzer->host->replay_directory;
-    Regression regression = {cause->target, cause->example.fuzz_case};
+                                : target->plan->host->replay_directory;
+    Regression regression = {target, cause->example.fuzz_case};
     regression.fuzz_case.found = cause->finding;
     const char *path = directory ? save(finisher, &regression, directory) : NULL;
     return path ? regression_command(finisher->arena, &regression, path) : NULL;
@@ -47,7 +48,7 @@ static const char *replay_of(Finisher *finisher, const Cause *cause, bool fails)
 static void report_cause(Finisher *finisher, const Cause *cause) {
     static const char *const carried[] = {"request", "response", "responseBodyError", "error"};
     Arena *arena = finisher->arena;
-    bool fails = target_fails_on(cause->target, cause->finding) && !cause->is_excused;
+    bool fails = target_fails_on(cause->example.origin, cause->finding) && !cause->is_excused;
     Value *data = value_object(arena);
     value_add_text(arena, data, "id", cause->id);
     value_add_text(arena, data, "operation", cause->operation);
@@ -70,17 +71,14 @@ static void report_cause(Finisher *finisher, const Cause *cause) {
 void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, Value *record) {
     if (count == 0)
         return;
-    const Fuzzer *first = fuzzers[0];
+    const FuzzedPlan *first = &fuzzers[0]->plan;
     Arena *arena = first->arena;
     Finisher finisher = {arena, first->campaign->options, first->run->flow->reporter};
-    for (size_t i = 0; i < count; i++) {
-        const Causes *causes = fuzzers[i]->causes;
-        LIST_EACH (const Regression, regression, &fuzzers[i]->regressions)
-            save(&finisher, regression, finisher.options->save_directory);
-        if (causes && (i == 0 || causes != first->causes))
-            LIST_EACH (Cause *const, cause, &causes->all)
-                report_cause(&finisher, *cause);
-    }
+    const Results *results = fuzzers[0]->results;
+    LIST_EACH (const Regression, regression, &results->regressions)
+        save(&finisher, regression, finisher.options->save_directory);
+    for (size_t i = 0; results->causes && i < results->causes->all.count; i++)
+        report_cause(&finisher, results->causes->all.items[i]);
     if (finisher.saved.count > 0)
         value_add(arena, record, "fuzzSaved", value_names(arena, &finisher.saved));
     value_add_text(arena, record, "fuzzSaveError", finisher.save_error);

@@ -18,64 +18,8 @@
 #define AAT_FUZZ_FUZZ_H
 
 #include "flow/plan_run.h"
-#include "fuzz/options.h"
-
-/* What the plans of one command share: the budget, the causes, the baseline and the hosts that have
- * gone away. Runs may use it from several threads. */
-typedef struct Campaign Campaign;
-
-/* `runs` is how many plans will be fuzzed one after another; each gets its share of what is left of
- * a budget. Borrows `options`, lasts as long as `arena`, and does not use it again. NULL if the
- * baseline cannot be read. */
-Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs, Error *error);
-
-/* Counts requests that the caller sent against the budget. */
-void campaign_charge(Campaign *campaign, size_t requests);
-
-/* Fails for each name in the options that matched in no plan. For a batch, once all have run. */
-bool campaign_check_names(Campaign *campaign, Error *error);
-
-/* A line for each known cause that was tried again and did not occur. fuzzer_finish reports these
- * itself unless the plan is `one_of_many`. */
-NameList campaign_fixed_causes(Arena *arena, Campaign *campaign);
-
-/* Notes whether an operation of a spec was reached. Returns true if it was not, and the baseline
- * holds the run to it. Only a conclusive run changes what an update writes. */
-bool campaign_note_reach(Campaign *campaign, const char *operation, bool is_reached,
-                         bool is_conclusive);
-
-/* Writes the baseline, if the options ask for that. */
-bool campaign_finish(Campaign *campaign, Error *error);
-
-/* What only the caller knows. A zeroed one will do for listing. */
-typedef struct {
-    /* For the names of saved plans: the file's base name or, in a batch, its path in the plan
-     * directory; without the extension. */
-    const char *plan_name;
-
-    /* A name in the options need not match in this plan: see campaign_check_names. */
-    bool one_of_many;
-
-    /* If set, exactly these step IDs are fuzzed, as if the options had named them. All their cases
-     * then wait for fuzzer_send, so the fuzzer may also be created once the steps have run. */
-    const NameList *targets;
-
-    /* A target whose own request got an error status still gets a few cases. */
-    bool refused_targets;
-
-    /* Where the plan that replays a cause goes when there is no --fuzz-save: a directory of the
-     * run's archive, created when needed. NULL for no replays. It is read when fuzzing finishes. */
-    const char *replay_directory;
-
-    /* What `aat run plan FILE` needs to reach the same project and API, such as --manifest, --env
-     * and --var; unquoted. The fuzzer adds the layers and the seed. */
-    NameList replay_arguments;
-
-    /* Called, while no case is under way, when the server turns away even a plain request. Returns
-     * whether it has done something about that. May be NULL. */
-    bool (*recover)(void *state, Client *client);
-    void *state;
-} FuzzHost;
+#include "fuzz/campaign.h"
+#include "fuzz/host.h"
 
 typedef struct Fuzzer Fuzzer;
 

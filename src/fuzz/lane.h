@@ -2,23 +2,22 @@
 #ifndef AAT_FUZZ_LANE_H
 #define AAT_FUZZ_LANE_H
 
-#include "fuzz/target.h"
+#include "fuzz/results.h"
 
 typedef struct {
     Budget budget;
     size_t jobs;
-    pthread_mutex_t lock;  /* for whatever changes in a Fuzzer, a Target or a PlanRun */
+    Results *results;
+    pthread_mutex_t lock;  /* for whatever changes in the results, a plan or a target */
     pthread_rwlock_t gate; /* each case holds it; held alone, no other lane is sending */
-} Session;
-
-typedef struct Setup Setup;
+} Lanes;
 
 typedef struct {
-    Session *session;
+    Lanes *lanes;
     Client *client;
     bool silent; /* it confirms and narrows: outside the budget, and never recorded */
     Arena *arena;
-    Map setups[2]; /* Target to Setup: on the plan's own, and on a copy */
+    Map setups[2]; /* see setup_of */
     size_t setup_count;
 
     /* Results borrow from the setup that they ran on, so what is retired is freed only when the
@@ -26,15 +25,9 @@ typedef struct {
     Arena *retired;
 } Lane;
 
-Lane lane_create(Session *session, Client *client, bool silent);
+Lane lane_create(Lanes *lanes, Client *client, bool silent);
 
-/* It must have left every target. */
+/* It must hold no setup. */
 void lane_destroy(Lane *lane);
-
-/* The lane's setup for a target, made on first use. */
-Setup *lane_setup(Lane *lane, Target *target, bool is_copy);
-
-/* Retires and forgets the lane's setups for a target. */
-void lane_leave(Lane *lane, const Target *target);
 
 #endif

@@ -1,17 +1,20 @@
 /* The cases that a run would send, for --fuzz-list. */
 #include "base/excerpt.h"
-#include "base/utf8.h"
+#include "fuzz/choose.h"
+#include "fuzz/declared.h"
+#include "fuzz/fuzz.h"
+#include "fuzz/fuzzer.h"
 #include "fuzz/selection.h"
 
 #define ID_COLUMN_LIMIT 48
 #define EDIT_LIMIT 120
 
 CaseListing fuzzer_list(Fuzzer *fuzzer) {
-    Arena *arena = fuzzer->arena;
+    Arena *arena = fuzzer->plan.arena;
     CaseListing listing = {0};
     for (size_t i = 0; i < fuzzer->targets.count; i++) {
         Target *target = fuzzer->targets.items[i];
-        if (target_is_deep(target))
+        if (!target->is_planned)
             selection_plan(target);
         TargetCases entry = {.step = target->step, .notes = target->notes};
         LIST_EACH (const PlannedCase, planned, &target->cases)
@@ -70,4 +73,27 @@ Value *case_listing_value(Arena *arena, const CaseListing *listing) {
         value_push(arena, targets, target);
     }
     return targets;
+}
+
+bool fuzz_declared_cases(Arena *arena, const PlanInstance *instance, const Step *step,
+                         const FuzzOptions *options, uint64_t seed, Cases *cases, Error *error) {
+    if (step_is_negative(step))
+        return refuse_negative_step(step, error);
+    if (!step->node->template)
+        return error_fail(error, "%s has no template", step_label(error->arena, step));
+    LIST_EACH (const char *const, name, &options->inputs) {
+        if (node_input(step->node, *name))
+            continue;
+        NameList valid = node_input_names(arena, step->node);
+        error_fail(error, "%s has no input %s", step->node->name, text_quote(error->arena, *name));
+        return error_suggest(error, string_of(*name), &valid);
+    }
+    Target target = {.step = step,
+                     .layout = template_layout(arena, step->node->template, (OuterHeaders){0}),
+                     .settings = target_settings(NULL, options)};
+    Declaration declaration = {step, target.layout, instance->project->domain, NULL, clock_now()};
+    *cases = declared_cases(arena, &declaration, &target.settings.inputs);
+    selection_filter(arena, &target, cases);
+    selection_cap(arena, &target, seed, cases);
+    return true;
 }

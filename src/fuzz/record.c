@@ -2,7 +2,6 @@
 
 #include "fuzz/causes/symptom.h"
 #include "fuzz/fields.h"
-#include "project/plan/encode.h"
 
 static const char *const label_names[] = {[LABEL_FRESH] = "fresh",
                                           [LABEL_REUSED] = "reused",
@@ -29,10 +28,12 @@ static void add_deep_keys(Value *fuzz, const Trial *trial) {
     value_add_text(arena, fuzz, "field", fields.count == 1 ? fields.items[0] : NULL);
     value_add_text(arena, fuzz, "note", trial->note);
     if (trial->judgement.finding == FINDING_SCHEMA_VIOLATION)
-        value_add_text(arena, fuzz, "violation", symptom_violation(trial, trial->result));
+        value_add_text(arena, fuzz, "violation",
+                       symptom_violation(arena, trial_answer(trial, trial->result)));
     if (trial->judgement.finding == FINDING_LATER_ERROR) {
-        value_add_text(arena, fuzz, "later", trial->witness->step->id);
-        value_add_text(arena, fuzz, "violation", symptom_violation(trial, trial->witness));
+        value_add_text(arena, fuzz, "later", trial->later->step->id);
+        value_add_text(arena, fuzz, "violation",
+                       symptom_violation(arena, trial_answer(trial, trial->later)));
     }
 }
 
@@ -51,7 +52,7 @@ static Value *fuzz_record(const Trial *trial, bool fails) {
         value_add(arena, fuzz, "stale", stale_record(arena, trial->stale));
     if (trial->result && trial->result->last.extraction_failed)
         value_add_text(arena, fuzz, "outputsError", trial->result->last.error);
-    if (target_is_deep(trial->target))
+    if (trial->target->handling->has_causes)
         add_deep_keys(fuzz, trial);
     return fuzz;
 }
@@ -69,52 +70,8 @@ Value *record_case(const Trial *trial, const char *cause, bool fails) {
     return record;
 }
 
-static void turn_to_copy(const Trial *trial, const char **step_id) {
-    const StepResult *result = *step_id ? scope_find(&trial->setup->scope, *step_id) : NULL;
-    if (result)
-        *step_id = result->id;
-}
-
-const Value *record_plan_step(const Trial *trial, const StepResult *result) {
-    Arena *arena = trial->arena;
-    const Step *original = result->step;
-    Step step = {.id = result->id,
-                 .node_name = original->node_name,
-                 .node = original->node,
-                 .retry = original->retry,
-                 .redirects = original->redirects};
-    if (!result->is_case) {
-        step.assertions = original->assertions;
-        step.repeat = original->repeat;
-        step.expect_failure = original->expect_failure;
-        step.raw_body = original->raw_body;
-    }
-    LIST_EACH (const Dependency, written, &original->depends_on) {
-        Dependency dependency = *written;
-        turn_to_copy(trial, &dependency.step);
-        LIST_PUSH(arena, &step.depends_on, dependency);
-    }
-    LIST_EACH (const Selection, written, &original->selections) {
-        Selection selection = *written;
-        turn_to_copy(trial, &selection.from.step);
-        LIST_PUSH(arena, &step.selections, selection);
-    }
-    const Case *forced = result->is_case && trial->fuzz_case->value ? trial->fuzz_case : NULL;
-    LIST_EACH (const StepValue, written, &original->values) {
-        StepValue value = *written;
-        turn_to_copy(trial, &value.source.from.step);
-        turn_to_copy(trial, &value.source.from_input.step);
-        if (!forced || !text_equal(value.input, forced->input))
-            LIST_PUSH(arena, &step.values, value);
-    }
-    if (forced)
-        LIST_PUSH(arena, &step.values,
-                  (StepValue){forced->input, {.literal = {forced->value}, .raw = true}});
-    return step_encode(arena, &step, PLAN_FORM_ARCHIVE);
-}
-
 static void emit(const Trial *trial, const Step *step, Event event) {
-    const PlanRun *run = trial->target->fuzzer->run;
+    const PlanRun *run = trial->target->plan->run;
     const Route *route = flow_route(run->flow, step->node);
     event.kind = EVENT_STEP_FINISHED;
     event.section = SECTION_FUZZ;
@@ -125,31 +82,31 @@ static void emit(const Trial *trial, const Step *step, Event event) {
     reporter_emit(run->flow->reporter, &event);
 }
 
-static void emit_asides(const Trial *trial, bool after_case) {
-    LIST_EACH (const Aside, aside, &trial->asides) {
-        if (aside->after_case != after_case)
+static void emit_extras(const Trial *trial, bool after_case) {
+    LIST_EACH (const ExtraStep, extra, &trial->extras) {
+        if (extra->after_case != after_case)
             continue;
-        Value *record = step_result_record(trial->arena, aside->result);
+        Value *record = step_result_record(trial->arena, extra->result);
         value_add_text(trial->arena, record, "fuzzSetup", trial->step_id);
-        value_add_flag(trial->arena, record, "fuzzSetupFailed", aside->failed);
-        value_add_text(trial->arena, record, "fuzzRole", role_names[aside->role]);
-        emit(trial, aside->result->step,
-             (Event){.data = record, .passed = !aside->failed, .plan_step = aside->plan_step});
+        value_add_flag(trial->arena, record, "fuzzSetupFailed", extra->failed);
+        value_add_text(trial->arena, record, "fuzzRole", role_names[extra->role]);
+        emit(trial, extra->result->step,
+             (Event){.data = record, .passed = !extra->failed, .plan_step = extra->plan_step});
     }
 }
 
 void record_emit(const Trial *trial, const Value *record) {
-    PlanRun *run = trial->target->fuzzer->run;
+    PlanRun *run = trial->target->plan->run;
     if (record) {
         run->position++;
         /* How many cases deep fuzzing will send is not known when the run starts. */
-        run->total += target_is_deep(trial->target);
+        run->total += !trial->target->handling->is_counted;
     }
-    emit_asides(trial, false);
+    emit_extras(trial, false);
     if (record)
         emit(trial, trial->target->step,
              (Event){.data = record,
                      .passed = !value_get(value_get(record, "fuzz"), "fails"),
                      .plan_step = trial->plan_step});
-    emit_asides(trial, true);
+    emit_extras(trial, true);
 }

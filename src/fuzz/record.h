@@ -7,12 +7,8 @@
 /* The step record of the case, with its `fuzz` record. `cause` is an ID or NULL. */
 Value *record_case(const Trial *trial, const char *cause, bool fails);
 
-/* A copy or case as a step of `instantiatedPlan`, with its references turned to the copies that the
- * trial's setup holds at this moment. */
-const Value *record_plan_step(const Trial *trial, const StepResult *result);
-
 /* Reports the trial's steps in the order sent, and advances the step counter. `record` is the
- * case's, or NULL if it was dropped. Call it under the session's lock. */
+ * case's, or NULL if it was dropped. Call it under the lanes' lock. */
 void record_emit(const Trial *trial, const Value *record);
 
 #endif

@@ -27,10 +27,10 @@ static void add_name_part(Buffer *name, const char *text) {
 }
 
 static const char *file_name(Arena *arena, const Regression *regression) {
-    const Fuzzer *fuzzer = regression->target->fuzzer;
-    const NameList *layers = &fuzzer->run->flow->instance->layers;
+    const FuzzedPlan *plan = regression->target->plan;
+    const NameList *layers = &regression->target->flow->instance->layers;
     Buffer name = {.arena = arena};
-    add_name_part(&name, fuzzer->host->plan_name ? fuzzer->host->plan_name : "plan");
+    add_name_part(&name, plan->host->plan_name ? plan->host->plan_name : "plan");
     if (layers->count > 0)
         add_name_part(&name, names_join(arena, layers, "+"));
     add_name_part(&name, regression->target->step->id);
@@ -53,7 +53,7 @@ static void add_layers_and_seed(Buffer *out, const Flow *flow) {
 }
 
 static const char *description_of(Arena *arena, const Regression *regression) {
-    const Flow *flow = regression->target->fuzzer->run->flow;
+    const Flow *flow = regression->target->flow;
     const char *original = flow->instance->plan->intent.description;
     Buffer text = {.arena = arena};
     buffer_format(&text, "Fuzz regression: case %s of step %s found %s, with",
@@ -81,7 +81,7 @@ static const FuzzBlock *pinning_block(Arena *arena, const Regression *regression
 const char *regression_save(Arena *arena, const Regression *regression, const char *directory,
                             Error *error) {
     const Step *target = regression->target->step;
-    const Plan *original = regression->target->fuzzer->run->flow->instance->plan;
+    const Plan *original = regression->target->flow->instance->plan;
     if (!plan_step(original, target->id)) {
         error_fail(error, "%s comes from a mutation, so the plan has no such step to pin a case on",
                    step_label(error->arena, target));
@@ -100,21 +100,21 @@ const char *regression_save(Arena *arena, const Regression *regression, const ch
     const char *path = path_join(arena, directory, file_name(scratch, regression));
     bool written = file_write(
         path,
-        yaml_encode(scratch, plan_without_secrets(
-                                 scratch, plan_encode(scratch, &plan, PLAN_FORM_FILE),
-                                 regression->target->fuzzer->run->flow->connection->secrets)),
+        yaml_encode(scratch,
+                    plan_without_secrets(scratch, plan_encode(scratch, &plan, PLAN_FORM_FILE),
+                                         regression->target->flow->connection->secrets)),
         0666, error);
     arena_destroy(scratch);
     return written ? path : NULL;
 }
 
 const char *regression_command(Arena *arena, const Regression *regression, const char *path) {
-    const Fuzzer *fuzzer = regression->target->fuzzer;
+    const FuzzedPlan *plan = regression->target->plan;
     Buffer command = {.arena = arena};
     buffer_add_text(&command, "aat run plan");
     shell_add_word(&command, string_of(path));
-    LIST_EACH (const char *const, argument, &fuzzer->host->replay_arguments)
+    LIST_EACH (const char *const, argument, &plan->host->replay_arguments)
         shell_add_word(&command, string_of(*argument));
-    add_layers_and_seed(&command, fuzzer->run->flow);
+    add_layers_and_seed(&command, regression->target->flow);
     return buffer_text(&command);
 }

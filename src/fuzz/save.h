@@ -4,6 +4,11 @@
 
 #include "fuzz/target.h"
 
+typedef struct {
+    const Target *target;
+    Case fuzz_case; /* with `found` set */
+} Regression;
+
 /* Writes the plan that ran, with a block that pins the one case, and returns its path. NULL if the
  * target is no step of the written plan, or the file cannot be written. */
 const char *regression_save(Arena *arena, const Regression *regression, const char *directory,

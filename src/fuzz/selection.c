@@ -4,8 +4,8 @@
 
 #include "base/random.h"
 #include "fuzz/declared.h"
-#include "fuzz/families/generate.h"
 #include "fuzz/fields.h"
+#include "fuzz/generate.h"
 
 #define REFUSED_TARGET_CAP 30
 
@@ -73,25 +73,25 @@ static bool happy_path_is_flawed(const Target *target) {
 
 /* Declared, pinned, then those of the families. A pinned case takes the place of a namesake. */
 static Cases all_cases(Arena *arena, Target *target) {
-    const Fuzzer *fuzzer = target->fuzzer;
-    const Flow *flow = fuzzer->run->flow;
+    const FuzzedPlan *plan = target->plan;
+    const Flow *flow = plan->run->flow;
     Cases cases = {0};
     Map ids = {0};
     LIST_EACH (const Case, pinned, &target->settings.pinned)
         map_put_text(arena, &ids, pinned->id, pinned->id);
     if (target->generates) {
         Declaration declaration = {target->step, target->layout, flow->instance->project->domain,
-                                   flow_route(flow, target->step->node)->values, fuzzer->started};
+                                   flow_route(flow, target->step->node)->values, plan->started};
         Cases declared = declared_cases(arena, &declaration, &target->settings.inputs);
         add_new(arena, &cases, &ids, &declared);
     }
     LIST_EACH (const Case, pinned, &target->settings.pinned)
         LIST_PUSH(arena, &cases, *pinned);
-    if (target->generates && target_is_deep(target)) {
+    if (target->generates && target->settings.with) {
         Cases deep = families_generate(arena, target);
         add_new(arena, &cases, &ids, &deep);
     }
-    if (fuzzer->host->targets && (cases.count == 0 || happy_path_is_flawed(target))) {
+    if (plan->host->targets && (cases.count == 0 || happy_path_is_flawed(target))) {
         LIST_PUSH(arena, &cases, (Case){0});
         memmove(cases.items + 1, cases.items, (cases.count - 1) * sizeof(Case));
         cases.items[0] = (Case){.id = PLAIN_CASE, .mode = MODE_EDGE};
@@ -100,7 +100,7 @@ static Cases all_cases(Arena *arena, Target *target) {
 }
 
 NameList selection_case_ids(const Target *target) {
-    Arena *arena = target->fuzzer->arena;
+    Arena *arena = target->plan->arena;
     Target draft = *target;
     Cases cases = all_cases(arena, &draft);
     draft.settings.only = (NameList){0};
@@ -192,24 +192,24 @@ static const char *case_step_id(Arena *arena, const Target *target, const Case *
     return buffer_text(&id);
 }
 
-static const char *take_step_id(Fuzzer *fuzzer, const char *wanted) {
+static const char *take_step_id(FuzzedPlan *plan, const char *wanted) {
     const char *id = wanted;
-    for (size_t number = 2; instance_step(fuzzer->run->flow->instance, id) ||
-                            !map_put_text(fuzzer->arena, &fuzzer->step_ids, id, id);
+    for (size_t number = 2; instance_step(plan->run->flow->instance, id) ||
+                            !map_put_text(plan->arena, &plan->step_ids, id, id);
          number++)
-        id = text_format(fuzzer->arena, "%s_%zu", wanted, number);
+        id = text_format(plan->arena, "%s_%zu", wanted, number);
     return id;
 }
 
 static bool in_shard(Arena *arena, const Target *target, const Case *fuzz_case) {
-    Shard shard = target->fuzzer->campaign->options->shard;
+    Shard shard = target->plan->campaign->options->shard;
     return shard.count <= 1 ||
            shard_holds(shard, string_format(arena, "%s %s", target->step->id, fuzz_case->id));
 }
 
 /* Moves what the budget could reach out of `arena`, which it frees. */
 static void keep_quota(Arena *arena, Target *target, Cases *cases) {
-    Arena *lasting = target->fuzzer->arena;
+    Arena *lasting = target->plan->arena;
     Cases kept = {0};
     NameList notes = {0};
     for (size_t i = 0; i < target->quota; i++)
@@ -224,26 +224,26 @@ static void keep_quota(Arena *arena, Target *target, Cases *cases) {
 }
 
 void selection_plan(Target *target) {
-    Fuzzer *fuzzer = target->fuzzer;
+    FuzzedPlan *plan = target->plan;
     Arena *arena = arena_create();
     Cases cases = all_cases(arena, target);
     selection_filter(arena, target, &cases);
-    if (target_is_deep(target))
+    if (target->settings.with)
         drop_repeats(target, &cases);
     if (target->happy && target->happy->last.response && !target->happy->has_outputs)
         keep_likeliest(target, &cases);
-    if (selection_cap(arena, target, fuzzer->run->flow->seed, &cases))
-        flow_note_seed_used(fuzzer->run->flow);
-    if (budget_is_set(&fuzzer->campaign->budget))
+    if (selection_cap(arena, target, plan->run->flow->seed, &cases))
+        flow_note_seed_used(plan->run->flow);
+    if (budget_is_set(&plan->campaign->budget))
         sort_by_promise(target, &cases);
     if (target->quota > 0 && cases.count > target->quota)
         keep_quota(arena, target, &cases);
     else
-        arena_adopt(fuzzer->arena, arena);
+        arena_adopt(plan->arena, arena);
     LIST_EACH (const Case, fuzz_case, &cases) {
-        const char *step_id = take_step_id(fuzzer, case_step_id(fuzzer->arena, target, fuzz_case));
-        if (in_shard(fuzzer->arena, target, fuzz_case))
-            LIST_PUSH(fuzzer->arena, &target->cases, (PlannedCase){*fuzz_case, step_id});
+        const char *step_id = take_step_id(plan, case_step_id(plan->arena, target, fuzz_case));
+        if (in_shard(plan->arena, target, fuzz_case))
+            LIST_PUSH(plan->arena, &target->cases, (PlannedCase){*fuzz_case, step_id});
     }
     target->is_planned = true;
 }

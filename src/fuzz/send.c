@@ -1,12 +1,12 @@
 #include "fuzz/send.h"
 
 #include "base/lanes.h"
-#include "flow/door.h"
-#include "fuzz/causes/cause.h"
-#include "fuzz/causes/examine.h"
-#include "fuzz/families/sequence.h"
+#include "fuzz/examine.h"
+#include "fuzz/filing.h"
+#include "fuzz/play.h"
+#include "fuzz/probes/sequence.h"
 #include "fuzz/record.h"
-#include "fuzz/schedule.h"
+#include "fuzz/scheduler.h"
 #include "fuzz/servers.h"
 
 #define FAILED_SETUP_LIMIT 3
@@ -16,8 +16,8 @@
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
 
 typedef struct {
-    Session session;
-    Schedule schedule;
+    Lanes lanes;
+    Scheduler scheduler;
     size_t planned; /* 0 if it is not known */
     Duration next_progress;
     Target *last_turned_away; /* whose case was the latest to be stopped at the door */
@@ -25,16 +25,16 @@ typedef struct {
 
 static void report_progress(Sender *sender, const Trial *trial) {
     Duration now = clock_monotonic();
-    if (!target_is_deep(trial->target) || now < sender->next_progress)
+    if (trial->target->handling->is_counted || now < sender->next_progress)
         return;
     sender->next_progress = now + PROGRESS_INTERVAL;
     Value *progress = value_object(trial->arena);
     if (sender->planned > 0)
         value_add_integer(trial->arena, progress, "planned", (int64_t)sender->planned);
-    if (sender->session.budget.deadline > 0)
+    if (sender->lanes.budget.deadline > 0)
         value_add_integer(trial->arena, progress, "remainingMs",
-                          budget_time_left(&sender->session.budget) / MILLISECOND);
-    reporter_emit(trial->target->fuzzer->run->flow->reporter,
+                          budget_time_left(&sender->lanes.budget) / MILLISECOND);
+    reporter_emit(trial->target->flow->reporter,
                   &(Event){.kind = EVENT_FUZZ_PROGRESS, .data = progress});
 }
 
@@ -54,28 +54,23 @@ static void count_answer(Answers *answers, const Trial *trial) {
 
 /* Deep fuzzing saves a plan for each cause instead. */
 static void keep_regression(const Trial *trial, bool fails) {
-    Fuzzer *fuzzer = trial->target->fuzzer;
-    const FuzzOptions *options = fuzzer->campaign->options;
+    FuzzedPlan *plan = trial->target->plan;
+    const FuzzOptions *options = plan->campaign->options;
     Finding finding = trial->judgement.finding;
-    if (!options->save_directory || target_is_deep(trial->target) || finding == FINDING_NONE ||
-        finding == FINDING_NOT_SENT || !(fails || options->save_all))
+    if (!options->save_directory || trial->target->handling->has_causes ||
+        finding == FINDING_NONE || finding == FINDING_NOT_SENT || !(fails || options->save_all))
         return;
     Regression regression = {trial->target, *trial->fuzz_case};
     regression.fuzz_case.found = finding;
-    LIST_PUSH(fuzzer->arena, &fuzzer->regressions, regression);
-}
-
-static Door door_of_plain_request(const Target *target) {
-    return attempt_door(&target->happy->last,
-                        flow_operation(target->fuzzer->run->flow, target->step->node));
+    LIST_PUSH(plan->arena, &trial->lane->lanes->results->regressions, regression);
 }
 
 /* Returns whether the door should be tried with a plain request. */
 static bool count_tested(Sender *sender, const Trial *trial) {
-    Tested *tested = trial->target->fuzzer->tested;
+    Tested *tested = &sender->lanes.results->tested;
     Finding finding = trial->judgement.finding;
     Door door = trial_door(trial);
-    bool never_got_in = door != DOOR_PASSED && door == door_of_plain_request(trial->target);
+    bool never_got_in = door != DOOR_PASSED && door == target_happy_door(trial->target);
     CaseFate fate = finding == FINDING_THROTTLED ? CASE_THROTTLED
                     : finding == FINDING_NOT_SENT
                         ? (door == DOOR_THROTTLED ? CASE_THROTTLED : CASE_UNSENT)
@@ -91,40 +86,40 @@ static bool count_tested(Sender *sender, const Trial *trial) {
 static void note_veto(const Trial *trial) {
     Target *target = trial->target;
     target->vetoed++;
-    target->fuzzer->run->total -= !target_is_deep(target);
+    target->plan->run->total -= target->handling->is_counted;
     if (!names_contain(&target->vetoed_through, trial->veto))
-        LIST_PUSH(target->fuzzer->arena, &target->vetoed_through,
-                  text_copy(target->fuzzer->arena, trial->veto));
+        LIST_PUSH(target->plan->arena, &target->vetoed_through,
+                  text_copy(target->plan->arena, trial->veto));
 }
 
 /* Many refusals in a row may all be fair. Whether they are shows in a request that has worked. No
  * other lane may be sending. */
 static void check_door(Sender *sender, Client *client) {
     Target *target = sender->last_turned_away;
-    const FuzzHost *host = target->fuzzer->host;
-    Tested *tested = target->fuzzer->tested;
+    const FuzzHost *host = target->plan->host;
+    Tested *tested = &sender->lanes.results->tested;
     /* A server that is busy gets no extra request, unless the run itself may be the reason. */
     if (!tested->streak_has_refusal && !host->recover)
         return;
-    Lane lane = lane_create(&sender->session, client, true);
+    Lane lane = lane_create(&sender->lanes, client, true);
     Trial trial = {.arena = lane.retired,
                    .lane = &lane,
                    .target = target,
                    .fuzz_case = &(Case){.id = PLAIN_CASE, .mode = MODE_EDGE},
                    .step_id = target->step->id};
-    trial_run(&trial);
+    play_trial(&trial);
     Door door = trial_door(&trial);
     if (door != DOOR_PASSED && host->recover && host->recover(host->state, client)) {
         tested->streak = tested->streak_tested = 0;
     } else if (door == DOOR_LOGIN || door == DOOR_FORBIDDEN) {
         const StepResult *result =
-            trial.result ? trial.result : trial.asides.items[trial.asides.count - 1].result;
+            trial.result ? trial.result : trial.extras.items[trial.extras.count - 1].result;
         tested_note_lockout(tested, result->last.status >= 400
-                                        ? attempt_status_text(target->fuzzer->arena, &result->last)
+                                        ? attempt_status_text(target->plan->arena, &result->last)
                                     : door == DOOR_LOGIN ? "a login page"
                                                          : "a refusal");
     }
-    lane_leave(&lane, target);
+    setups_leave(&lane, target);
     lane_destroy(&lane);
 }
 
@@ -135,7 +130,7 @@ static bool conclude(Sender *sender, Trial *trial, const Cause *cause) {
     bool fails = target_fails_on(target, finding) && !(cause && cause->is_excused);
     Value *record = trial->dropped ? NULL : record_case(trial, cause ? cause->id : NULL, fails);
 
-    pthread_mutex_lock(&sender->session.lock);
+    pthread_mutex_lock(&sender->lanes.lock);
     record_emit(trial, record);
     bool needs_check = record && count_tested(sender, trial);
     if (trial->dropped && trial->veto)
@@ -143,21 +138,21 @@ static bool conclude(Sender *sender, Trial *trial, const Cause *cause) {
     if (record) {
         if (target->failed_setups < FAILED_SETUP_LIMIT)
             target->failed_setups = trial->label == LABEL_FAILED ? target->failed_setups + 1 : 0;
-        target->fuzzer->failing[finding] += fails;
+        target->plan->failing[finding] += fails;
         count_answer(&target->answers, trial);
         keep_regression(trial, fails);
         servers_note(trial);
     }
-    pthread_mutex_unlock(&sender->session.lock);
+    pthread_mutex_unlock(&sender->lanes.lock);
     return needs_check;
 }
 
 /* Returns whether the case is worth trying. */
 static bool begin(Sender *sender, const Trial *trial) {
-    pthread_mutex_lock(&sender->session.lock);
+    pthread_mutex_lock(&sender->lanes.lock);
     report_progress(sender, trial);
     bool has_hope = trial->target->failed_setups < FAILED_SETUP_LIMIT;
-    pthread_mutex_unlock(&sender->session.lock);
+    pthread_mutex_unlock(&sender->lanes.lock);
     return has_hope;
 }
 
@@ -170,21 +165,21 @@ static void skip(Trial *trial) {
 }
 
 static void send_case(Sender *sender, Trial *trial) {
-    pthread_rwlock_t *gate = &sender->session.gate;
+    pthread_rwlock_t *gate = &sender->lanes.gate;
     if (sequence_needs_quiet(trial->fuzz_case))
         pthread_rwlock_wrlock(gate);
     else
         pthread_rwlock_rdlock(gate);
     if (begin(sender, trial))
-        trial_run(trial);
+        play_trial(trial);
     else
         skip(trial);
     Cause *cause = NULL;
-    if (!trial->dropped && !cause_assign(trial, &cause)) {
+    if (!trial->dropped && !file_trial(trial, &cause)) {
         pthread_rwlock_unlock(gate);
         pthread_rwlock_wrlock(gate);
         /* Another lane may have met the same cause, and examined it meanwhile. */
-        if (!cause_assign(trial, &cause))
+        if (!file_trial(trial, &cause))
             cause = examine(trial);
     }
     bool needs_check = conclude(sender, trial, cause);
@@ -197,24 +192,24 @@ static void send_case(Sender *sender, Trial *trial) {
 }
 
 static void leave(Sender *sender, Lane *lane, const Target *target) {
-    pthread_rwlock_rdlock(&sender->session.gate);
-    lane_leave(lane, target);
-    pthread_rwlock_unlock(&sender->session.gate);
+    pthread_rwlock_rdlock(&sender->lanes.gate);
+    setups_leave(lane, target);
+    pthread_rwlock_unlock(&sender->lanes.gate);
 }
 
 static void run_lane(void *state, size_t index) {
     Sender *sender = state;
-    Schedule *schedule = &sender->schedule;
-    const PlanRun *run = schedule->targets.items[0]->fuzzer->run;
+    Scheduler *scheduler = &sender->scheduler;
+    const PlanRun *run = scheduler->targets.items[0]->plan->run;
     Client *client = index == 0 ? run->client : client_create(&run->flow->connection->client);
-    Lane lane = lane_create(&sender->session, client, false);
+    Lane lane = lane_create(&sender->lanes, client, false);
     Arena *arena = arena_create();
     Position position = {0};
     PlannedCase planned;
-    for (Target *last = NULL; schedule_next(arena, schedule, &position, &planned);
+    for (Target *last = NULL; scheduler_next(arena, scheduler, &position, &planned);
          last = position.target) {
         if (last && last != position.target &&
-            (lane.setup_count > KEPT_SETUP_LIMIT || !schedule_has_more(schedule, last)))
+            (lane.setup_count > KEPT_SETUP_LIMIT || !scheduler_has_more(scheduler, last)))
             leave(sender, &lane, last);
         Trial trial = {.arena = arena,
                        .lane = &lane,
@@ -223,11 +218,11 @@ static void run_lane(void *state, size_t index) {
                        .step_id = planned.step_id,
                        .probes = position.target->settings.with};
         send_case(sender, &trial);
-        schedule_charge(schedule, &position, trial.requests);
+        scheduler_charge(scheduler, &position, trial.requests);
         arena_reset(arena);
         arena_reset(lane.retired);
     }
-    LIST_EACH (Target *const, target, &schedule->targets)
+    LIST_EACH (Target *const, target, &scheduler->targets)
         leave(sender, &lane, *target);
     if (index > 0)
         client_destroy(client);
@@ -236,30 +231,30 @@ static void run_lane(void *state, size_t index) {
 }
 
 void send_cases(const Sending *sending) {
-    if (sending->count == 0)
+    if (sending->targets.count == 0)
         return;
-    Sender sender = {.session = {.budget = sending->budget, .jobs = sending->jobs}};
-    sender.schedule = (Schedule){
-        &sender.session, {(Target **)sending->targets, sending->count}, sending->in_plan};
+    Sender sender = {
+        .lanes = {.budget = sending->budget, .jobs = sending->jobs, .results = sending->results}};
+    sender.scheduler = (Scheduler){&sender.lanes, sending->targets, sending->in_plan};
     bool is_countable = !budget_is_set(&sending->budget);
-    for (size_t i = 0; i < sending->count; i++) {
-        sending->targets[i]->next = 0;
-        is_countable &= sending->targets[i]->is_planned;
-        sender.planned = is_countable ? sender.planned + sending->targets[i]->cases.count : 0;
+    for (size_t i = 0; i < sending->targets.count; i++) {
+        sending->targets.items[i]->next = 0;
+        is_countable &= sending->targets.items[i]->is_planned;
+        sender.planned = is_countable ? sender.planned + sending->targets.items[i]->cases.count : 0;
     }
     /* By default, lanes that keep taking the gate together would keep out one that wants it alone.
      */
     pthread_rwlockattr_t attributes;
     pthread_rwlockattr_init(&attributes);
     pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
-    pthread_rwlock_init(&sender.session.gate, &attributes);
+    pthread_rwlock_init(&sender.lanes.gate, &attributes);
     pthread_rwlockattr_destroy(&attributes);
-    pthread_mutex_init(&sender.session.lock, NULL);
+    pthread_mutex_init(&sender.lanes.lock, NULL);
     lanes_run(sending->jobs, run_lane, &sender);
-    const Fuzzer *first = sending->targets[0]->fuzzer;
-    if (sender.last_turned_away && tested_needs_check(first->tested, true) &&
-        first->tested->streak_tested + first->tested->unsent > 0)
-        check_door(&sender, first->run->client);
-    pthread_mutex_destroy(&sender.session.lock);
-    pthread_rwlock_destroy(&sender.session.gate);
+    const Tested *tested = &sending->results->tested;
+    if (sender.last_turned_away && tested_needs_check(tested, true) &&
+        tested->streak_tested + tested->unsent > 0)
+        check_door(&sender, sending->targets.items[0]->plan->run->client);
+    pthread_mutex_destroy(&sender.lanes.lock);
+    pthread_rwlock_destroy(&sender.lanes.gate);
 }

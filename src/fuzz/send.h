@@ -2,14 +2,14 @@
 #ifndef AAT_FUZZ_SEND_H
 #define AAT_FUZZ_SEND_H
 
-#include "fuzz/target.h"
+#include "fuzz/results.h"
 
 typedef struct {
-    Target *const *targets; /* each has its `happy` result */
-    size_t count;
+    Targets targets; /* each has its `happy` result */
+    Results *results;
     Budget budget;
     size_t jobs;
-    bool in_plan; /* see Schedule */
+    bool in_plan; /* see Scheduler */
 } Sending;
 
 /* Returns once every lane has retired its copies. */

@@ -1,5 +1,5 @@
 /* servers.h: notices that a server has gone away, so that its remaining cases are not tried.
- * Call these under the session's lock. */
+ * Call these under the lanes' lock. */
 #ifndef AAT_FUZZ_SERVERS_H
 #define AAT_FUZZ_SERVERS_H
 
@@ -9,9 +9,9 @@
 void servers_note(const Trial *trial);
 
 /* Whether the target's own server has been given up. */
-bool servers_lost(const Target *target);
+bool servers_lost(const Results *results, const Target *target);
 
-/* A sentence about the first server that the fuzzer's plan uses and that was given up, or NULL. */
-const char *servers_loss(const Fuzzer *fuzzer);
+/* A sentence about the first server that the plan uses and that was given up, or NULL. */
+const char *servers_loss(const Results *results, const FuzzedPlan *plan);
 
 #endif

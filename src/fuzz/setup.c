@@ -4,28 +4,25 @@
 #include "ledger/resources.h"
 
 /* The kept part of a copy drifts as cases come and go, so it is not kept for ever. */
-#define WEAR_LIMIT 50
+#define REPLACEMENT_LIMIT 50
 /* One listing finds the rows of many creates that broke, so they are looked for in batches. */
 #define UNSURE_LIMIT 20
 
-Setup *setup_create(Lane *lane, Target *target, bool is_copy) {
+Setup *setup_of(Lane *lane, Target *target, bool is_copy) {
+    Setup *setup = map_get_pointer(&lane->setups[is_copy], target);
+    if (setup)
+        return setup;
     Arena *arena = arena_create();
-    Setup *setup = ARENA_NEW(arena, Setup);
+    setup = ARENA_NEW(arena, Setup);
     *setup = (Setup){.target = target,
                      .lane = lane,
                      .is_copy = is_copy,
                      .arena = arena,
-                     .scope = {.arena = arena_create(), .parent = &target->fuzzer->run->scope},
-                     .changed = steps_none(arena, &target->fuzzer->topology)};
+                     .scope = {.arena = arena_create(), .parent = &target->plan->run->scope},
+                     .changed = steps_none(arena, target->topology)};
+    map_put_pointer(lane->arena, &lane->setups[is_copy], target, setup);
+    lane->setup_count++;
     return setup;
-}
-
-void setup_destroy(Setup *setup) {
-    if (!setup)
-        return;
-    arena_destroy(setup->scope.arena);
-    arena_destroy(setup->snapshot_arena);
-    arena_destroy(setup->arena);
 }
 
 SetupPart *setup_part(const Setup *setup, size_t step) {
@@ -36,11 +33,11 @@ SetupPart *setup_part(const Setup *setup, size_t step) {
 }
 
 void setup_keep(Setup *setup, const StepResult *result, bool visible) {
-    PlanRun *run = setup->target->fuzzer->run;
+    PlanRun *run = setup->target->plan->run;
     if (!setup->is_copy && setup->target->settings.scope == FUZZ_SCOPE_SHARED) {
-        pthread_mutex_lock(&setup->lane->session->lock);
+        pthread_mutex_lock(&setup->lane->lanes->lock);
         cleanup_track(&run->cleanup, run->flow, &setup->scope, result);
-        pthread_mutex_unlock(&setup->lane->session->lock);
+        pthread_mutex_unlock(&setup->lane->lanes->lock);
         return;
     }
     if (attempt_succeeded(&result->last))
@@ -63,11 +60,11 @@ void setup_forget_snapshot(Setup *setup) {
 
 void setup_note_change(Setup *setup, Arena *scratch, size_t step) {
     const Target *target = setup->target;
-    const Topology *topology = &target->fuzzer->topology;
+    const Topology *topology = target->topology;
     if (topology->vertices[step].read_only)
         return;
     setup_forget_snapshot(setup);
-    if (!target_is_deep(target))
+    if (!target->handling->keeps_parts)
         setup->spoiled = true;
     else if (step == target->step->index)
         steps_add(topology, setup->changed, target->resources);
@@ -81,8 +78,8 @@ static bool is_due(const Setup *setup, const SetupPart *part) {
 }
 
 static void clean_up_due(Setup *setup) {
-    PlanRun *run = setup->target->fuzzer->run;
-    if (target_is_deep(setup->target) && !run->stop_after) {
+    PlanRun *run = setup->target->plan->run;
+    if (setup->target->handling->keeps_parts && !run->stop_after) {
         for (size_t i = setup->parts.count; i-- > 0;)
             if (is_due(setup, &setup->parts.items[i]))
                 cleanup_run(&setup->parts.items[i].cleanup, run->flow, setup->lane->client,
@@ -92,11 +89,11 @@ static void clean_up_due(Setup *setup) {
             sweep(&caller, &(SweepOptions){.only_unsure = true});
         return;
     }
-    pthread_mutex_lock(&setup->lane->session->lock);
+    pthread_mutex_lock(&setup->lane->lanes->lock);
     LIST_EACH (SetupPart, part, &setup->parts)
         if (is_due(setup, part))
             cleanup_move(&run->cleanup, &part->cleanup);
-    pthread_mutex_unlock(&setup->lane->session->lock);
+    pthread_mutex_unlock(&setup->lane->lanes->lock);
 }
 
 static void forget_due(Setup *setup) {
@@ -114,16 +111,16 @@ static void forget_due(Setup *setup) {
         setup->parts.items[kept++] = *part;
     }
     setup->parts.count = kept;
-    setup->wear = kept == 0 ? 0 : setup->wear + lost_copy;
+    setup->replacements = kept == 0 ? 0 : setup->replacements + lost_copy;
     if (lost_copy)
         setup_forget_snapshot(setup);
 }
 
 void setup_tidy(Setup *setup) {
-    const Topology *topology = &setup->target->fuzzer->topology;
+    const Topology *topology = setup->target->topology;
     if (steps_any(topology, setup->changed)) {
         steps_add_dependents(topology, setup->changed);
-        setup->spoiled |= setup->wear >= WEAR_LIMIT;
+        setup->spoiled |= setup->replacements >= REPLACEMENT_LIMIT;
     }
     bool any = false;
     LIST_EACH (const SetupPart, part, &setup->parts)
@@ -139,4 +136,18 @@ void setup_tidy(Setup *setup) {
 void setup_retire(Setup *setup) {
     setup->spoiled = true;
     setup_tidy(setup);
+}
+
+void setups_leave(Lane *lane, const Target *target) {
+    for (size_t i = 0; i < COUNT_OF(lane->setups); i++) {
+        Setup *setup = map_get_pointer(&lane->setups[i], target);
+        if (!setup)
+            continue;
+        setup_retire(setup);
+        arena_destroy(setup->scope.arena);
+        arena_destroy(setup->snapshot_arena);
+        arena_destroy(setup->arena);
+        map_put_pointer(lane->arena, &lane->setups[i], target, NULL);
+        lane->setup_count--;
+    }
 }

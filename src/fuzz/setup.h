@@ -13,7 +13,7 @@ typedef struct {
     bool visible; /* later steps read its outputs */
 } SetupPart;
 
-struct Setup {
+typedef struct {
     Lane *lane;
     Target *target;
     bool is_copy; /* else it stands for the plan's own setup */
@@ -25,18 +25,19 @@ struct Setup {
     StepSet changed;
     bool spoiled;
 
-    size_t wear; /* how often a part has been replaced while the rest was kept */
+    size_t replacements; /* how often a part has been replaced while the rest was kept */
 
     /* What the target's resource last read as, or NULL. */
     Arena *snapshot_arena;
     const Value *snapshot;
     bool unread_refusals; /* there have been some since */
-};
+} Setup;
 
-Setup *setup_create(Lane *lane, Target *target, bool is_copy);
+/* The lane's setup for a target, made on first use. */
+Setup *setup_of(Lane *lane, Target *target, bool is_copy);
 
-/* It must hold nothing: see setup_retire. Accepts NULL. */
-void setup_destroy(Setup *setup);
+/* Retires and forgets the lane's setups for a target. */
+void setups_leave(Lane *lane, const Target *target);
 
 /* The visible part for that step, or NULL. */
 SetupPart *setup_part(const Setup *setup, size_t step);
@@ -46,12 +47,11 @@ void setup_keep(Setup *setup, const StepResult *result, bool visible);
 
 void setup_forget_snapshot(Setup *setup);
 
-/* Notes that `step` may have changed the resources that it works on. Only deep fuzzing keeps the
- * rest of the copy. */
+/* Notes that `step` may have changed the resources that it works on.  */
 void setup_note_change(Setup *setup, Arena *scratch, size_t step);
 
 /* Retires what has changed, what depends on that, and all that is not part of the target's setup.
- * Deep fuzzing cleans it up at once; otherwise the run does, at its end. */
+ * It is cleaned up at once if the target's handling keeps parts, and else at the end of the run. */
 void setup_tidy(Setup *setup);
 
 /* Retires everything. */

@@ -1,13 +1,12 @@
-/* target.h: a step that is being fuzzed, and the Fuzzer that holds it. For this folder.
+/* target.h: a step that is being fuzzed.
  *
- * What changes while cases are sent is guarded by the lock of the session that sends them. */
+ * What changes while cases are sent is guarded by the lock of the lanes that send them. */
 #ifndef AAT_FUZZ_TARGET_H
 #define AAT_FUZZ_TARGET_H
 
-#include "fuzz/campaign.h"
 #include "fuzz/families/family.h"
-#include "fuzz/tested.h"
-#include "fuzz/topology.h"
+#include "fuzz/plan.h"
+#include "operation/answer.h"
 #include "project/plan/fuzz_block.h"
 
 typedef struct {
@@ -17,7 +16,16 @@ typedef struct {
 } PlannedCase;
 
 typedef struct Readers Readers;
-typedef struct Causes Causes;
+
+/* How a target's cases are handled. The AAT format fixes that for a target that has only its
+ * declared cases; one with families gets thousands, which calls for other ways. */
+typedef struct {
+    bool is_counted;  /* its cases are known before the run: each is a step of the archive's plan */
+    bool has_causes;  /* findings are examined, grouped, and saved once for each cause */
+    bool keeps_parts; /* only what a case changed is replaced, and it is cleaned up at once */
+    bool resends_transient; /* see plan_got_past */
+    FindingSet failing;     /* by default */
+} Handling;
 
 /* What the answers to a target's cases had in common. */
 typedef struct {
@@ -34,8 +42,12 @@ typedef struct {
 } Endless;
 
 typedef struct {
-    Fuzzer *fuzzer;
+    FuzzedPlan *plan;
+    const Flow *flow; /* these two are the plan's */
+    const Topology *topology;
+    const Handling *handling;
     const Step *step;
+    const Operation *operation;
     const Layout *layout;
     bool read_only;
     StepSet copies;
@@ -64,56 +76,27 @@ typedef struct {
     size_t followed_reads;     /* cases of a read that were sent again to be followed */
     atomic_bool followed_well; /* the later steps have all worked after one of its cases */
     bool is_public;            /* it answered without a credential */
+    bool is_unguarded;         /* and the spec does not say that it should */
     Map seen;                  /* answers that have been looked into once */
     Answers answers;
     size_t vetoed;           /* cases that the ledger refused, */
     NameList vetoed_through; /* and the fields that were to blame */
 } Target;
 
-/* A case to be saved as a plan. */
-typedef struct {
-    const Target *target;
-    Case fuzz_case; /* with `found` set */
-} Regression;
+typedef LIST(Target *) Targets;
 
-struct Fuzzer {
-    Campaign *campaign;
-    PlanRun *run;
-    const FuzzHost *host;
-    Arena *arena;
-    Instant started;
-    Topology topology;
-    LIST(Target *) targets;
-    Map step_ids;      /* those that cases have taken */
-    bool plan_is_over; /* none of its own steps will run any more */
+/* The step's block, under the flags if they name the step, and with the defaults filled in. Both
+ * may be NULL. */
+FuzzBlock target_settings(const FuzzBlock *block, const FuzzOptions *flags);
 
-    /* Plans that are sent together share these three. */
-    Tested *tested;
-    Map *servers;   /* see servers.h */
-    Causes *causes; /* NULL unless findings are grouped */
+/* NULL if a pinned case cannot be sent. */
+Target *target_create(FuzzedPlan *plan, const Step *step, bool named, Error *error);
 
-    LIST(Regression) regressions;
-    size_t failing[FINDING_COUNT];
-    NameList unguarded; /* nodes that took a request without a good credential */
-    bool auth_probed;
-};
-
-/* Finds the targets of the fuzzer's plan, and checks the names in the flags and the blocks. */
-bool targets_find(Fuzzer *fuzzer, Error *error);
-
-/* What the happy path got for a step; NULL if it never ran. For one that is still to come, a
- * success about which nothing else is known. */
-const StepResult *fuzzer_happy_result(const Fuzzer *fuzzer, size_t step);
-
-/* Adds a warning to the fuzz summary. */
-void fuzzer_warn(const Fuzzer *fuzzer, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Whether the step's own request, on the happy path, was stopped at the door. */
+Door target_happy_door(const Target *target);
 
 static inline bool target_has(const Target *target, Family family) {
     return (target->settings.with & FAMILY_BIT(family)) != 0;
-}
-
-static inline bool target_is_deep(const Target *target) {
-    return target->settings.with != 0;
 }
 
 static inline bool target_fails_on(const Target *target, Finding finding) {

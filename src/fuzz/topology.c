@@ -1,14 +1,13 @@
 #include "fuzz/topology.h"
 
-bool node_has_method(const Node *node, const char *method) {
-    const Template *template = node->template;
-    return template && template->protocol == PROTOCOL_HTTP &&
-           string_is_fold(string_of(template->method), method);
-}
-
-bool node_is_read_only(const Node *node) {
-    return !node->cleanup && (node_has_method(node, "GET") || node_has_method(node, "HEAD") ||
-                              node_has_method(node, "OPTIONS"));
+bool node_is_read_only(const Flow *flow, const Node *node, ReadRule rule) {
+    if (node->cleanup || !node->template)
+        return false;
+    const Operation *operation = flow_operation(flow, node);
+    if (rule == READS_BY_EFFECT)
+        return operation->effect == EFFECT_READ;
+    return operation_has_method(operation, "GET") || operation_has_method(operation, "HEAD") ||
+           operation_has_method(operation, "OPTIONS");
 }
 
 static bool literal_reads_output(const Literal *literal) {
@@ -82,7 +81,7 @@ static void link_by_name(const Linker *linker) {
 static void fill_vertex(Arena *arena, const PlanInstance *instance, const Step *step,
                         Vertex *vertex) {
     *vertex = (Vertex){.step = step,
-                       .read_only = node_is_read_only(step->node),
+
                        .refused = step->expect_failure != NULL};
     LIST_EACH (const size_t, need, &step->dependencies)
         LIST_PUSH(arena, &vertex->needs, *need);
@@ -95,7 +94,8 @@ static void fill_vertex(Arena *arena, const PlanInstance *instance, const Step *
     }
 }
 
-Topology topology_create(Arena *arena, const PlanInstance *instance) {
+Topology topology_create(Arena *arena, const Flow *flow, ReadRule rule) {
+    const PlanInstance *instance = flow->instance;
     Topology topology = {.main_count = instance->steps.count,
                          .count = instance->steps.count + instance->verification.count};
     topology.vertices = ARENA_ARRAY(arena, Vertex, topology.count);
@@ -103,6 +103,9 @@ Topology topology_create(Arena *arena, const PlanInstance *instance) {
         fill_vertex(arena, instance, step, &topology.vertices[step->index]);
     LIST_EACH (const Step, step, &instance->verification)
         fill_vertex(arena, instance, step, &topology.vertices[step->index]);
+    for (size_t i = 0; i < topology.count; i++)
+        topology.vertices[i].read_only =
+            node_is_read_only(flow, topology.vertices[i].step->node, rule);
     return topology;
 }
 

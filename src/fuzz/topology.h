@@ -3,7 +3,7 @@
 #ifndef AAT_FUZZ_TOPOLOGY_H
 #define AAT_FUZZ_TOPOLOGY_H
 
-#include "project/plan/instance.h"
+#include "flow/flow.h"
 
 /* An input that carries a value from another step. */
 typedef struct {
@@ -29,13 +29,15 @@ typedef struct {
 /* A flag for each vertex. */
 typedef bool *StepSet;
 
-Topology topology_create(Arena *arena, const PlanInstance *instance);
+/* What makes a step read-only, given that its node has no cleanup pairing. */
+typedef enum {
+    READS_BY_METHOD, /* GET, HEAD or OPTIONS, as the AAT format has it */
+    READS_BY_EFFECT, /* what its operation does: POST /search only reads, GET /7/delete does not */
+} ReadRule;
 
-/* A GET, HEAD or OPTIONS with no cleanup pairing. */
-bool node_is_read_only(const Node *node);
+Topology topology_create(Arena *arena, const Flow *flow, ReadRule rule);
 
-/* Whether it is sent over HTTP with that method. */
-bool node_has_method(const Node *node, const char *method);
+bool node_is_read_only(const Flow *flow, const Node *node, ReadRule rule);
 
 /* Whether the input's value comes from another step, or from another input. */
 bool input_is_wired(const Step *step, size_t input);

@@ -1,22 +1,23 @@
-/* trial.h: sends one case, with the setup before it and the probes around it, and judges it.
- * Nothing is reported here, so narrowing can try cases too. */
+/* trial.h: one case on its way, and the requests that are sent for it. play.h and the probes
+ * decide which those are. */
 #ifndef AAT_FUZZ_TRIAL_H
 #define AAT_FUZZ_TRIAL_H
 
+#include "flow/signature.h"
 #include "fuzz/setup.h"
 #include "fuzz/verdict.h"
 
 typedef enum { LABEL_NONE, LABEL_FRESH, LABEL_REUSED, LABEL_REBUILT, LABEL_FAILED } SetupLabel;
 
 /* Why a step other than the case itself was sent. */
-typedef enum { ROLE_SETUP, ROLE_SEQUENCE, ROLE_FOLLOW, ROLE_READBACK, ROLE_AUTH } AsideRole;
+typedef enum { ROLE_SETUP, ROLE_SEQUENCE, ROLE_FOLLOW, ROLE_READBACK, ROLE_AUTH } ExtraRole;
 
 typedef struct {
     const StepResult *result;
-    AsideRole role;
+    ExtraRole role;
     bool after_case, failed;
     const Value *plan_step; /* see Event */
-} Aside;
+} ExtraStep;
 
 typedef struct {
     /* Set by the caller. */
@@ -29,7 +30,7 @@ typedef struct {
 
     Setup *setup;
     SetupLabel label;
-    LIST(Aside) asides;
+    LIST(ExtraStep) extras;
     const StepResult *result; /* NULL if the setup failed */
     const StepResult *stale;  /* the answer that a rebuild replaced */
     const Value *plan_step;
@@ -38,7 +39,7 @@ typedef struct {
     const StepResult *unreachable; /* the case, or a copy, if it could not connect */
     const char *veto;              /* why the ledger refused its latest request, if it did */
     const char *note;              /* what a probe saw, as a sentence */
-    const StepResult *witness;     /* the later step that failed */
+    const StepResult *later;       /* the later step that failed */
     const Value *read_before;      /* the resource before the case, if it was read */
     const char *damaged;           /* the key that read back changed */
     size_t requests;               /* all that were sent for it */
@@ -46,11 +47,6 @@ typedef struct {
     /* It is no case after all: it was vetoed or interrupted, or the budget ran out before it. */
     bool dropped;
 } Trial;
-
-/* Afterwards the setup holds only what the next case can use. */
-void trial_run(Trial *trial);
-
-/* The rest serves the families that send requests of their own. */
 
 /* Counts requests against the budget. False if they may not be sent. */
 bool trial_take(Trial *trial, size_t requests);
@@ -63,14 +59,14 @@ StepOptions trial_case_options(Trial *trial);
  */
 StepResult *trial_send(Trial *trial, const Step *step, StepOptions options);
 
-/* The same, and adds it to the asides, but not to the setup. */
-const StepResult *trial_send_aside(Trial *trial, const Step *step, StepOptions options,
-                                   AsideRole role);
+/* The same, and adds it to the extras, but not to the setup. */
+const StepResult *trial_send_extra(Trial *trial, const Step *step, StepOptions options,
+                                   ExtraRole role);
 
 /* Adds a result that the caller got, under an ID of its own. */
-void trial_add_aside(Trial *trial, StepResult *result, AsideRole role);
+void trial_add_extra(Trial *trial, StepResult *result, ExtraRole role);
 
-/* Sends the case as trial_send_aside would, and judges it. False if the trial is dropped. */
+/* Sends the case as trial_send_extra would, and judges it. False if the trial is dropped. */
 bool trial_send_case(Trial *trial, StepOptions options);
 
 /* Makes a result that the caller got the case's own, and judges it. */
@@ -84,19 +80,21 @@ bool trial_rebuild(Trial *trial);
 
 /* Whether this is the first time that the target meets `key`. */
 bool trial_first_sight(Trial *trial, const char *key);
+void trial_forget_sight(Trial *trial, const char *key);
+
+/* Of the case's own answer. */
+Signature trial_signature(const Trial *trial);
+
+/* One of the trial's results, beside the happy path's for the same step. */
+StepAnswer trial_answer(const Trial *trial, const StepResult *result);
+
+/* Notes that a later step broke. False if an earlier case is known to have broken it for good. */
+bool trial_note_broken(const Trial *trial, const StepResult *later);
 
 /* Raises the finding to one that a probe saw, unless it has a graver one. */
 void trial_raise(Trial *trial, Finding finding, const char *note);
 
-/* The node that the finding is about: the target's, unless a cleanup broke before its turn came. */
-static inline const char *trial_operation(const Trial *trial) {
-    return (trial->result ? trial->result->step : trial->target->step)->node->name;
-}
-
 /* Whether the case, or the setup step that failed in its place, was stopped at the door. */
 Door trial_door(const Trial *trial);
-
-/* "500", "NOT_FOUND" or "no response". */
-const char *attempt_status_text(Arena *arena, const Attempt *attempt);
 
 #endif

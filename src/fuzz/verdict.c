@@ -88,3 +88,10 @@ Judgement verdict_judge(Arena *arena, const Case *fuzz_case, const StepResult *r
         judgement.finding = FINDING_NONE;
     return judgement;
 }
+
+const char *attempt_status_text(Arena *arena, const Attempt *attempt) {
+    if (!attempt->response)
+        return "no response";
+    return attempt->response->grpc_code ? attempt->response->grpc_code
+                                        : text_format(arena, "%d", attempt->status);
+}

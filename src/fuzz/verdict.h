@@ -30,4 +30,7 @@ bool attempt_may_have_changed_state(const Attempt *attempt);
 /* The first way in which the response breaks the spec and `happy`'s does not, or NULL. */
 const Violation *attempt_new_violation(const Attempt *attempt, const Attempt *happy);
 
+/* "500", "NOT_FOUND" or "no response". */
+const char *attempt_status_text(Arena *arena, const Attempt *attempt);
+
 #endif

@@ -3,6 +3,7 @@
 #ifndef AAT_MODEL_CASE_H
 #define AAT_MODEL_CASE_H
 
+#include "model/families.h"
 #include "model/finding.h"
 #include "model/patch.h"
 
@@ -24,15 +25,8 @@ typedef enum {
 
 typedef enum {
     FAMILY_DECLARED, /* from the graph and the template; always on, and never named */
-    FAMILY_FIELDS,
-    FAMILY_SYNTAX,
-    FAMILY_PAIRS,
-    FAMILY_RANDOM,
-    FAMILY_SEQUENCE,
-    FAMILY_AUTH,
-    FAMILY_FOLLOW,
-    FAMILY_READBACK,
-    FAMILY_COUNT,
+#define FAMILY_CONSTANT(NAME, name) FAMILY_##NAME,
+    ALL_FAMILIES(FAMILY_CONSTANT) FAMILY_COUNT,
 } Family;
 
 /* FAMILY_BIT of each member. Empty means no deep fuzzing. */

@@ -7,9 +7,8 @@
 /* Each list ends with NULL. A word's position is its enum value, and "" cannot be written. */
 static const char *const mode_words[] = {"positive", "negative", "edge", NULL};
 static const char *const scope_words[] = {"", "reuse", "isolated", "shared", NULL};
-static const char *const family_words[] = {"",         "fields",   "syntax", "pairs",
-                                           "random",   "sequence", "auth",   "follow",
-                                           "readback", "all",      NULL};
+#define FAMILY_WORD(NAME, name) #name,
+static const char *const family_words[] = {"", ALL_FAMILIES(FAMILY_WORD) "all", NULL};
 static const char *const place_words[] = {"body",   "query", "header", "path",
                                           "cookie", "form",  "raw",    NULL};
 static const char *const op_words[] = {"remove", "set", "add", "cut", "copy", NULL};

@@ -1,6 +1,7 @@
 #include "cli/options/fuzz_options.h"
 
 #define JOB_LIMIT 256
+#define LISTED(NAME, name) ", " #name
 
 const Option fuzz_target_options[] = {
     {"fuzz", OPTION_LIST, offsetof(FuzzFlags, options.targets), "STEPS",
@@ -14,8 +15,7 @@ const Option fuzz_target_options[] = {
 
 const Option fuzz_options[] = {
     {"fuzz-with", OPTION_LIST, offsetof(FuzzFlags, with), "FAMILIES",
-     "Deep fuzzing: all, or some of fields, syntax, pairs, random, sequence, auth, follow and "
-     "readback"},
+     "Deep fuzzing, with any of: all" ALL_FAMILIES(LISTED)},
     {"fuzz-mode", OPTION_LIST, offsetof(FuzzFlags, modes), "MODES",
      "Send only positive, negative or edge cases"},
     {"fuzz-input", OPTION_LIST, offsetof(FuzzFlags, options.inputs), "INPUTS",

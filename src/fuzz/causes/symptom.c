@@ -13,11 +13,9 @@ static const char *without_indexes(Arena *arena, const char *text) {
     return buffer_text(&out);
 }
 
-const char *symptom_violation(const Trial *trial, const StepResult *result) {
-    Arena *arena = trial->arena;
-    const Attempt *attempt = &result->last;
-    const StepResult *happy = scope_find(&trial->target->fuzzer->run->scope, result->step->id);
-    const Violation *violation = happy ? attempt_new_violation(attempt, &happy->last) : NULL;
+const char *symptom_violation(Arena *arena, StepAnswer answer) {
+    const Attempt *attempt = &answer.result->last;
+    const Violation *violation = answer.happy ? attempt_new_violation(attempt, answer.happy) : NULL;
     if (!violation)
         violation = attempt->response_check.validation.violations.items;
     return violation && attempt->status < 500
@@ -25,52 +23,52 @@ const char *symptom_violation(const Trial *trial, const StepResult *result) {
                : NULL;
 }
 
-static const char *failure_text(const Trial *trial, const StepResult *result) {
-    const char *violation = symptom_violation(trial, result);
-    return violation
-               ? violation
-               : signature_of(trial->arena, &result->last, result->inputs, trial->fuzz_case).text;
+static const char *error_text(Arena *arena, const StepResult *result, const Case *fuzz_case) {
+    return signature_of(arena, &result->last, result->inputs, fuzz_case).text;
 }
 
-const char *symptom_of_answer(const Trial *trial, const StepResult *result) {
-    return text_format(trial->arena, "%s %s", result->step->node->name,
-                       failure_text(trial, result));
+static const char *failure_text(Arena *arena, StepAnswer answer, const Case *fuzz_case) {
+    const char *violation = symptom_violation(arena, answer);
+    return violation ? violation : error_text(arena, answer.result, fuzz_case);
 }
 
-static const char *detail_of(const Trial *trial) {
-    Arena *arena = trial->arena;
-    const NameList *violations = &trial->judgement.violations;
-    switch (trial->judgement.finding) {
+const char *symptom_of_answer(Arena *arena, StepAnswer answer, const Case *fuzz_case) {
+    return text_format(arena, "%s %s", answer.result->step->node->name,
+                       failure_text(arena, answer, fuzz_case));
+}
+
+static const char *detail_of(Arena *arena, const Sighting *sighting) {
+    const NameList *violations = &sighting->judgement.violations;
+    switch (sighting->judgement.finding) {
     case FINDING_SERVER_ERROR:
     case FINDING_NO_RESPONSE:
     case FINDING_SCHEMA_VIOLATION:
-        return symptom_of_answer(trial, trial->result);
+        return symptom_of_answer(arena, sighting->own, sighting->fuzz_case);
     case FINDING_LATER_ERROR:
         /* A stored value breaks many steps alike, and it is chance which is sent first. */
-        return failure_text(trial, trial->witness);
+        return failure_text(arena, sighting->later, sighting->fuzz_case);
     case FINDING_REJECTED_VALID:
-        return signature_of(arena, &trial->result->last, trial->result->inputs, trial->fuzz_case)
-            .text;
+        return error_text(arena, sighting->own.result, sighting->fuzz_case);
     case FINDING_ACCEPTED_INVALID:
         return violations->count > 0 ? without_indexes(arena, violations->items[0]) : "";
     case FINDING_UNDOCUMENTED_STATUS:
-        return attempt_status_text(arena, &trial->result->last);
+        return attempt_status_text(arena, &sighting->own.result->last);
     case FINDING_REFUSED_BUT_CHANGED:
     case FINDING_VALUE_CHANGED:
-        return trial->damaged;
+        return sighting->damaged;
     default:
         return "";
     }
 }
 
-const char *symptom_of(const Trial *trial) {
-    return text_format(trial->arena, "%s %s %s", trial_operation(trial),
-                       finding_name(trial->judgement.finding), detail_of(trial));
+const char *symptom_of(Arena *arena, const Sighting *sighting) {
+    return text_format(arena, "%s %s %s", sighting->operation,
+                       finding_name(sighting->judgement.finding), detail_of(arena, sighting));
 }
 
-bool symptom_needs_field(const Trial *trial) {
-    Finding finding = trial->judgement.finding;
+bool symptom_needs_field(const Sighting *sighting) {
+    Finding finding = sighting->judgement.finding;
     return finding == FINDING_SERVER_ERROR || finding == FINDING_NO_RESPONSE ||
            finding == FINDING_LATER_ERROR || finding == FINDING_REJECTED_VALID ||
-           (finding == FINDING_ACCEPTED_INVALID && trial->judgement.violations.count == 0);
+           (finding == FINDING_ACCEPTED_INVALID && sighting->judgement.violations.count == 0);
 }

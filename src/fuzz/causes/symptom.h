@@ -1,20 +1,40 @@
-/* symptom.h: what went wrong with a trial, without what differs from one occurrence to the next. */
+/* symptom.h: a finding as a plain record, and what went wrong in it without what differs from one
+ * occurrence to the next. Pure. */
 #ifndef AAT_FUZZ_CAUSES_SYMPTOM_H
 #define AAT_FUZZ_CAUSES_SYMPTOM_H
 
-#include "fuzz/trial.h"
+#include "fuzz/verdict.h"
+#include "lang/layout.h"
 
-/* The operation, the finding and the masked error. The trial must have a finding. */
-const char *symptom_of(const Trial *trial);
+typedef struct {
+    const StepResult *result; /* NULL if the step was not sent */
+    const Attempt *happy;     /* what the happy path got for that step; or NULL */
+} StepAnswer;
+
+/* One case that has a finding. */
+typedef struct {
+    const char *node;      /* the target's */
+    const char *operation; /* that the finding is about: `node`, unless a cleanup broke first */
+    const char *step_id;   /* of the case's record */
+    const Layout *layout;
+    const Case *fuzz_case;
+    Judgement judgement;
+    StepAnswer own;
+    StepAnswer later;    /* the step that a `later-error` is about */
+    const char *damaged; /* the key that read back changed */
+} Sighting;
+
+/* The operation, the finding and the masked error. */
+const char *symptom_of(Arena *arena, const Sighting *sighting);
 
 /* Whether the symptom leaves open which field is to blame. Otherwise it says all there is to say,
  * as a broken rule of the spec does. */
-bool symptom_needs_field(const Trial *trial);
+bool symptom_needs_field(const Sighting *sighting);
 
 /* The operation and how its answer is broken; the same whether it was a case or a later step. */
-const char *symptom_of_answer(const Trial *trial, const StepResult *result);
+const char *symptom_of_answer(Arena *arena, StepAnswer answer, const Case *fuzz_case);
 
 /* How an answer that is no 5xx breaks the spec, without array indexes; NULL if it does not. */
-const char *symptom_violation(const Trial *trial, const StepResult *result);
+const char *symptom_violation(Arena *arena, StepAnswer answer);
 
 #endif

@@ -1,31 +1,11 @@
-#include "fuzz/families/auth.h"
+/* The auth family: the good request with no credential, a wrong one, or a second user's. */
+#include "fuzz/families/family.h"
 
-#include "flow/door.h"
-
-#define PROBE_LIMIT 8
-#define NAMED_LIMIT 5
-
-static bool carries_credential(const Target *target) {
-    const Flow *flow = target->fuzzer->run->flow;
-    if (auth_header_name(flow_route(flow, target->step->node)->auth))
-        return true;
-    Arena *scratch = arena_create();
-    StepOptions options = {.inputs = target->happy->inputs, .as_case = true};
-    const Request *own = step_preview(scratch, flow, NULL, target->step, &options)->last.request;
-    options.auth = CASE_AUTH_NONE;
-    const Request *bare = step_preview(scratch, flow, NULL, target->step, &options)->last.request;
-    bool carries = own && bare &&
-                   (own->headers.count > bare->headers.count ||
-                    !string_equal(request_url(scratch, own), request_url(scratch, bare)));
-    arena_destroy(scratch);
-    return carries;
-}
-
-static bool works_on_own_resource(const Target *target) {
-    const Topology *topology = &target->fuzzer->topology;
-    LIST_EACH (const Link, link, &topology->vertices[target->step->index].links) {
+static bool works_on_own_resource(const Subject *subject) {
+    const Topology *topology = subject->topology;
+    LIST_EACH (const Link, link, &topology->vertices[subject->step].links) {
         const Vertex *maker = &topology->vertices[topology_maker(topology, link)];
-        if (!maker->read_only && !layout_input_use(target->layout, link->input).in_header)
+        if (!maker->read_only && !layout_input_use(subject->layout, link->input).in_header)
             return true;
     }
     return false;
@@ -36,169 +16,11 @@ static void add_case(Yield *yield, const char *id, CaseAuth auth) {
               (Case){.id = id, .mode = MODE_EDGE, .auth = auth, .family = FAMILY_AUTH});
 }
 
-void family_auth(const Target *target, Yield *yield) {
-    const Environment *environment = target->fuzzer->run->flow->instance->project->environment;
-    if (!carries_credential(target))
+void family_auth(const Subject *subject, Yield *yield) {
+    if (!subject->has_credential)
         return;
     add_case(yield, "auth.none", CASE_AUTH_NONE);
     add_case(yield, "auth.wrong", CASE_AUTH_WRONG);
-    if (environment->other_auth && works_on_own_resource(target))
+    if (subject->has_other_user && works_on_own_resource(subject))
         add_case(yield, "auth.other-user", CASE_AUTH_OTHER);
-}
-
-static bool refuses_credential(const Trial *trial, const StepResult *result) {
-    Door door = attempt_door(&result->last,
-                             flow_operation(trial->target->fuzzer->run->flow, result->step->node));
-    return door == DOOR_LOGIN || door == DOOR_FORBIDDEN;
-}
-
-/* Wherever it leads, a redirect that the user does not get is no success. */
-static bool is_sent_elsewhere(const Attempt *attempt, const Attempt *happy) {
-    return attempt->response && attempt->response->moved_to.length > 0 && happy->response &&
-           happy->response->moved_to.length == 0;
-}
-
-static bool needs_credentials(const Node *node) {
-    const OpenApiOperation *operation = node_operation(node);
-    return operation && operation->needs_credentials;
-}
-
-static bool probe(Trial *trial, const Step *step, const Value *inputs) {
-    StepOptions options = {.as_case = true, .auth = CASE_AUTH_NONE, .inputs = inputs};
-    const StepResult *result = trial_send_aside(trial, step, options, ROLE_AUTH);
-    if (result && !node_is_read_only(step->node) && attempt_may_have_changed_state(&result->last)) {
-        setup_keep(trial->setup, result, false);
-        trial->setup->spoiled = true;
-    }
-    return result && refuses_credential(trial, result);
-}
-
-/* A read harms nothing, and a write may go where the trial's copy takes the damage. */
-static bool can_probe(const Trial *trial, const Vertex *vertex) {
-    if (vertex->step->node == trial->target->step->node || vertex->refused ||
-        !needs_credentials(vertex->step->node))
-        return false;
-    LIST_EACH (const Link, link, &vertex->links) {
-        const Step *source = trial->target->fuzzer->topology.vertices[link->step].step;
-        if (vertex->read_only ? !scope_find(&trial->setup->scope, source->id)
-                              : !setup_part(trial->setup, link->step))
-            return false;
-    }
-    return vertex->read_only || vertex->links.count > 0 ||
-           trial->target->copies[vertex->step->index];
-}
-
-static bool is_plain_read(const Node *node) {
-    LIST_EACH (const Input, input, &node->inputs)
-        if (!input->optional)
-            return false;
-    return node_is_read_only(node) && needs_credentials(node);
-}
-
-static bool another_operation_refuses(Trial *trial) {
-    const Fuzzer *fuzzer = trial->target->fuzzer;
-    size_t sent = 0;
-    for (size_t i = 0; i < fuzzer->topology.count && sent < PROBE_LIMIT; i++) {
-        if (!can_probe(trial, &fuzzer->topology.vertices[i]))
-            continue;
-        sent++;
-        if (probe(trial, fuzzer->topology.vertices[i].step, NULL))
-            return true;
-    }
-    LIST_EACH (Node *const, node, &fuzzer->run->flow->instance->project->graph->nodes) {
-        if (!is_plain_read(*node) || sent++ >= 2 * (size_t)PROBE_LIMIT)
-            continue;
-        Step *step = ARENA_NEW(trial->arena, Step);
-        *step = (Step){.id = (*node)->name, .node = *node};
-        if (probe(trial, step, value_object(trial->arena)))
-            return true;
-    }
-    return false;
-}
-
-static bool auth_is_enforced(Trial *trial) {
-    Fuzzer *fuzzer = trial->target->fuzzer;
-    atomic_bool *enforced = &fuzzer->campaign->auth_enforced;
-    pthread_mutex_lock(&trial->lane->session->lock);
-    bool probed = fuzzer->auth_probed;
-    pthread_mutex_unlock(&trial->lane->session->lock);
-    if (atomic_load(enforced) || probed)
-        return atomic_load(enforced);
-    if (another_operation_refuses(trial))
-        atomic_store(enforced, true);
-    pthread_mutex_lock(&trial->lane->session->lock);
-    fuzzer->auth_probed = true;
-    pthread_mutex_unlock(&trial->lane->session->lock);
-    return atomic_load(enforced);
-}
-
-static void judge_stranger(Trial *trial) {
-    Target *target = trial->target;
-    const OpenApiOperation *operation = trial->result->last.operation;
-    bool declared = operation && operation->needs_credentials;
-    if (declared && !target->read_only && auth_is_enforced(trial)) {
-        trial_raise(trial, FINDING_AUTH_BYPASS,
-                    "the spec asks for a credential, and other operations refuse without one");
-        return;
-    }
-    pthread_mutex_lock(&trial->lane->session->lock);
-    target->is_public = true;
-    if (declared || !operation)
-        names_add_unique(target->fuzzer->arena, &target->fuzzer->unguarded,
-                         target->step->node->name);
-    pthread_mutex_unlock(&trial->lane->session->lock);
-}
-
-static void judge_other_user(Trial *trial) {
-    const OpenApiOperation *operation = trial->result->last.operation;
-    pthread_mutex_lock(&trial->lane->session->lock);
-    bool is_public = trial->target->is_public || (operation && !operation->needs_credentials);
-    pthread_mutex_unlock(&trial->lane->session->lock);
-    if (!is_public)
-        trial_raise(trial, FINDING_OTHER_USER,
-                    trial->target->read_only ? "the second user read the first one's resource"
-                                             : "the second user changed the first one's resource");
-}
-
-void auth_judge(Trial *trial) {
-    const Attempt *attempt = &trial->result->last;
-    bool is_stranger = trial->fuzz_case->auth != CASE_AUTH_OTHER;
-    Finding *finding = &trial->judgement.finding;
-
-    /* A missing header may be a violation, and few specs list the refusal under each operation. */
-    if (*finding == FINDING_ACCEPTED_INVALID ||
-        (*finding == FINDING_UNDOCUMENTED_STATUS && attempt_refused(attempt)))
-        *finding = FINDING_NONE;
-    bool is_refused = refuses_credential(trial, trial->result) ||
-                      is_sent_elsewhere(attempt, &trial->target->happy->last);
-    /* A login page is not this operation's answer, and need not fit its schema. */
-    if (is_refused && attempt->status < 400 &&
-        (*finding == FINDING_SCHEMA_VIOLATION || *finding == FINDING_UNDOCUMENTED_STATUS))
-        *finding = FINDING_NONE;
-    if (is_stranger && is_refused)
-        atomic_store(&trial->target->fuzzer->campaign->auth_enforced, true);
-    if (is_refused || !attempt_accepted(attempt))
-        return;
-    if (is_stranger)
-        judge_stranger(trial);
-    else
-        judge_other_user(trial);
-}
-
-const char *auth_note(Arena *arena, Fuzzer *const *fuzzers, size_t count) {
-    NameList nodes = {0};
-    for (size_t i = 0; i < count; i++)
-        LIST_EACH (const char *const, node, &fuzzers[i]->unguarded)
-            names_add_unique(arena, &nodes, *node);
-    size_t total = nodes.count;
-    if (total == 0)
-        return NULL;
-    names_sort(&nodes);
-    nodes.count = total < NAMED_LIMIT ? total : NAMED_LIMIT;
-    bool enforced = atomic_load(&fuzzers[0]->campaign->auth_enforced);
-    return text_format(arena, "%zu operation%s answered without a good credential (%s%s): %s",
-                       total, text_plural(total), names_join(arena, &nodes, ", "),
-                       total > nodes.count ? ", ..." : "",
-                       enforced ? "check that they are meant to be public"
-                                : "none refused, so authentication seems to be off");
 }

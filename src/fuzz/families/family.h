@@ -1,5 +1,5 @@
-/* family.h: the families of cases that vary one request. They are pure: the same subject gives the
- * same cases, on any thread.
+/* family.h: the families of cases, which model/families.h lists. They are pure: the same subject
+ * gives the same cases, on any thread.
  *
  * A case is replayed on a fresh setup, whose IDs differ from those in `request`. So it patches only
  * the fields that it varies, and counts path segments from the end. A family need not avoid the
@@ -7,9 +7,9 @@
 #ifndef AAT_FUZZ_FAMILIES_FAMILY_H
 #define AAT_FUZZ_FAMILIES_FAMILY_H
 
+#include "fuzz/topology.h"
 #include "lang/layout.h"
 #include "model/case.h"
-#include "project/graph.h"
 
 /* The step that cases are made for. */
 typedef struct {
@@ -34,24 +34,36 @@ typedef struct {
 
     uint64_t seed; /* the run's, mixed with the target's ID */
     int64_t now;   /* Unix seconds at the start of the day, for dates */
+    Effect effect;
+
+    /* Its place in the plan. */
+    const Topology *topology;
+    size_t step;
+    const bool *copies, *followers;
+
+    bool has_credential, has_other_user;
+
+    bool takes_endless; /* a budget will end the run, so a family need not */
+    NameList named;     /* the IDs of the cases that were asked for, if any were */
 } Subject;
+
+/* What random cases are drawn from. Read-only, so lanes share it. */
+typedef struct RandomSpace RandomSpace;
 
 /* What a family yields. Everything lives in `arena`. */
 typedef struct {
     Arena *arena;
-    Cases cases;    /* IDs are unique, stable between runs, and hold no comma */
-    NameList notes; /* what was left out to stay small, as sentences */
+    Cases cases;                /* IDs are unique, stable between runs, and hold no comma */
+    NameList notes;             /* what was left out to stay small, as sentences */
+    const RandomSpace *endless; /* or NULL */
+    bool used_seed;
 } Yield;
 
 /* Each case has an `id`, `mode`, `patches`, `family` and `rank`. A patch that only makes room for
  * another (a missing parent, a required sibling) comes before it. Narrowing drops patches and takes
  * the members of an object or array value apart, so a case may hold more than matters. */
-void family_fields(const Subject *subject, Yield *yield);
-void family_syntax(const Subject *subject, Yield *yield);
-void family_pairs(const Subject *subject, Yield *yield);
-
-/* What random cases are drawn from. Read-only, so lanes share it. */
-typedef struct RandomSpace RandomSpace;
+#define DECLARE_FAMILY(NAME, name) void family_##name(const Subject *subject, Yield *yield);
+CASE_FAMILIES(DECLARE_FAMILY)
 
 /* NULL if the request has nothing to vary. Borrows `subject`. */
 const RandomSpace *family_random_prepare(Arena *arena, const Subject *subject);

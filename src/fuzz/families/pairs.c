@@ -243,6 +243,7 @@ void family_pairs(const Subject *subject, Yield *yield) {
     Arena *scratch = arena_create();
     Cover cover = {scratch, survey_create(scratch, subject), random_create(1)};
     Map ids = {0}, rows = {0};
+    yield->used_seed = true;
     related_cases(scratch, cover.survey, yield, &ids);
     size_t left_out = add_fields(&cover);
     bool all_met = true;

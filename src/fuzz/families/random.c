@@ -3,7 +3,7 @@
 #include "fuzz/families/vary/invent.h"
 #include "fuzz/families/vary/variations.h"
 
-enum { MOST_FIELDS = 6, TRIES = 12, FORBIDDEN_ONE_IN = 6 };
+enum { RANDOM_CASES = 100, MOST_FIELDS = 6, TRIES = 12, FORBIDDEN_ONE_IN = 6 };
 
 typedef struct {
     const Site *site;
@@ -148,4 +148,29 @@ Case family_random_case(Arena *arena, const RandomSpace *space, uint64_t index) 
     Edit sure = space->sure;
     edits_make_case(arena, space->survey, &(Edits){&sure, 1, 1}, &made);
     return made;
+}
+
+void family_random(const Subject *subject, Yield *yield) {
+    yield->used_seed = true;
+    const RandomSpace *space = family_random_prepare(yield->arena, subject);
+    if (!space)
+        return;
+    if (subject->takes_endless) {
+        yield->endless = space;
+        return;
+    }
+    for (uint64_t index = 1; index <= RANDOM_CASES; index++) {
+        Case drawn = family_random_case(yield->arena, space, index);
+        LIST_PUSH(yield->arena, &yield->cases, drawn);
+    }
+    /* A run under a budget goes further, and its cases can be named too. */
+    LIST_EACH (const char *const, id, &subject->named) {
+        String family, number;
+        uint64_t index = 0;
+        if (!string_cut(string_of(*id), '.', &family, &number) || !string_is(family, "random") ||
+            !string_to_uint64(number, &index) || index <= RANDOM_CASES)
+            continue;
+        Case drawn = family_random_case(yield->arena, space, index);
+        LIST_PUSH(yield->arena, &yield->cases, drawn);
+    }
 }

@@ -1,302 +1,144 @@
-#include "fuzz/families/sequence.h"
+/* The sequence family: the good request at the wrong time. probes/sequence.h sends these. */
 
-#include <sched.h>
+#include "base/random.h"
+#include "fuzz/families/family.h"
 
-#include "base/lanes.h"
-#include "fuzz/families/follow.h"
+#define AT_ONCE_TIMES 8
 
-#define START_PATIENCE (200 * MILLISECOND)
-
-bool sequence_needs_quiet(const Case *fuzz_case) {
-    return fuzz_case->sequence.kind == SEQUENCE_AT_ONCE ||
-           fuzz_case->sequence.kind == SEQUENCE_AFTER ||
-           fuzz_case->sequence.kind == SEQUENCE_AFTER_CLEANUP;
-}
-
-static size_t named_step(const Trial *trial) {
-    return instance_step(trial->target->fuzzer->run->flow->instance,
-                         trial->fuzz_case->sequence.step)
-        ->index;
-}
-
-/* The steps after the omitted one may fail for its lack, and the target is sent all the same. */
-static bool build_without(Trial *trial, size_t omitted) {
-    const Target *target = trial->target;
-    const Topology *topology = &target->fuzzer->topology;
-    StepSet earlier = steps_none(trial->arena, topology), lost = steps_none(trial->arena, topology);
-    memcpy(earlier, target->copies, omitted * sizeof(bool));
-    setup_retire(trial->setup);
-    if (!trial_build(trial, earlier))
-        return false;
-    trial->setup->spoiled = lost[omitted] = true;
-    for (size_t i = omitted + 1; i <= target->step->index; i++) {
-        LIST_EACH (const Link, link, &topology->vertices[i].links)
-            lost[i] |= lost[link->step];
-        if (!target->copies[i] || lost[i])
-            continue;
-        StepOptions options = {.no_assertions = true, .no_retries = true};
-        const StepResult *copy =
-            trial_send_aside(trial, topology->vertices[i].step, options, ROLE_SETUP);
-        lost[i] = !copy || !copy->has_outputs;
-        if (copy)
-            setup_keep(trial->setup, copy, true);
-    }
-    trial->dropped = lost[target->step->index];
-    return !trial->dropped;
-}
-
-bool sequence_build(Trial *trial) {
-    if (trial->fuzz_case->sequence.kind == SEQUENCE_WITHOUT)
-        return build_without(trial, named_step(trial));
-    return trial_build(trial, trial->target->copies);
-}
-
-/* Sends the request ahead of the case itself. NULL if it may not be sent. */
-static const StepResult *send_first(Trial *trial, StepOptions options) {
-    const Step *step = trial->target->step;
-    const StepResult *first = trial_send_aside(trial, step, options, ROLE_SEQUENCE);
-    if (first) {
-        setup_keep(trial->setup, first, true);
-        setup_note_change(trial->setup, trial->arena, step->index);
-    }
-    return first;
-}
-
-static void send_twice(Trial *trial) {
-    StepOptions options = trial_case_options(trial);
-    const StepResult *first = send_first(trial, options);
-    trial->dropped = !first;
-    if (!first)
-        return;
-    options.inputs = first->inputs;
-    trial_send_case(trial, options);
-}
+/* Each of these cases costs a whole setup, so a long plan gives only its nearest steps. */
+#define PER_KIND_LIMIT 12
+#define LIKELY_PER_KIND 4
 
 typedef struct {
-    Trial *trial;
-    StepOptions options;
-    size_t count;
-    atomic_size_t ready;
-    Arena **arenas;
-    StepResult **results;
-} Volley;
+    const Subject *subject;
+    const Topology *topology;
+    Yield *yield;
+    StepSet sources; /* the copied steps whose values reach the target */
+} Planner;
 
-static void fire(void *state, size_t index) {
-    Volley *volley = state;
-    const Trial *trial = volley->trial;
-    const Flow *flow = trial->target->fuzzer->run->flow;
-    Client *client = client_create(&flow->connection->client);
-    /* Not a barrier, which would wait for ever for a thread that could not be started. */
-    Duration give_up = clock_monotonic() + START_PATIENCE;
-    atomic_fetch_add(&volley->ready, 1);
-    while (atomic_load(&volley->ready) < volley->count && clock_monotonic() < give_up)
-        sched_yield();
-    volley->results[index] = step_run(volley->arenas[index], flow, client, &trial->setup->scope,
-                                      trial->target->step, &volley->options);
-    client_destroy(client);
-}
-
-static int gravity(const Attempt *attempt) {
-    bool failed =
-        attempt->response ? attempt->status >= 500 : attempt_may_have_changed_state(attempt);
-    return failed ? 2 : attempt_accepted(attempt);
-}
-
-/* Makes the gravest answer the case's own. Returns how many were successes. */
-static size_t adopt_volley(Trial *trial, const Volley *volley) {
-    size_t chosen = 0, successes = 0;
-    for (size_t i = 0; i < volley->count; i++) {
-        const StepResult *result = volley->results[i];
-        trial->dropped |= result->verdict == VERDICT_ABORTED || result->last.veto;
-        trial->requests += result->requests;
-        successes += attempt_accepted(&result->last);
-        if (gravity(&result->last) > gravity(&volley->results[chosen]->last))
-            chosen = i;
-    }
-    for (size_t i = 0; i < volley->count; i++) {
-        if (i != chosen)
-            trial_add_aside(trial, volley->results[i], ROLE_SEQUENCE);
-        setup_keep(trial->setup, volley->results[i], false);
-    }
-    setup_note_change(trial->setup, trial->arena, trial->target->step->index);
-    trial_adopt(trial, volley->results[chosen]);
-    return successes;
-}
-
-/* How many of `limit` equal requests succeed in turn on a new copy; `limit` if that stays unknown.
- */
-static size_t successes_in_turn(Trial *trial, size_t limit) {
-    StepOptions options = trial_case_options(trial);
-    if (!trial_rebuild(trial))
-        return limit;
-    for (size_t count = 0; count < limit; count++) {
-        const StepResult *result = send_first(trial, options);
-        if (!result || !attempt_accepted(&result->last))
-            return result && count > 0 && attempt_refused(&result->last) ? count : limit;
-        options.inputs = result->inputs;
-    }
-    return limit;
-}
-
-static void send_at_once(Trial *trial) {
-    Arena *arena = trial->arena;
-    Volley volley = {trial, trial_case_options(trial), trial->fuzz_case->sequence.times};
-    trial->dropped = !trial_take(trial, volley.count);
-    if (trial->dropped)
+static void add_case(const Planner *planner, const char *name, Sequence sequence, size_t place) {
+    Arena *arena = planner->yield->arena;
+    if (place == PER_KIND_LIMIT)
+        names_add_unique(arena, &planner->yield->notes,
+                         text_format(arena, "only the nearest %d steps get a sequence.%s case",
+                                     PER_KIND_LIMIT, name));
+    if (place >= PER_KIND_LIMIT)
         return;
-    volley.options.no_retries = true;
-    volley.options.inputs = step_preview(arena, trial->target->fuzzer->run->flow,
-                                         &trial->setup->scope, trial->target->step, &volley.options)
-                                ->inputs;
-    volley.arenas = ARENA_ARRAY(arena, Arena *, volley.count);
-    volley.results = ARENA_ARRAY(arena, StepResult *, volley.count);
-    for (size_t i = 0; i < volley.count; i++)
-        arena_adopt(arena, volley.arenas[i] = arena_create());
-    lanes_run(volley.count, fire, &volley);
-
-    size_t together = adopt_volley(trial, &volley);
-    /* A delete that finds its resource gone may answer either way. */
-    if (together < 2 || trial->dropped || node_has_method(trial->target->step->node, "DELETE"))
-        return;
-    size_t in_turn = successes_in_turn(trial, together);
-    if (in_turn < together)
-        trial_raise(trial, FINDING_RACE,
-                    text_format(arena,
-                                "%zu of %zu requests succeeded at once, but only %zu in turn",
-                                together, volley.count, in_turn));
+    Case made = {.id = text_format(arena, "sequence.%s%s%s", name, sequence.step ? "-" : "",
+                                   sequence.step ? sequence.step : ""),
+                 .mode = MODE_EDGE,
+                 .sequence = sequence,
+                 .family = FAMILY_SEQUENCE,
+                 .rank = place < LIKELY_PER_KIND ? RANK_FIRST : RANK_SECOND};
+    LIST_PUSH(arena, &planner->yield->cases, made);
 }
 
-/* Whether the target names what `maker` made, and so cannot rightly succeed without it. */
-static bool addresses(const Target *target, size_t maker) {
-    const Topology *topology = &target->fuzzer->topology;
-    LIST_EACH (const Link, link, &topology->vertices[target->step->index].links) {
-        InputUse use = layout_input_use(target->layout, link->input);
-        if (topology_maker(topology, link) == maker && (use.in_path || !target->read_only))
-            return true;
+static void add_omissions(const Planner *planner) {
+    size_t made = 0;
+    for (size_t i = planner->subject->step; i-- > 0;) {
+        const Vertex *vertex = &planner->topology->vertices[i];
+        if (planner->subject->copies[i] && !planner->sources[i] && !vertex->read_only &&
+            !vertex->refused)
+            add_case(planner, "without", (Sequence){SEQUENCE_WITHOUT, vertex->step->id}, made++);
     }
-    return false;
 }
 
-/* A plan that itself calls the node on what it has deleted expects that to work. */
-static bool plan_does_the_same(const Target *target, size_t maker, const Node *deleter) {
-    const Topology *topology = &target->fuzzer->topology;
-    bool is_deleted = false;
-    for (size_t i = maker + 1; i < topology->count; i++) {
-        const Vertex *vertex = &topology->vertices[i];
-        const StepResult *happy = fuzzer_happy_result(target->fuzzer, i);
-        if (!happy || !happy->has_outputs)
+static void add_late_sends(const Planner *planner) {
+    Arena *scratch = arena_create();
+    size_t made = 0;
+    for (size_t i = 0; i < planner->topology->main_count; i++) {
+        const Vertex *vertex = &planner->topology->vertices[i];
+        if (!planner->subject->followers[i] || vertex->read_only)
             continue;
-        LIST_EACH (const Link, link, &vertex->links) {
-            if (topology_maker(topology, link) != maker)
-                continue;
-            if (is_deleted && vertex->step->node == target->step->node)
-                return true;
-            is_deleted |= vertex->step->node == deleter;
-        }
+        StepSet changed = topology_resources(scratch, planner->topology, i);
+        if (steps_overlap(planner->topology, changed, planner->sources))
+            add_case(planner, "after", (Sequence){SEQUENCE_AFTER, vertex->step->id}, made++);
+        arena_reset(scratch);
     }
-    return false;
+    arena_destroy(scratch);
 }
 
-static void judge_afterlife(Trial *trial, size_t maker, const Node *deleter) {
-    const Target *target = trial->target;
-    const Node *node = target->step->node;
-    bool recreates = node_has_method(node, "PUT") && trial->result->last.status == 201;
-    if (attempt_accepted(&trial->result->last) && !recreates && node != deleter &&
-        !node_has_method(node, "DELETE") && addresses(target, maker) &&
-        !plan_does_the_same(target, maker, deleter))
-        trial_raise(trial, FINDING_ALIVE_AFTER_DELETE,
-                    text_format(trial->arena, "it succeeded after %s had deleted what %s made",
-                                deleter->name, target->fuzzer->topology.vertices[maker].step->id));
-}
-
-/* The step whose resource a DELETE removes: the one that gave the end of its path. */
-static size_t deleted_by(Trial *trial, const Vertex *vertex) {
-    const Node *node = vertex->step->node;
-    if (!node_has_method(node, "DELETE"))
-        return NOT_FOUND;
-    const char *last = NULL;
-    const Layout *layout = template_layout(trial->arena, node->template, (OuterHeaders){0});
-    LIST_EACH (const LayoutField, field, &layout->fields)
-        if (field->place == PLACE_PATH)
-            last = field->input;
-    LIST_EACH (const Link, link, &vertex->links)
-        if (text_equal(link->input, last))
-            return topology_maker(&trial->target->fuzzer->topology, link);
-    return NOT_FOUND;
-}
-
-static void send_after(Trial *trial, size_t later) {
-    const Topology *topology = &trial->target->fuzzer->topology;
-    const StepResult *first = send_first(trial, (StepOptions){.no_assertions = true});
-    StepSet steps = steps_none(trial->arena, topology);
-    steps[later] = true;
-    if (first && first->has_outputs)
-        follow_send(trial, steps, ROLE_SEQUENCE);
-    const SetupPart *reached = setup_part(trial->setup, later);
-    trial->dropped = !reached || !reached->result->has_outputs;
-    if (trial->dropped || !trial_send_case(trial, trial_case_options(trial)))
-        return;
-    size_t maker = deleted_by(trial, &topology->vertices[later]);
-    if (maker != NOT_FOUND)
-        judge_afterlife(trial, maker, topology->vertices[later].step->node);
-}
-
-/* To refuse a parent that still has children is right, but to crash over them is a finding. The
- * cleanup's request then stands for the case. */
-static void judge_failed_cleanup(Trial *trial, const Node *deleter, const Value *inputs) {
-    Step *step = ARENA_NEW(trial->arena, Step);
-    *step = (Step){.id = deleter->name, .node = deleter};
-    const StepResult *result = trial_send(
-        trial, step, (StepOptions){.id = trial->step_id, .as_case = true, .inputs = inputs});
-    if (!result || error_category_of_status(result->last.status) != CATEGORY_SERVER)
-        return;
-    trial->dropped = false;
-    trial_adopt(trial, result);
-    trial->note =
-        text_format(trial->arena, "it breaks on the setup of %s", trial->target->step->id);
-}
-
-static void send_after_cleanup(Trial *trial, size_t maker) {
-    const Fuzzer *fuzzer = trial->target->fuzzer;
-    SetupPart *part = setup_part(trial->setup, maker);
-    trial->dropped = !part || part->cleanup.entries.count == 0 || !trial_take(trial, 1);
-    if (trial->dropped)
-        return;
-    /* A parent may refuse to go before its children, and is then owed its cleanup still. */
-    Cleanup owed = part->cleanup.entries.items[0];
-    CleanupTally tally =
-        cleanup_run(&part->cleanup, fuzzer->run->flow, trial->lane->client,
-                    &(CleanupOptions){.silent = trial->lane->silent, .may_fail = true});
-    trial->setup->changed[maker] = true;
-    trial->dropped = tally.ran == 0 || tally.failed > 0;
-    const Node *deleter = owed.step->node->cleanup->node;
-    if (tally.failed > 0) {
-        LIST_PUSH(part->arena, &part->cleanup.entries, owed);
-        judge_failed_cleanup(trial, deleter, owed.known);
-        return;
+static void add_cleanups(const Planner *planner) {
+    size_t made = 0;
+    for (size_t i = planner->subject->step; i-- > 0;) {
+        const Step *step = planner->topology->vertices[i].step;
+        if (planner->sources[i] && step->node->cleanup)
+            add_case(planner, "after-cleanup", (Sequence){SEQUENCE_AFTER_CLEANUP, step->id},
+                     made++);
     }
-    if (!trial->dropped && trial_send_case(trial, trial_case_options(trial)) &&
-        node_has_method(deleter, "DELETE"))
-        judge_afterlife(trial, maker, deleter);
 }
 
-void sequence_send(Trial *trial) {
-    switch (trial->fuzz_case->sequence.kind) {
-    case SEQUENCE_TWICE:
-        send_twice(trial);
-        break;
-    case SEQUENCE_AT_ONCE:
-        send_at_once(trial);
-        break;
-    case SEQUENCE_AFTER:
-        send_after(trial, named_step(trial));
-        break;
-    case SEQUENCE_AFTER_CLEANUP:
-        send_after_cleanup(trial, named_step(trial));
-        break;
-    case SEQUENCE_WITHOUT:
-    case SEQUENCE_NONE:
-        trial_send_case(trial, trial_case_options(trial));
-        break;
+static bool is_hexadecimal(String text) {
+    for (size_t i = 0; i < text.length; i++)
+        if (ascii_hex_value(text.bytes[i]) < 0 && text.bytes[i] != '-')
+            return false;
+    return true;
+}
+
+/* An ID of the same form that no server will have given out. */
+static const Value *unknown_id(Arena *arena, const Value *known, const char *input) {
+    Random random = random_derive(0, string_of(input), 0);
+    int64_t number = 2000000000 + (int64_t)random_below(&random, 100000000);
+    if (value_is(known, VALUE_NUMBER))
+        return value_integer(arena, number);
+    String text = value_as_string(known);
+    if (text.length == 0)
+        return NULL;
+    if (text.length == 36 && is_hexadecimal(text))
+        return value_string(arena, random_uuid(arena, &random));
+    if (text.length >= 16 && is_hexadecimal(text))
+        return value_string(arena, random_text(arena, &random, "0123456789abcdef", text.length));
+    size_t stem = text.length;
+    while (stem > 0 &&
+           (ascii_is_digit(text.bytes[stem - 1]) || ascii_is_letter(text.bytes[stem - 1])))
+        stem--;
+    String tail = string_slice(text, stem, NOT_FOUND);
+    uint64_t counter = 0;
+    if (string_to_uint64(tail, &counter))
+        tail = string_format(arena, "%lld", (long long)number);
+    else
+        tail =
+            random_text(arena, &random, is_hexadecimal(tail) ? "abcdef0123456789" : "jkqvwxz2579",
+                        tail.length < 12 ? 12 : tail.length);
+    return value_string(arena, string_concat(arena, string_slice(text, 0, stem), tail));
+}
+
+static void add_unknown_ids(const Planner *planner) {
+    Arena *arena = planner->yield->arena;
+    const Subject *subject = planner->subject;
+    const Node *node = subject->node;
+    LIST_EACH (const Link, link, &planner->topology->vertices[subject->step].links) {
+        InputUse use = layout_input_use(subject->layout, link->input);
+        TypeKind kind = node_input(node, link->input)->type->kind;
+        const Value *id = unknown_id(arena, value_get(subject->inputs, link->input), link->input);
+        if (!id || !use.used ||
+            (kind != TYPE_STRING && kind != TYPE_INTEGER && kind != TYPE_CUSTOM) ||
+            names_contain(&subject->skipped, link->input))
+            continue;
+        /* Deleting, replacing or filtering by something that is not there may rightly succeed. */
+        bool must_exist = use.in_path && subject->effect != EFFECT_DELETE &&
+                          !string_is_fold(string_of(subject->request->method), "PUT");
+        Case made = {.id = text_format(arena, "%s.unknown-id", link->input),
+                     .mode = must_exist ? MODE_NEGATIVE : MODE_EDGE,
+                     .input = link->input,
+                     .value = id,
+                     .family = FAMILY_SEQUENCE};
+        LIST_PUSH(arena, &planner->yield->cases, made);
     }
+}
+
+void family_sequence(const Subject *subject, Yield *yield) {
+    const Topology *topology = subject->topology;
+    Planner planner = {subject, topology, yield,
+                       topology_sources(yield->arena, topology, subject->step)};
+    for (size_t i = 0; i < topology->count; i++)
+        planner.sources[i] = planner.sources[i] && subject->copies[i];
+    if (!topology->vertices[subject->step].read_only) {
+        add_case(&planner, "twice", (Sequence){.kind = SEQUENCE_TWICE}, 0);
+        add_case(&planner, "at-once", (Sequence){SEQUENCE_AT_ONCE, NULL, AT_ONCE_TIMES}, 0);
+    }
+    add_omissions(&planner);
+    add_late_sends(&planner);
+    add_cleanups(&planner);
+    add_unknown_ids(&planner);
 }

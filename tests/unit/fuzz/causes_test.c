@@ -4,8 +4,8 @@
 #include "base/regex.h"
 #include "data/number.h"
 #include "fuzz/causes/footprint.h"
-#include "fuzz/causes/narrow.h"
-#include "fuzz/families/readback_compare.h"
+#include "fuzz/narrow.h"
+#include "fuzz/probes/readback_compare.h"
 
 /* A case that sets each member of `edits` in the body. */
 static Case case_of(Arena *arena, const char *edits) {

@@ -6,6 +6,7 @@
 #include "unit.h"
 
 #include "fuzz/families/family.h"
+#include "operation/from_template.h"
 #include "project/project.h"
 
 #define EXAMPLE_NOW 1894665600 /* 2030-01-15 */
@@ -78,6 +79,7 @@ static inline Subject *example_subject(Arena *arena, Example example) {
                   .wired = names_split(arena, example.wired ? example.wired : "", ','),
                   .skipped = names_split(arena, example.skipped ? example.skipped : "", ','),
                   .responses = unit_value(arena, example.responses ? example.responses : "[]"),
+                  .effect = operation_from_template(arena, "it", node->template)->effect,
                   .seed = 1,
                   .now = EXAMPLE_NOW};
     subject->request =

@@ -35,14 +35,6 @@ bool name_is_measure(Arena *arena, String name) {
                     "cents currency date time at version revision etag match");
 }
 
-bool request_deletes(Arena *arena, const Request *request) {
-    String path = string_slice(request->target, 0, string_find_byte(request->target, '?', 0));
-    size_t slash = string_find_last_byte(path, '/');
-    return string_is_fold(string_of(request->method), "DELETE") ||
-           has_word(arena, string_slice(path, slash == NOT_FOUND ? 0 : slash, NOT_FOUND),
-                    "delete remove purge clear destroy");
-}
-
 static String format_by_name(Arena *arena, String name) {
     static const struct {
         const char *last_words, *format;

@@ -3,7 +3,7 @@
 #define AAT_FUZZ_FAMILIES_VARY_MEANING_H
 
 #include "base/name_words.h"
-#include "model/http.h"
+
 #include "openapi/schema.h"
 
 /* It holds the ID of a resource, or several. */
@@ -11,9 +11,6 @@ bool name_is_reference(Arena *arena, String name, const SchemaView *view);
 
 /* It holds an amount or a time, which names no resource even if an earlier step gave it. */
 bool name_is_measure(Arena *arena, String name);
-
-/* By its method, or by the last segment of its path. */
-bool request_deletes(Arena *arena, const Request *request);
 
 /* The format that a field seems to have, by an ordinary value of it or else by its name; or empty.
  */

@@ -219,9 +219,8 @@ static void add_root(Walk *walk, const Carrier *carrier) {
 const Survey *survey_create(Arena *arena, const Subject *subject) {
     Survey *survey = ARENA_NEW(arena, Survey);
     survey->subject = subject;
-    survey->writes = !word_is_one_of(string_upper(arena, string_of(subject->request->method)),
-                                     "GET HEAD OPTIONS");
-    survey->deletes = survey->writes && request_deletes(arena, subject->request);
+    survey->writes = subject->effect != EFFECT_READ;
+    survey->deletes = subject->effect == EFFECT_DELETE;
     if (subject->operation)
         survey->happy_check = openapi_check_request(arena, subject->operation, subject->request);
     for (size_t i = value_count(subject->responses); i-- > 0;)

@@ -2,8 +2,8 @@
  *
  * A changed case is tried as an edge case: nobody can say that it is still forbidden, or still
  * allowed, but the spec. */
-#ifndef AAT_FUZZ_CAUSES_NARROW_H
-#define AAT_FUZZ_CAUSES_NARROW_H
+#ifndef AAT_FUZZ_NARROW_H
+#define AAT_FUZZ_NARROW_H
 
 #include "model/case.h"
 

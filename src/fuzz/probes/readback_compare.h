@@ -1,7 +1,7 @@
 /* readback_compare.h: compares what was read with what was there before, or with what was sent.
  * Pure. */
-#ifndef AAT_FUZZ_FAMILIES_READBACK_COMPARE_H
-#define AAT_FUZZ_FAMILIES_READBACK_COMPARE_H
+#ifndef AAT_FUZZ_PROBES_READBACK_COMPARE_H
+#define AAT_FUZZ_PROBES_READBACK_COMPARE_H
 
 #include "data/value.h"
 

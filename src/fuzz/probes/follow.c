@@ -1,18 +1,16 @@
-#include "fuzz/families/follow.h"
-
-#include "fuzz/causes/cause.h"
+#include "fuzz/probes/follow.h"
 
 /* A case of a read changes nothing, so under a budget only a few are worth a copy. */
 #define FOLLOWED_READ_LIMIT 3
 
 /* A plan that lists a collection only before adding to it can show a broken listing too. */
 static void add_earlier_listing(const Target *target, StepSet steps) {
-    const Topology *topology = &target->fuzzer->topology;
+    const Topology *topology = target->topology;
     if (target->read_only || !target->happy->last.request)
         return;
     String path = request_bare_path(target->happy->last.request);
     for (size_t i = topology->count; i-- > 0;) {
-        const StepResult *happy = fuzzer_happy_result(target->fuzzer, i);
+        const StepResult *happy = plan_happy_result(target->plan, i);
         if (!topology->vertices[i].read_only || !happy || !happy->has_outputs ||
             !happy->last.request || !string_equal(request_bare_path(happy->last.request), path))
             continue;
@@ -23,39 +21,28 @@ static void add_earlier_listing(const Target *target, StepSet steps) {
 }
 
 StepSet follow_steps(Arena *arena, const Target *target) {
-    const Topology *topology = &target->fuzzer->topology;
+    const Topology *topology = target->topology;
     StepSet steps = topology_followers(arena, topology, target->step->index);
     for (size_t i = 0; i < topology->count; i++) {
-        const StepResult *happy = steps[i] ? fuzzer_happy_result(target->fuzzer, i) : NULL;
+        const StepResult *happy = steps[i] ? plan_happy_result(target->plan, i) : NULL;
         steps[i] = happy && happy->has_outputs;
     }
     add_earlier_listing(target, steps);
     return steps;
 }
 
-bool follow_is_transient(const Fuzzer *fuzzer, const StepResult *result) {
-    int status = result->last.status;
-    if (status < 500 || error_category_of_status(status) != CATEGORY_TRANSIENT)
-        return false;
-    LIST_EACH (const StepResult *const, happy, &fuzzer->run->scope.results)
-        if ((*happy)->step->node == result->step->node &&
-            names_contain(&(*happy)->last.retried_on, error_category_name(CATEGORY_TRANSIENT)))
-            return true;
-    return false;
-}
-
-static bool is_broken(const Fuzzer *fuzzer, const StepResult *result, const Attempt *happy) {
+static bool is_broken(const FuzzedPlan *plan, const StepResult *result, const Attempt *happy) {
     const Attempt *attempt = &result->last;
     if (!attempt->response)
         return attempt_may_have_changed_state(attempt);
     if (attempt->status >= 500)
-        return !follow_is_transient(fuzzer, result);
+        return !plan_got_past(plan, result);
     return attempt_new_violation(attempt, happy) != NULL;
 }
 
 /* `steps`, and what they need that the target's copy lacks. */
 static StepSet with_needs(Trial *trial, const bool *steps) {
-    const Topology *topology = &trial->target->fuzzer->topology;
+    const Topology *topology = trial->target->topology;
     StepSet wanted = steps_none(trial->arena, topology),
             covered = steps_none(trial->arena, topology);
     size_t target = trial->target->step->index;
@@ -68,7 +55,7 @@ static StepSet with_needs(Trial *trial, const bool *steps) {
         steps_add(topology, covered, copies);
     }
     for (size_t i = 0; i < topology->count; i++) {
-        const StepResult *happy = wanted[i] ? fuzzer_happy_result(trial->target->fuzzer, i) : NULL;
+        const StepResult *happy = wanted[i] ? plan_happy_result(trial->target->plan, i) : NULL;
         wanted[i] = happy && happy->has_outputs && i != target && !trial->target->copies[i];
     }
     return wanted;
@@ -84,25 +71,25 @@ static bool is_blocked(const Topology *topology, const Vertex *vertex, const boo
     return false;
 }
 
-const StepResult *follow_send(Trial *trial, const bool *steps, AsideRole role) {
-    const Topology *topology = &trial->target->fuzzer->topology;
+const StepResult *follow_send(Trial *trial, const bool *steps, ExtraRole role) {
+    const Topology *topology = trial->target->topology;
     StepSet wanted = with_needs(trial, steps), lost = steps_none(trial->arena, topology);
     for (size_t i = 0; i < topology->count; i++) {
         const Vertex *vertex = &topology->vertices[i];
         if (!wanted[i] || (lost[i] = is_blocked(topology, vertex, lost)))
             continue;
-        const Attempt *happy = &fuzzer_happy_result(trial->target->fuzzer, i)->last;
+        const Attempt *happy = &plan_happy_result(trial->target->plan, i)->last;
         StepOptions options = {.no_assertions = true,
                                .no_retries = vertex->read_only && happy->retried_on.count > 0};
-        const StepResult *result = trial_send_aside(trial, vertex->step, options, role);
+        const StepResult *result = trial_send_extra(trial, vertex->step, options, role);
         lost[i] = !result || !result->has_outputs;
         if (!result)
             continue;
         setup_keep(trial->setup, result, true);
         if (attempt_may_have_changed_state(&result->last))
             setup_note_change(trial->setup, trial->arena, i);
-        if (steps[i] && is_broken(trial->target->fuzzer, result, happy) &&
-            cause_note_witness(trial, result))
+        if (steps[i] && is_broken(trial->target->plan, result, happy) &&
+            trial_note_broken(trial, result))
             return result;
     }
     return NULL;
@@ -110,21 +97,21 @@ const StepResult *follow_send(Trial *trial, const bool *steps, AsideRole role) {
 
 static bool is_worth_a_copy(Trial *trial) {
     Target *target = trial->target;
-    Session *session = trial->lane->session;
-    if (!target->read_only || trial->lane->silent || !budget_is_set(&session->budget))
+    Lanes *lanes = trial->lane->lanes;
+    if (!target->read_only || trial->lane->silent || !budget_is_set(&lanes->budget))
         return true;
     if (value_equal(trial->result->last.outputs, target->happy->last.outputs))
         return false;
-    pthread_mutex_lock(&session->lock);
+    pthread_mutex_lock(&lanes->lock);
     bool worth = target->followed_reads++ < FOLLOWED_READ_LIMIT;
-    pthread_mutex_unlock(&session->lock);
+    pthread_mutex_unlock(&lanes->lock);
     return worth;
 }
 
 static void follow_up(Trial *trial) {
-    const StepResult *witness = follow_send(trial, trial->target->followers, ROLE_FOLLOW);
-    if (witness)
-        follow_blame(trial, witness);
+    const StepResult *later = follow_send(trial, trial->target->followers, ROLE_FOLLOW);
+    if (later)
+        follow_blame(trial, later);
     else if (!trial->lane->silent)
         trial->target->followed_well = true;
 }
@@ -132,11 +119,11 @@ static void follow_up(Trial *trial) {
 /* The plan's own setup must stay as the case left it, so the case is sent again on a copy. */
 static void follow_on_copy(Trial *trial) {
     Setup *own = trial->setup;
-    Setup *copy = trial->setup = lane_setup(trial->lane, trial->target, true);
+    Setup *copy = trial->setup = setup_of(trial->lane, trial->target, true);
     StepOptions options = trial_case_options(trial);
     const StepResult *again =
         trial_build(trial, trial->target->copies)
-            ? trial_send_aside(trial, trial->target->step, options, ROLE_FOLLOW)
+            ? trial_send_extra(trial, trial->target->step, options, ROLE_FOLLOW)
             : NULL;
     if (again) {
         setup_keep(copy, again, true);
@@ -148,24 +135,22 @@ static void follow_on_copy(Trial *trial) {
     trial->setup = own;
 }
 
-void follow_blame(Trial *trial, const StepResult *witness) {
-    const Attempt *later = &witness->last;
-    bool breaks_spec = later->response && later->status < 500;
-    trial->witness = witness;
+void follow_blame(Trial *trial, const StepResult *later) {
+    bool breaks_spec = later->last.response && later->last.status < 500;
+    trial->later = later;
     /* What broke it may sit in any part of the copy. */
     trial->setup->spoiled = true;
     trial_raise(trial, FINDING_LATER_ERROR,
                 text_format(trial->arena, "%s accepted it, and then %s got %s%s",
-                            trial->target->step->id, witness->step->id,
-                            attempt_status_text(trial->arena, later),
+                            trial->target->step->id, later->step->id,
+                            attempt_status_text(trial->arena, &later->last),
                             breaks_spec ? " with a response that breaks the spec" : ""));
 }
 
 void follow_case(Trial *trial) {
     const Target *target = trial->target;
     if (!(trial->probes & FAMILY_BIT(FAMILY_FOLLOW)) || !attempt_accepted(&trial->result->last) ||
-        trial->witness || !steps_any(&target->fuzzer->topology, target->followers) ||
-        !is_worth_a_copy(trial))
+        trial->later || !steps_any(target->topology, target->followers) || !is_worth_a_copy(trial))
         return;
     if (trial->setup->is_copy)
         follow_up(trial);

@@ -1,6 +1,6 @@
 /* reader.h: finds the read-only nodes that show what a target works on. */
-#ifndef AAT_FUZZ_FAMILIES_READER_H
-#define AAT_FUZZ_FAMILIES_READER_H
+#ifndef AAT_FUZZ_PROBES_READER_H
+#define AAT_FUZZ_PROBES_READER_H
 
 #include "fuzz/target.h"
 

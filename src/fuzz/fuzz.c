@@ -1,9 +1,12 @@
 /* When each target's cases are sent, and what they mean for the run. */
+#include "fuzz/fuzz.h"
+
 #include "base/interrupt.h"
-#include "fuzz/causes/cause.h"
-#include "fuzz/families/auth.h"
-#include "fuzz/families/follow.h"
-#include "fuzz/families/reader.h"
+#include "fuzz/choose.h"
+#include "fuzz/fuzzer.h"
+#include "fuzz/probes/auth.h"
+#include "fuzz/probes/follow.h"
+#include "fuzz/probes/reader.h"
 #include "fuzz/selection.h"
 #include "fuzz/send.h"
 #include "fuzz/servers.h"
@@ -24,16 +27,13 @@ static bool needs_no_copy(const Target *target) {
 }
 
 static size_t jobs_of(const Fuzzer *fuzzer) {
-    return fuzzer->campaign->options->jobs > 0 ? fuzzer->campaign->options->jobs : 1;
+    return fuzzer->plan.campaign->options->jobs > 0 ? fuzzer->plan.campaign->options->jobs : 1;
 }
 
 static void prepare(Target *target, const StepResult *happy) {
-    Fuzzer *fuzzer = target->fuzzer;
-    Arena *arena = fuzzer->arena;
+    Arena *arena = target->plan->arena;
     target->happy = happy;
-    if (!target_is_deep(target))
-        return;
-    target->resources = topology_resources(arena, &fuzzer->topology, target->step->index);
+    target->resources = topology_resources(arena, target->topology, target->step->index);
     target->followers = follow_steps(arena, target);
     if (target_has(target, FAMILY_READBACK) && !target->read_only)
         target->readers = readers_find(arena, target);
@@ -47,21 +47,20 @@ static void send_in_plan(void *state, PlanRun *run, const StepResult *result) {
         if ((*candidate)->step == result->step)
             target = *candidate;
     if (!target || !result->has_outputs ||
-        !(target_is_deep(target) ? is_shared(target) : needs_no_copy(target)))
+        !(target->handling->is_counted ? needs_no_copy(target) : is_shared(target)))
         return;
     prepare(target, result);
     if (!target->is_planned)
         selection_plan(target);
     if (!target->read_only && target->cases.count > 0)
-        fuzzer_warn(
-            fuzzer,
-            "fuzz scope shared on %s: every case that the API accepts changes what the rest "
-            "of the plan sees",
-            target->step->id);
-    Budget budget = campaign_next_share(fuzzer->campaign, false);
+        plan_warn(&fuzzer->plan,
+                  "fuzz scope shared on %s: every case that the API accepts changes what the rest "
+                  "of the plan sees",
+                  target->step->id);
+    Budget budget = campaign_next_share(fuzzer->plan.campaign, false);
     target->on_plan = true;
-    send_cases(&(Sending){.targets = &target,
-                          .count = 1,
+    send_cases(&(Sending){.targets = {&target, 1, 1},
+                          .results = fuzzer->results,
                           .budget = budget_share(&budget, fuzzer->targets.count),
                           .jobs = target->read_only ? jobs_of(fuzzer) : 1,
                           .in_plan = true});
@@ -73,23 +72,22 @@ static void send_in_plan(void *state, PlanRun *run, const StepResult *result) {
 Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Error *error) {
     Arena *arena = run->arena;
     Fuzzer *fuzzer = ARENA_NEW(arena, Fuzzer);
-    *fuzzer = (Fuzzer){.campaign = campaign,
-                       .run = run,
-                       .host = host,
-                       .arena = arena,
-                       .started = clock_now(),
-                       .tested = ARENA_NEW(arena, Tested),
-                       .servers = ARENA_NEW(arena, Map)};
-    if (!targets_find(fuzzer, error))
+    *fuzzer = (Fuzzer){.plan = {.campaign = campaign,
+                                .run = run,
+                                .host = host,
+                                .arena = arena,
+                                .started = clock_now()},
+                       .results = ARENA_NEW(arena, Results)};
+    if (!choose_targets(&fuzzer->plan, &fuzzer->targets, error))
         return NULL;
     bool groups = campaign->options->baseline != NULL;
     LIST_EACH (Target *const, target, &fuzzer->targets) {
-        groups |= target_is_deep(*target);
-        if (!target_is_deep(*target))
+        groups |= (*target)->handling->has_causes;
+        if ((*target)->handling->is_counted)
             selection_plan(*target);
         run->total += (*target)->cases.count;
     }
-    fuzzer->causes = groups ? causes_create(arena) : NULL;
+    *fuzzer->results = (Results){.arena = arena, .causes = groups ? causes_create(arena) : NULL};
     run->after_step = host->targets ? NULL : send_in_plan;
     run->state = fuzzer;
     return fuzzer;
@@ -97,13 +95,12 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
 
 /* Whether the plan went on to write to something that the target's setup made. */
 static bool setup_was_changed(const Target *target) {
-    const Fuzzer *fuzzer = target->fuzzer;
-    StepSet built_on = steps_none(fuzzer->arena, &fuzzer->topology);
-    steps_add(&fuzzer->topology, built_on, target->copies);
-    steps_add_dependents(&fuzzer->topology, built_on);
-    for (size_t i = target->step->index + 1; i < fuzzer->topology.count; i++)
-        if (built_on[i] && !fuzzer->topology.vertices[i].read_only &&
-            fuzzer_happy_result(fuzzer, i))
+    StepSet built_on = steps_none(target->plan->arena, target->topology);
+    steps_add(target->topology, built_on, target->copies);
+    steps_add_dependents(target->topology, built_on);
+    for (size_t i = target->step->index + 1; i < target->topology->count; i++)
+        if (built_on[i] && !target->topology->vertices[i].read_only &&
+            plan_happy_result(target->plan, i))
             return true;
     return false;
 }
@@ -111,15 +108,14 @@ static bool setup_was_changed(const Target *target) {
 static bool is_worth_fuzzing(const Target *target, const StepResult *happy) {
     if (happy->has_outputs)
         return step_result_goes_on(happy);
-    return target->fuzzer->host->refused_targets && happy->last.response;
+    return target->plan->host->refused_targets && happy->last.response;
 }
 
 /* Returns whether the target gets cases now that the plan is over. */
 static bool prepare_after_plan(Target *target) {
-    const PlanRun *run = target->fuzzer->run;
+    const PlanRun *run = target->plan->run;
     if (target->happy) {
-        if (target_is_deep(target))
-            target->followers = follow_steps(run->arena, target);
+        target->followers = follow_steps(run->arena, target);
         return true;
     }
     const StepResult *happy = scope_find(&run->scope, target->step->id);
@@ -135,10 +131,10 @@ static bool prepare_after_plan(Target *target) {
  * Each then gets its cases when its turn comes, and keeps those that it might come to. */
 static void plan_cases(const Sending *sending) {
     size_t requests = sending->budget.limit > 0 ? sending->budget.limit : MOST_CASES_HELD;
-    size_t quota = QUOTA_SLACK * requests / sending->count;
-    for (size_t i = 0; i < sending->count; i++) {
-        Target *target = sending->targets[i];
-        if (!target->is_planned && sending->count <= FEW_TARGETS)
+    size_t quota = QUOTA_SLACK * requests / sending->targets.count;
+    for (size_t i = 0; i < sending->targets.count; i++) {
+        Target *target = sending->targets.items[i];
+        if (!target->is_planned && sending->targets.count <= FEW_TARGETS)
             selection_plan(target);
         else if (budget_is_set(&sending->budget))
             target->quota = quota > SMALLEST_QUOTA ? quota : SMALLEST_QUOTA;
@@ -147,30 +143,29 @@ static void plan_cases(const Sending *sending) {
 
 static void warn_of_answers(const Target *target) {
     const Answers *answers = &target->answers;
-    if (target->vetoed > 0 && !target->fuzzer->host->targets)
-        fuzzer_warn(target->fuzzer,
-                    "%zu case%s of %s left out: through %s, %s could change data that this run did "
-                    "not make; name the input with --fuzz-input to send %s",
-                    target->vetoed, text_plural(target->vetoed), target->step->id,
-                    names_join(target->fuzzer->arena, &target->vetoed_through, " or "),
-                    target->vetoed == 1 ? "it" : "they", target->vetoed == 1 ? "it" : "them");
+    if (target->vetoed > 0 && !target->plan->host->targets)
+        plan_warn(target->plan,
+                  "%zu case%s of %s left out: through %s, %s could change data that this run did "
+                  "not make; name the input with --fuzz-input to send %s",
+                  target->vetoed, text_plural(target->vetoed), target->step->id,
+                  names_join(target->plan->arena, &target->vetoed_through, " or "),
+                  target->vetoed == 1 ? "it" : "they", target->vetoed == 1 ? "it" : "them");
     if (answers->cases > 0 && answers->untested == answers->cases)
-        fuzzer_warn(target->fuzzer,
-                    "nothing was tested on %s: every case was throttled or not sent",
-                    target->step->id);
+        plan_warn(target->plan, "nothing was tested on %s: every case was throttled or not sent",
+                  target->step->id);
     else if (target->happy->has_outputs && answers->positives > 0 && answers->status >= 0 &&
              answers->refusals > 1 && answers->refusals + answers->untested == answers->cases)
-        fuzzer_warn(target->fuzzer,
-                    "nothing may have been tested on %s: the API refused every case with %d, the "
-                    "valid ones too, so check its setup and credentials",
-                    target->step->id, answers->status);
+        plan_warn(target->plan,
+                  "nothing may have been tested on %s: the API refused every case with %d, the "
+                  "valid ones too, so check its setup and credentials",
+                  target->step->id, answers->status);
 }
 
 static void warn_of_gaps(const Sending *sending) {
-    const Fuzzer *first = sending->targets[0]->fuzzer;
+    const FuzzedPlan *first = sending->targets.items[0]->plan;
     size_t unsent = 0, unreached = 0, planned = 0, notes = 0;
-    for (size_t i = 0; i < sending->count; i++) {
-        const Target *target = sending->targets[i];
+    for (size_t i = 0; i < sending->targets.count; i++) {
+        const Target *target = sending->targets.items[i];
         warn_of_answers(target);
         planned += target->cases.count + target->beyond_quota;
         size_t unsent_before = unsent;
@@ -179,23 +174,24 @@ static void warn_of_gaps(const Sending *sending) {
         LIST_EACH (const PlannedCase, planned_case, &target->cases)
             unsent += !planned_case->taken;
         /* Among many steps, what was never planned matters only if all that was has been sent. */
-        if (sending->count > 1 && unsent > unsent_before && budget_is_spent(&sending->budget))
+        if (sending->targets.count > 1 && unsent > unsent_before &&
+            budget_is_spent(&sending->budget))
             continue;
         LIST_EACH (const char *const, note, &target->notes)
             if (notes++ < NOTES_SHOWN)
-                fuzzer_warn(first, "%s: %s", target->step->id, *note);
+                plan_warn(first, "%s: %s", target->step->id, *note);
     }
     if (notes > NOTES_SHOWN)
-        fuzzer_warn(first, "%zu more notes on what was left out; --fuzz-list shows them",
-                    notes - NOTES_SHOWN);
+        plan_warn(first, "%zu more notes on what was left out; --fuzz-list shows them",
+                  notes - NOTES_SHOWN);
     if (!budget_is_spent(&sending->budget))
         return;
     if (unreached > 0)
-        fuzzer_warn(first, "the budget ran out before %zu of %zu steps got any case", unreached,
-                    sending->count);
+        plan_warn(first, "the budget ran out before %zu of %zu steps got any case", unreached,
+                  sending->targets.count);
     if (unsent > 0)
-        fuzzer_warn(first, "the budget ran out with %zu of %zu cases unsent, the least likely ones",
-                    unsent, planned);
+        plan_warn(first, "the budget ran out with %zu of %zu cases unsent, the least likely ones",
+                  unsent, planned);
 }
 
 const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t count) {
@@ -203,7 +199,7 @@ const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t c
     for (Finding finding = FINDING_NONE; finding < FINDING_COUNT; finding++) {
         size_t failing = 0;
         for (size_t i = 0; i < count; i++)
-            failing += fuzzers[i]->failing[finding];
+            failing += fuzzers[i]->plan.failing[finding];
         if (failing > 0)
             buffer_format(&found, "%s%zu %s", found.length > 0 ? ", " : "fuzzing found ", failing,
                           finding_name(finding));
@@ -213,11 +209,11 @@ const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t c
 
 /* NULL if it is no wonder that there were none: a filter or a shard has left this plan without. */
 static const char *why_no_cases(const Sending *sending) {
-    const Fuzzer *first = sending->targets[0]->fuzzer;
+    const FuzzedPlan *first = sending->targets.items[0]->plan;
     size_t planned = 0, vetoed = 0;
-    for (size_t i = 0; i < sending->count; i++) {
-        planned += sending->targets[i]->cases.count + !sending->targets[i]->is_planned;
-        vetoed += sending->targets[i]->vetoed;
+    for (size_t i = 0; i < sending->targets.count; i++) {
+        planned += sending->targets.items[i]->cases.count + !sending->targets.items[i]->is_planned;
+        vetoed += sending->targets.items[i]->vetoed;
     }
     /* In a batch, a plan's share of the budget may be too small for it. */
     if (planned == 0 || (!first->host->targets && first->host->one_of_many &&
@@ -231,21 +227,21 @@ static const char *why_no_cases(const Sending *sending) {
 }
 
 size_t fuzzer_cases_tested(const Fuzzer *fuzzer) {
-    return fuzzer->tested->tested;
+    return fuzzer->results->tested.tested;
 }
 
 static void end_run(const Fuzzer *fuzzer, const char *doubt) {
-    PlanRun *run = fuzzer->run;
-    Buffer found = {.arena = fuzzer->arena};
-    buffer_add_text(&found, fuzzer_failures(fuzzer->arena, &fuzzer, 1));
+    PlanRun *run = fuzzer->plan.run;
+    Buffer found = {.arena = fuzzer->plan.arena};
+    buffer_add_text(&found, fuzzer_failures(fuzzer->plan.arena, &fuzzer, 1));
     if (found.length > 0 && run->stopped_at)
-        buffer_format(&found, " (stopped at %s)", text_quote(fuzzer->arena, run->stopped_at));
+        buffer_format(&found, " (stopped at %s)", text_quote(fuzzer->plan.arena, run->stopped_at));
     if (found.length > 0)
         plan_run_end(run, OUTCOME_FAILED, buffer_text(&found));
 
-    const char *loss = servers_loss(fuzzer);
+    const char *loss = servers_loss(fuzzer->results, &fuzzer->plan);
     if (loss && run->error)
-        fuzzer_warn(fuzzer, "%s", loss);
+        plan_warn(&fuzzer->plan, "%s", loss);
     else if (loss)
         plan_run_end(run, OUTCOME_ERROR, loss);
     if (doubt)
@@ -257,39 +253,38 @@ static void end_run(const Fuzzer *fuzzer, const char *doubt) {
 void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
     if (count == 0)
         return;
-    Fuzzer *first = fuzzers[0];
-    LIST(Target *) targets = {0};
+    FuzzedPlan *first = &fuzzers[0]->plan;
+    Sending sending = {.results = fuzzers[0]->results,
+                       .budget = campaign_next_share(first->campaign, true),
+                       .jobs = jobs_of(fuzzers[0])};
     for (size_t i = 0; i < count; i++) {
-        Fuzzer *fuzzer = fuzzers[i];
-        fuzzer->plan_is_over = true;
-        fuzzer->servers = first->servers;
-        fuzzer->tested = first->tested;
-        if (first->causes && fuzzer->causes && fuzzer->causes->all.count == 0)
-            fuzzer->causes = first->causes;
-        LIST_EACH (Target *const, target, &fuzzer->targets)
+        fuzzers[i]->plan.is_over = true;
+        fuzzers[i]->results = sending.results;
+        LIST_EACH (Target *const, target, &fuzzers[i]->targets) {
+            if ((*target)->handling->has_causes && !sending.results->causes)
+                sending.results->causes = causes_create(first->arena);
             if (interrupt_count() == 0 && prepare_after_plan(*target))
-                LIST_PUSH(first->arena, &targets, *target);
+                LIST_PUSH(first->arena, &sending.targets, *target);
+        }
     }
-    Sending sending = {targets.items, targets.count, campaign_next_share(first->campaign, true),
-                       jobs_of(first)};
     const char *doubt = NULL;
-    if (targets.count > 0) {
+    if (sending.targets.count > 0) {
         plan_cases(&sending);
         send_cases(&sending);
         warn_of_gaps(&sending);
-        doubt = tested_doubt(first->arena, first->tested, why_no_cases(&sending));
-        campaign_note_tested(first->campaign, first->tested->tested);
+        doubt = tested_doubt(first->arena, &sending.results->tested, why_no_cases(&sending));
+        campaign_note_tested(first->campaign, sending.results->tested.tested);
     }
-    const char *unguarded = auth_note(first->arena, fuzzers, count);
+    const char *unguarded = auth_note(first->arena, &sending.targets);
     if (unguarded)
-        fuzzer_warn(first, "%s", unguarded);
+        plan_warn(first, "%s", unguarded);
     for (size_t i = 0; i < count; i++)
         end_run(fuzzers[i], doubt);
 }
 
 bool fuzzer_found_failure(const Fuzzer *fuzzer) {
     for (Finding finding = FINDING_NONE; finding < FINDING_COUNT; finding++)
-        if (fuzzer->failing[finding] > 0)
+        if (fuzzer->plan.failing[finding] > 0)
             return true;
     return false;
 }

@@ -1,6 +1,6 @@
-/* generate.h: asks each family that a deep target has for its cases. */
-#ifndef AAT_FUZZ_FAMILIES_GENERATE_H
-#define AAT_FUZZ_FAMILIES_GENERATE_H
+/* generate.h: asks each family that a target has for its cases. */
+#ifndef AAT_FUZZ_GENERATE_H
+#define AAT_FUZZ_GENERATE_H
 
 #include "fuzz/target.h"
 

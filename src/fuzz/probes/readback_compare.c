@@ -1,4 +1,4 @@
-#include "fuzz/families/readback_compare.h"
+#include "fuzz/probes/readback_compare.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "fuzz/families/reader.h"
+#include "fuzz/probes/reader.h"
 
 typedef struct {
     Arena *arena;
@@ -105,9 +105,9 @@ static bool is_under(String path, String parent) {
 
 /* Whether the reader has the very path that the target posts to. */
 static bool lists_collection(const Finder *finder, const Reader *reader) {
-    const PlanRun *run = finder->target->fuzzer->run;
+    const PlanRun *run = finder->target->plan->run;
     StepOptions options = {.inputs = reader_inputs(finder->arena, reader, &run->scope, NULL)};
-    if (!options.inputs || !node_has_method(finder->target->step->node, "POST"))
+    if (!options.inputs || !operation_has_method(finder->target->operation, "POST"))
         return false;
     const Request *request =
         step_preview(finder->arena, run->flow, &run->scope, &reader->step, &options)->last.request;
@@ -116,7 +116,7 @@ static bool lists_collection(const Finder *finder, const Reader *reader) {
 
 /* Higher for a reader that is likelier to show the target's resource; 0 for none. */
 static size_t closeness(const Finder *finder, const Reader *reader, bool of_created) {
-    const PlanRun *run = finder->target->fuzzer->run;
+    const PlanRun *run = finder->target->plan->run;
     StepOptions options = {.inputs = reader_inputs(finder->arena, reader, &run->scope, NULL)};
     if (!options.inputs)
         return 0;
@@ -133,9 +133,18 @@ static size_t closeness(const Finder *finder, const Reader *reader, bool of_crea
     return of_created || reads_from(reader, finder->target->resources) ? near - path.length : 0;
 }
 
+/* A spec tells which operations show a thing. Among a project's nodes, any GET may. */
+static bool may_show(const Target *target, const Node *node) {
+    const Operation *own = target->operation, *other = node->operation;
+    if (own->reader && other)
+        return other == own->reader || other == own->at_path || other == own->lister;
+    return node_is_read_only(target->flow, node, READS_BY_EFFECT) &&
+           operation_has_method(flow_operation(target->flow, node), "GET");
+}
+
 const Readers *readers_find(Arena *arena, const Target *target) {
-    const Topology *topology = &target->fuzzer->topology;
-    const Graph *graph = target->fuzzer->run->flow->instance->project->graph;
+    const Topology *topology = target->topology;
+    const Graph *graph = target->flow->instance->project->graph;
     const char *named = target->settings.readback;
     Finder finder = {arena_create(), target, topology, NULL,
                      request_bare_path(target->happy->last.request)};
@@ -146,8 +155,7 @@ const Readers *readers_find(Arena *arena, const Target *target) {
     const Node *best[2] = {0}, *listing = NULL;
     size_t scores[2] = {0};
     LIST_EACH (Node *const, node, &graph->nodes) {
-        bool wanted = named ? text_equal((*node)->name, named)
-                            : node_is_read_only(*node) && node_has_method(*node, "GET");
+        bool wanted = named ? text_equal((*node)->name, named) : may_show(target, *node);
         const Reader *reader = wanted && (*node)->template ? make_reader(&finder, *node) : NULL;
         if (!reader)
             continue;

@@ -1,11 +1,9 @@
-#include "fuzz/families/readback.h"
+#include "fuzz/probes/readback.h"
 
-#include "flow/signature.h"
-#include "fuzz/causes/cause.h"
-#include "fuzz/families/follow.h"
-#include "fuzz/families/readback_compare.h"
-#include "fuzz/families/reader.h"
 #include "fuzz/fields.h"
+#include "fuzz/probes/follow.h"
+#include "fuzz/probes/readback_compare.h"
+#include "fuzz/probes/reader.h"
 #include "lang/expression.h"
 
 static bool is_on(const Trial *trial) {
@@ -17,7 +15,7 @@ static const StepResult *send_reader(Trial *trial, const Reader *reader, const S
                                      const StepResult *own) {
     StepOptions options = {.as_case = true,
                            .inputs = reader_inputs(trial->arena, reader, scope, own)};
-    return options.inputs ? trial_send_aside(trial, &reader->step, options, ROLE_READBACK) : NULL;
+    return options.inputs ? trial_send_extra(trial, &reader->step, options, ROLE_READBACK) : NULL;
 }
 
 /* NULL unless it is a success with a JSON body. */
@@ -37,8 +35,8 @@ static bool is_broken(const StepResult *read) {
 
 /* The reader need not be a step of the plan, so it is held against the happy path's resource. */
 static void blame_broken_read(Trial *trial, const Reader *reader, const StepResult *read) {
-    if (!is_broken(send_reader(trial, reader, &trial->target->fuzzer->run->scope, NULL)) &&
-        cause_note_witness(trial, read))
+    if (!is_broken(send_reader(trial, reader, &trial->target->plan->run->scope, NULL)) &&
+        trial_note_broken(trial, read))
         follow_blame(trial, read);
 }
 
@@ -61,12 +59,10 @@ void readback_before(Trial *trial) {
 
 /* Under a budget, one read stands for all the refusals that say the same about the same field. */
 static bool is_worth_reading(Trial *trial) {
-    if (trial->lane->silent || !budget_is_set(&trial->lane->session->budget))
+    if (trial->lane->silent || !budget_is_set(&trial->lane->lanes->budget))
         return true;
     NameList fields = fields_of_case(trial->arena, trial->target->layout, trial->fuzz_case);
-    const char *text =
-        signature_of(trial->arena, &trial->result->last, trial->result->inputs, trial->fuzz_case)
-            .text;
+    const char *text = trial_signature(trial).text;
     return trial_first_sight(trial, text_format(trial->arena, "readback %s %s",
                                                 fields.count == 1 ? fields.items[0] : "", text));
 }
@@ -92,7 +88,7 @@ static const char *find_change_afresh(Trial *trial, const Reader *reader) {
         return NULL;
     keep_snapshot(trial->setup, read_with(trial, reader));
     const StepResult *again =
-        trial_send_aside(trial, trial->target->step, trial_case_options(trial), ROLE_READBACK);
+        trial_send_extra(trial, trial->target->step, trial_case_options(trial), ROLE_READBACK);
     if (again && attempt_may_have_changed_state(&again->last)) {
         setup_keep(trial->setup, again, false);
         trial->setup->spoiled = true;

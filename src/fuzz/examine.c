@@ -1,10 +1,11 @@
-#include "fuzz/causes/examine.h"
+#include "fuzz/examine.h"
 
 #include "data/json.h"
 #include "data/json_patch.h"
-#include "fuzz/causes/narrow.h"
-#include "fuzz/causes/symptom.h"
 #include "fuzz/fields.h"
+#include "fuzz/filing.h"
+#include "fuzz/narrow.h"
+#include "fuzz/play.h"
 
 #define TRY_LIMIT 64
 
@@ -27,13 +28,18 @@ typedef struct {
     Arena *spare;
 } Examiner;
 
+static const char *symptom_of_trial(const Trial *trial) {
+    Sighting sighting = sighting_of(trial);
+    return symptom_of(trial->arena, &sighting);
+}
+
 static FamilySet probes_for(const Trial *trial) {
     Finding finding = trial->judgement.finding;
     if (finding == FINDING_REFUSED_BUT_CHANGED || finding == FINDING_VALUE_CHANGED)
         return FAMILY_BIT(FAMILY_READBACK);
     if (finding != FINDING_LATER_ERROR)
         return 0;
-    return FAMILY_BIT(trial->witness->is_case ? FAMILY_READBACK : FAMILY_FOLLOW);
+    return FAMILY_BIT(trial->later->is_case ? FAMILY_READBACK : FAMILY_FOLLOW);
 }
 
 /* The result lasts until the next try. */
@@ -46,7 +52,7 @@ static Trial *send_try(Examiner *examiner, const Case *fuzz_case) {
                      .fuzz_case = arena_duplicate(examiner->spare, fuzz_case, sizeof(Case)),
                      .step_id = examiner->original->step_id,
                      .probes = probes_for(examiner->original)};
-    trial_run(trial);
+    play_trial(trial);
     examiner->tries += trial->result && trial->result->requests > 0;
     return trial;
 }
@@ -56,7 +62,7 @@ static TryResult judge_try(const Examiner *examiner, const Trial *trial) {
         return TRY_UNCLEAR;
     Finding finding = trial->judgement.finding;
     if (finding == examiner->original->judgement.finding &&
-        text_equal(symptom_of(trial), examiner->symptom))
+        text_equal(symptom_of_trial(trial), examiner->symptom))
         return TRY_SAME;
     if (finding == FINDING_NOT_SENT || finding == FINDING_THROTTLED)
         return TRY_UNCLEAR;
@@ -101,7 +107,7 @@ static const Value *usual_value(Arena *arena, const Target *target, const Case *
 
 static bool edits_wired_input(Arena *arena, const Target *target, const Case *fuzz_case) {
     NameList fields = fields_of_case(arena, target->layout, fuzz_case);
-    LIST_EACH (const Link, link, &target->fuzzer->topology.vertices[target->step->index].links)
+    LIST_EACH (const Link, link, &target->topology->vertices[target->step->index].links)
         if (names_contain(&fields, field_of_input(arena, target->layout, link->input)))
             return true;
     return false;
@@ -113,7 +119,9 @@ static const char *narrow(Examiner *examiner) {
     Narrowing narrowing = {arena, *examiner->original->fuzz_case, try_smaller, examiner,
                            .spares_ids = !target->read_only};
     narrow_edits(&narrowing);
-    if (cause_find(examiner->smallest) || edits_wired_input(arena, target, &narrowing.fuzz_case))
+    Sighting smallest = sighting_of(examiner->smallest);
+    if (causes_find(arena, examiner->lane.lanes->results->causes, &smallest) ||
+        edits_wired_input(arena, target, &narrowing.fuzz_case))
         return NULL;
     return narrow_values(&narrowing, usual_value(arena, target, &narrowing.fuzz_case));
 }
@@ -122,7 +130,7 @@ static TryResult send_again(Examiner *examiner) {
     const Case *fuzz_case = examiner->original->fuzz_case;
     bool is_race = fuzz_case->sequence.kind == SEQUENCE_AT_ONCE;
     TryResult result = TRY_UNCLEAR;
-    lane_leave(&examiner->lane, examiner->original->target);
+    setups_leave(&examiner->lane, examiner->original->target);
     for (size_t i = 0; i < (is_race ? RACE_TRIES : 1) && result != TRY_SAME; i++)
         result = judge_try(examiner, send_try(examiner, fuzz_case));
     return result;
@@ -131,67 +139,77 @@ static TryResult send_again(Examiner *examiner) {
 static Diagnosis blame_no_value(const Trial *trial) {
     if (trial->judgement.finding != FINDING_LATER_ERROR)
         return (Diagnosis){
-            trial, STANDING_ANY_CASE,
-            "the unchanged request fails in the same way: the value is not the cause"};
+            .standing = STANDING_ANY_CASE,
+            .note = "the unchanged request fails in the same way: the value is not the cause"};
     /* A listing that was empty on the happy path may break the spec with any entry at all. */
-    const Attempt *later = &trial->witness->last;
+    const Attempt *later = &trial->later->last;
     if (!trial->target->followed_well || (later->response && later->status < 500))
-        return (Diagnosis){trial, STANDING_ANY_CASE,
-                           text_format(trial->arena,
-                                       "%s; it does after the unchanged request too: the value is "
-                                       "not the cause",
-                                       trial->note),
-                           .is_poison = true};
-    return (Diagnosis){trial, STANDING_UNEXAMINED,
-                       text_format(trial->arena,
-                                   "%s; it has failed ever since, also on a fresh setup, so the "
-                                   "case may have damaged shared state",
-                                   trial->note),
-                       .is_poison = true};
+        return (Diagnosis){
+            .standing = STANDING_ANY_CASE,
+            .note = text_format(trial->arena,
+                                "%s; it does after the unchanged request too: the value is "
+                                "not the cause",
+                                trial->note),
+            .is_poison = true};
+    return (Diagnosis){
+        .standing = STANDING_UNEXAMINED,
+        .note = text_format(trial->arena,
+                            "%s; it has failed ever since, also on a fresh setup, so the "
+                            "case may have damaged shared state",
+                            trial->note),
+        .is_poison = true};
 }
 
-/* `smallest` is NULL if the finding is not this case's. */
+/* Has no note, and is unexamined, if the finding is not this case's. */
 static Diagnosis diagnose(Examiner *examiner) {
     const Trial *trial = examiner->original;
     bool is_later = trial->judgement.finding == FINDING_LATER_ERROR;
     Case unchanged = {.id = trial->fuzz_case->id, .mode = MODE_EDGE};
     const Trial *plain = send_try(examiner, &unchanged);
     if (plain->unreachable)
-        return (Diagnosis){trial, STANDING_UNEXAMINED, "the server could not be reached after it"};
+        return (Diagnosis){.standing = STANDING_UNEXAMINED,
+                           .note = "the server could not be reached after it"};
     /* Once could be chance, and would hide every real cause with this symptom. */
     if (judge_try(examiner, plain) == TRY_SAME &&
         judge_try(examiner, send_try(examiner, &unchanged)) == TRY_SAME)
-        return is_later && !trial->target->fuzzer->plan_is_over ? (Diagnosis){0}
-                                                                : blame_no_value(trial);
+        return is_later && !trial->target->plan->is_over ? (Diagnosis){0} : blame_no_value(trial);
 
     TryResult again = send_again(examiner);
     if (again == TRY_UNCLEAR)
-        return (Diagnosis){trial, STANDING_UNEXAMINED, "it could not be sent again"};
+        return (Diagnosis){.standing = STANDING_UNEXAMINED, .note = "it could not be sent again"};
     if (again != TRY_SAME) {
-        bool saw_anothers_damage = trial->lane->session->jobs > 1 &&
-                                   (is_later || cause_was_witnessed(trial, trial->result));
-        return (Diagnosis){saw_anothers_damage ? NULL : trial, STANDING_FLAKY,
-                           "it did not happen again on a fresh setup"};
+        bool saw_anothers_damage =
+            trial->lane->lanes->jobs > 1 &&
+            (is_later ||
+             causes_was_broken(trial->lane->lanes->results->causes,
+                               symptom_of_answer(trial->arena, trial_answer(trial, trial->result),
+                                                 trial->fuzz_case)));
+        return saw_anothers_damage
+                   ? (Diagnosis){0}
+                   : (Diagnosis){.standing = STANDING_FLAKY,
+                                 .note = "it did not happen again on a fresh setup"};
     }
     const char *limit = narrow(examiner), *seen = examiner->smallest->note;
-    return (Diagnosis){examiner->smallest, STANDING_CONFIRMED,
-                       limit && seen ? text_format(trial->arena, "%s; %s", seen, limit)
-                                     : (limit ? limit : seen)};
+    return (Diagnosis){.standing = STANDING_CONFIRMED,
+                       .note = limit && seen ? text_format(trial->arena, "%s; %s", seen, limit)
+                                             : (limit ? limit : seen)};
 }
 
 Cause *examine(Trial *trial) {
-    const Budget *budget = &trial->lane->session->budget;
+    const Budget *budget = &trial->lane->lanes->budget;
     Examiner examiner = {.original = trial,
-                         .symptom = symptom_of(trial),
-                         .lane = lane_create(trial->lane->session, trial->lane->client, true),
+                         .symptom = symptom_of_trial(trial),
+                         .lane = lane_create(trial->lane->lanes, trial->lane->client, true),
                          .deadline = clock_monotonic() + TIME_LIMIT,
                          .smallest = trial,
                          .spare = arena_create()};
     if (budget->deadline > 0 && budget->deadline + TIME_PAST_BUDGET < examiner.deadline)
         examiner.deadline = budget->deadline + TIME_PAST_BUDGET;
     Diagnosis diagnosis = diagnose(&examiner);
-    lane_leave(&examiner.lane, trial->target);
-    Cause *cause = diagnosis.smallest ? cause_assign_examined(trial, &diagnosis) : NULL;
+    setups_leave(&examiner.lane, trial->target);
+    diagnosis.smallest = sighting_of(examiner.smallest);
+    bool is_its_own = diagnosis.note || diagnosis.standing != STANDING_UNEXAMINED;
+    Cause *cause = is_its_own ? file_examined(trial, examiner.smallest, &diagnosis) : NULL;
     if (!cause) {
         trial->judgement.finding = FINDING_NONE;
         trial->note = NULL;

@@ -1,7 +1,7 @@
 /* readback.h: reads the target's resource around a case. Both do nothing unless the trial has this
  * probe and the target has a reader. */
-#ifndef AAT_FUZZ_FAMILIES_READBACK_H
-#define AAT_FUZZ_FAMILIES_READBACK_H
+#ifndef AAT_FUZZ_PROBES_READBACK_H
+#define AAT_FUZZ_PROBES_READBACK_H
 
 #include "fuzz/trial.h"
 

@@ -1,4 +1,4 @@
-#include "fuzz/causes/narrow.h"
+#include "fuzz/narrow.h"
 
 #include <inttypes.h>
 

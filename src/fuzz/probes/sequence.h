@@ -1,12 +1,9 @@
-/* sequence.h: cases that send a good request at the wrong time: twice, several times at once, too
- * early, too late, or for a resource that is not there. */
-#ifndef AAT_FUZZ_FAMILIES_SEQUENCE_H
-#define AAT_FUZZ_FAMILIES_SEQUENCE_H
+/* sequence.h: sends the cases that make a good request at the wrong time: twice, several times at
+ * once, too early, too late, or for a resource that is not there. */
+#ifndef AAT_FUZZ_PROBES_SEQUENCE_H
+#define AAT_FUZZ_PROBES_SEQUENCE_H
 
 #include "fuzz/trial.h"
-
-/* `later` are the steps that may follow the target. */
-void family_sequence(const Target *target, const bool *later, Yield *yield);
 
 /* Whether no other lane may be sending. A server may give a deleted ID to the next thing that it
  * creates, and requests that are meant to collide must not queue behind others. */

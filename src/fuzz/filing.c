@@ -1,0 +1,137 @@
+#include "fuzz/filing.h"
+
+#include <inttypes.h>
+
+#include "fuzz/narrow.h"
+#include "fuzz/record.h"
+
+Sighting sighting_of(const Trial *trial) {
+    const Target *target = trial->target;
+    return (Sighting){.node = target->step->node->name,
+                      .operation = (trial->result ? trial->result->step : target->step)->node->name,
+                      .step_id = trial->step_id,
+                      .layout = target->layout,
+                      .fuzz_case = trial->fuzz_case,
+                      .judgement = trial->judgement,
+                      .own = trial_answer(trial, trial->result),
+                      .later = trial_answer(trial, trial->later),
+                      .damaged = trial->damaged};
+}
+
+/* What a seed chose is another case under another seed. */
+static const char *baseline_case_id(const Trial *trial) {
+    const Case *fuzz_case = trial->fuzz_case;
+    if (fuzz_case->family != FAMILY_RANDOM && fuzz_case->family != FAMILY_PAIRS)
+        return fuzz_case->id;
+    return text_format(trial->arena, "%s with seed %" PRIu64, fuzz_case->id,
+                       trial->target->flow->seed);
+}
+
+static size_t size_of(const Trial *trial) {
+    const Request *request = trial->result ? trial->result->last.request : NULL;
+    size_t edits = trial->fuzz_case->patches.count + (trial->fuzz_case->value != NULL);
+    return (edits << 32) + (request ? request->target.length + request->body.length : 0);
+}
+
+static void keep_example(Cause *cause, const Trial *trial) {
+    Example *example = &cause->example;
+    bool fails = target_fails_on(trial->target, cause->finding) && !cause->is_excused;
+    arena_reset(example->arena);
+    Case folded = narrow_fold(trial->arena, trial->fuzz_case);
+    Trial shown = *trial;
+    shown.fuzz_case = &folded;
+    example->fuzz_case = case_copy(example->arena, &folded);
+    example->record = value_copy(example->arena, record_case(&shown, cause->id, fails));
+    example->later =
+        cause->finding == FINDING_LATER_ERROR
+            ? value_copy(example->arena, step_result_record(trial->arena, trial->later))
+            : NULL;
+    example->size = size_of(trial);
+    example->origin = trial->target;
+}
+
+/* A server that closes a kept connection just as it is used looks like one that drops a request. */
+static bool is_idle_close(const Trial *trial, Standing standing) {
+    const StepResult *result = trial->later ? trial->later : trial->result;
+    return standing == STANDING_FLAKY && result->last.failure == WIRE_DROPPED;
+}
+
+static bool is_examined(const Trial *trial) {
+    const Target *target = trial->target;
+    Finding finding = trial->judgement.finding;
+    return target->handling->has_causes && target_fails_on(target, finding) &&
+           finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED &&
+           !target->plan->campaign->options->no_narrow;
+}
+
+/* A refusal proves nothing if it came from the door, or if the plain request is refused too. */
+static bool has_passed(const Trial *trial) {
+    Finding finding = trial->judgement.finding;
+    return finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED &&
+           !target_fails_on(trial->target, finding) && trial->target->happy->has_outputs &&
+           (trial_door(trial) == DOOR_PASSED || trial->fuzz_case->auth != CASE_AUTH_OWN);
+}
+
+/* What shows only in later requests is not looked for without their families. */
+static FindingSet findings_checked(const Trial *trial) {
+    FindingSet checked = ~0U;
+    if (attempt_accepted(&trial->result->last) &&
+        trial->fuzz_case->sequence.kind == SEQUENCE_NONE &&
+        !(trial->probes & FAMILY_BIT(FAMILY_FOLLOW)))
+        checked &= ~FINDING_BIT(FINDING_LATER_ERROR);
+    if (!(trial->probes & FAMILY_BIT(FAMILY_READBACK)))
+        checked &= ~(FINDING_BIT(FINDING_VALUE_CHANGED) | FINDING_BIT(FINDING_REFUSED_BUT_CHANGED));
+    return checked;
+}
+
+static void open_cause(Cause *cause, const Trial *trial) {
+    const Target *target = trial->target;
+    BaselineEntry entry = {.id = cause->id,
+                           .operation = target->step->node->name,
+                           .finding = finding_name(cause->finding),
+                           .field = footprint_text(trial->arena, &cause->footprint),
+                           .case_id = baseline_case_id(trial)};
+    cause->is_excused = is_idle_close(trial, cause->standing);
+    cause->known =
+        campaign_note_cause(target->plan->campaign, &entry,
+                            target_fails_on(target, cause->finding) && !cause->is_excused);
+    cause->is_excused |= cause->known;
+    keep_example(cause, trial);
+}
+
+bool file_trial(const Trial *trial, Cause **cause) {
+    const Target *target = trial->target;
+    Campaign *campaign = target->plan->campaign;
+    Lanes *lanes = trial->lane->lanes;
+    Finding finding = trial->judgement.finding;
+    if (campaign->options->baseline && has_passed(trial))
+        campaign_note_case(campaign, trial->arena, target->step->node->name,
+                           baseline_case_id(trial), findings_checked(trial));
+    if (finding == FINDING_NONE || !lanes->results->causes)
+        return true;
+    Sighting sighting = sighting_of(trial);
+    Circumstances circumstances = {.may_examine = is_examined(trial),
+                                   .has_neighbours = lanes->jobs > 1};
+    pthread_mutex_lock(&lanes->lock);
+    Cause *found = *cause =
+        causes_assign(trial->arena, lanes->results->causes, &sighting, circumstances);
+    if (found && found->count == 1)
+        open_cause(found, trial);
+    else if (found && found->standing == STANDING_UNEXAMINED && found->finding == finding &&
+             size_of(trial) < found->example.size)
+        keep_example(found, trial);
+    pthread_mutex_unlock(&lanes->lock);
+    return found != NULL;
+}
+
+Cause *file_examined(const Trial *trial, const Trial *smallest, const Diagnosis *diagnosis) {
+    Lanes *lanes = trial->lane->lanes;
+    Sighting sighting = sighting_of(trial);
+    pthread_mutex_lock(&lanes->lock);
+    Cause *cause =
+        causes_assign_examined(trial->arena, lanes->results->causes, &sighting, diagnosis);
+    if (cause->count == 1)
+        open_cause(cause, smallest);
+    pthread_mutex_unlock(&lanes->lock);
+    return cause;
+}

@@ -1,0 +1,36 @@
+/* plan.h: a plan that is being fuzzed, and what its happy path has shown. */
+#ifndef AAT_FUZZ_PLAN_H
+#define AAT_FUZZ_PLAN_H
+
+#include "flow/plan_run.h"
+#include "fuzz/campaign.h"
+#include "fuzz/host.h"
+#include "fuzz/topology.h"
+
+typedef struct {
+    Campaign *campaign;
+    PlanRun *run;
+    const FuzzHost *host;
+    Arena *arena;
+    Instant started;
+    Topology topology;
+    bool is_over; /* none of its own steps will run any more */
+
+    /* Guarded by the lanes' lock. */
+    Map step_ids; /* those that cases have taken */
+    size_t failing[FINDING_COUNT];
+    bool auth_probed;
+} FuzzedPlan;
+
+/* What the happy path got for a step; NULL if it never ran. For one that is still to come, a
+ * success about which nothing else is known. */
+const StepResult *plan_happy_result(const FuzzedPlan *plan, size_t step);
+
+/* Adds a warning to the fuzz summary. */
+void plan_warn(const FuzzedPlan *plan, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Whether the answer is a 502, 503 or 504 from an operation that the happy path had to retry too.
+ */
+bool plan_got_past(const FuzzedPlan *plan, const StepResult *result);
+
+#endif

@@ -1,0 +1,18 @@
+/* results.h: what the cases of some plans that are sent together have come to. Guarded by the
+ * lanes' lock. */
+#ifndef AAT_FUZZ_RESULTS_H
+#define AAT_FUZZ_RESULTS_H
+
+#include "fuzz/causes/cause.h"
+#include "fuzz/save.h"
+#include "fuzz/tested.h"
+
+typedef struct {
+    Arena *arena;
+    Tested tested;
+    Map servers;    /* see servers.h */
+    Causes *causes; /* NULL unless findings are grouped */
+    LIST(Regression) regressions;
+} Results;
+
+#endif
