@@ -68,7 +68,7 @@ static FamilySet check_plan(Arena *arena, const char *folder, const char *name, 
 
     Connection connection = connection_of(arena, project->environment, NULL, 0);
     PlanRun *run =
-        plan_run_create(arena, flow_create(arena, instance, &connection, seed, NULL), NULL);
+        plan_run_create(arena, flow_create(arena, instance, &connection, NULL, seed, NULL), NULL);
     FuzzOptions *options = ARENA_NEW(arena, FuzzOptions);
     *options = (FuzzOptions){.targets = names_split(arena, "*", ','), .with = FAMILIES_ALL};
     FuzzHost host = {0};
