@@ -8,8 +8,8 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-ORDER = ["base", "data", "names", "model", "lang", "wire", "openapi", "operation", "ledger",
-         "project", "flow", "fuzz", "infer", "report", "run", "mcp", "cli"]
+ORDER = ["base", "data", "names", "model", "serverlog", "lang", "wire", "openapi",
+         "operation", "ledger", "project", "flow", "fuzz", "infer", "report", "run", "mcp", "cli"]
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)')
 
 

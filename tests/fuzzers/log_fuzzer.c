@@ -1,0 +1,26 @@
+/* A server's log. */
+#include "fuzzer.h"
+#include "serverlog/scanner.h"
+
+static void write_trace(void *state, const Trace *trace, uint64_t stamp) {
+    (void)stamp;
+    Buffer *out = state;
+    REQUIRE(trace->message.length <= 400 && trace->site.file.length <= 400);
+    for (const char *c = trace_label(out->arena, trace); *c; c++)
+        REQUIRE((unsigned char)*c >= ' ');
+    json_write(out, trace_record(out->arena, trace), JSON_COMPACT);
+}
+
+static String traces_of(Arena *arena, String log, size_t piece) {
+    Buffer out = {.arena = arena};
+    Scanner *scanner = scanner_create(arena, write_trace, &out);
+    for (size_t at = 0; at < log.length; at += piece)
+        scanner_feed(scanner, string_slice(log, at, at + piece), 1);
+    scanner_peek(arena, scanner, 0, &(Trace){0});
+    scanner_finish(scanner);
+    return buffer_string(&out);
+}
+
+void fuzz(Arena *arena, String input) {
+    REQUIRE(string_equal(traces_of(arena, input, input.length), traces_of(arena, input, 7)));
+}
