@@ -1,7 +1,7 @@
 /* Surveys one OpenAPI document and prints the tallies as JSON. survey.py calls it.
  *
  * It makes a sample of each size for every request schema and validates it. It then builds requests
- * from valid samples, both directly and through the generated template, and checks them: a
+ * from valid samples, through the generated template, and checks them: a
  * violation there is a false alarm, or a request that does not say what its values did. */
 #include <stdio.h>
 
@@ -15,9 +15,9 @@
 
 enum { SHOWN_FAILURES = 10 };
 
-typedef enum { BODIES, PARAMETERS, ENCODED, RENDERED, TALLY_COUNT } TallyKind;
+typedef enum { BODIES, PARAMETERS, RENDERED, TALLY_COUNT } TallyKind;
 
-static const char *const tally_names[] = {"bodies", "parameters", "encoded", "rendered"};
+static const char *const tally_names[] = {"bodies", "parameters", "rendered"};
 
 typedef struct {
     int64_t tried, passed;
@@ -64,61 +64,22 @@ static const Value *sample(Survey *survey, SampleSize size, const char *name,
     return schema_sample(survey->scratch, schema, &options);
 }
 
-static void place_parameter(Arena *arena, const OpenApiParameter *parameter, String text,
-                            Request *request, Buffer *query) {
-    if (parameter->location == PARAMETER_IN_PATH)
-        request->target = string_replace(arena, request->target,
-                                         string_format(arena, "{%s}", parameter->name), text);
-    else if (parameter->location == PARAMETER_IN_QUERY)
-        buffer_format(query, "%c%s", query->length ? '&' : '?', text.bytes);
-    else if (parameter->location == PARAMETER_IN_COOKIE)
-        LIST_PUSH(arena, &request->headers, (Header){STRING("Cookie"), text});
-    else
-        LIST_PUSH(arena, &request->headers, (Header){string_of(parameter->name), text});
-}
-
-static void try_encoding(Survey *survey, SampleSize size) {
-    Arena *arena = survey->scratch;
-    const OpenApiOperation *operation = survey->operation;
-    Request request = {.method = operation->entry->method, .target = string_of(operation->path)};
-    Buffer query = {.arena = arena};
-    LIST_EACH (const OpenApiParameter, parameter, &operation->parameters) {
-        if (size == SAMPLE_MINIMAL && !parameter->required)
-            continue;
-        const Value *value = sample(survey, size, parameter->name, parameter->schema);
-        if (!value)
-            return;
-        place_parameter(arena, parameter, openapi_encode_parameter(arena, parameter, value),
-                        &request, &query);
-    }
-    request.target = string_concat(arena, request.target, buffer_string(&query));
-    const OpenApiMedia *media = openapi_preferred_media(&operation->body);
-    if (media) {
-        const Value *value = sample(survey, size, "body", media->schema);
-        if (!value)
-            return;
-        String type;
-        request.body = openapi_encode_body(arena, media, value, &type);
-        headers_set(arena, &request.headers, STRING("Content-Type"), type);
-    }
-    Validation validation = openapi_check_request(arena, operation, &request);
-    record(survey, ENCODED, &validation);
-}
-
 /* NULL if the template cannot be filled from samples alone. */
 static const Value *sample_inputs(Survey *survey, SampleSize size, const GeneratedNode *node) {
     const OpenApiMedia *media = openapi_preferred_media(&survey->operation->body);
     const Value *body = media ? sample(survey, size, "body", media->schema) : value_null();
     Value *inputs = value_object(survey->scratch);
-    LIST_EACH (const GeneratedInput, input, &node->inputs) {
-        if (size == SAMPLE_MINIMAL && input->parameter && !input->required)
+    LIST_EACH (const RequestField *const, each, &node->inputs) {
+        const RequestField *field = *each;
+        if (size == SAMPLE_MINIMAL && field->parameter && !field->required)
             continue;
-        const Value *value = input->parameter ? sample(survey, size, input->name, input->schema)
-                             : input->member.bytes ? value_lookup(body, input->member)
-                                                   : body;
-        if (input->is_text || (!value && input->required))
+        const Value *value = field->parameter ? sample(survey, size, field->input, field->schema)
+                             : field->parent  ? value_lookup(body, field->name)
+                                              : body;
+        bool is_finished_text = field->depth == 0 && media && media->kind != MEDIA_JSON;
+        if (is_finished_text || (!value && field->required))
             return NULL;
-        value_add(survey->scratch, inputs, input->name, value);
+        value_add(survey->scratch, inputs, field->input, value);
     }
     return body ? inputs : NULL;
 }
@@ -143,7 +104,7 @@ static void try_template(Survey *survey, SampleSize size, const GeneratedNode *n
     record(survey, RENDERED, &validation);
 }
 
-static void try_operation(Survey *survey, const OpenApi *spec) {
+static void try_operation(Survey *survey) {
     const OpenApiOperation *operation = survey->operation;
     LIST_EACH (const OpenApiParameter, parameter, &operation->parameters)
         if (parameter->schema)
@@ -153,12 +114,10 @@ static void try_operation(Survey *survey, const OpenApi *spec) {
         try_schema(survey, BODIES, "body", media->schema);
 
     Error warnings = {.arena = survey->scratch};
-    GeneratedNode node = generate_node(survey->scratch, spec, operation, &warnings);
+    GeneratedNode node = generate_node(survey->scratch, operation, &warnings);
     const SampleSize sizes[] = {SAMPLE_MINIMAL, SAMPLE_FULL};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        try_encoding(survey, sizes[i]);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
         try_template(survey, sizes[i], &node);
-    }
 }
 
 static const Value *survey_spec(Arena *arena, const OpenApi *spec) {
@@ -170,7 +129,7 @@ static const Value *survey_spec(Arena *arena, const OpenApi *spec) {
         if (survey.operation->defect)
             disabled++;
         else
-            try_operation(&survey, spec);
+            try_operation(&survey);
     }
     arena_destroy(survey.scratch);
 

@@ -28,7 +28,6 @@ TARGET = 0.99
 TALLIES = {
     "bodies": "Request bodies whose samples validate",
     "parameters": "Parameters whose samples validate",
-    "encoded": "Requests encoded from samples that pass the check",
     "rendered": "Requests from generated templates that pass the check",
 }
 

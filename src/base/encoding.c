@@ -80,15 +80,3 @@ bool base64_decode(Arena *arena, String text, String *bytes) {
     *bytes = buffer_string(&out);
     return true;
 }
-
-void disposition_add_parameter(Buffer *out, const char *name, String value) {
-    buffer_format(out, "; %s=\"", name);
-    for (size_t i = 0; i < value.length; i++) {
-        char byte = value.bytes[i];
-        if (byte == '"' || byte == '\r' || byte == '\n')
-            buffer_format(out, "%%%02X", (unsigned)byte);
-        else
-            buffer_add_byte(out, byte);
-    }
-    buffer_add_byte(out, '"');
-}

@@ -16,9 +16,6 @@ void percent_encode(Buffer *out, String text, PercentStyle style);
 /* A % that two hexadecimal digits do not follow stays as it is. May return `text` itself. */
 String percent_decode(Arena *arena, String text, bool plus_is_space);
 
-/* Adds `; name="value"` to a part's Content-Disposition, escaped as browsers do it. */
-void disposition_add_parameter(Buffer *out, const char *name, String value);
-
 /* The standard alphabet, padded. */
 String base64_encode(Arena *arena, String bytes);
 

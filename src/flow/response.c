@@ -2,6 +2,7 @@
 
 #include "flow/secrets.h"
 #include "lang/extract.h"
+#include "openapi/codec.h"
 
 static bool rule_matches(Arena *arena, const ErrorRule *rule, const Value *body) {
     const Value *value = json_path_get(arena, rule->path.compiled, body);
@@ -68,9 +69,25 @@ static void extract(const StepContext *context, const Value *inputs, Attempt *at
     }
 }
 
+/* Only a schema can tell which elements are lists, and which texts are numbers. */
+static const Value *read_documented_xml(const StepContext *context, const Response *response) {
+    const Header *type = headers_find(&response->headers, STRING("Content-Type"));
+    const OpenApiOperation *operation =
+        type && media_type_is_xml(type->value) ? node_operation(context->step->node) : NULL;
+    const OpenApiResponse *declared =
+        operation ? openapi_response(operation, response->status) : NULL;
+    const OpenApiMedia *media = declared ? openapi_media(&declared->content, type->value) : NULL;
+    return media && media->schema
+               ? openapi_decode_body(context->arena, media, type->value, response->body,
+                                     &(Error){.arena = context->arena})
+               : NULL;
+}
+
 void response_read(const StepContext *context, const Value *inputs, Attempt *attempt) {
     const Response *response = attempt->response;
     attempt->body = response_json(context->arena, response);
+    if (!attempt->body)
+        attempt->body = read_documented_xml(context, response);
     Map wordlike = secrets_note_response(context, attempt);
     attempt->status = response->status;
     attempt->category = error_category_of_status(response->status);

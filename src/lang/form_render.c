@@ -1,17 +1,9 @@
-#include <inttypes.h>
-
 #include "base/encoding.h"
 #include "base/file.h"
 #include "lang/form.h"
+#include "model/multipart.h"
 
 #define FILE_LIMIT (64 * MEGABYTE)
-
-typedef struct {
-    String key, content;
-    String filename, content_type; /* empty if there is none */
-} Part;
-
-typedef LIST(Part) Parts;
 
 static void expand_input(Arena *arena, Parts *parts, String key, const Value *value);
 
@@ -30,7 +22,7 @@ static void expand_input(Arena *arena, Parts *parts, String key, const Value *va
         VALUE_EACH_MEMBER (member, sorted)
             expand_input(arena, parts, form_nested_key(arena, key, member->key), member->value);
     } else if (value->kind != VALUE_NULL) {
-        LIST_PUSH(arena, parts, (Part){key, value_to_text(arena, value)});
+        LIST_PUSH(arena, parts, (Part){.name = key, .content = value_to_text(arena, value)});
     }
 }
 
@@ -50,15 +42,47 @@ static void describe_attachment(Rendering *rendering, const Form *form, const Fo
     if (field->filename)
         part->filename = text_render(rendering, field->filename, TEXT_PLAIN);
     if (field->content_type)
-        part->content_type = text_render(rendering, field->content_type, TEXT_PLAIN);
+        part->type = text_render(rendering, field->content_type, TEXT_PLAIN);
     if (field->is_file)
         read_file(rendering, form, part);
-    if (part->filename.length > 0 && part->content_type.length == 0)
-        part->content_type = STRING("application/octet-stream");
-    for (size_t i = 0; i < part->content_type.length && !rendering->failed; i++)
-        if ((unsigned char)part->content_type.bytes[i] < ' ')
+    if (part->filename.length == 0)
+        part->filename = (String){0};
+    else if (part->type.length == 0)
+        part->type = STRING("application/octet-stream");
+    for (size_t i = 0; i < part->type.length && !rendering->failed; i++)
+        if ((unsigned char)part->type.bytes[i] < ' ')
             rendering_fail(rendering, "the contentType of field %s holds a control character",
                            string_quote(rendering->arena, field->key));
+}
+
+static void add_part(Rendering *rendering, const Form *form, const FormField *field, Parts *parts) {
+    Part part = {.name = field->key, .content = text_render(rendering, field->value, TEXT_PLAIN)};
+    if (part.content.length == 0 && field->value->has_conditional)
+        return;
+    if (field->is_attachment)
+        describe_attachment(rendering, form, field, &part);
+    LIST_PUSH(rendering->arena, parts, part);
+}
+
+/* A part for each element, as if that were the input. */
+static void add_files(Rendering *rendering, const Form *form, const FormField *field, String input,
+                      Parts *parts) {
+    const Value *inputs = rendering->inputs;
+    VALUE_EACH_ITEM (item, value_lookup(inputs, input)) {
+        Value *own = value_copy_shallow(rendering->arena, inputs);
+        value_set(rendering->arena, own, input, item);
+        rendering->inputs = own;
+        add_part(rendering, form, field, parts);
+    }
+    rendering->inputs = inputs;
+}
+
+static void add_styled(Arena *arena, const FormField *field, const Filter *filter,
+                       const Value *value, Parts *parts) {
+    Styling styling = {.name = field->key, .style = filter->style, .explode = filter->explode};
+    TextPairs pairs = style_pairs(arena, styling, value);
+    LIST_EACH (const TextPair, pair, &pairs)
+        LIST_PUSH(arena, parts, (Part){.name = pair->name, .content = pair->value});
 }
 
 static void render_field(Rendering *rendering, const Form *form, const FormField *field,
@@ -67,17 +91,16 @@ static void render_field(Rendering *rendering, const Form *form, const FormField
     const Value *input = sole ? value_lookup(rendering->inputs, sole->text) : NULL;
     if (sole && value_is_empty(input))
         return;
-    if (sole && !field->is_attachment) {
+    if (sole && sole->filter.kind == FILTER_FILE && input->kind == VALUE_ARRAY) {
+        add_files(rendering, form, field, sole->text, parts);
+    } else if (sole && !field->is_attachment && sole->filter.kind == FILTER_STYLE) {
+        add_styled(rendering->arena, field, &sole->filter, input, parts);
+    } else if (sole && !field->is_attachment && sole->filter.kind == FILTER_NONE) {
         bool is_map_item = input->kind == VALUE_OBJECT && field->item_key.length > 0;
         expand_input(rendering->arena, parts, is_map_item ? field->item_key : field->key, input);
-        return;
+    } else {
+        add_part(rendering, form, field, parts);
     }
-    Part part = {field->key, text_render(rendering, field->value, TEXT_PLAIN)};
-    if (part.content.length == 0 && field->value->has_conditional)
-        return;
-    if (field->is_attachment)
-        describe_attachment(rendering, form, field, &part);
-    LIST_PUSH(rendering->arena, parts, part);
 }
 
 static String encode_pairs(Arena *arena, const Parts *parts) {
@@ -85,43 +108,10 @@ static String encode_pairs(Arena *arena, const Parts *parts) {
     LIST_EACH (const Part, part, parts) {
         if (part != parts->items)
             buffer_add_byte(&out, '&');
-        percent_encode(&out, part->key, PERCENT_FORM_KEY);
+        percent_encode(&out, part->name, PERCENT_FORM_KEY);
         buffer_add_byte(&out, '=');
         percent_encode(&out, part->content, PERCENT_QUERY);
     }
-    return buffer_string(&out);
-}
-
-/* The same parts always get the same boundary, so that a request can be replayed byte for byte. */
-static String choose_boundary(Arena *arena, const Parts *parts) {
-    uint64_t hash = 0;
-    LIST_EACH (const Part, part, parts)
-        hash = hash * 31 + string_hash(part->content);
-    for (;; hash++) {
-        String boundary = string_format(arena, "aat-%016" PRIx64, hash);
-        bool clashes = false;
-        LIST_EACH (const Part, part, parts)
-            clashes = clashes || string_contains(part->content, boundary);
-        if (!clashes)
-            return boundary;
-    }
-}
-
-static String encode_parts(Arena *arena, const Parts *parts, String boundary) {
-    Buffer out = {.arena = arena};
-    LIST_EACH (const Part, part, parts) {
-        buffer_format(&out, "--%s\r\nContent-Disposition: form-data", boundary.bytes);
-        disposition_add_parameter(&out, "name", part->key);
-        if (part->filename.length > 0)
-            disposition_add_parameter(&out, "filename", part->filename);
-        if (part->content_type.length > 0)
-            buffer_add_text(&out, "\r\nContent-Type: ");
-        buffer_add(&out, part->content_type);
-        buffer_add_text(&out, "\r\n\r\n");
-        buffer_add(&out, part->content);
-        buffer_add_text(&out, "\r\n");
-    }
-    buffer_format(&out, "--%s--\r\n", boundary.bytes);
     return buffer_string(&out);
 }
 
@@ -133,7 +123,8 @@ String form_render(Rendering *rendering, const Form *form, String *content_type)
     *content_type = string_of(form_media_type(form));
     if (!form->is_multipart)
         return encode_pairs(arena, &parts);
-    String boundary = choose_boundary(arena, &parts);
-    *content_type = string_format(arena, "%s; boundary=%s", form_media_type(form), boundary.bytes);
-    return encode_parts(arena, &parts, boundary);
+    Multipart body = multipart_create(arena, parts);
+    *content_type =
+        string_format(arena, "%s; boundary=%s", form_media_type(form), body.boundary.bytes);
+    return multipart_write(arena, &body);
 }

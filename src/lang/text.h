@@ -3,11 +3,11 @@
 #define AAT_LANG_TEXT_H
 
 #include "base/map.h"
-#include "data/value.h"
+#include "lang/filter.h"
 
 typedef enum {
     TAG_LITERAL,
-    TAG_INPUT,       /* {{x}} */
+    TAG_INPUT,       /* {{x}}, or {{x|filter}} */
     TAG_ELEMENT,     /* {{.}}, or {{.f}} */
     TAG_INDEX,       /* {{@index}} */
     TAG_CONDITIONAL, /* {{?a|b}} */
@@ -22,6 +22,7 @@ struct Tag {
     String text;   /* the literal, the input, the element's field, or the block's key */
     NameList keys; /* the inputs that a block names */
     Tags content;  /* of a block */
+    Filter filter; /* of a placeholder */
 };
 
 typedef struct {

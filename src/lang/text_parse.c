@@ -74,11 +74,13 @@ static bool parse_placeholder(Parser *parser, String inner, Tag *tag) {
         return fail(parser, inner, "names no input");
     if (name.bytes[0] == '?' || name.bytes[0] == '#' || name.bytes[0] == '/')
         return fail(parser, inner, "is not a block: a block's tags contain no spaces");
+    Filter filter = filter_take(&name);
     *tag = (Tag){TAG_INPUT, name};
     if (string_is(name, "@index"))
         tag->kind = TAG_INDEX;
     else if (name.bytes[0] == '.')
         *tag = (Tag){TAG_ELEMENT, string_slice(name, 1, NOT_FOUND)};
+    tag->filter = filter;
     return tag->kind == TAG_INPUT || parser->iterations > 0 ||
            fail(parser, inner, "means something only inside a {{#list}} block");
 }

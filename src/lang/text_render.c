@@ -89,7 +89,27 @@ static void write_encoded(Writer *writer, const Value *value) {
     writer->value_start = 0;
 }
 
-static void write_value(Writer *writer, const Value *value) {
+static void write_filtered(Writer *writer, const Filter *filter, const Value *value) {
+    if (writer->mode == TEXT_JSON && writer->in_quotes) {
+        Buffer text = {.arena = writer->rendering->arena};
+        filter_write(&text, filter, PARAMETER_IN_HEADER, value);
+        json_write_escaped(&writer->out, buffer_string(&text), JSON_COMPACT);
+        return;
+    }
+    filter_write(&writer->out, filter,
+                 writer->mode == TEXT_URL    ? PARAMETER_IN_PATH
+                 : writer->mode == TEXT_FORM ? PARAMETER_IN_QUERY
+                                             : PARAMETER_IN_HEADER,
+                 value);
+    writer->pair_is_blank = false;
+    writer->value_start = 0;
+}
+
+static void write_value(Writer *writer, const Tag *tag, const Value *value) {
+    if (tag->filter.kind != FILTER_NONE) {
+        write_filtered(writer, &tag->filter, value);
+        return;
+    }
     if (writer->mode == TEXT_URL || writer->mode == TEXT_FORM) {
         write_encoded(writer, value);
         return;
@@ -179,10 +199,11 @@ static void write_iteration(Writer *writer, const Tag *tag) {
         writer->element = NULL;
 }
 
-static void write_element(Writer *writer, String field) {
+static void write_element(Writer *writer, const Tag *tag) {
+    String field = tag->text;
     const Value *value = field.length ? value_lookup(writer->element, field) : writer->element;
     if (value) {
-        write_value(writer, value);
+        write_value(writer, tag, value);
         return;
     }
     const char *name = string_printable(writer->rendering->arena, field);
@@ -190,13 +211,13 @@ static void write_element(Writer *writer, String field) {
                    writer->index, name);
 }
 
-static void write_input(Writer *writer, String name) {
+static void write_input(Writer *writer, const Tag *tag) {
     Rendering *rendering = writer->rendering;
-    const Value *value = value_lookup(rendering->inputs, name);
+    const Value *value = value_lookup(rendering->inputs, tag->text);
     if (value)
-        write_value(writer, value);
+        write_value(writer, tag, value);
     else
-        map_put(rendering->arena, &rendering->unresolved, name, NULL);
+        map_put(rendering->arena, &rendering->unresolved, tag->text, NULL);
 }
 
 static void write_tags(Writer *writer, const Tags *tags) {
@@ -208,13 +229,13 @@ static void write_tags(Writer *writer, const Tags *tags) {
             write_literal(writer, tag->text);
             break;
         case TAG_INPUT:
-            write_input(writer, tag->text);
+            write_input(writer, tag);
             break;
         case TAG_ELEMENT:
-            write_element(writer, tag->text);
+            write_element(writer, tag);
             break;
         case TAG_INDEX:
-            write_value(writer, value_unsigned(writer->rendering->arena, writer->index));
+            write_value(writer, tag, value_unsigned(writer->rendering->arena, writer->index));
             break;
         case TAG_CONDITIONAL:
             if (condition_holds(writer->rendering, tag))

@@ -10,7 +10,7 @@ static const char *const scope_words[] = {"", "reuse", "isolated", "shared", NUL
 #define FAMILY_WORD(NAME, name) #name,
 static const char *const family_words[] = {"", ALL_FAMILIES(FAMILY_WORD) "all", NULL};
 static const char *const place_words[] = {"body",   "query", "header", "path",
-                                          "cookie", "form",  "raw",    NULL};
+                                          "cookie", "form",  "raw", "xml", "filename", NULL};
 static const char *const op_words[] = {"remove", "set", "add", "cut", "copy", NULL};
 static const char *const sequence_words[] = {"",      "twice",         "at-once", "without",
                                              "after", "after-cleanup", NULL};
@@ -147,7 +147,9 @@ static Patch decode_patch(const Value *value, Error *error) {
         error_set(error, value->location, "a path patch names its segment by number");
         error_hint(error, "0 is the first segment, and -1 the last");
     }
-    if (patch.op == PATCH_CUT && patch.where != PATCH_RAW)
+    if (patch.where == PATCH_FILENAME && patch.op != PATCH_SET)
+        error_set(error, value->location, "a filename patch can only \"set\"");
+    else if (patch.op == PATCH_CUT && patch.where != PATCH_RAW)
         error_set(error, value->location, "only a raw patch can \"cut\"");
     else if (patch.op == PATCH_CUT && patch.value && value_as_integer(patch.value, -1) < 0)
         error_set(error, operand->location, "the value of a cut is a number of bytes");

@@ -138,11 +138,22 @@ String media_type_essence(String content_type) {
     return string_trim(string_slice(content_type, 0, string_find_byte(content_type, ';', 0)));
 }
 
+/* application/NAME, text/NAME, or anything that ends in +NAME. */
+static bool has_syntax(String content_type, const char *name) {
+    String type, subtype;
+    string_cut(media_type_essence(content_type), '/', &type, &subtype);
+    size_t plus = string_find_last_byte(subtype, '+');
+    return string_is_fold(string_slice(subtype, plus + 1, NOT_FOUND), name) &&
+           (plus != NOT_FOUND || string_is_fold(type, "application") ||
+            string_is_fold(type, "text"));
+}
+
 bool media_type_is_json(String content_type) {
-    String type = media_type_essence(content_type);
-    return string_is_fold(type, "application/json") || string_is_fold(type, "text/json") ||
-           (type.length > 5 &&
-            string_is_fold(string_slice(type, type.length - 5, NOT_FOUND), "+json"));
+    return has_syntax(content_type, "json");
+}
+
+bool media_type_is_xml(String content_type) {
+    return has_syntax(content_type, "xml");
 }
 
 bool media_type_is_form(String content_type) {

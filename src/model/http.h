@@ -80,8 +80,9 @@ bool http_is_token(String text);
 /* A Content-Type without its parameters and outer spaces. */
 String media_type_essence(String content_type);
 
-/* application/json, text/json or anything that ends in +json, in any case. */
+/* application/json, text/json or anything that ends in +json, in any case; and so for XML. */
 bool media_type_is_json(String content_type);
+bool media_type_is_xml(String content_type);
 bool media_type_is_form(String content_type);
 
 #endif

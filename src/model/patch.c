@@ -4,6 +4,9 @@
 #include "base/excerpt.h"
 #include "data/json.h"
 #include "data/json_patch.h"
+#include "model/multipart.h"
+#include "model/patch_xml.h"
+#include "model/sample_file.h"
 
 static String value_text_of(Arena *arena, const Patch *patch) {
     return value_to_text(arena, patch->value);
@@ -22,7 +25,7 @@ static bool fail_absent(const Patch *patch, Error *error) {
                       string_quote(error->arena, patch->path));
 }
 
-/* A query, form, cookie header or multipart body, as pieces that each have a name. */
+/* A query, form or cookie header, as pieces that each have a name. */
 typedef struct {
     String name, text;
 } Piece;
@@ -159,62 +162,53 @@ static bool patch_cookie(Arena *arena, Request *request, const Patch *patch, Err
     return true;
 }
 
-/* What follows `key` in a header's value, without its quotes. */
-static String header_parameter(String text, String key) {
-    size_t at = string_find(text, key, 0);
-    if (at == NOT_FOUND)
-        return STRING("");
-    String rest = string_slice(text, at + key.length, NOT_FOUND);
-    if (string_starts_with(rest, STRING("\"")))
-        return string_slice(rest, 1, string_find_byte(rest, '"', 1));
-    return string_trim(string_slice(rest, 0, string_find_byte(rest, ';', 0)));
+/* A part that is replaced keeps its headers, so a file stays a file. `old` may be NULL. */
+static Part patched_part(Arena *arena, const Part *old, const Patch *patch) {
+    String text = value_text_of(arena, patch);
+    Part part = old ? *old : (Part){.name = patch->path};
+    if (patch->where == PATCH_FORM) {
+        part.content = text;
+        return part;
+    }
+    part.head = (String){0};
+    part.filename = text.bytes ? text : STRING("");
+    if (old)
+        return part;
+    const FileType *type =
+        file_type_of_extension(string_slice(text, string_find_last_byte(text, '.') + 1, NOT_FOUND));
+    part.type = string_of(type ? type->media_type : "application/octet-stream");
+    part.content = type ? sample_file(arena, type, text) : text;
+    return part;
 }
 
-/* The new part for a patch. One that replaces a part keeps its headers, so a file stays a file. */
-static String multipart_part(Arena *arena, const Pieces *parts, const Patch *patch,
-                             String delimiter) {
-    Buffer part = {.arena = arena};
-    LIST_EACH (const Piece, old, parts) {
-        size_t blank = string_find(old->text, STRING("\r\n\r\n"), 0);
-        if (part.length == 0 && blank != NOT_FOUND && string_equal(old->name, patch->path))
-            buffer_add(&part, string_slice(old->text, 0, blank));
+static bool patch_multipart(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    const Header *type = headers_find(&request->headers, STRING("Content-Type"));
+    Multipart body;
+    if (!type || !multipart_parse(arena, type->value, request->body, &body))
+        return error_fail(error, "the body is not multipart, or has no boundary");
+    Parts parts = {0};
+    const Part *first = NULL;
+    LIST_EACH (const Part, part, &body.parts) {
+        bool is_named = string_equal(part->name, patch->path);
+        if (is_named && !first && patch->op == PATCH_SET)
+            LIST_PUSH(arena, &parts, patched_part(arena, part, patch));
+        else if (!is_named || patch->op == PATCH_ADD || patch->where == PATCH_FILENAME)
+            LIST_PUSH(arena, &parts, *part);
+        first = is_named && !first ? part : first;
     }
-    if (part.length == 0) {
-        buffer_add(&part, delimiter);
-        buffer_add_text(&part, "\r\nContent-Disposition: form-data; name=\"");
-        buffer_add(&part, string_replace(arena, patch->path, STRING("\""), STRING("%22")));
-        buffer_add_byte(&part, '"');
-    }
-    buffer_add_text(&part, "\r\n\r\n");
-    buffer_add(&part, value_text_of(arena, patch));
-    buffer_add_text(&part, "\r\n");
-    return buffer_string(&part);
-}
-
-static bool patch_multipart(Arena *arena, Request *request, const Patch *patch, String boundary,
-                            Error *error) {
-    String body = request->body, delimiter = string_concat(arena, STRING("--"), boundary);
-    size_t at = string_find(body, delimiter, 0);
-    if (boundary.length == 0 || at == NOT_FOUND)
-        return error_fail(error, "the multipart body has no boundary");
-    Pieces parts = {0};
-    for (size_t next; (next = string_find(body, delimiter, at + 1)) != NOT_FOUND; at = next) {
-        String text = string_slice(body, at, next);
-        Piece part = {header_parameter(text, STRING(" name=")), text};
-        LIST_PUSH(arena, &parts, part);
-    }
-    if (!edit_pieces(arena, &parts, patch, multipart_part(arena, &parts, patch, delimiter), error))
-        return false;
-    request->body =
-        string_concat(arena, join_pieces(arena, &parts, ""), string_slice(body, at, NOT_FOUND));
+    if (!first && patch->op == PATCH_REMOVE)
+        return fail_absent(patch, error);
+    if (!first || patch->op == PATCH_ADD)
+        LIST_PUSH(arena, &parts, patched_part(arena, first, patch));
+    body.parts = parts;
+    request->body = multipart_write(arena, &body);
     return true;
 }
 
 static bool patch_form(Arena *arena, Request *request, const Patch *patch, Error *error) {
     const Header *type = headers_find(&request->headers, STRING("Content-Type"));
     if (type && string_contains_fold(type->value, STRING("multipart/")))
-        return patch_multipart(arena, request, patch,
-                               header_parameter(type->value, STRING("boundary=")), error);
+        return patch_multipart(arena, request, patch, error);
     if (request->body.length == 0 && !type)
         headers_set(arena, &request->headers, STRING("Content-Type"),
                     STRING("application/x-www-form-urlencoded"));
@@ -270,6 +264,10 @@ static bool patch_apply(Arena *arena, Request *request, const Patch *patch, Erro
         return patch_cookie(arena, request, patch, error);
     case PATCH_FORM:
         return patch_form(arena, request, patch, error);
+    case PATCH_XML:
+        return patch_xml(arena, &request->body, patch, error);
+    case PATCH_FILENAME:
+        return patch_multipart(arena, request, patch, error);
     case PATCH_RAW:
         break;
     }

@@ -13,6 +13,10 @@ typedef enum {
     PATCH_COOKIE, /* a cookie's name */
     PATCH_FORM,   /* a field's decoded name, in a form-encoded or multipart body */
     PATCH_RAW,    /* nothing: it is the whole body */
+    PATCH_XML, /* as for a body, below the root: names of elements, indexes, and last an @attribute
+                */
+    PATCH_FILENAME, /* a multipart field, whose file gets the name. An absent one gets a sample file
+                     */
 } PatchPlace;
 
 typedef enum {

@@ -18,7 +18,9 @@ void record_set_body(Arena *arena, Value *message, String bytes, const Value *pa
         value_add(arena, message, "bodyBase64", value_string(arena, base64_encode(arena, bytes)));
         return;
     }
-    if (!parsed)
+    /* An XML body may have been read as a value too, but the record shows what was sent. */
+    if (!parsed || string_starts_with(string_trim(bytes), STRING("<")) ||
+        string_starts_with(bytes, STRING("\xEF\xBB\xBF<")))
         parsed = json_parse(arena, bytes, NULL);
     value_add(arena, message, "body", parsed ? parsed : value_string(arena, bytes));
     if (parsed && keep_layout && !encodes_to(arena, parsed, bytes))

@@ -2,7 +2,7 @@
 
 #include "openapi/check_events.h"
 #include "openapi/codec/request_reader.h"
-#include "openapi/model/state.h"
+#include "openapi/codec/text_tree.h"
 
 static void add_violation(Arena *arena, Validation *validation, const char *path,
                           const char *message) {
@@ -124,6 +124,7 @@ typedef struct {
     const Value *parsed;
     SchemaDirection direction;
     bool is_sample;
+    bool reads_xml;
 } Body;
 
 static void refuse_media_type(Arena *arena, const OpenApiContent *content, Validation *validation) {
@@ -144,7 +145,9 @@ static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, St
         skip(validation, text_format(arena, "the body is nested past %d levels", NESTING_LIMIT));
     else
         add_violation(arena, validation, "body",
-                      kind == MEDIA_JSON ? "is not valid JSON" : "is not a valid multipart body");
+                      kind == MEDIA_JSON  ? "is not valid JSON"
+                      : kind == MEDIA_XML ? "is not valid XML"
+                                          : "is not a valid multipart body");
 }
 
 static bool validate_body(Arena *arena, const Body *body, String type, const Schema *schema,
@@ -188,11 +191,13 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
         return false;
     }
     MediaKind kind = type.length ? media_kind_of(type) : media->kind;
-    if (kind == MEDIA_OTHER || describes_bytes(media->schema)) {
+    bool is_unchecked_xml = kind == MEDIA_XML && !(body->reads_xml && text_tree_is_structured(media->schema));
+    if (kind == MEDIA_OTHER || is_unchecked_xml || describes_bytes(media->schema)) {
         skip(validation, "the body is neither JSON nor a form");
         return false;
     }
-    if (kind != MEDIA_JSON && !(schema_view(media->schema)->types & SCHEMA_OBJECT)) {
+    if (kind != MEDIA_JSON && kind != MEDIA_XML &&
+        !(schema_view(media->schema)->types & SCHEMA_OBJECT)) {
         skip(validation, "the schema of the form is not an object");
         return false;
     }
@@ -210,7 +215,7 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
 }
 
 static void check_request_body(Arena *arena, const OpenApiOperation *operation,
-                               const Request *request, Validation *validation) {
+                               const Request *request, bool reads_xml, Validation *validation) {
     if (!operation->body.count || (!request->body.length && !operation->body_required))
         return;
     /* A form with no fields is an empty body, and then its required fields are what is missing. */
@@ -218,13 +223,12 @@ static void check_request_body(Arena *arena, const OpenApiOperation *operation,
         add_violation(arena, validation, "body", "is required");
         return;
     }
-    check_body(arena,
-               &(Body){&operation->body, &request->headers, request->body, NULL, SCHEMA_IN_REQUEST},
-               validation);
+    check_body(arena, &(Body){.content = &operation->body, .headers = &request->headers, .bytes = request->body,
+        .direction = SCHEMA_IN_REQUEST, .reads_xml = reads_xml}, validation);
 }
 
-Validation openapi_check_request(Arena *arena, const OpenApiOperation *operation,
-                                 const Request *request) {
+static Validation check_request(Arena *arena, const OpenApiOperation *operation,
+                                const Request *request, bool reads_xml) {
     Validation validation = {0};
     if (operation->defect)
         return (Validation){.skip_reason = disabled_reason(arena, operation)};
@@ -235,16 +239,29 @@ Validation openapi_check_request(Arena *arena, const OpenApiOperation *operation
         LIST_EACH (Violation, violation, &validation.violations)
             violation->kind = VIOLATION_OF_PARAMETER;
     }
-    check_request_body(arena, operation, request, &validation);
+    check_request_body(arena, operation, request, reads_xml, &validation);
     return validation;
+}
+
+Validation openapi_check_request(Arena *arena, const OpenApiOperation *operation,
+                                 const Request *request) {
+    return check_request(arena, operation, request, false);
+}
+
+Validation openapi_check_case(Arena *arena, const OpenApiOperation *operation,
+                              const Request *request) {
+    return check_request(arena, operation, request, true);
 }
 
 bool openapi_request_changes_route(Arena *arena, const OpenApiOperation *operation,
                                    const Request *request) {
     RequestReader reader = request_reader_create(arena, operation, request);
-    LIST_EACH (const TextPair, segment, &reader.path)
-        if (is_dot_or_empty(segment->value) || string_contains(segment->value, STRING("/")))
+    LIST_EACH (const OpenApiParameter, parameter, &operation->parameters) {
+        const String *text = request_reader_segment(&reader, parameter->name);
+        if (parameter->location == PARAMETER_IN_PATH && text &&
+            !openapi_keeps_route(parameter, *text))
             return true;
+    }
     return false;
 }
 

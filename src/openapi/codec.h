@@ -3,23 +3,28 @@
 #ifndef AAT_OPENAPI_CODEC_H
 #define AAT_OPENAPI_CODEC_H
 
+#include "data/xml.h"
 #include "model/http.h"
+#include "model/sample_file.h"
 #include "openapi/openapi.h"
 
-/* A name and a value, neither percent-encoded. */
-typedef struct {
-    String name, value;
-} TextPair;
+static inline Styling openapi_styling(const OpenApiParameter *parameter) {
+    return (Styling){.name = string_of(parameter->name),
+                     .location = parameter->location,
+                     .style = parameter->style,
+                     .explode = parameter->explode};
+}
 
-typedef LIST(TextPair) TextPairs;
+/* See style_pairs and style_write. */
+static inline TextPairs openapi_encode_pairs(Arena *arena, const OpenApiParameter *parameter,
+                                             const Value *value) {
+    return style_pairs(arena, openapi_styling(parameter), value);
+}
 
-/* For a query, cookie or form parameter: [1, 2] gives id=1 and id=2, or id=1,2 and so on. */
-TextPairs openapi_encode_pairs(Arena *arena, const OpenApiParameter *parameter, const Value *value);
-
-/* What goes on the wire: for a path the percent-encoded text that replaces {name}; for a header its
- * value; for a query or form the encoded pairs joined by `&`; for a cookie, joined by `; `. */
-String openapi_encode_parameter(Arena *arena, const OpenApiParameter *parameter,
-                                const Value *value);
+static inline String openapi_encode_parameter(Arena *arena, const OpenApiParameter *parameter,
+                                              const Value *value) {
+    return style_write(arena, openapi_styling(parameter), value);
+}
 
 /* How one top-level field of a form or multipart body is written. */
 OpenApiParameter openapi_form_field(Arena *arena, const OpenApiMedia *media, String name);
@@ -27,17 +32,33 @@ OpenApiParameter openapi_form_field(Arena *arena, const OpenApiMedia *media, Str
 /* A Content-Type that `media` covers: its own, unless that is a range or malformed. */
 String openapi_media_type(const OpenApiMedia *media);
 
-/* The body and the Content-Type to send it with. For MEDIA_OTHER, the value's text. */
-String openapi_encode_body(Arena *arena, const OpenApiMedia *media, const Value *value,
-                           String *content_type);
+/* The same for a multipart field; empty if it declares none. */
+String openapi_part_type(const OpenApiParameter *field);
+
+typedef struct {
+    const FileType *file; /* NULL if it takes no file */
+    String type;          /* the Content-Type to send that with */
+} Upload;
+
+/* What to upload to a multipart field, or to a whole body, which is given as a field named "". It
+ * goes by the declared types, then by what the field and the operation are called. */
+Upload openapi_upload(Arena *arena, const OpenApiOperation *operation,
+                      const OpenApiParameter *field);
+
+/* The root is called `name` unless the schema has one. XML cannot say null, so that is left out. */
+const XmlElement *openapi_encode_xml(Arena *arena, const Schema *schema, String name,
+                                     const Value *value);
+
+/* Prefixes are ignored, and what the schema does not describe is kept under its own name. */
+const Value *openapi_decode_xml(Arena *arena, const Schema *schema, const XmlElement *element);
 
 /* The value that a server would read from the request, typed by the schema where the text allows
  * it and otherwise left a string. NULL if the parameter is absent. */
 const Value *openapi_decode_parameter(Arena *arena, const OpenApiOperation *operation,
                                       const OpenApiParameter *parameter, const Request *request);
 
-/* The same for a JSON, form or multipart body. NULL, with the reason in `error`, if it is malformed
- * or of another kind. */
+/* The same for a JSON, form, multipart or XML body. NULL, with the reason in `error`, if it is
+ * malformed or of another kind. */
 const Value *openapi_decode_body(Arena *arena, const OpenApiMedia *media, String content_type,
                                  String body, Error *error);
 

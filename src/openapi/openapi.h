@@ -6,29 +6,10 @@
 #ifndef AAT_OPENAPI_OPENAPI_H
 #define AAT_OPENAPI_OPENAPI_H
 
+#include "model/style.h"
 #include "openapi/schema.h"
 
 #define OPENAPI_SIZE_LIMIT ((size_t)128 * 1024 * 1024)
-
-typedef enum {
-    PARAMETER_IN_PATH,
-    PARAMETER_IN_QUERY,
-    PARAMETER_IN_HEADER,
-    PARAMETER_IN_COOKIE,
-    PARAMETER_IN_FORM, /* a field of a form or multipart body; see openapi_form_field */
-} ParameterLocation;
-
-typedef enum {
-    PARAMETER_STYLE_SIMPLE,
-    PARAMETER_STYLE_LABEL,
-    PARAMETER_STYLE_MATRIX,
-    PARAMETER_STYLE_FORM,
-    PARAMETER_STYLE_SPACE_DELIMITED,
-    PARAMETER_STYLE_PIPE_DELIMITED,
-    PARAMETER_STYLE_TAB_DELIMITED,
-    PARAMETER_STYLE_DEEP_OBJECT,
-    PARAMETER_STYLE_JSON, /* declared with a JSON `content` */
-} ParameterStyle;
 
 typedef struct {
     const char *name;
@@ -38,11 +19,19 @@ typedef struct {
     const Schema *schema;  /* NULL for anything */
     const Value *examples; /* an array, or NULL; the schema may have more */
     String description;
+
+    /* For a path parameter whose value holds slashes: its segments, each a word, `*` for any one or
+     * `**` for all the rest. Else NULL. */
+    const char *segments;
+
+    /* For a form field: whether its style is declared; and its media types as written, or NULL. */
+    bool has_style;
+    const char *content_type;
 } OpenApiParameter;
 
 typedef LIST(OpenApiParameter) OpenApiParameters;
 
-typedef enum { MEDIA_JSON, MEDIA_FORM, MEDIA_MULTIPART, MEDIA_OTHER } MediaKind;
+typedef enum { MEDIA_JSON, MEDIA_FORM, MEDIA_MULTIPART, MEDIA_XML, MEDIA_OTHER } MediaKind;
 
 /* A body in one media type. Swagger's `body` and `formData` parameters become these. */
 typedef struct {
@@ -50,7 +39,7 @@ typedef struct {
     MediaKind kind;
     const Schema *schema;        /* NULL for anything */
     const Value *examples;       /* an array, or NULL; the schema may have more */
-    OpenApiParameters encodings; /* the form fields that declare a style */
+    OpenApiParameters encodings; /* the form fields that declare a style or a type */
     const Schema *item_schema;   /* of each event of a stream, or NULL */
 } OpenApiMedia;
 
@@ -111,7 +100,7 @@ typedef struct {
      * checks answer "not validated". */
     const char *defect;
 
-    const char *path;      /* the entry's, less any ?query or #fragment that was written into it */
+    const char *path; /* the entry's, less any ?query, #fragment or router's marks in its braces */
     const char *base_path; /* the path of its first server, without a final slash; may be "" */
 
     /* The path item's too. Every {name} of the path has one. Accept, Content-Type,
@@ -127,6 +116,8 @@ typedef struct {
     bool needs_credentials;            /* there are requirements, and none is empty */
 
     const struct OpenApi *spec; /* NULL with a defect */
+
+    const char *accept; /* what an Accept parameter offers, "" if nothing; NULL if it has none */
 } OpenApiOperation;
 
 typedef struct OpenApi {
@@ -186,14 +177,16 @@ const OpenApiMedia *openapi_media(const OpenApiContent *content, String content_
 /* The measure behind that choice: higher is better, and 0 is not at all. */
 int openapi_media_coverage(const OpenApiMedia *media, String content_type);
 
-/* The entry to send or read: JSON, else form, else multipart, else the first. */
+/* The entry to send or read: JSON, else form, else multipart, else XML, else the first. */
 const OpenApiMedia *openapi_preferred_media(const OpenApiContent *content);
 
 /* The JSON schema of the first 2xx response that has one; of the default if no 2xx is listed. */
 const Schema *openapi_success_schema(const OpenApiOperation *operation);
 
-/* "path", "query", "header", "cookie" or "form"; and the style as OpenAPI spells it. */
-const char *parameter_location_name(ParameterLocation location);
-const char *parameter_style_name(ParameterStyle style);
+MediaKind media_kind_of(String content_type);
+
+/* Whether a path parameter's decoded value leads nowhere but to its own operation: it has the
+ * segments that are declared, and none is empty, `.` or `..`. */
+bool openapi_keeps_route(const OpenApiParameter *parameter, String value);
 
 #endif

@@ -123,6 +123,9 @@ bool schema_property_is_required(const SchemaProperty *property, SchemaDirection
 const Schema *schema_of_member(const SchemaView *view, String name);
 const Schema *schema_of_item(const SchemaView *view, size_t index);
 
+/* A schema that allows that one string, if `schema` does; else `schema`, which must not be NULL. */
+const Schema *schema_only(const Schema *schema, String text);
+
 /* The schema as its document wrote it; NULL for one made by merging. */
 const Value *schema_source(const Schema *schema);
 

@@ -15,7 +15,7 @@ typedef struct {
 
 static Names names_of(Arena *arena, const Operation *operation) {
     const OpenApiEntry *entry = operation->declared->entry;
-    String path = string_of(operation->declared->path), first, rest;
+    String path = string_of(operation->route), first, rest;
     string_cut(string_trim(entry->summary), ' ', &first, &rest);
     Names names = {.segment = "",
                    .id = words_of(arena, string_of(entry->id)),
@@ -80,6 +80,12 @@ static bool posts_to_collection(const Operation *operation, const Names *names) 
            (answers_with_id(operation) || !words_use(names->segment, ACTION_VERBS));
 }
 
+/* A body that nothing describes is only there in case the server wants one. */
+static bool takes_values(const Operation *operation) {
+    const RequestField *first = operation->values.count > 0 ? operation->values.items[0] : NULL;
+    return first && (first->depth > 0 || first->required);
+}
+
 static void classify_post(Operation *operation, const Names *names) {
     bool overwrites = any_name_uses(names, OVERWRITE_VERBS " " DELETE_VERBS) &&
                       !any_name_uses(names, CREATE_VERBS);
@@ -104,7 +110,7 @@ static void classify_post(Operation *operation, const Names *names) {
         /* Inside a resource of the run's own, a wrong guess costs nothing. */
         bool is_inside = operation->keys.count > 0;
         operation->surely_creates =
-            (operation->values.count > 0 &&
+            (takes_values(operation) &&
              (is_inside ? names->is_plural : operation->at_path && !operation->is_nested)) ||
             (is_inside && names->answers_created);
         operation->effect = operation->surely_creates ? EFFECT_CREATE : EFFECT_CHANGE;

@@ -3,17 +3,9 @@
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
+#include "operation/tree.h"
 
-/* Past OPTIONAL_LIMIT fields only the required ones are added. */
-enum { NESTING = 6, OPTIONAL_DEPTH = 3, OPTIONAL_LIMIT = 200, FIELD_LIMIT = 600, BRANCH_LIMIT = 4 };
-enum { OPENING_LENGTH = 30 };
-
-typedef struct {
-    Arena *arena;
-    Operation *operation;
-    NameList inputs;
-    size_t count;
-} Outliner;
+enum { ENVELOPE_LIMIT = 6, OPENING_LENGTH = 30 };
 
 static const char *shape_of(Arena *arena, String path) {
     Buffer out = {.arena = arena};
@@ -74,7 +66,7 @@ static bool is_envelope(Arena *arena, const SchemaProperty *property, const char
 }
 
 static const Schema *unwrap(Arena *arena, const Schema *schema, const char *noun) {
-    for (size_t level = 0; schema && level < NESTING; level++) {
+    for (size_t level = 0; schema && level < ENVELOPE_LIMIT; level++) {
         const SchemaView *view = schema_view(schema);
         const Schema *inner = view->type == SCHEMA_ARRAY ? view->items : NULL;
         LIST_EACH (const SchemaProperty, property, &view->properties)
@@ -85,26 +77,6 @@ static const Schema *unwrap(Arena *arena, const Schema *schema, const char *noun
         schema = inner;
     }
     return schema;
-}
-
-static FieldKind kind_of(const Outliner *outliner, const RequestField *field, size_t level) {
-    const SchemaView *view = schema_view(field->schema);
-    const OpenApiParameter *parameter = field->parameter;
-    bool is_whole = parameter ? parameter->location != PARAMETER_IN_QUERY ||
-                                    parameter->style == PARAMETER_STYLE_JSON
-                              : outliner->operation->media->kind == MEDIA_OTHER;
-    if (is_whole || level >= NESTING || outliner->count >= FIELD_LIMIT || view->enumeration)
-        return FIELD_VALUE;
-    if (view->branches.count > 0)
-        return FIELD_CHOICE;
-    if (view->type == SCHEMA_ARRAY && view->item_count.min <= 1 && view->item_count.max > 0 &&
-        view->prefix_items.count == 0)
-        return FIELD_ARRAY;
-    bool is_empty_body = level == 0 && !parameter && !view->additional &&
-                         view->property_count.min == 0 &&
-                         (view->type == SCHEMA_OBJECT || view->type == SCHEMA_ANY_TYPE) &&
-                         value_count(field->examples) == 0;
-    return view->properties.count > 0 || is_empty_body ? FIELD_OBJECT : FIELD_VALUE;
 }
 
 /* The words of the property that holds the field's own, or "". */
@@ -120,7 +92,8 @@ static void find_noun(Arena *arena, const Operation *operation, RequestField *fi
     const char *last = words_last(field->words), *rest = words_but_last(arena, field->words);
     bool is_header = field->parameter && field->parameter->location >= PARAMETER_IN_HEADER;
     bool may_refer = view->type & (SCHEMA_STRING | SCHEMA_INTEGER | SCHEMA_NUMBER) &&
-                     !view->enumeration && field->depth > 0 && !words_use(field->words, "new");
+                     !view->enumeration && !field->upload.file && field->depth > 0 &&
+                     !words_use(field->words, "new");
     field->noun = "";
     if (!may_refer || (is_header && !words_mean_id(last)))
         return;
@@ -142,8 +115,7 @@ static bool is_plain_name(String name) {
 }
 
 /* A bare `id` is named after its kind, because cleanup and readback find inputs by name. */
-static void name_input(Outliner *outliner, RequestField *field) {
-    Arena *arena = outliner->arena;
+static void name_input(Arena *arena, NameList *inputs, RequestField *field) {
     bool is_bare = text_equal(field->words, "id") || (field->key && !strchr(field->words, ' ') &&
                                                       words_use(field->words, "name key"));
     const char *qualified =
@@ -151,114 +123,11 @@ static void name_input(Outliner *outliner, RequestField *field) {
     const char *name = !is_bare && is_plain_name(field->name)
                            ? string_to_text(arena, field->name)
                            : words_to_camel_case(arena, is_bare ? qualified : field->words);
-    if (names_contain(&outliner->inputs, name))
+    if (names_contain(inputs, name))
         name = words_to_camel_case(arena, qualified);
     field->input = *name ? name : (name = "value");
-    for (size_t n = 2; !names_add_unique(arena, &outliner->inputs, field->input); n++)
+    for (size_t n = 2; !names_add_unique(arena, inputs, field->input); n++)
         field->input = text_format(arena, "%s%zu", name, n);
-}
-
-static RequestField *child_of(Arena *arena, const RequestField *parent, const Schema *schema,
-                              const String *name) {
-    RequestField *child = ARENA_NEW(arena, RequestField);
-    Value *examples = value_array(arena);
-    VALUE_EACH_ITEM (example, parent->examples) {
-        const Value *part = name                          ? value_lookup(example, *name)
-                            : parent->kind == FIELD_ARRAY ? value_at(example, 0)
-                                                          : example;
-        if (part)
-            value_push(arena, examples, part);
-    }
-    *child = (RequestField){.parameter = parent->parameter,
-                            .parent = parent,
-                            .depth = parent->depth + (name != NULL),
-                            .name = name ? *name : parent->name,
-                            .schema = schema,
-                            .examples = examples,
-                            .required = true};
-    return child;
-}
-
-static const RequestField *expand(Outliner *outliner, RequestField *field, size_t level);
-
-static void add_child(Outliner *outliner, RequestField *field, RequestField *child, size_t level) {
-    const RequestField *expanded = expand(outliner, child, level + 1);
-    LIST_PUSH(outliner->arena, &field->children, expanded);
-}
-
-static void add_properties(Outliner *outliner, RequestField *field, size_t level) {
-    const SchemaView *view = schema_view(field->schema);
-    const SchemaView *choice = schema_view(field->parent ? field->parent->schema : NULL);
-    LIST_EACH (const SchemaProperty, property, &view->properties) {
-        bool tells_branch = choice->discriminator && view->discriminator_value.length > 0 &&
-                            string_equal(choice->discriminator->property, property->name);
-        bool required = tells_branch || schema_property_is_required(property, SCHEMA_IN_REQUEST);
-        bool has_room = field->depth == 0 ||
-                        (field->depth < OPTIONAL_DEPTH && outliner->count < OPTIONAL_LIMIT);
-        if (!schema_property_travels(property, SCHEMA_IN_REQUEST) || !(required || has_room))
-            continue;
-        RequestField *child = child_of(outliner->arena, field, property->schema, &property->name);
-        child->required = required;
-        if (tells_branch) {
-            Value *only = value_array(outliner->arena);
-            value_push(outliner->arena, only,
-                       value_string(outliner->arena, view->discriminator_value));
-            child->examples = only;
-        }
-        add_child(outliner, field, child, level);
-    }
-}
-
-static const RequestField *expand(Outliner *outliner, RequestField *field, size_t level) {
-    Arena *arena = outliner->arena;
-    const SchemaView *view = schema_view(field->schema);
-    Value *examples = value_array(arena);
-    VALUE_EACH_ITEM (example, field->examples)
-        value_push(arena, examples, example);
-    VALUE_EACH_ITEM (example, view->examples)
-        value_push(arena, examples, example);
-    field->examples = examples;
-    field->words = words_of(arena, field->name);
-    field->kind = kind_of(outliner, field, level);
-    outliner->count++;
-    switch (field->kind) {
-    case FIELD_VALUE:
-        find_noun(arena, outliner->operation, field);
-        if (field->key && (!*field->noun || !*words_without(arena, field->words, ID_WORDS)))
-            field->noun = view->enumeration ? "" : field->path_noun;
-        name_input(outliner, field);
-        LIST_PUSH(arena, &outliner->operation->values, field);
-        break;
-    case FIELD_OBJECT:
-        add_properties(outliner, field, level);
-        break;
-    case FIELD_ARRAY:
-        add_child(outliner, field, child_of(arena, field, view->items, NULL), level);
-        break;
-    case FIELD_CHOICE:
-        for (size_t i = 0; i < view->branches.count && i < BRANCH_LIMIT; i++)
-            add_child(outliner, field, child_of(arena, field, view->branches.items[i], NULL),
-                      level);
-        break;
-    }
-    return field;
-}
-
-static RequestField *parameter_field(Arena *arena, const OpenApiParameter *parameter) {
-    RequestField *field = ARENA_NEW(arena, RequestField);
-    *field =
-        (RequestField){.parameter = parameter,
-                       .depth = 1,
-                       .name = string_of(parameter->name),
-                       .schema = parameter->schema,
-                       .examples = parameter->examples,
-                       .required = parameter->required || parameter->location == PARAMETER_IN_PATH};
-    return field;
-}
-
-static void add_root(Outliner *outliner, RequestField *field) {
-    const RequestField *expanded = expand(outliner, field, 0);
-    LIST_PUSH(outliner->arena, &outliner->operation->roots, expanded);
 }
 
 /* `at` is where the parameter's braces stand in the shape. */
@@ -285,52 +154,78 @@ static void skip_selector(Arena *arena, String lead, RequestField *field) {
         field->collection = string_to_text(arena, string_slice(collection, 0, slash));
 }
 
-static void add_keys(Outliner *outliner) {
-    Arena *arena = outliner->arena;
-    Operation *operation = outliner->operation;
-    String path = string_of(operation->declared->path), rest = path,
-           shape = string_of(operation->shape);
+/* The last wildcard of a key's form gets its name, and the others get none. */
+static void add_form(Buffer *out, const char *form, String name) {
+    const char *last = strrchr(form, '*');
+    for (const char *at = form; *at; at++) {
+        if (*at != '*')
+            buffer_add_byte(out, *at);
+        else if (at[1] != '*')
+            buffer_format(out, "{%s}", at == last ? string_to_text(out->arena, name) : "");
+    }
+}
+
+static const char *route_of(Arena *arena, const OpenApiOperation *declared) {
+    Buffer out = {.arena = arena};
+    String rest = string_of(declared->path), before, inside, name;
+    while (string_cut(rest, '{', &before, &inside) && string_cut(inside, '}', &name, &inside)) {
+        const OpenApiParameter *key = openapi_parameter(declared, PARAMETER_IN_PATH, name);
+        buffer_add(&out, before);
+        add_form(&out, key && key->segments && strchr(key->segments, '*') ? key->segments : "*",
+                 name);
+        rest = inside;
+    }
+    buffer_add(&out, rest);
+    return buffer_text(&out);
+}
+
+/* The keys are the first roots, in the order of the path. */
+static void add_keys(Arena *arena, Operation *operation) {
+    String path = string_of(operation->route), rest = path, shape = string_of(operation->shape);
     size_t at = 0;
     for (String name; string_cut(rest, '{', &name, &rest) && string_cut(rest, '}', &name, &rest);) {
-        const OpenApiParameter *parameter =
-            openapi_parameter(operation->declared, PARAMETER_IN_PATH, name);
         at = string_find(shape, STRING("{}"), at + 1);
-        if (!parameter || at == NOT_FOUND)
+        if (at == NOT_FOUND || operation->keys.count == operation->roots.count)
             return;
-        RequestField *field = parameter_field(arena, parameter);
+        RequestField *field = (RequestField *)operation->roots.items[operation->keys.count];
+        if (!field->parameter || field->parameter->location != PARAMETER_IN_PATH ||
+            !string_equal(field->name, name))
+            continue;
         place_key(arena, shape, at, field);
         String lead = string_slice(path, 0, (size_t)(name.bytes - path.bytes));
         field->path_noun = noun_of(arena, lead);
         skip_selector(arena, lead, field);
-        add_root(outliner, field);
         LIST_PUSH(arena, &operation->keys, field);
     }
 }
 
-static void add_body(Outliner *outliner) {
-    Operation *operation = outliner->operation;
-    const OpenApiOperation *declared = operation->declared;
-    if (!declared->body_required && operation_has_method(operation, "GET"))
-        return;
-    operation->media = openapi_preferred_media(&declared->body);
-    if (!operation->media)
-        return;
-    RequestField *field = ARENA_NEW(outliner->arena, RequestField);
-    *field = (RequestField){.name = STRING("body"),
-                            .schema = operation->media->schema,
-                            .examples = operation->media->examples,
-                            .required = true};
-    add_root(outliner, field);
+/* A key that spells out its collection, as racks/7 does, is of that kind whatever it is called. */
+static bool is_named_by_path(Arena *arena, const RequestField *key) {
+    const char *form = key->parameter->segments;
+    return (form && strchr(form, '/')) || !*key->noun ||
+           !*words_without(arena, key->words, ID_WORDS);
+}
+
+static void name_values(Arena *arena, const Operation *operation) {
+    NameList inputs = {0};
+    LIST_EACH (const RequestField *const, each, &operation->values) {
+        RequestField *field = (RequestField *)*each;
+        find_noun(arena, operation, field);
+        if (field->key && is_named_by_path(arena, field))
+            field->noun = schema_view(field->schema)->enumeration ? "" : field->path_noun;
+        name_input(arena, &inputs, field);
+    }
 }
 
 void operation_outline(Arena *arena, Operation *operation) {
     const OpenApiOperation *declared = operation->declared;
-    operation->shape = shape_of(arena, string_of(declared->path));
+    operation->route = route_of(arena, declared);
+    operation->shape = shape_of(arena, string_of(operation->route));
     operation->segment = operation->shape;
     for (const char *at = operation->shape; *at; at++)
         if (*at == '/' || *at == '}')
             operation->segment = at + 1;
-    operation->noun = noun_of(arena, string_of(declared->path));
+    operation->noun = noun_of(arena, string_of(operation->route));
     operation->answer = unwrap(arena, openapi_success_schema(declared), operation->noun);
     operation->answer_noun =
         words_without(arena, words_of(arena, string_of(schema_view(operation->answer)->name)),
@@ -339,12 +234,9 @@ void operation_outline(Arena *arena, Operation *operation) {
     LIST_EACH (const SchemaProperty, property, &schema_view(operation->answer)->properties)
         LIST_PUSH(arena, &operation->answer_fields, words_of(arena, property->name));
 
-    Outliner outliner = {arena, operation};
-    add_keys(&outliner);
-    LIST_EACH (const OpenApiParameter, parameter, &declared->parameters)
-        if (parameter->location != PARAMETER_IN_PATH)
-            add_root(&outliner, parameter_field(arena, parameter));
-    add_body(&outliner);
+    operation_grow_tree(arena, operation, TREE_DEEP);
+    add_keys(arena, operation);
+    name_values(arena, operation);
 }
 
 void operation_set_subject(Operation *operation, const RequestField *field) {
@@ -378,11 +270,11 @@ static void mark_switch(const Operation *operation, RequestField *field) {
     bool is_flag = view->type == SCHEMA_BOOLEAN;
     bool is_put_to_name = operation_ends_in_key(operation) && operation_may_make(operation) &&
                           text_equal(operation->keys.items[0]->item, operation->shape);
-    bool is_unlimited = operation->effect == EFFECT_CREATE ? operation->keys.count == 0 || is_put_to_name
-                                                           : is_put_to_name && field->parameter;
+    bool is_unlimited = operation->effect == EFFECT_CREATE
+                            ? operation->keys.count == 0 || is_put_to_name
+                            : is_put_to_name && field->parameter;
     field->widens = is_flag && words_mean_widening(field->words);
-    field->may_widen = is_unlimited && !field->required &&
-                       field->depth == 1 &&
+    field->may_widen = is_unlimited && !field->required && field->depth == 1 &&
                        (is_flag || (view->enumeration && words_use(field->words, MODE_WORDS)));
 }
 
@@ -393,7 +285,7 @@ void operation_mark_fields(Arena *arena, Operation *operation, const Map *kinds,
         if (picked && operation->effect == EFFECT_CREATE && text_equal(picked, operation->noun))
             picked = NULL;
         field->noun = picked && !field->is_id ? picked : field->noun;
-const char *kind = words_without(arena, field->noun, ROLE_WORDS);
+        const char *kind = words_without(arena, field->noun, ROLE_WORDS);
         /* otherId is another of its own kind. */
         if (field->is_id && !*kind)
             kind = field->noun = operation->subject && *operation->subject->noun
@@ -402,8 +294,7 @@ const char *kind = words_without(arena, field->noun, ROLE_WORDS);
         field->names_kind =
             *field->noun && (words_mean_person(kind) || text_equal(field->noun, "parent") ||
                              (*kind && map_get_text(kinds, kind)));
-        field->is_reference = field->is_id || field->is_subject ||
-                              picked ||
+        field->is_reference = field->is_id || field->is_subject || picked ||
                               is_numbered_reference(field) ||
                               (!field->parameter && is_described_as_id(arena, field)) ||
                               (field->key && !schema_view(field->schema)->enumeration);

@@ -1,18 +1,19 @@
-/* fields.h: takes an operation's request apart. For catalog.c and effect.c. */
+/* fields.h: says what the fields of an operation's request mean. For catalog.c and effect.c. */
 #ifndef AAT_OPERATION_FIELDS_H
 #define AAT_OPERATION_FIELDS_H
 
 #include "operation/operation.h"
 
-/* Fills `shape`, `segment`, `noun`, the answer and the fields of an operation that has its
- * operation. The fields are bounded in depth and number, whatever the schemas. */
+/* Fills `shape`, `segment`, `noun`, the answer and the fields of an operation that has
+ * `declared`. */
 void operation_outline(Arena *arena, Operation *operation);
 
 /* Marks one of its fields as naming the resource that it is about. The first is its `subject`. */
 void operation_set_subject(Operation *operation, const RequestField *field);
 
 /* Sets `is_reference`, `names_kind`, `widens` and `may_widen`, once the subject is known. The keys
- * of `kinds` are the nouns that the API has, and `keys` maps the words of a key to the noun that it picks. */
+ * of `kinds` are the nouns that the API has, and `keys` maps the words of a key to the noun that it
+ * picks. */
 void operation_mark_fields(Arena *arena, Operation *operation, const Map *kinds, const Map *keys);
 
 /* Whether that value turns a switch on, or picks another mode than the default. */

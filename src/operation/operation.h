@@ -4,7 +4,7 @@
 #ifndef AAT_OPERATION_OPERATION_H
 #define AAT_OPERATION_OPERATION_H
 
-#include "openapi/openapi.h"
+#include "openapi/codec.h"
 
 typedef enum {
     FIELD_VALUE,  /* one input: a scalar, or a container that is not taken apart */
@@ -40,6 +40,9 @@ struct RequestField {
     bool widens;       /* a switch whose name says that it takes a write beyond its subject */
     bool may_widen;    /* any other switch or mode of a write that no subject limits */
 
+    Upload upload; /* if it takes a file: its value is then the text that the file carries */
+    bool is_loose; /* `schema` is only one of several that the body's alternatives give it */
+
     /* For a path parameter; else NULL. The first two are shapes. */
     const char *collection; /* the path before its run of parameters */
     const char *item;       /* and through that run */
@@ -74,7 +77,10 @@ struct Operation {
     const char *name;
     size_t index; /* in the catalog */
 
-    /* The path with singular words and empty braces, such as /repo/{}/{}/issue. */
+    /* Its path, with the form of a key that holds slashes written out: /v1/racks/{name}. */
+    const char *route;
+
+    /* The route with singular words and empty braces, such as /repo/{}/{}/issue. */
     const char *shape;
     const char *segment;     /* the words after its last parameter or slash; may be "" */
     const char *noun;        /* what it works on, by its path */
@@ -83,7 +89,9 @@ struct Operation {
 
     NameList answer_fields; /* the words of each of its properties */
 
-    const OpenApiMedia *media;   /* NULL if it is sent without a body */
+    const OpenApiMedia *media;   /* NULL if it takes no body. If its spec is silent, JSON */
+    bool is_json_patch;          /* the body's fields are the resource's, sent as a patch */
+    bool has_own_accept;         /* the user gives the Accept header */
     RequestFields roots;         /* the parameters, then the body */
     RequestFields values;        /* every FIELD_VALUE */
     RequestFields keys;          /* the path parameters, from left to right */

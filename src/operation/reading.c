@@ -37,15 +37,35 @@ static void collect(Arena *arena, Readings *readings, const RequestField *field,
         LIST_PUSH(arena, &readings->all, (Reading){scalar_field(field), name, value});
 }
 
-/* Whatever its Content-Type says. */
+/* Each step of a JSON Patch gives a value to the field that its path leads to. */
+static void collect_patch(Arena *arena, Readings *readings, const RequestField *body,
+                          const Value *steps) {
+    VALUE_EACH_ITEM (step, steps) {
+        const RequestField *field = body;
+        String pointer = value_as_string(value_get(step, "path")), name = STRING("");
+        for (String key; pointer.length > 0 && string_next_piece(&pointer, '/', &key);) {
+            if (string_skip_digits(key, 0) == key.length || string_is(key, "-"))
+                continue;
+            key = string_replace(arena, key, STRING("~1"), STRING("/"));
+            name = string_replace(arena, key, STRING("~0"), STRING("~"));
+            field = member_field(field, name);
+        }
+        collect(arena, readings, field, name, value_get(step, "value"));
+    }
+}
+
+/* A server may go by the Content-Type, or take the body for what its spec says whatever that is. */
 static const Value *body_of(Arena *arena, const OpenApiMedia *media, const Request *request) {
-    const Value *json = json_parse(arena, request->body, NULL);
-    const Header *type = headers_find(&request->headers, STRING("Content-Type"));
-    if (json || !media || media->kind == MEDIA_JSON)
-        return json;
-    return openapi_decode_body(
-        arena, media, type && media->kind != MEDIA_FORM ? type->value : string_of(media->type),
-        request->body, &(Error){.arena = arena});
+    const Header *header = headers_find(&request->headers, STRING("Content-Type"));
+    String own = header ? header->value : STRING("");
+    /* Any text reads as a form, so that reading comes last. No type stands for the spec's. */
+    bool is_form = media_type_is_form(own);
+    const String types[] = {is_form ? STRING("") : own, is_form ? own : STRING("")};
+    const Value *value = json_parse(arena, request->body, NULL);
+    for (size_t i = 0; !value && media && i < COUNT_OF(types); i++)
+        value =
+            openapi_decode_body(arena, media, types[i], request->body, &(Error){.arena = arena});
+    return value;
 }
 
 Readings operation_read(Arena *arena, const Operation *operation, const Request *request) {
@@ -56,6 +76,8 @@ Readings operation_read(Arena *arena, const Operation *operation, const Request 
         const OpenApiParameter *parameter = (*root)->parameter;
         const Value *value = parameter ? request_reader_get(&reader, parameter) : NULL;
         readings.is_routed &= value || !(*root)->key;
+        if (value && parameter->segments)
+            readings.is_routed &= openapi_keeps_route(parameter, value_to_text(arena, value));
         collect(arena, &readings, *root, (*root)->name, value);
         body = parameter ? body : *root;
     }
@@ -63,8 +85,11 @@ Readings operation_read(Arena *arena, const Operation *operation, const Request 
         if (!openapi_parameter(operation->declared, PARAMETER_IN_QUERY, pair->name) &&
             !string_contains(pair->name, STRING("[")))
             collect(arena, &readings, NULL, pair->name, value_string(arena, pair->value));
-    if (request->body.length > 0)
-        collect(arena, &readings, body, STRING(""), body_of(arena, operation->media, request));
+    const Value *sent = request->body.length > 0 ? body_of(arena, operation->media, request) : NULL;
+    if (body && body->kind == FIELD_OBJECT && value_get(value_at(sent, 0), "op"))
+        collect_patch(arena, &readings, body, sent);
+    else
+        collect(arena, &readings, body, STRING(""), sent);
     return readings;
 }
 

@@ -106,6 +106,9 @@ static bool operation_has_slot(const Check *check, const LayoutSlot *slot) {
     bool is_named = field && (field->addressable || field->is_element);
     if (slot->place == PLACE_PATH)
         return strchr(check->operation->path, '{') != NULL;
+    /* A whole body says nothing of its fields, and a spec may well have forgotten it. */
+    if (slot->place == PLACE_BODY && slot->bare && !field && !check->layout->body_is_object)
+        return true;
     if (slot->place != PLACE_QUERY)
         return check->media && (!is_named || body_has_field(check, field));
     if (!is_named || is_credential(check->operation, field->name))
@@ -216,7 +219,7 @@ static bool supplies_property(const Check *check, String name) {
 /* False if inputs supply the whole body or its keys, or an optional body is left out. */
 static bool body_fields_are_known(const Check *check) {
     const Layout *layout = check->layout;
-    if (!check->media || check->media->kind == MEDIA_OTHER || layout->body == BODY_TEXT)
+    if (!check->media || check->media->kind >= MEDIA_XML || layout->body == BODY_TEXT)
         return false;
     LIST_EACH (const LayoutSlot, slot, &layout->slots)
         if (slot->place >= PLACE_FORM && !slot->field)

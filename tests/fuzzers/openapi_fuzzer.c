@@ -11,9 +11,8 @@ static void encode_samples(Arena *arena, const OpenApiOperation *operation) {
         openapi_encode_parameter(arena, parameter,
                                  schema_sample_attempt(arena, parameter->schema, &options, NULL));
     LIST_EACH (const OpenApiMedia, media, &operation->body)
-        openapi_encode_body(arena, media,
-                            schema_sample_attempt(arena, media->schema, &options, NULL),
-                            &(String){0});
+        openapi_encode_xml(arena, media->schema, STRING("body"),
+                           schema_sample_attempt(arena, media->schema, &options, NULL));
 }
 
 void fuzz(Arena *arena, String input) {

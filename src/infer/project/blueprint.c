@@ -1,7 +1,7 @@
 #include "infer/project/blueprint.h"
 
-#include "data/json.h"
-#include "infer/project/generate_parts.h"
+#include "data/json_path.h"
+#include "infer/project/documents.h"
 #include "infer/project/template_text.h"
 
 typedef struct {
@@ -138,57 +138,22 @@ Value *blueprint_plan(Blueprint *blueprint, const Chain *chain, const char *titl
     return plan;
 }
 
-static Value *declare(Arena *arena, const char *name, const char *type) {
-    Value *entry = value_object(arena);
-    value_add_text(arena, entry, "name", name);
-    value_add_text(arena, entry, "type", type);
-    return entry;
-}
-
-static const Value *literal_default(Arena *arena, const Value *literal) {
-    /* Through JSON, since how the spec's YAML spelled it means nothing in another file. */
-    literal = json_parse(arena, json_encode(arena, literal), NULL);
-    if (literal->kind != VALUE_ARRAY && literal->kind != VALUE_OBJECT)
-        return literal;
-    Value *wrapper = value_object(arena);
-    value_add(arena, wrapper, "value", literal);
-    return wrapper;
-}
-
-static const Value *input_of(Blueprint *blueprint, const Call *call, const Fill *fill) {
+static const Value *input_of(Blueprint *blueprint, const Fill *fill) {
     Arena *arena = blueprint->arena;
     const RequestField *field = fill->field;
-    Generator generator = {arena, call->operation->declared, .error = &(Error){.arena = arena}};
-    const Value *generated =
-        generate_input(&generator, &(GeneratedInput){field->input, field->parameter, field->name,
-                                                     field->schema, .required = true});
-    bool is_untyped = schema_view(field->schema)->type == SCHEMA_ANY_TYPE;
-    Value *input = declare(arena, field->input,
-                           is_untyped && fill->value->kind != VALUE_STRING
-                               ? "object"
-                               : generate_type(arena, field->schema, true));
-    value_add_text(arena, input, "description",
-                   generate_prose(arena, field->parameter && !field->parent
-                                             ? field->parameter->description
-                                             : schema_view(field->schema)->description));
-    value_add_flag(arena, input, "optional", !field->required);
-    value_add(arena, input, "default",
-              fill->source ? reference(blueprint, call_node_name(arena, fill->source), fill)
-                           : literal_default(arena, fill->value));
-    value_add(arena, input, "constraints",
-              fill->source ? NULL : value_get(generated, "constraints"));
-    return input;
-}
-
-static const Value *link_of(Arena *arena, const OpenApi *spec, const OpenApiEntry *entry) {
-    Value *link = value_object(arena);
-    if (entry->id && openapi_find(spec, entry->id) == entry) {
-        value_add_text(arena, link, "operationId", entry->id);
-    } else {
-        value_add_text(arena, link, "method", entry->method);
-        value_add_text(arena, link, "path", entry->path);
-    }
-    return link;
+    const SchemaView *view = schema_view(field->schema);
+    bool is_untyped = view->type == SCHEMA_ANY_TYPE && fill->value->kind != VALUE_STRING;
+    InputDraft draft = {
+        .field = field,
+        .type = is_untyped ? "object" : document_type(arena, field->schema, true),
+        .description =
+            document_prose(arena, field->parameter && !field->parent ? field->parameter->description
+                                                                     : view->description),
+        .literal = fill->value,
+        .source =
+            fill->source ? reference(blueprint, call_node_name(arena, fill->source), fill) : NULL,
+        .is_unconstrained = fill->source != NULL};
+    return document_input(arena, &draft);
 }
 
 /* A case may make something under an empty name, and deleting that would hit the collection. */
@@ -207,22 +172,18 @@ static const Value *cleanup_of(Arena *arena, const Call *undo) {
 static Value *node_document(Blueprint *blueprint, const DraftNode *draft) {
     Arena *arena = blueprint->arena;
     const Call *call = draft->call;
-    const OpenApiEntry *entry = call->operation->declared->entry;
-    Value *node = value_object(arena), *inputs = value_array(arena), *outputs = value_array(arena);
+    Value *inputs = value_array(arena), *outputs = value_array(arena);
     LIST_EACH (const RequestField *const, field, &call->operation->values)
         if (call_fill(call, *field))
-            value_push(arena, inputs, input_of(blueprint, call, call_fill(call, *field)));
+            value_push(arena, inputs, input_of(blueprint, call_fill(call, *field)));
     LIST_EACH (const DraftOutput, output, &draft->outputs) {
-        Value *declared = declare(arena, output->name, output->type);
+        Value *declared = document_declaration(arena, output->name, output->type);
         if (output->locator.kind == LOCATOR_SENT)
             value_add_text(arena, declared, "fromInput", output->locator.text);
         value_push(arena, outputs, declared);
     }
-    value_add_text(arena, node, "description", generate_prose(arena, entry->summary));
-    value_add_text(arena, node, "adapter", call_node_name(arena, call));
-    value_add(arena, node, "oas", link_of(arena, blueprint->spec, entry));
-    value_add(arena, node, "inputs", inputs->count > 0 ? inputs : NULL);
-    value_add(arena, node, "outputs", outputs->count > 0 ? outputs : NULL);
+    Value *node = document_node(arena, call_node_name(arena, call), call->operation->declared,
+                                inputs, outputs);
     value_add(arena, node, "cleanup", draft->undo ? cleanup_of(arena, draft->undo) : NULL);
     return node;
 }
@@ -251,9 +212,9 @@ static const Value *body_rule(Arena *arena, const Call *call, const char *path) 
     return rule;
 }
 
-static const Value *response_of(Arena *arena, const DraftNode *draft) {
+static Value *template_document(Arena *arena, const DraftNode *draft) {
     const Schema *schema = openapi_success_schema(draft->call->operation->declared);
-    Value *response = value_object(arena), *rules = value_object(arena);
+    Value *rules = value_object(arena);
     Buffer script = {.arena = arena};
     LIST_EACH (const DraftOutput, output, &draft->outputs) {
         const char *text = output->locator.text;
@@ -272,25 +233,15 @@ static const Value *response_of(Arena *arena, const DraftNode *draft) {
                 output->name);
         }
     }
-    value_add(arena, response, "extract", rules->count > 0 ? rules : NULL);
-    if (script.length > 0)
-        value_add_text(arena, response, "transform",
-                       text_format(arena, "%sreturn outputs\n", buffer_text(&script)));
-    return response->count > 0 ? response : NULL;
-}
-
-static Value *template_document(Arena *arena, const DraftNode *draft) {
-    Value *template = value_object(arena);
-    value_add_text(arena, template, "adapter", call_node_name(arena, draft->call));
-    value_add(arena, template, "request", call_request_template(arena, draft->call));
-    value_add(arena, template, "response", response_of(arena, draft));
-    return template;
+    buffer_add_text(&script, script.length > 0 ? "return outputs\n" : "");
+    return document_template(arena, call_node_name(arena, draft->call),
+                             call_request_template(arena, draft->call), rules,
+                             buffer_text(&script));
 }
 
 ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path) {
     Arena *arena = blueprint->arena;
-    Value *graph = value_object(arena), *nodes = value_object(arena);
-    Value *templates = value_array(arena);
+    Value *nodes = value_object(arena), *templates = value_array(arena);
     for (size_t i = 0; i < blueprint->nodes.count; i++) {
         const DraftNode *draft = blueprint->nodes.entries[i].value;
         if (draft->undo)
@@ -302,10 +253,6 @@ ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path
                   node_document(blueprint, draft));
         value_push(arena, templates, template_document(arena, draft));
     }
-    value_add_text(arena, graph, "version", "1.0.0");
-    value_add_text(arena, graph, "title", generate_prose(arena, blueprint->spec->title));
-    value_add_text(arena, graph, "oas", spec_path);
-    value_add(arena, graph, "errorDetection", blueprint->error_rules);
-    value_add(arena, graph, "nodes", nodes);
+    Value *graph = document_graph(arena, blueprint->spec, spec_path, blueprint->error_rules, nodes);
     return (ProjectDocuments){.graph = graph, .templates = templates};
 }

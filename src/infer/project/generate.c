@@ -1,85 +1,24 @@
 /* Chooses the operations, and puts their nodes and the graph together. */
+#include "infer/project/generate.h"
+
 #include <stdlib.h>
 
-#include "base/utf8.h"
 #include "infer/project/generate_parts.h"
+#include "infer/project/template_text.h"
+#include "operation/tree.h"
 
-enum { NAME_LIMIT = 200 };
-
-void generator_warn(const Generator *generator, const char *format, ...) {
-    const OpenApiEntry *entry = generator->operation->entry;
-    va_list arguments;
-    va_start(arguments, format);
-    error_warn(generator->error, NO_LOCATION, "%s: %s", entry->name,
-               text_format_list(generator->arena, format, arguments));
-    va_end(arguments);
-}
-
-const char *generate_name(Arena *arena, Map *taken, String written, const char *qualifier) {
-    bool is_list = string_ends_with(written, STRING("[]"));
-    Buffer stem = {.arena = arena};
-    bool gap = false;
-    for (size_t i = 0; i < written.length && stem.length < NAME_LIMIT; i++) {
-        char c = written.bytes[i];
-        bool kept = ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '-';
-        if (kept && gap && stem.length)
-            buffer_add_byte(&stem, '_');
-        if (kept)
-            buffer_add_byte(&stem, c);
-        gap = !kept;
-    }
-    const char *base = stem.length ? buffer_text(&stem) : qualifier;
-    const char *name = text_format(arena, "%s%s", base, is_list ? "[]" : "");
-    if (map_get_text(taken, name))
-        name = text_format(arena, "%s_%s", base, qualifier);
-    size_t *uses = map_get_text(taken, name);
-    while (uses && map_get_text(taken, name))
-        name = text_format(arena, "%s_%s_%zu", base, qualifier, ++*uses + 1);
-    map_put_text(arena, taken, name, ARENA_NEW(arena, size_t));
-    return name;
-}
-
-const char *generate_prose(Arena *arena, String description) {
-    String text = string_replace(arena, string_trim(description), STRING("\r"), STRING(""));
-    text = string_trim(string_slice(text, 0, string_find(text, STRING("\n\n"), 0)));
-    return string_to_text(arena, utf8_repair(arena, text));
-}
-
-static const Value *link_to(Arena *arena, const OpenApi *spec, const OpenApiEntry *entry) {
-    Value *link = value_object(arena);
-    if (openapi_find(spec, entry->id) == entry) {
-        value_add_text(arena, link, "operationId", entry->id);
-    } else {
-        value_add_text(arena, link, "method", entry->method);
-        value_add_text(arena, link, "path", entry->path);
-    }
-    return link;
-}
-
-GeneratedNode generate_node(Arena *arena, const OpenApi *spec, const OpenApiOperation *operation,
-                            Error *error) {
-    const OpenApiEntry *entry = operation->entry;
-    Generator generator = {arena, operation, openapi_preferred_media(&operation->body),
-                           .error = error};
-    generate_choose_inputs(&generator);
-
-    Value *node = value_object(arena);
-    value_add_text(arena, node, "adapter", entry->name);
-    value_add_text(
-        arena, node, "description",
-        generate_prose(arena, entry->summary.length ? entry->summary : entry->description));
-    value_add(arena, node, "tags", entry->tags.count ? value_names(arena, &entry->tags) : NULL);
-    value_add(arena, node, "oas", link_to(arena, spec, entry));
-    Value *inputs = value_array(arena);
-    LIST_EACH (const GeneratedInput, input, &generator.inputs)
-        value_push(arena, inputs, generate_input(&generator, input));
-    value_add(arena, node, "inputs", inputs->count ? inputs : NULL);
-
-    Value *template = value_object(arena);
-    value_add_text(arena, template, "adapter", entry->name);
-    value_add(arena, template, "request", generate_request(&generator));
-    generate_outputs(&generator, node, template);
-    return (GeneratedNode){operation, node, template, generator.inputs};
+GeneratedNode generate_node(Arena *arena, const OpenApiOperation *declared, Error *error) {
+    const char *name = declared->entry->name;
+    Operation operation = {.declared = declared, .name = name};
+    operation_grow_tree(arena, &operation, TREE_FLAT);
+    const Value *inputs = generate_inputs(arena, &operation, error);
+    Value *outputs = value_array(arena), *rules = value_object(arena);
+    generate_outputs(arena, declared, outputs, rules);
+    return (GeneratedNode){.operation = declared,
+                           .node = document_node(arena, name, declared, inputs, outputs),
+                           .template = document_template(
+                               arena, name, open_request_template(arena, &operation), rules, NULL),
+                           .inputs = operation.values};
 }
 
 static bool has_id(const OpenApiEntry *entry, const char *id) {
@@ -164,7 +103,7 @@ bool generate_nodes(Arena *arena, const OpenApi *spec, const OperationFilter *fi
         const OpenApiOperation *operation =
             chosen[entry->index] ? openapi_operation(spec, entry) : NULL;
         if (operation && !operation->defect)
-            LIST_PUSH(arena, nodes, generate_node(arena, spec, operation, error));
+            LIST_PUSH(arena, nodes, generate_node(arena, operation, error));
     }
     openapi_warnings(spec, error);
     if (nodes->count > 1)
@@ -174,13 +113,8 @@ bool generate_nodes(Arena *arena, const OpenApi *spec, const OperationFilter *fi
 
 Value *generate_graph(Arena *arena, const OpenApi *spec, const char *spec_path,
                       const GeneratedNodes *nodes) {
-    Value *graph = value_object(arena);
-    value_add_text(arena, graph, "version", "1.0.0");
-    value_add_text(arena, graph, "title", generate_prose(arena, spec->title));
-    value_add_text(arena, graph, "oas", spec_path);
     Value *by_name = value_object(arena);
     LIST_EACH (const GeneratedNode, generated, nodes)
         value_add(arena, by_name, generated->operation->entry->name, generated->node);
-    value_add(arena, graph, "nodes", by_name);
-    return graph;
+    return document_graph(arena, spec, spec_path, NULL, by_name);
 }

@@ -4,34 +4,19 @@
 #ifndef AAT_INFER_PROJECT_GENERATE_H
 #define AAT_INFER_PROJECT_GENERATE_H
 
-#include "openapi/openapi.h"
-
-/* An input of a generated node, and the part of the request that it fills. */
-typedef struct {
-    const char *name;                  /* a block key, unique in its node */
-    const OpenApiParameter *parameter; /* NULL in the body */
-    String member;         /* the property of the body or parameter; no bytes for the whole of it */
-    const Schema *schema;  /* NULL for anything */
-    const Value *examples; /* the parameter's or body's own: an array, or NULL */
-    bool required;
-    bool is_text;  /* a template cannot write this value in its style, so it takes finished text */
-    bool is_loose; /* `schema` is only one of several that the body's alternatives give it */
-} GeneratedInput;
-
-typedef LIST(GeneratedInput) GeneratedInputs;
+#include "operation/operation.h"
 
 typedef struct {
     const OpenApiOperation *operation;
     Value *node; /* its name and its adapter are the entry's `name` */
     Value *template;
-    GeneratedInputs inputs; /* in the order of the node's `inputs` */
+    RequestFields inputs; /* in the order of the node's `inputs` */
 } GeneratedNode;
 
 typedef LIST(GeneratedNode) GeneratedNodes;
 
 /* The operation must have no defect. Adds a warning for what a template cannot express. */
-GeneratedNode generate_node(Arena *arena, const OpenApi *spec, const OpenApiOperation *operation,
-                            Error *error);
+GeneratedNode generate_node(Arena *arena, const OpenApiOperation *declared, Error *error);
 
 /* An operation that matches either list is kept; all are if both are empty. */
 typedef struct {

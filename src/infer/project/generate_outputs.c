@@ -27,10 +27,7 @@ static bool is_readable(const SchemaProperty *property) {
 }
 
 static Value *declare(Arena *arena, const char *name, const Schema *schema) {
-    Value *declared = value_object(arena);
-    value_add_text(arena, declared, "name", name);
-    value_add_text(arena, declared, "type", generate_type(arena, schema, true));
-    return declared;
+    return document_declaration(arena, name, document_type(arena, schema, true));
 }
 
 static const Value *element_fields(Arena *arena, const SchemaView *element) {
@@ -39,7 +36,7 @@ static const Value *element_fields(Arena *arena, const SchemaView *element) {
     LIST_EACH (const SchemaProperty, property, &element->properties) {
         if (!is_readable(property))
             continue;
-        const char *name = generate_name(arena, &names, property->name, "field");
+        const char *name = document_name(arena, &names, property->name, "field");
         Value *field = declare(arena, name, property->schema);
         String path = json_path_escape(arena, property->name);
         if (!string_is(path, name))
@@ -54,7 +51,7 @@ static void add_properties(Arena *arena, const SchemaView *view, Value *outputs,
     LIST_EACH (const SchemaProperty, property, &view->properties) {
         if (!is_readable(property))
             continue;
-        const char *name = generate_name(arena, &names, property->name, "field");
+        const char *name = document_name(arena, &names, property->name, "field");
         Value *output = declare(arena, name, property->schema);
         value_add_flag(arena, output, "optional", !property->required);
         value_push(arena, outputs, output);
@@ -67,12 +64,11 @@ static void add_properties(Arena *arena, const SchemaView *view, Value *outputs,
     }
 }
 
-void generate_outputs(const Generator *generator, Value *node, Value *template) {
-    Arena *arena = generator->arena;
-    const OpenApiEntry *entry = generator->operation->entry;
-    const Schema *schema = openapi_success_schema(generator->operation);
+void generate_outputs(Arena *arena, const OpenApiOperation *operation, Value *outputs,
+                      Value *rules) {
+    const OpenApiEntry *entry = operation->entry;
+    const Schema *schema = openapi_success_schema(operation);
     const SchemaView *view = schema_view(text_equal(entry->method, "HEAD") ? NULL : schema);
-    Value *outputs = value_array(arena), *rules = value_object(arena);
     if (view->type == SCHEMA_ARRAY) {
         const char *name = list_name(arena, entry->name);
         Value *output = declare(arena, name, schema);
@@ -82,10 +78,4 @@ void generate_outputs(const Generator *generator, Value *node, Value *template) 
     } else {
         add_properties(arena, view, outputs, rules);
     }
-    if (!outputs->count)
-        return;
-    value_add(arena, node, "outputs", outputs);
-    Value *response = value_object(arena);
-    value_add(arena, response, "extract", rules);
-    value_add(arena, template, "response", response);
 }

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "data/yaml.h"
-#include "infer/project/generate_parts.h"
+#include "infer/project/documents.h"
 
 #define FILE_MODE 0644
 
@@ -53,7 +53,7 @@ static bool save_yaml(Arena *arena, const char *directory, const char *name, con
 
 static const Value *manifest_of(Arena *arena, const OpenApi *spec, const Value *environment) {
     Value *manifest = value_object(arena);
-    value_add_text(arena, manifest, "name", generate_prose(arena, spec->title));
+    value_add_text(arena, manifest, "name", document_prose(arena, spec->title));
     value_add_text(arena, manifest, "description", "The flows that aat fuzz found");
     value_add_text(arena, manifest, "graph", "graph.yaml");
     value_add_text(arena, manifest, "templates", "templates/");
@@ -72,7 +72,7 @@ static bool save_plans(const InferredProject *project, const char *directory, Er
             continue;
         const char *name =
             text_format(arena, "%s/%s", lifecycle->is_refused ? "drafts" : "plans",
-                        generate_name(arena, &taken, string_of(lifecycle->name), ""));
+                        document_name(arena, &taken, string_of(lifecycle->name), ""));
         const Value *plan = blueprint_plan(project->blueprint, &lifecycle->chain,
                                            lifecycle_title(arena, lifecycle));
         if (!save_yaml(arena, directory, name, plan, error))

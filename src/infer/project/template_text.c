@@ -1,213 +1,162 @@
 #include "infer/project/template_text.h"
 
 #include "base/encoding.h"
-#include "data/json.h"
+#include "infer/project/template_body.h"
 
-static const char *placeholder(Arena *arena, const RequestField *field) {
-    return text_format(arena, "{{%s}}", field->input);
-}
-
-static bool is_sent(const Call *call, const RequestField *field) {
-    return call_sends(call, field) || (field->required && field->kind != FIELD_VALUE);
-}
-
-/* Looks through choices to the alternative that is sent. */
-static const RequestField *chosen(const Call *call, const RequestField *field) {
-    while (field->kind == FIELD_CHOICE) {
-        const RequestField *branch = field->children.items[0];
-        LIST_EACH (const RequestField *const, child, &field->children)
-            branch = call_sends(call, *child) ? *child : branch;
-        field = branch;
-    }
-    return field;
-}
-
-static void write_json(Buffer *out, const Call *call, const RequestField *field, size_t indent);
-
-static void write_json_object(Buffer *out, const Call *call, const RequestField *field,
-                              size_t indent) {
-    const char *separator = "\n";
-    buffer_add_byte(out, '{');
-    LIST_EACH (const RequestField *const, child, &field->children) {
-        if (!is_sent(call, *child))
-            continue;
-        buffer_add_text(out, separator);
-        buffer_add_repeated(out, ' ', indent + 2);
-        json_write_string(out, (*child)->name, JSON_VALID_UTF8);
-        buffer_add_text(out, ": ");
-        write_json(out, call, *child, indent + 2);
-        separator = ",\n";
-    }
-    if (*separator == ',') {
-        buffer_add_byte(out, '\n');
-        buffer_add_repeated(out, ' ', indent);
-    }
-    buffer_add_byte(out, '}');
-}
-
-static void write_json(Buffer *out, const Call *call, const RequestField *field, size_t indent) {
-    field = chosen(call, field);
-    const Fill *fill = call_fill(call, field);
-    SchemaType type = schema_view(field->schema)->type;
-    if (field->kind == FIELD_OBJECT) {
-        write_json_object(out, call, field, indent);
-    } else if (field->kind == FIELD_ARRAY) {
-        buffer_add_byte(out, '[');
-        if (is_sent(call, field->children.items[0]))
-            write_json(out, call, field->children.items[0], indent);
-        buffer_add_byte(out, ']');
-    } else if (!fill) {
-        buffer_add_text(out, "null");
-    } else {
-        bool is_text =
-            type == SCHEMA_STRING || (type == SCHEMA_ANY_TYPE && fill->value->kind == VALUE_STRING);
-        buffer_format(out, is_text ? "\"{{%s}}\"" : "{{%s}}", field->input);
-    }
-}
-
-/* The fields of a form, as `request.form` nests them. NULL if none is sent. */
-static const Value *form_value(Arena *arena, const Call *call, const RequestField *field) {
-    field = chosen(call, field);
-    if (!call_sends(call, field))
-        return NULL;
-    if (field->kind == FIELD_VALUE)
-        return value_text(arena, placeholder(arena, field));
-    Value *fields = field->kind == FIELD_ARRAY ? value_array(arena) : value_object(arena);
-    LIST_EACH (const RequestField *const, child, &field->children) {
-        const Value *inner = form_value(arena, call, *child);
-        if (field->kind == FIELD_ARRAY)
-            value_push(arena, fields, inner);
-        else
-            value_add_member(arena, fields, (*child)->name, inner);
-    }
-    return fields;
-}
-
-static const Value *multipart_field(Arena *arena, const Call *call, const RequestField *field) {
-    for (field = chosen(call, field); field->kind == FIELD_ARRAY;)
-        field = chosen(call, field->children.items[0]);
-    const Value *source = schema_source(field->schema);
-    Value *part = value_object(arena);
-    if (field->kind == FIELD_OBJECT) {
-        Buffer json = {.arena = arena};
-        write_json(&json, call, field, 0);
-        value_add_text(arena, part, "content", buffer_text(&json));
-        value_add_text(arena, part, "contentType", "application/json");
-    } else if (string_is(schema_view(field->schema)->format, "binary") ||
-               value_is_text(value_get(source, "type"), "file") ||
-               value_get(source, "contentMediaType")) {
-        value_add_text(arena, part, "content", placeholder(arena, field));
-        value_add_text(arena, part, "filename", "aat.txt");
-        value_add_text(arena, part, "contentType", "text/plain");
-    } else {
-        return value_text(arena, placeholder(arena, field));
-    }
-    return part;
-}
-
-static const char *content_type(const OpenApiMedia *media) {
-    if (media->kind == MEDIA_FORM)
-        return "application/x-www-form-urlencoded";
-    if (!strchr(media->type, '*'))
-        return media->type;
-    return media->kind == MEDIA_JSON ? "application/json" : "application/octet-stream";
-}
-
-static void add_body(Arena *arena, const Call *call, const RequestField *body, Value *headers,
-                     Value *request) {
-    const OpenApiMedia *media = call->operation->media;
-    bool has_fields = chosen(call, body)->kind == FIELD_OBJECT && call_sends(call, body);
-    if (media->kind == MEDIA_FORM && has_fields) {
-        value_add(arena, request, "form", form_value(arena, call, body));
-    } else if (media->kind == MEDIA_MULTIPART && has_fields) {
-        Value *fields = value_object(arena);
-        LIST_EACH (const RequestField *const, child, &chosen(call, body)->children)
-            if (call_sends(call, *child))
-                value_add_member(arena, fields, (*child)->name,
-                                 multipart_field(arena, call, *child));
-        value_add(arena, request, "multipart", fields);
-    } else if (media->kind != MEDIA_MULTIPART) {
-        Buffer text = {.arena = arena};
-        if (media->kind == MEDIA_JSON) {
-            write_json(&text, call, body, 0);
-            buffer_add_text(&text, memchr(text.bytes, '\n', text.length) ? "\n" : "");
-        } else if (media->kind == MEDIA_OTHER) {
-            buffer_add_text(&text, placeholder(arena, body));
-        }
-        value_add_text(arena, headers, "Content-Type",
-                       call->content_type ? call->content_type : content_type(media));
-        value_add_text(arena, request, "body", buffer_text(&text));
-    }
-}
-
-static void add_pairs(Arena *arena, const Call *call, const RequestField *field, String key,
-                      NameList *pairs) {
-    if (field->kind == FIELD_VALUE && call_fill(call, field)) {
-        Buffer pair = {.arena = arena};
-        percent_encode(&pair, key, PERCENT_FORM_KEY);
-        buffer_format(&pair, "={{%s}}", field->input);
-        LIST_PUSH(arena, pairs, buffer_text(&pair));
-    }
-    LIST_EACH (const RequestField *const, child, &field->children) {
-        String inner = field->kind == FIELD_OBJECT ? (*child)->name : key;
-        if (field->kind == FIELD_OBJECT && field->parameter->style == PARAMETER_STYLE_DEEP_OBJECT)
-            inner = string_format(arena, "%s[%s]", string_to_text(arena, key),
-                                  string_to_text(arena, inner));
-        add_pairs(arena, call, *child, inner, pairs);
-    }
-}
-
-static const char *path_text(Arena *arena, const Operation *operation, const NameList *query) {
+static const char *encoded_key(Arena *arena, String key) {
     Buffer out = {.arena = arena};
-    String rest = string_of(operation->declared->path), before, name;
-    LIST_EACH (const RequestField *const, key, &operation->keys) {
-        const OpenApiParameter *parameter = (*key)->parameter;
-        string_cut(rest, '{', &before, &rest);
-        string_cut(rest, '}', &name, &rest);
-        buffer_add(&out, before);
-        if (parameter->style == PARAMETER_STYLE_MATRIX)
-            buffer_format(&out, ";%s=", parameter->name);
-        buffer_format(&out, "%s{{%s}}", parameter->style == PARAMETER_STYLE_LABEL ? "." : "",
-                      (*key)->input);
-    }
-    buffer_add(&out, rest);
-    buffer_format(&out, "%s%s", query->count > 0 ? "?" : "", names_join(arena, query, "&"));
+    percent_encode(&out, key, PERCENT_FORM_KEY);
     return buffer_text(&out);
 }
 
-/* A server that can also answer in XML may prefer it. */
-static const char *type_to_accept(const OpenApiOperation *declared) {
-    LIST_EACH (const OpenApiResponse, response, &declared->responses) {
-        const OpenApiMedia *media = openapi_preferred_media(&response->content);
-        if (response->low / 100 == 2 && response->content.count > 1 && media->kind == MEDIA_JSON)
-            return content_type(media);
+static void write_literal(Buffer *out, String literal) {
+    for (size_t i = 0; i < literal.length; i++) {
+        unsigned char byte = (unsigned char)literal.bytes[i];
+        if (byte <= ' ' || byte >= 0x7F || strchr("{}\"<>\\^`|", byte))
+            buffer_format(out, "%%%02X", byte);
+        else
+            buffer_add_byte(out, (char)byte);
     }
-    return NULL;
 }
 
-Value *call_request_template(Arena *arena, const Call *call) {
-    const Operation *operation = call->operation;
+static bool is_in(const RequestField *field, ParameterLocation location) {
+    return field->parameter && field->parameter->location == location;
+}
+
+static void write_variable(Buffer *out, const TemplateWriter *writer, String name) {
+    LIST_EACH (const RequestField *const, root, &writer->operation->roots) {
+        const OpenApiParameter *parameter = (*root)->parameter;
+        if (!is_in(*root, PARAMETER_IN_PATH) || !string_is(name, parameter->name))
+            continue;
+        if (parameter->style == PARAMETER_STYLE_LABEL)
+            buffer_add_byte(out, '.');
+        if (parameter->style == PARAMETER_STYLE_MATRIX)
+            buffer_format(out, ";%s=", encoded_key(out->arena, name));
+        buffer_add_text(out, writer_styled(writer, *root, parameter));
+        return;
+    }
+}
+
+/* Some documents write a fixed query into the key of a path, as in /{bucket}?acl. */
+static void add_fixed_pairs(Arena *arena, const OpenApiOperation *declared, Items *pairs) {
+    String path, rest, pair, name, value;
+    string_cut(string_of(declared->entry->path), '#', &path, &rest);
+    if (!string_cut(path, '?', &path, &rest) || string_contains(rest, STRING("}")))
+        return;
+    while (string_next_piece(&rest, '&', &pair)) {
+        string_cut(pair, '=', &name, &value);
+        if (!name.length || openapi_parameter(declared, PARAMETER_IN_QUERY, name))
+            continue;
+        Buffer text = {.arena = arena};
+        write_literal(&text, pair);
+        LIST_PUSH(arena, pairs, (Item){.text = buffer_text(&text)});
+    }
+}
+
+/* `key` is encoded. A list that was taken apart has one element, which every style writes alike. */
+static void add_pairs(const TemplateWriter *writer, const RequestField *field, const char *key,
+                      Items *pairs) {
+    Arena *arena = writer->arena;
+    bool is_deep = field->parameter->style == PARAMETER_STYLE_DEEP_OBJECT;
+    bool is_bracketed = !is_deep || string_ends_with(string_of(key), STRING("[]"));
+    if (field->kind == FIELD_VALUE && writer_sends(writer, field)) {
+        bool needs_brackets = !is_bracketed && writer_type(writer, field) == SCHEMA_ARRAY;
+        writer_add_item(writer, pairs, field,
+                        text_format(arena, "%s%s=%s", key, needs_brackets ? "[]" : "",
+                                    writer_styled(writer, field, field->parameter)));
+    }
+    LIST_EACH (const RequestField *const, child, &field->children) {
+        const char *name = encoded_key(arena, (*child)->name), *inner = key;
+        if (field->kind == FIELD_OBJECT)
+            inner = is_deep ? text_format(arena, "%s[%s]", key, name) : name;
+        else if (field->kind == FIELD_ARRAY && !is_bracketed)
+            inner = text_format(arena, "%s[%s]", key, (*child)->kind == FIELD_VALUE ? "" : "0");
+        add_pairs(writer, *child, inner, pairs);
+    }
+}
+
+static const char *join_pairs(const TemplateWriter *writer, ParameterLocation location) {
+    Items pairs = {0};
+    bool is_query = location == PARAMETER_IN_QUERY;
+    if (is_query)
+        add_fixed_pairs(writer->arena, writer->operation->declared, &pairs);
+    LIST_EACH (const RequestField *const, root, &writer->operation->roots)
+        if (is_in(*root, location))
+            add_pairs(writer, *root, encoded_key(writer->arena, (*root)->name), &pairs);
+    return items_join(writer->arena, &pairs, is_query ? "?" : "", is_query ? "&" : "; ");
+}
+
+static const char *path_text(const TemplateWriter *writer) {
+    Buffer out = {.arena = writer->arena};
+    String rest = string_of(writer->operation->declared->path), literal, inside, name;
+    while (string_cut(rest, '{', &literal, &inside) && string_cut(inside, '}', &name, &inside)) {
+        write_literal(&out, literal);
+        write_variable(&out, writer, name);
+        rest = inside;
+    }
+    write_literal(&out, rest);
+    buffer_add_text(&out, join_pairs(writer, PARAMETER_IN_QUERY));
+    return buffer_text(&out);
+}
+
+/* Asked for nothing, some frameworks answer in HTML. Empty if the spec does not say. */
+static String type_to_accept(const OpenApiOperation *declared) {
+    if (declared->accept && *declared->accept && !strpbrk(declared->accept, "{\r\n"))
+        return string_of(declared->accept);
+    bool may_have_content = false;
+    LIST_EACH (const OpenApiResponse, response, &declared->responses) {
+        const OpenApiMedia *media = openapi_preferred_media(&response->content);
+        bool is_success = response->low / 100 == 2;
+        /* The type of an error tells nothing of a success whose content is not documented. */
+        may_have_content |= is_success && response->low != 204;
+        if (!media || (!is_success && (may_have_content || response->low != 0)))
+            continue;
+        SchemaType type = schema_view(media->schema)->type;
+        bool is_data = media->kind == MEDIA_JSON && (type == SCHEMA_OBJECT || type == SCHEMA_ARRAY);
+        String essence = media_type_essence(string_of(media->type)),
+               own = openapi_media_type(media);
+        if (is_data || string_equal(media_type_essence(own), essence))
+            return own;
+    }
+    return string_of(declared->accept ? "application/json" : "");
+}
+
+static Value *write_request(Arena *arena, const Operation *operation, const Call *call) {
     Value *headers = value_object(arena), *body = value_object(arena);
-    NameList query = {0}, cookies = {0};
-    value_add_text(arena, headers, "Accept", type_to_accept(operation->declared));
+    TemplateWriter writer = {
+        .arena = arena, .operation = operation, .call = call, .headers = headers, .request = body};
+    if (!operation->has_own_accept)
+        value_add_string(arena, headers, "Accept", type_to_accept(operation->declared));
     LIST_EACH (const RequestField *const, root, &operation->roots) {
         const OpenApiParameter *parameter = (*root)->parameter;
-        if (!parameter)
-            add_body(arena, call, *root, headers, body);
-        else if (parameter->location == PARAMETER_IN_QUERY)
-            add_pairs(arena, call, *root, (*root)->name, &query);
-        else if (parameter->location == PARAMETER_IN_COOKIE)
-            add_pairs(arena, call, *root, (*root)->name, &cookies);
-        else if (parameter->location == PARAMETER_IN_HEADER && call_fill(call, *root))
-            value_add_text(arena, headers, parameter->name, placeholder(arena, *root));
+        if (!parameter) {
+            writer_add_body(&writer, *root);
+        } else if (parameter->location == PARAMETER_IN_HEADER && writer_sends(&writer, *root)) {
+            /* A header that is one placeholder is left out by itself. */
+            const char *text = writer_styled(&writer, *root, parameter);
+            value_add_text(arena, headers, parameter->name,
+                           strchr(text, '#') ? writer_if_given(&writer, *root, text) : text);
+        }
     }
-    value_add_text(arena, headers, "Cookie", names_join(arena, &cookies, "; "));
+    const char *cookies = join_pairs(&writer, PARAMETER_IN_COOKIE);
+    if (*cookies)
+        value_set(arena, headers, STRING("Cookie"), value_text(arena, cookies));
+    if (!operation->media && call)
+        value_add_text(arena, headers, "Content-Type", call->content_type);
 
     Value *request = value_object(arena);
     value_add_text(arena, request, "method", operation->declared->entry->method);
-    value_add_text(arena, request, "path", path_text(arena, operation, &query));
+    value_add_text(arena, request, "path", path_text(&writer));
     value_add(arena, request, "headers", headers->count > 0 ? headers : NULL);
     VALUE_EACH_MEMBER (member, body)
         value_add_member(arena, request, member->key, member->value);
     return request;
+}
+
+Value *call_request_template(Arena *arena, const Call *call) {
+    return write_request(arena, call->operation, call);
+}
+
+Value *open_request_template(Arena *arena, const Operation *operation) {
+    return write_request(arena, operation, NULL);
 }

@@ -1,57 +1,7 @@
-/* Reads JSON, form and multipart bodies as values. */
+/* Reads JSON, form, multipart and XML bodies as values. */
 #include "data/json.h"
+#include "model/multipart.h"
 #include "openapi/codec/text_tree.h"
-#include "openapi/model/state.h"
-
-/* The value of `; name=value` or `; name="value"` in a header; no bytes if it is absent. */
-static String header_parameter(String header, const char *name) {
-    size_t at = string_find_byte(header, ';', 0);
-    while (at != NOT_FOUND) {
-        String key;
-        String rest;
-        if (!string_cut(string_slice(header, at + 1, NOT_FOUND), '=', &key, &rest))
-            break;
-        bool quoted = string_starts_with(rest, STRING("\""));
-        size_t end = string_find_byte(rest, quoted ? '"' : ';', quoted);
-        if (string_is_fold(string_trim(key), name))
-            return string_trim(string_slice(rest, quoted, end));
-        at = end == NOT_FOUND ? end
-                              : string_find_byte(header, ';', header.length - rest.length + end);
-    }
-    return (String){0};
-}
-
-static bool read_part(Arena *arena, String part, TextPairs *fields) {
-    size_t blank = string_find(part, STRING("\r\n\r\n"), 0);
-    if (blank == NOT_FOUND)
-        return false;
-    String headers = string_slice(part, 0, blank);
-    for (String line, name, value; string_next_piece(&headers, '\n', &line);) {
-        if (!string_cut(line, ':', &name, &value) || !string_is_fold(name, "Content-Disposition"))
-            continue;
-        TextPair field = {header_parameter(value, "name"),
-                          string_slice(part, blank + 4, NOT_FOUND)};
-        LIST_PUSH(arena, fields, field);
-        return field.name.bytes != NULL;
-    }
-    return false;
-}
-
-static bool read_multipart(Arena *arena, String content_type, String body, TextPairs *fields) {
-    String boundary = header_parameter(content_type, "boundary");
-    String delimiter = string_concat(arena, STRING("\r\n--"), boundary);
-    String opening = string_slice(delimiter, 2, NOT_FOUND);
-    size_t at = boundary.length ? string_find(body, opening, 0) : NOT_FOUND;
-    if (at == NOT_FOUND)
-        return false;
-    for (at += opening.length; !string_is(string_slice(body, at, at + 2), "--");) {
-        size_t end = string_find(body, delimiter, at);
-        if (end == NOT_FOUND || !read_part(arena, string_slice(body, at, end), fields))
-            return false;
-        at = end + delimiter.length;
-    }
-    return true;
-}
 
 static const Value *read_fields(Arena *arena, const OpenApiMedia *media, const TextPairs *fields) {
     const SchemaView *view = schema_view(media->schema);
@@ -77,6 +27,8 @@ static const Value *read_fields(Arena *arena, const OpenApiMedia *media, const T
 const Value *openapi_decode_body(Arena *arena, const OpenApiMedia *media, String content_type,
                                  String body, Error *error) {
     TextPairs fields = {0};
+    Multipart multipart;
+    const XmlElement *root;
     switch (content_type.length ? media_kind_of(content_type) : media->kind) {
     case MEDIA_JSON:
         if (string_starts_with(body, STRING("\xEF\xBB\xBF")))
@@ -86,13 +38,18 @@ const Value *openapi_decode_body(Arena *arena, const OpenApiMedia *media, String
         fields = text_pairs_parse(arena, body);
         return read_fields(arena, media, &fields);
     case MEDIA_MULTIPART:
-        if (read_multipart(arena, content_type, body, &fields))
-            return read_fields(arena, media, &fields);
-        error_fail(error, "the multipart body is malformed");
-        return NULL;
+        if (!multipart_parse(arena, content_type, body, &multipart))
+            break;
+        LIST_EACH (const Part, part, &multipart.parts)
+            LIST_PUSH(arena, &fields, (TextPair){.name = part->name, .value = part->content});
+        return read_fields(arena, media, &fields);
+    case MEDIA_XML:
+        if ((root = xml_parse(arena, body)))
+            return openapi_decode_xml(arena, media->schema, root);
+        break;
     case MEDIA_OTHER:
         break;
     }
-    error_fail(error, "the body is neither JSON nor a form");
+    error_fail(error, "the body is malformed, or of a type that cannot be read");
     return NULL;
 }

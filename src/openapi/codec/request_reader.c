@@ -48,13 +48,41 @@ static bool match_segment(Arena *arena, String pattern, String text, TextPairs *
     }
 }
 
-static bool match_path_end(Arena *arena, String pattern, String path, TextPairs *found) {
-    found->count = 0;
-    for (String wanted, segment; take_last_segment(&pattern, &wanted);)
-        if (!take_last_segment(&path, &segment) ||
-            !match_segment(arena, wanted, percent_decode(arena, segment, false), found))
-            return false;
-    return true;
+/* Bounds the search where several parameters of one path hold slashes. */
+enum { SPAN_LIMIT = 32 };
+
+/* The most segments that a piece of the path's pattern can stand for. */
+static size_t span_of(const RequestReader *reader, String wanted) {
+    size_t span = 1;
+    for (String name;
+         string_cut(wanted, '{', &name, &wanted) && string_cut(wanted, '}', &name, &wanted);) {
+        const OpenApiParameter *parameter =
+            openapi_parameter(reader->operation, PARAMETER_IN_PATH, name);
+        for (const char *at = parameter ? parameter->segments : NULL; at && *at; at++)
+            span += *at == '/' ? 1 : at[0] == '*' && at[1] == '*' ? SPAN_LIMIT : 0;
+    }
+    return span;
+}
+
+/* A parameter takes as many segments as it may, and as leave the rest of the pattern a match. */
+static bool match_path_end(RequestReader *reader, String pattern, String path, size_t *tries) {
+    String wanted, segment, rest = path;
+    if (!take_last_segment(&pattern, &wanted))
+        return true;
+    IndexList starts = {0};
+    size_t found = reader->path.count;
+    for (size_t span = span_of(reader, wanted); span > 0 && take_last_segment(&rest, &segment);
+         span--)
+        LIST_PUSH(reader->arena, &starts, (size_t)(segment.bytes - path.bytes));
+    for (size_t i = starts.count; i-- > 0 && ++*tries < (size_t)SPAN_LIMIT * SPAN_LIMIT;) {
+        size_t start = starts.items[i];
+        String text = percent_decode(reader->arena, string_slice(path, start, NOT_FOUND), false);
+        if (match_segment(reader->arena, wanted, text, &reader->path) &&
+            match_path_end(reader, pattern, string_slice(path, 0, start - (start > 0)), tries))
+            return true;
+        reader->path.count = found;
+    }
+    return false;
 }
 
 static String without_final_slash(String path) {
@@ -63,9 +91,9 @@ static String without_final_slash(String path) {
 
 static bool match_path(RequestReader *reader, String path) {
     String pattern = string_of(reader->operation->path);
-    return match_path_end(reader->arena, pattern, path, &reader->path) ||
-           match_path_end(reader->arena, without_final_slash(pattern), without_final_slash(path),
-                          &reader->path);
+    return match_path_end(reader, pattern, path, &(size_t){0}) ||
+           match_path_end(reader, without_final_slash(pattern), without_final_slash(path),
+                          &(size_t){0});
 }
 
 static TextPairs parse_cookies(Arena *arena, const Headers *headers) {
@@ -92,8 +120,6 @@ RequestReader request_reader_create(Arena *arena, const OpenApiOperation *operat
     /* The base URL may hold the start of the operation's path. */
     reader.path_matches =
         match_path(&reader, path) || match_path(&reader, uri_path(request_url(arena, request)));
-    if (!reader.path_matches)
-        reader.path.count = 0;
     reader.query = text_pairs_parse(arena, query);
     reader.cookies = parse_cookies(arena, &request->headers);
     return reader;

@@ -46,23 +46,6 @@ void text_tree_add(Arena *arena, TextTree *tree, String brackets, String value) 
     LIST_PUSH(arena, &tree->values, value);
 }
 
-char parameter_delimiter(const OpenApiParameter *parameter) {
-    switch (parameter->style) {
-    case PARAMETER_STYLE_SPACE_DELIMITED:
-        return ' ';
-    case PARAMETER_STYLE_PIPE_DELIMITED:
-        return '|';
-    case PARAMETER_STYLE_TAB_DELIMITED:
-        return '\t';
-    case PARAMETER_STYLE_LABEL:
-        return parameter->explode ? '.' : ',';
-    case PARAMETER_STYLE_MATRIX:
-        return parameter->explode ? ';' : ',';
-    default:
-        return ',';
-    }
-}
-
 static bool takes(const SchemaView *view, SchemaType type) {
     return view->type == type || (view->type != SCHEMA_ANY_TYPE && (view->types & type) &&
                                   (view->types | SCHEMA_NULL) != SCHEMA_ANY_TYPE);
@@ -95,7 +78,8 @@ void text_tree_split(Arena *arena, TextTree *tree, const OpenApiParameter *param
     StringList pieces = {0};
     LIST_EACH (const String, value, &tree->values) {
         String rest = value->bytes ? *value : STRING("");
-        for (String piece; string_next_piece(&rest, parameter_delimiter(parameter), &piece);)
+        for (String piece; string_next_piece(
+                 &rest, style_delimiter(parameter->style, parameter->explode), &piece);)
             LIST_PUSH(arena, &pieces,
                       parameter->location == PARAMETER_IN_HEADER ? string_trim(piece) : piece);
     }

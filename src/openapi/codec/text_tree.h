@@ -35,7 +35,4 @@ bool text_tree_is_structured(const Schema *schema);
 /* The pairs of a query or a form, percent-decoded. */
 TextPairs text_pairs_parse(Arena *arena, String encoded);
 
-/* The character between the elements of a value that is not exploded. */
-char parameter_delimiter(const OpenApiParameter *parameter);
-
 #endif

@@ -8,6 +8,8 @@ MediaKind media_kind_of(String content_type) {
         return MEDIA_JSON;
     if (media_type_is_form(content_type))
         return MEDIA_FORM;
+    if (media_type_is_xml(content_type))
+        return MEDIA_XML;
     return string_is_fold(media_type_essence(content_type), "multipart/form-data") ? MEDIA_MULTIPART
                                                                                    : MEDIA_OTHER;
 }
@@ -24,9 +26,9 @@ static void read_encodings(Arena *arena, OpenApiMedia *media, const Value *encod
         OpenApiParameter field = {string_to_text(arena, member->key), PARAMETER_IN_FORM};
         parameter_read_style(&field, member->value);
         bool styled = value_get(member->value, "style") || value_get(member->value, "explode");
-        if (!styled &&
-            !media_type_is_json(value_as_string(value_get(member->value, "contentType"))))
-            continue;
+        String type = value_as_string(value_get(member->value, "contentType"));
+        field.has_style = styled || media_type_is_json(type);
+        field.content_type = type.length > 0 ? string_to_text(arena, type) : NULL;
         field.style = styled ? field.style : PARAMETER_STYLE_JSON;
         LIST_PUSH(arena, &media->encodings, field);
     }
@@ -79,6 +81,7 @@ static void read_swagger_form(OperationBuilder *builder, const ParameterPlaces *
         if (field.required)
             LIST_PUSH(arena, &form->required, name);
         has_file |= value_is_text(value_get(place->value, "type"), "file");
+        field.has_style = true;
         LIST_PUSH(arena, &fields, field);
     }
     operation->body_required = form->required.count > 0;

@@ -98,10 +98,14 @@ const OpenApiMedia *openapi_media(const OpenApiContent *content, String content_
     return best;
 }
 
-/* Lower is better. Among JSON types the plain one wins, and a range comes last. */
+/* Lower is better. Among JSON types the plain one wins. A JSON Patch, which is the hardest
+ * to get right, and a range come last. */
 static int rank(const OpenApiMedia *media) {
     bool plain = string_is_fold(media_type_essence(string_of(media->type)), "application/json");
-    return (int)media->kind * 3 + (plain ? 0 : strchr(media->type, '*') ? 2 : 1);
+    return (int)media->kind * 3 + (plain ? 0
+                                   : strchr(media->type, '*') || strstr(media->type, "json-patch")
+                                       ? 2
+                                       : 1);
 }
 
 const OpenApiMedia *openapi_preferred_media(const OpenApiContent *content) {

@@ -55,7 +55,8 @@ static const char *route_path(Arena *arena, const char *written) {
     String path = {written, strcspn(written, "?#")};
     if (string_ends_with(path, STRING("{")))
         path.length--;
-    return string_concat(arena, string_of(written[0] == '/' ? "" : "/"), path).bytes;
+    return text_format(arena, "%s%s", written[0] == '/' ? "" : "/",
+                       path_without_marks(arena, path));
 }
 
 static const char *base_path(const OperationBuilder *builder) {

@@ -3,21 +3,6 @@
 #include "openapi/model/state.h"
 #include "openapi/schema/shapes.h"
 
-static const char *const location_names[] = {"path", "query", "header", "cookie", "form"};
-
-static const char *const style_names[] = {
-    "simple",        "label",        "matrix",     "form", "spaceDelimited",
-    "pipeDelimited", "tabDelimited", "deepObject", "JSON",
-};
-
-const char *parameter_location_name(ParameterLocation location) {
-    return location_names[location];
-}
-
-const char *parameter_style_name(ParameterStyle style) {
-    return style_names[style];
-}
-
 static ParameterStyle default_style(ParameterLocation location) {
     return location == PARAMETER_IN_PATH || location == PARAMETER_IN_HEADER ? PARAMETER_STYLE_SIMPLE
                                                                             : PARAMETER_STYLE_FORM;
@@ -26,7 +11,7 @@ static ParameterStyle default_style(ParameterLocation location) {
 void parameter_read_style(OpenApiParameter *parameter, const Value *written) {
     parameter->style = default_style(parameter->location);
     for (size_t i = 0; i < PARAMETER_STYLE_JSON; i++)
-        if (value_is_text(value_get(written, "style"), style_names[i]))
+        if (value_is_text(value_get(written, "style"), parameter_style_name((ParameterStyle)i)))
             parameter->style = (ParameterStyle)i;
     parameter->explode =
         keyword_flag(value_get(written, "explode"), parameter->style == PARAMETER_STYLE_FORM);
@@ -102,20 +87,38 @@ static void add_query_form(OperationBuilder *builder, Place place) {
     }
 }
 
+/* Specs say to ignore this parameter, but a server that has it means it. */
+static void note_accept(OperationBuilder *builder, const OpenApiParameter *parameter) {
+    const SchemaView *view = schema_view(parameter->schema);
+    const Value *offers[] = {view->default_value, value_at(view->enumeration, 0),
+                             value_at(parameter->examples, 0), value_at(view->examples, 0)};
+    builder->operation->accept = "";
+    for (size_t i = COUNT_OF(offers); i-- > 0;)
+        if (string_contains(value_as_string(offers[i]), STRING("/")))
+            builder->operation->accept = string_to_text(builder->arena, offers[i]->text);
+}
+
 static void add_parameter(OperationBuilder *builder, Place place, const NameList *variables) {
     String name = value_spelling(value_get(place.value, "name"));
     const Value *in = value_get(place.value, "in");
     size_t location = 0;
-    while (location < PARAMETER_IN_FORM &&
-           !string_is_fold(value_as_string(in), location_names[location]))
+    while (
+        location < PARAMETER_IN_FORM &&
+        !string_is_fold(value_as_string(in), parameter_location_name((ParameterLocation)location)))
         location++;
     if (location == PARAMETER_IN_FORM || !name.length) {
         builder_fail(builder, place.value,
                      "a parameter needs a \"name\" and an \"in\" of path, query, header or cookie");
         return;
     }
+    if (location == PARAMETER_IN_PATH)
+        name = path_variable_name(builder->arena, name);
     OpenApiParameter parameter =
         builder_parameter(builder, place, name, (ParameterLocation)location);
+    if (location == PARAMETER_IN_PATH)
+        builder_read_segments(builder, &parameter, place.value);
+    if (location == PARAMETER_IN_HEADER && string_is_fold(name, "Accept"))
+        note_accept(builder, &parameter);
     if ((location == PARAMETER_IN_HEADER && is_reserved_header(name)) ||
         (location == PARAMETER_IN_PATH && !names_contain(variables, parameter.name)))
         return;
@@ -159,9 +162,12 @@ ParameterPlaces builder_read_parameters(OperationBuilder *builder) {
         else
             add_parameter(builder, *place, &variables);
     }
-    LIST_EACH (const char *, name, &variables)
-        if (!openapi_parameter(operation, PARAMETER_IN_PATH, string_of(*name)))
-            LIST_PUSH(builder->arena, &operation->parameters,
-                      (OpenApiParameter){*name, PARAMETER_IN_PATH, .required = true});
+    LIST_EACH (const char *, name, &variables) {
+        if (openapi_parameter(operation, PARAMETER_IN_PATH, string_of(*name)))
+            continue;
+        OpenApiParameter implied = {.name = *name, .location = PARAMETER_IN_PATH, .required = true};
+        builder_read_segments(builder, &implied, NULL);
+        LIST_PUSH(builder->arena, &operation->parameters, implied);
+    }
     return of_body;
 }

@@ -67,7 +67,16 @@ void builder_read_body(OperationBuilder *builder, const ParameterPlaces *swagger
 OpenApiContent builder_content(OperationBuilder *builder, Place holder);
 OpenApiContent builder_swagger_content(OperationBuilder *builder, const char *key,
                                        const char *fallback, const Schema *schema);
-MediaKind media_kind_of(String content_type);
+
+/* segments.c */
+
+/* What stands in a pair of braces, and a whole path, less the marks of a router. */
+String path_variable_name(Arena *arena, String written);
+const char *path_without_marks(Arena *arena, String path);
+
+/* Sets a path parameter's `segments`, and gives it a pattern if only its braces tell its form. */
+void builder_read_segments(OperationBuilder *builder, OpenApiParameter *parameter,
+                           const Value *written);
 
 /* responses.c */
 void builder_read_responses(OperationBuilder *builder);

@@ -150,3 +150,15 @@ bool schema_describes_array(const Schema *schema) {
     return schema->items || schema->prefix_items.count || schema->contains ||
            schema->item_count.min;
 }
+
+const Schema *schema_only(const Schema *schema, String text) {
+    SchemaStore *store = schema->store;
+    pthread_mutex_lock(&store->lock);
+    Schema *only = schema_store_blank(store);
+    only->constant = value_string(store->arena, string_copy(store->arena, text));
+    const Schema *both[] = {schema, only};
+    if (schema_accepts(store->arena, schema, only->constant, SCHEMA_IN_REQUEST))
+        schema = schema_store_merge(store, &(Schemas){.items = both, .count = COUNT_OF(both)});
+    pthread_mutex_unlock(&store->lock);
+    return schema;
+}

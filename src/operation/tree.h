@@ -1,0 +1,21 @@
+/* tree.h: takes a request apart into its tree of fields. It says nothing of what they mean: that is
+ * for fields.h. Pure. */
+#ifndef AAT_OPERATION_TREE_H
+#define AAT_OPERATION_TREE_H
+
+#include "operation/operation.h"
+
+typedef enum {
+    /* Down to the scalars, so that each can be given a value of its own or another call's. Bounded
+     * in depth and number, whatever the schemas. */
+    TREE_DEEP,
+    /* As a person would fill it in: the parameters and the body's top-level properties, those of
+     * all its alternatives together. */
+    TREE_FLAT,
+} TreeDepth;
+
+/* Sets `media`, `is_json_patch`, `roots` and `values` of an operation that has `declared`. A header
+ * or form field whose name cannot be sent is left out. The inputs are not yet named. */
+void operation_grow_tree(Arena *arena, Operation *operation, TreeDepth depth);
+
+#endif
