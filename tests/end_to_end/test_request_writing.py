@@ -136,7 +136,8 @@ def test_a_form_field_follows_its_encoding(api):
         assert form == {"ids": "N,N", "at": "x,N,y,N", "deep[x]": "N", "deep[y]": "N"}
 
 
-@pytest.mark.parametrize("mapping, name", [({}, "Cat"), ({"cat": "#/components/schemas/Cat"}, "cat")])
+@pytest.mark.parametrize("mapping, name", [
+    ({}, "Cat"), ({"cat": "#/components/schemas/Cat"}, "cat")])
 def test_an_inherited_discriminator_names_the_child(api, project, mapping, name):
     pet = api.schema("Pet", {**record("kind"),
                              "discriminator": {"propertyName": "kind", "mapping": mapping}})
@@ -377,7 +378,8 @@ def test_an_id_keeps_its_slashes_and_no_write_leaves_its_route(api, key, schema)
 
 @pytest.mark.parametrize("variable", ["path*", "path=**", "+path"])
 @pytest.mark.parametrize("value, target", [
-    ("a b/c.txt", "/files/a%20b/c.txt"), ("a/../b", "/files/a%2F..%2Fb"), ("a//b", "/files/a%2F%2Fb")])
+    ("a b/c.txt", "/files/a%20b/c.txt"), ("a/../b", "/files/a%2F..%2Fb"),
+    ("a//b", "/files/a%2F%2Fb")])
 def test_a_wildcard_keeps_only_the_slashes_that_stay_in_its_route(
         api, project, variable, value, target):
     describe(api, f"GET /files/{{{variable}}}")
