@@ -43,19 +43,19 @@ static void write_styled(Buffer *out, const Filter *filter, ParameterLocation pl
     if (string_ends_with(before, STRING("=")) &&
         (is_matrix || is_cookie || place == PARAMETER_IN_QUERY)) {
         size_t start = before.length;
-        while (start > 0 && !strchr("?&; \n", before.bytes[start - 1]))
+        while (start > 0 && !strchr("/?&; \n", before.bytes[start - 1]))
             start--;
         String key = string_copy(out->arena, string_slice(before, start, before.length - 1));
         styling.name = percent_decode(out->arena, key, true);
         styling.location = is_cookie ? PARAMETER_IN_COOKIE : place;
         out->length = start - (is_matrix && start > 0 && before.bytes[start - 1] == ';');
-    } else if (filter->style == PARAMETER_STYLE_LABEL) {
-        out->length -= string_ends_with(before, STRING("."));
     } else if (place == PARAMETER_IN_QUERY) {
         /* Without a key the value is only a part of a pair, and must not start another. */
         styling.location = PARAMETER_IN_HEADER;
         percent_encode(out, style_write(out->arena, styling, value), PERCENT_QUERY);
         return;
+    } else if (filter->style == PARAMETER_STYLE_LABEL) {
+        out->length -= string_ends_with(before, STRING("."));
     }
     buffer_add(out, style_write(out->arena, styling, value));
 }

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "data/random_value.h"
+#include "data/xml.h"
 #include "lang/layout.h"
 #include "project/template_file.h"
 
@@ -209,6 +210,60 @@ TEST(nested_iterations_stop_at_a_limit) {
     CHECK_ROWS(plain, {text.bytes, inputs, "error: past the limit of 64 MB"});
 }
 
+TEST(a_filter_writes_a_value_in_its_own_way) {
+    const char *list = "{x: [1, 'a,b']}", *object = "{x: {k: 1, m: '&'}}";
+    CHECK_ROWS(target, {"/a?k={{x|form}}", list, "/a?k=1,a%2Cb"},
+               {"/a?z=0&k={{ x | pipeDelimited }}&y={{x}}", list, "/a?z=0&k=1%7Ca%2Cb&y=1&y=a%2Cb"},
+               {"/a?f={{x|form*}}", object, "/a?k=1&m=%26"},
+               {"/a?f={{x|deepObject}}", object, "/a?f[k]=1&f[m]=%26"},
+               {"/a?f=0{{x|label*}}", "{x: [1, 2]}", "/a?f=0.1.2"},
+               {"/a?f={{x|json}}", "{x: s}", "/a?f=%22s%22"},
+               {"/a;k={{x|matrix*}}", list, "/a;k=1;k=a%2Cb"},
+               {"/a/.{{x|label*}}", "{x: [1, 2]}", "/a/.1.2"},
+               {"/{{x|segments}}", "{x: 'a/b?'}", "/a/b%3F"},
+               {"/{{x|segments}}", "{x: a/..}", "/a%2F.."}, {"/{{x|segments}}", "{x: /a}", "/%2Fa"},
+               {"/{{x|upper}}", "{x: a}", "error: unresolved placeholders: x|upper"});
+    CHECK_ROWS(plain, {"<a n='1'>{{x|xml}}</a>", list, "<a n='1'>1</a><a n='1'>a,b</a>"},
+               {"<a>{{x|xml}}</a>", object, "<a><k>1</k><m>&amp;</m></a>"},
+               {"{{#x}}<a>{{.|xml}}</a>{{/x}}", "{x: ['<']}", "<a>&lt;</a>"},
+               {"{{x|file.csv}}", "{x: 'a,b'}", "a,b"},
+               {"{{x|file.json}}", "{x: a}", "{\"name\": \"a\"}\n"},
+               {"{{x|stem}}", "{x: long-enough}", "long-enough"});
+    CHECK_ROWS(form, {"k: '{{x|spaceDelimited}}'", "{x: [1, 2]}", "k=1+2"},
+               {"k: '{{x|form*}}'", object, "k=1&m=%26"}, {"k: '{{x|form}}'", "{}", ""});
+}
+
+TEST(no_string_escapes_through_a_filter) {
+    Random random = random_create(7);
+    Error error = {.arena = arena};
+    const Template *template =
+        load(arena,
+             unit_value(arena, "{method: POST, path: '/{{x|segments}}?k={{x|form}}&n={{x|stem}}', "
+                               "body: '<a n=\"{{x|xml}}\">{{x|xml}}</a>'}"),
+             &error);
+    int well_formed = 0;
+    for (int i = 0; i < 2000; i++) {
+        String text = random_string(arena, &random), path, query, stem;
+        Value *inputs = value_object(arena);
+        value_add(arena, inputs, "x", value_string(arena, text));
+        const Request *request =
+            template_render(arena, template, inputs, (OuterHeaders){0}, &error);
+        string_cut(string_slice(request->target, 1, NOT_FOUND), '?', &path, &query);
+        string_cut(query, '&', &query, &stem);
+        assert_true(string_equal(percent_decode(arena, path, false), text));
+        assert_false(string_contains(path, STRING("//")) || string_contains(path, STRING("../")));
+        assert_true(
+            string_equal(percent_decode(arena, string_slice(query, 2, NOT_FOUND), true), text));
+        assert_false(string_contains(stem, STRING("%")) || string_contains(stem, STRING(".")));
+        /* XML cannot hold every character. */
+        const XmlElement *root = xml_parse(arena, request->body);
+        well_formed += root != NULL;
+        assert_true(!root || (string_equal(root->text, text) &&
+                              string_equal(root->attributes.items[0].value, text)));
+    }
+    assert_true(well_formed > 100);
+}
+
 TEST(any_string_arrives_as_itself) {
     Random random = random_create(6);
     Error error = {.arena = arena};
@@ -293,5 +348,6 @@ RUN_TESTS(CASE(a_closing_tag_closes_the_innermost_block_of_its_key),
           CASE(a_form_field_that_is_one_placeholder_expands_its_input),
           CASE(any_other_form_field_is_one_pair_unless_its_conditional_leaves_nothing),
           CASE(a_form_that_cannot_be_sent_does_not_load), CASE(nested_iterations_stop_at_a_limit),
+          CASE(a_filter_writes_a_value_in_its_own_way), CASE(no_string_escapes_through_a_filter),
           CASE(any_string_arrives_as_itself), CASE(any_text_renders_or_says_why_and_has_a_layout),
           CASE(a_layout_names_the_fields_that_a_template_writes))

@@ -53,5 +53,41 @@ TEST(a_form_patch_serves_both_encodings) {
         "; filename=\"f\"\r\n\r\nx y\r\n--B--.");
 }
 
-RUN_TESTS(CASE(a_patch_changes_its_own_place_and_no_other_byte),
+TEST(an_xml_patch_rewrites_only_what_it_names) {
+    static const char *const rows[][2] = {
+        {"path: a.1, op: set, value: '<'", "<r n='1'> <a/> <a k=\"v\">&lt;</a> <b/></r>"},
+        {"path: a, op: remove", "<r n='1'>   <b/></r>"},
+        {"path: a, op: add, value: <z/>, verbatim: true", "x</a><z/> <b/></r>"},
+        {"path: b.c, op: set, value: 1", "<b><c>1</c></b></r>"},
+        {"path: '@n', op: set, value: '\"'", "<r n=\"&quot;\"> <a/> <a k='v'>"},
+        {"path: a.1.@k, op: remove", "<a/> <a>x</a>"},
+        {"path: c.d, op: set, value: 1", "the request has no xml field \"c.d\""},
+        {"path: a.2, op: remove", "the request has no xml field"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_text_contains(patched(arena, "text/xml", "<r n='1'> <a/> <a k='v'>x</a> <b/></r>",
+                                     text_format(arena, "where: xml, %s", rows[i][0])),
+                             rows[i][1]);
+    assert_text_contains(patched(arena, "text/xml", "<r>", "where: xml, path: a, op: remove"),
+                         "the body is not XML");
+}
+
+TEST(a_filename_patch_renames_a_file_or_adds_one) {
+    static const char *const rows[][2] = {
+        {"path: a, op: set, value: 'q\"'", "filename=\"q%22\"\r\nContent-Type: t/t\r\n\r\n1\r\n"},
+        {"path: a, op: set, value: ''", "filename=\"\"\r\n"},
+        {"path: b, op: set, value: n.csv", "\"n.csv\"\r\nContent-Type: text/csv\r\n\r\nname,value"},
+        {"path: a, op: remove", "a filename patch can only"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_text_contains(patched(arena, "multipart/form-data; boundary=B",
+                                     "--B\r\nContent-Disposition: form-data; name=a; filename=f\r\n"
+                                     "Content-Type: t/t\r\n\r\n1\r\n--B--",
+                                     text_format(arena, "where: filename, %s", rows[i][0])),
+                             rows[i][1]);
+}
+
+RUN_TESTS(CASE(an_xml_patch_rewrites_only_what_it_names),
+          CASE(a_filename_patch_renames_a_file_or_adds_one),
+          CASE(a_patch_changes_its_own_place_and_no_other_byte),
           CASE(a_form_patch_serves_both_encodings))
