@@ -24,7 +24,8 @@ typedef struct {
     Map taken;      /* the entries of those that have had their turn */
     Duration deadline;
     bool is_server_away;
- bool is_throttled; /* even after its retries; so further requests get none */
+    bool is_overloaded; /* even after its retries; so further requests get none */
+    size_t silences;    /* requests in a row that timed out */
     SweepTally tally;
 } Sweeper;
 
@@ -39,20 +40,22 @@ static const Attempt *send_errand(Sweeper *sweeper, Arena *arena, const char *na
                                   const Value *request, const Value *inputs) {
     static RetryRule transient = {.category = CATEGORY_TRANSIENT};
     static const Retry retry = {.max = CLEANUP_RETRIES, .on = {&transient, 1, 1}};
-    Errand errand = {.name = name,
-                     .request = request,
-                     .retry = &retry,
-                     .options = {.inputs = inputs,
- .no_retries = sweeper->is_throttled || sweeper->options->only_unsure,
-                                 .as_cleanup = true,
-                                 .is_fuzzing = true,
-                                 .is_vouched = true,
-                                 .tolerated_interrupts = CLEANUP_TOLERATED_INTERRUPTS,
-                                 .deadline = sweeper->deadline}};
+    Errand errand = {
+        .name = name,
+        .request = request,
+        .retry = &retry,
+        .options = {.inputs = inputs,
+                    .no_retries = sweeper->is_overloaded || sweeper->options->only_unsure,
+                    .as_cleanup = true,
+                    .is_fuzzing = true,
+                    .is_vouched = true,
+                    .tolerated_interrupts = CLEANUP_TOLERATED_INTERRUPTS,
+                    .deadline = sweeper->deadline}};
     const StepResult *result = errand_send(arena, sweeper->caller, &errand);
     sweeper->tally.requests += result->requests;
-    sweeper->is_server_away = result->last.failure == WIRE_CANNOT_CONNECT;
- sweeper->is_throttled = result->last.status == 429;
+    sweeper->silences = result->last.category == CATEGORY_TIMEOUT ? sweeper->silences + 1 : 0;
+    sweeper->is_server_away = result->last.failure == WIRE_CANNOT_CONNECT || sweeper->silences > 1;
+    sweeper->is_overloaded |= result->last.category == CATEGORY_TRANSIENT;
     return &result->last;
 }
 

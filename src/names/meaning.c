@@ -37,6 +37,10 @@ bool words_mean_barrier(const char *words) {
     return words_use(words, BARRIER_WORDS);
 }
 
+bool words_mean_access(const char *words) {
+    return words_mean_login(words) || words_use(words, "token credential password lease revoke");
+}
+
 bool words_mean_login(const char *words) {
     return words_use(words, LOGIN_WORDS) || words_contain(words, "log in") ||
            words_contain(words, "sign in");

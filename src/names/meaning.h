@@ -29,6 +29,9 @@ bool words_mean_command(const char *words);
 /* Something that can turn requests away: rateLimit, ipBan, maintenanceWindow. */
 bool words_mean_barrier(const char *words);
 
+/* Anything that a credential may depend on: /auth/tokens, /sessions, /leases. */
+bool words_mean_access(const char *words);
+
 /* A page or call where one logs in: /users/sign_in, /oauth/authorize. */
 bool words_mean_login(const char *words);
 

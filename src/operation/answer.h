@@ -37,6 +37,7 @@ typedef struct Answer {
     int status;        /* 0 without a response */
     bool succeeded;    /* a 2xx with no error in its body */
     bool setup_failed; /* the call itself was not sent */
+    bool is_late;      /* it was not answered in time */
     bool is_sample;    /* its body is only the start of a stream */
     Door door;
     Duration retry_after; /* what the server asked for; or 0 */

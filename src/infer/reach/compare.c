@@ -89,8 +89,7 @@ static bool is_moment(const Value *value) {
 static bool moves(const Comparison *comparison, const Member *member) {
     const char *words = words_of(comparison->arena, member->key);
     return member->value->kind != VALUE_ARRAY &&
-           (words_mean_moving(words) ||
-            (!comparison->is_final && words_use(words, SUPPLY_WORDS)));
+           (words_mean_moving(words) || (!comparison->is_final && words_use(words, SUPPLY_WORDS)));
 }
 
 static void compare(Comparison *comparison, const char *path, const Value *before,
@@ -102,9 +101,13 @@ static void compare(Comparison *comparison, const char *path, const Value *befor
         return;
     }
     if (!value_is(before, VALUE_OBJECT) && !(value_is_unset(before) && value_count(after) > 0)) {
-        /* A number that is in no row may count the rows, the run's among them. */
- bool may_count = value_is(before, VALUE_NUMBER) && !comparison->is_final && !strchr(path, '[');
- if (!may_count && !is_moment(before) && !has_mark(comparison, before, 0))
+        /* A number that is in no row may count the rows, the run's among them; and so may a row's
+         * `users`. */
+        bool may_count =
+            value_is(before, VALUE_NUMBER) && !comparison->is_final &&
+            (!strchr(path, '[') || (name_is_plural(comparison->arena, string_of(path)) &&
+                                    value_as_integer(after, 0) == value_as_integer(before, 0) + 1));
+        if (!may_count && !is_moment(before) && !has_mark(comparison, before, 0))
             note_change(comparison, path);
         return;
     }

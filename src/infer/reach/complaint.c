@@ -15,6 +15,8 @@ enum {
     HOLDER_NAMED = 30,
     HOLDER_ABSENT_COST = 15,
     COMMON_WORD_COST = 55,
+    ASKED_FOR = 60,
+    SCORE_PATH_KEY = 50,
 };
 
 /* The members by which the usual formats of errors tell a place. */
@@ -104,12 +106,21 @@ const char *complaint_of(Arena *arena, const Value *json, String body) {
     return string_to_text(arena, string_trim(excerpt_of(text, LONGEST_COMPLAINT)));
 }
 
+static bool asks_for_more(const char *words) {
+    return words_use(
+               words,
+               "required require missing mandatory blank empty need provided specified supplied") ||
+           words_contain(words, "not set") || words_contain(words, "be set") ||
+           words_contain(words, "not present") || words_contain(words, "be null");
+}
+
 typedef struct {
     Arena *arena;
     const Call *call;
     const Answer *refusal;
     String line;
     const char *words; /* of the line */
+    bool asks;         /* for something that is missing */
     Mentions best;
 } Matcher;
 
@@ -144,13 +155,22 @@ static bool repeats_value(const Matcher *matcher, const RequestField *field) {
     return sent.length >= SHORTEST_ECHO && string_contains(matcher->line, sent);
 }
 
+static bool is_quoted(const Matcher *matcher, String name) {
+    for (const char *mark = "'\"`"; *mark; mark++)
+        if (string_contains(matcher->line, string_format(matcher->arena, "%c%.*s%c", *mark,
+                                                         (int)name.length, name.bytes, *mark)))
+            return true;
+    return false;
+}
+
 static int score_name(const Matcher *matcher, const RequestField *field) {
     bool is_own_id =
         field->is_subject && !field->key && matcher->call->operation->effect == EFFECT_CREATE;
     int length = (int)count_words(field->words);
     if (spells_name(matcher, field)) {
-        bool is_common = !*words_without(matcher->arena, field->words, COMPLAINT_WORDS) &&
-                         !string_starts_with(matcher->line, field->name);
+        bool is_common =
+            !*words_without(matcher->arena, field->words, GENERIC_WORDS " " COMPLAINT_WORDS) &&
+            !is_quoted(matcher, field->name) && !string_starts_with(matcher->line, field->name);
         return SCORE_NAME + PER_WORD * length - (is_common ? COMMON_WORD_COST : 0);
     }
     if (field->is_id && !is_own_id && words_contain(matcher->words, field->noun))
@@ -184,7 +204,11 @@ static void match(Matcher *matcher, const RequestFields *fields, int bias) {
             score = matcher->refusal->status == 412 || matcher->refusal->status == 428 ? SCORE_VALUE
                                                                                        : 0;
         int total = repeats_value(matcher, field) ? SCORE_VALUE + score : score ? score + bias : 0;
-        /* An ID in the path that was not found is for other remedies. */
+        if (matcher->asks && score >= SCORE_NAME && !call_sends(matcher->call, field))
+            total += ASKED_FOR;
+        /* A refusal often only says which resource it is about. One that was not found is for other
+         * remedies. */
+        total = field->key && total > SCORE_PATH_KEY ? SCORE_PATH_KEY : total;
         if (total > 0 && !(field->key && matcher->refusal->status == 404))
             keep_if_good(matcher, (Mention){.field = field, .line = matcher->line, .score = total});
         int inner = !has_name             ? bias
@@ -204,6 +228,7 @@ Mentions complaint_mentions(Arena *arena, const Call *call, const Answer *refusa
         if (!string_next_piece(&rest, '\n', &matcher.line))
             matcher.line = STRING("");
         matcher.words = words_of(scratch, matcher.line);
+        matcher.asks = asks_for_more(matcher.words);
         match(&matcher, &call->operation->roots, 0);
     } while (rest.length > 0);
     Mentions mentions = {0};
@@ -245,10 +270,8 @@ static String missing_name(Arena *arena, String line) {
 StringList complaint_missing_names(Arena *arena, const char *complaint) {
     StringList names = {0};
     for (String rest = string_of(complaint), line; string_next_piece(&rest, '\n', &line);) {
-        const char *words = words_of(arena, line);
-        bool asks = words_use(words, "required missing mandatory blank empty need must expected") ||
-                    words_contain(words, "not set");
-        String name = asks ? missing_name(arena, line) : (String){0};
+        String name =
+            asks_for_more(words_of(arena, line)) ? missing_name(arena, line) : (String){0};
         if (name.length > 0 && names.count < MENTION_LIMIT)
             LIST_PUSH(arena, &names, name);
     }
@@ -264,8 +287,8 @@ static bool says_any(const char *words, const char *const *phrases, size_t count
 
 bool refusal_is_unimplemented(Arena *arena, const Answer *refusal) {
     static const char *const phrases[] = {
-        "not implemented", "unimplemented", "not enabled",  "is disabled",        "are disabled",
-        "enterprise",      "not licensed",  "paid edition", "no longer supported"};
+        "not implemented", "unimplemented", "not enabled",  "is disabled",         "are disabled",
+        "enterprise",      "not licensed",  "paid edition", "no longer supported", "been removed"};
     return refusal->status == 501 ||
            (refusal->status >= 400 && refusal->status != 401 &&
             says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases)));

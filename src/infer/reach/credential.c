@@ -72,7 +72,7 @@ void credential_watch(Explorer *explorer, const Operation *operation, const Answ
     }
 }
 
-void credential_conclude(Explorer *explorer, Reach *reach) {
+const char *credential_conclude(Explorer *explorer) {
     size_t turned_away = 0, unreached = 0;
     for (size_t i = 0; i < explorer->catalog->operations.count; i++) {
         const Discovery *discovery = &explorer->discoveries[i];
@@ -80,8 +80,8 @@ void credential_conclude(Explorer *explorer, Reach *reach) {
         unreached += discovery->call && !discovery->reached;
         turned_away += door == DOOR_LOGIN || door == DOOR_FORBIDDEN;
     }
-    reach->is_locked_out =
-        explorer->is_locked_out || is_locked_out(explorer, explorer->unauthorized);
-    if (explorer->first_refuser && (reach->is_locked_out || 2 * turned_away >= unreached))
-        reach->door = describe(explorer);
+    explorer->is_locked_out |= is_locked_out(explorer, explorer->unauthorized);
+    return explorer->first_refuser && (explorer->is_locked_out || 2 * turned_away >= unreached)
+               ? describe(explorer)
+               : NULL;
 }

@@ -2,7 +2,9 @@
 #include "infer/reach/explorer.h"
 #include "infer/reach/literals.h"
 #include "infer/reach/locate.h"
+#include "lang/expression.h"
 #include "names/lexicon.h"
+#include "names/meaning.h"
 #include "names/words.h"
 
 typedef struct {
@@ -50,8 +52,10 @@ static void add_literals(Drafter *drafter, const RequestField *field, Choices *c
         add_choice(arena, choices, learnt);
     Fills literals = literal_fills(arena, operation, field);
     PoolValues seen =
-        pool_sightings(arena, &explorer->pool, field,
-                       operation->effect != EFFECT_READ && !explorer->catalog->is_disposable);
+        field->key && operation->effect != EFFECT_READ
+            ? (PoolValues){0}
+            : pool_sightings(arena, &explorer->pool, field,
+                             operation->effect != EFFECT_READ && !explorer->catalog->is_disposable);
     for (size_t i = 0; i < literals.count; i++) {
         add_choice(arena, choices, literals.items[i]);
         for (size_t j = 0; i == 0 && j < seen.count; j++)
@@ -63,13 +67,48 @@ static void add_literals(Drafter *drafter, const RequestField *field, Choices *c
 
 /* The key of the path that a field outside it repeats, or NULL. */
 static const RequestField *repeated_key(const Operation *operation, const RequestField *field) {
-    if (field->key || field->depth != 1)
+    if (field->key || field->depth == 0)
         return NULL;
+    Arena *scratch = arena_create();
+    const char *path = words_of(scratch, string_of(given_name_of(scratch, field)));
+    const RequestField *found = NULL, *last = operation_last_key(operation);
     LIST_EACH (const RequestField *const, key, &operation->keys)
-        if (words_equal((*key)->words, field->words))
-            return *key;
-    return field->is_subject && operation_ends_in_key(operation) ? operation_last_key(operation)
-                                                                 : NULL;
+        found = !found && words_equal((*key)->words, path) ? *key : found;
+    arena_destroy(scratch);
+    bool is_own = field->depth == 1 && field->is_subject && operation_ends_in_key(operation) &&
+                  (last->is_id || !field->is_id || !words_mean_key(last->words));
+    return found ? found : is_own ? last : NULL;
+}
+
+/* A literal is drawn anew for each field, so the second one names the first. */
+static Fill repeat_of(Arena *arena, const Fill *key, const RequestField *field) {
+    Fill fill = *key;
+    fill.field = field;
+    if (!key->source && expression_occurs_in(key->value))
+        fill.value = value_text(arena, text_format(arena, "{{%s}}", key->field->input));
+    return fill;
+}
+
+void draft_repeat_keys(Drafter *drafter, Call *call) {
+    LIST_EACH (Fill, fill, &call->fills) {
+        const Fill *key = call_fill(call, repeated_key(call->operation, fill->field));
+        if (key && !(fill->source && fill->source->is_twin) &&
+            words_end_with(key->field->words, fill->field->words))
+            *fill = repeat_of(drafter->explorer->arena, key, fill->field);
+    }
+}
+
+/* PUT /labels/{name} makes a label, unless something else does. */
+static bool may_name_anew(Drafter *drafter, const RequestField *field) {
+    const Operation *operation = drafter->operation;
+    if (field != operation->subject || !field->key || !operation_ends_in_key(operation) ||
+        !operation_may_make(operation) || field_names_person(field))
+        return false;
+    LIST_EACH (const Supplier, supplier, explorer_suppliers(drafter->explorer, operation, field))
+        if (supplier->link.text ||
+            (supplier->likeness >= LIKENESS_KIND && operation_may_make(supplier->operation)))
+            return false;
+    return true;
 }
 
 static bool names_what_it_makes(const Operation *operation, const RequestField *field) {
@@ -128,6 +167,10 @@ static Choices *first_choices(Drafter *drafter, const Call *call, const RequestF
     }
     if (text_equal(field->words, "if match"))
         add_version(drafter, field, choices);
+    if (known && !known->source)
+        add_choice(arena, choices, repeat_of(arena, known, field));
+    if (may_name_anew(drafter, field))
+        add_choice(arena, choices, literal_fills(arena, drafter->operation, field).items[0]);
     if (names_what_it_makes(drafter->operation, field) ||
         (!known && !is_likely_reference(drafter, field)))
         add_literals(drafter, field, choices);
@@ -344,6 +387,13 @@ static const Operation *counterpart(const Catalog *catalog, const Operation *ope
     if (writer || operation->effect != EFFECT_READ)
         return writer && writer->effect != EFFECT_READ ? writer : NULL;
     LIST_EACH (const Operation *const, other, &catalog->operations)
+        if (operation_may_make(*other) && operation_may_be_sent(*other) &&
+            operation_ends_in_key(*other) && operation_has_method(*other, "POST") &&
+            string_is(string_slice(string_of((*other)->shape), 0,
+                                   strlen((*other)->shape) - strlen("/{}")),
+                      operation->shape))
+            return *other;
+    LIST_EACH (const Operation *const, other, &catalog->operations)
         if ((*other)->surely_creates && operation_may_be_sent(*other) &&
             words_equal((*other)->noun, operation->noun) &&
             (operation->keys.count == 0 ||
@@ -409,7 +459,8 @@ Call *draft_first(Drafter *drafter) {
         if (*field == operation->subject && !is_assigned && !is_filter &&
             !draft_include(drafter, call, *field))
             return NULL;
-        if (!is_assigned && !(*field)->parameter && repeated_key(operation, *field))
+        if (!is_assigned && !(*field)->parameter && (*field)->depth == 1 &&
+            repeated_key(operation, *field))
             draft_include(drafter, call, *field);
     }
     add_main_field(drafter, call);

@@ -2,9 +2,11 @@
 #ifndef AAT_INFER_REACH_EXPLORER_H
 #define AAT_INFER_REACH_EXPLORER_H
 
+#include "infer/reach/discovery.h"
 #include "infer/reach/pool.h"
-#include "infer/reach/reach.h"
 #include "operation/suppliers.h"
+
+enum { DEPTH_LIMIT = 16 };
 
 typedef enum { PROGRESS_UNTRIED, PROGRESS_UNDER_WAY, PROGRESS_SETTLED } Progress;
 
@@ -23,12 +25,15 @@ struct Explorer {
     Peril peril;          /* the most that may be sent by now */
     size_t refusals_left; /* for the chosen operation in hand and all that is tried for its sake */
 
+    Duration turn_ends; /* when that operation must make way for the next; or 0 */
+
     Pool pool;
     Map answers;   /* a call's fingerprint to the Answer that it got */
     Map suppliers; /* RequestField to Suppliers */
     Map keys;      /* a field's `key` to the Fill that has worked there */
     Map doubts;    /* the guesses that a read has not borne out; see explorer_doubt_name */
 
+    Map links;  /* a field's `key` to the Supplier that an answer has shown */
     Map proofs; /* see proof.c */
 
     /* For credential.c. */
@@ -38,7 +43,7 @@ struct Explorer {
     bool is_accepted, has_warned, is_locked_out;
 };
 
-/* reach.c */
+/* explorer.c */
 
 /* Tries the operation unless that has been done. NULL unless it is reached. */
 const Discovery *explorer_reach(Explorer *explorer, const Operation *operation);
@@ -75,6 +80,9 @@ bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field,
 
 /* Fills the field and all that must be sent with it. False if something cannot be filled. */
 bool draft_include(Drafter *drafter, Call *call, const RequestField *field);
+
+/* Makes each field that repeats a key of the path agree with it again. */
+void draft_repeat_keys(Drafter *drafter, Call *call);
 
 /* Sets the fields that the user has bound, as far as that is safe. */
 void draft_add_given(Drafter *drafter, Call *call);
@@ -120,7 +128,15 @@ const Call *prerequisite_variant(Explorer *explorer, const Operation *maker);
 /* credential.c: notices a credential that is missing or wrong, from each answer and at the end. It
  * ends the search if little else works, and is otherwise a warning. */
 void credential_watch(Explorer *explorer, const Operation *operation, const Answer *answer);
-void credential_conclude(Explorer *explorer, Reach *reach);
+
+/* Settles `is_locked_out`. Returns what to tell the user about the credential; or NULL. */
+const char *credential_conclude(Explorer *explorer);
+
+/* links.c: notes the IDs that a maker's answer shows it to supply. */
+void links_learn(Explorer *explorer, const Call *maker, const Answer *answer);
+
+/* gaps.c: says of an operation that was not reached what it lacks, or that it is skipped. */
+void gap_explain(Explorer *explorer, const Operation *operation, Discovery *discovery);
 
 /* enrich.c: adds the run's own resources to the calls of updates that may refer to them. */
 void enrich_updates(Explorer *explorer);

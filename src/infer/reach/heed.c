@@ -4,6 +4,7 @@
 #include "infer/reach/offers.h"
 #include "infer/reach/search.h"
 #include "names/words.h"
+#include "operation/extend.h"
 
 enum { VALUES_PER_FIELD = 12, VALUES_PER_GUESS = 3, LOOSE_MENTIONS = 3, PARTS_TO_TRY = 4 };
 
@@ -22,11 +23,16 @@ static bool names_exactly(Arena *arena, const Lead *lead, const RequestField *fi
     return false;
 }
 
+/* Without its subject, a change might apply to everything. */
+static bool limits_write(const Call *call, const RequestField *field) {
+    return field == call->operation->subject && call->operation->effect != EFFECT_CREATE;
+}
+
 /* It is no step forward if the API then asks for the field. */
 static bool try_without(Search *search, const RequestField *field) {
     Call *without = search_vary(search);
     call_unset(without, field);
-    if (field->required || field->is_subject || !search_try(search, without))
+    if (field->required || limits_write(without, field) || !search_try(search, without))
         return false;
     if (search->discovery->reached ||
         !names_exactly(search->arena, &search->leads.items[search->leads.count - 1], field))
@@ -105,9 +111,15 @@ static bool mend_all(Search *search, const Mentions *mentions) {
         const Mention *mention = &mentions->items[i];
         bool is_second = false;
         for (size_t j = 0; j < i; j++)
-            is_second |= mentions->items[j].line.bytes == mention->line.bytes &&
+            is_second |= !call_sends(search->lead.call, mentions->items[j].field) &&
+                         mentions->items[j].line.bytes == mention->line.bytes &&
                          mentions->items[j].field->depth != mention->field->depth;
-        if (!is_second && !call_sends(call, mention->field))
+        bool is_assigned = mention->field->is_subject && call->operation->effect == EFFECT_CREATE;
+        /* "Either a or b" asks for one. */
+        is_second |= i > 0 && mentions->items[i - 1].line.bytes == mention->line.bytes &&
+                     !call_sends(search->lead.call, mentions->items[i - 1].field) &&
+                     string_contains(mention->line, STRING(" or "));
+        if (!is_second && !is_assigned && !call_sends(call, mention->field))
             draft_include(search->drafter, call, mention->field);
     }
     return search_try(search, call);
@@ -115,8 +127,9 @@ static bool mend_all(Search *search, const Mentions *mentions) {
 
 static bool try_media_types(Search *search) {
     const Answer *refusal = &search->lead.answer;
-    if (refusal->status != 415 &&
-        !words_contain(words_of(search->arena, string_of(refusal->complaint)), "content type"))
+    const char *words = words_of(search->arena, string_of(refusal->complaint));
+    if (refusal->status != 415 && !words_contain(words, "content type") &&
+        !words_contain(words, "media type"))
         return false;
     StringList types = offers_of_media(search->arena, string_of(refusal->complaint));
     LIST_PUSH(search->arena, &types, STRING("application/json"));
@@ -195,6 +208,20 @@ static bool try_free_forms(Search *search) {
     return false;
 }
 
+/* The server asks for a property that its spec does not have. */
+static bool try_unlisted(Search *search) {
+    int status = search->lead.answer.status;
+    StringList names = complaint_missing_names(search->arena, search->lead.answer.complaint);
+    Call *call = search_vary(search);
+    for (size_t i = 0; i < names.count && (status == 400 || status == 422); i++) {
+        const RequestField *field = operation_add_property(
+            search->arena, search->drafter->explorer->catalog, call->operation, names.items[i]);
+        if (field)
+            draft_include(search->drafter, call, field);
+    }
+    return search_try(search, call);
+}
+
 static bool follow_mentions(Search *search, const Mentions *mentions, bool are_exact) {
     size_t left = are_exact ? mentions->count : LOOSE_MENTIONS;
     LIST_EACH (const Mention, mention, mentions) {
@@ -210,7 +237,11 @@ static bool follow_mentions(Search *search, const Mentions *mentions, bool are_e
 
 bool search_heed_complaint(Search *search) {
     Mentions mentions = complaint_mentions(search->arena, search->lead.call, &search->lead.answer);
-    return try_media_types(search) || mend_all(search, &mentions) ||
-           follow_mentions(search, &mentions, true) || try_free_forms(search) ||
-           follow_mentions(search, &mentions, false) || try_formats(search);
+    search->is_heeding = true;
+    bool has_moved = try_media_types(search) || mend_all(search, &mentions) ||
+                     follow_mentions(search, &mentions, true) || try_free_forms(search) ||
+                     follow_mentions(search, &mentions, false) || try_formats(search) ||
+                     (mentions.count == 0 && try_unlisted(search));
+    search->is_heeding = false;
+    return has_moved;
 }

@@ -4,7 +4,14 @@
 #include "names/lexicon.h"
 #include "names/words.h"
 
-enum { LEAF_LIMIT = 2000, NESTING = 5, ELEMENTS = 3, LATER_ELEMENT_COST = 12, LONGEST_ID = 200 };
+enum {
+    LEAF_LIMIT = 2000,
+    NESTING = 5,
+    ELEMENTS = 3,
+    LATER_ELEMENT_COST = 12,
+    LONGEST_ID = 200,
+    MAP_KEY_COST = 25
+};
 
 static bool has_own_id(Arena *arena, const Value *object) {
     VALUE_EACH_MEMBER (member, object)
@@ -54,6 +61,29 @@ static void collect(Walk *walk, Leaf at, size_t level) {
             child.is_own = at.is_own && wraps(walk, child.words, has_id);
         collect(walk, child, level + 1);
     }
+}
+
+/* A listing may be a map from names to things, at the top or in an envelope. */
+static void add_map_keys(Walk *walk, const Value *value, const char *path) {
+    Arena *arena = walk->arena;
+    bool is_map = value_is(value, VALUE_OBJECT) && value->count > 1;
+    VALUE_EACH_MEMBER (member, value) {
+        is_map &= member->value->kind == value_child(value, 0)->kind &&
+                  member->value->kind != VALUE_ARRAY;
+        if (!*path && wraps(walk, words_of(arena, member->key), false))
+            add_map_keys(walk, member->value, extend_path(arena, path, member->key));
+    }
+    for (size_t i = 0; is_map && i < value->count && i < ELEMENTS; i++)
+        LIST_PUSH(arena, &walk->leaves,
+                  (Leaf){.locator = {.kind = LOCATOR_BODY,
+                                     .text = text_format(arena, "%s%s@keys.%zu", path,
+                                                         *path ? "." : "", i)},
+                         .value = value_string(arena, value_members(value)[i].key),
+                         .words = "",
+                         .holder = "",
+                         .is_own = true,
+                         .is_listed = true,
+                         .cost = MAP_KEY_COST + (int)i});
 }
 
 Walk leaves_of(Arena *arena, const Call *source, const Answer *answer, const char *noun) {
@@ -138,4 +168,7 @@ void leaves_add_indirect(Walk *walk, const Call *source, const Answer *answer) {
         add_other_leaves(walk, source, answer);
     else if (can_select)
         add_own_entry(walk, maker, answer->of_earlier, answer->body, "", 0);
+    if (source->operation->effect == EFFECT_READ && source->operation->has_items &&
+        !call_is_scoped(source, NULL))
+        add_map_keys(walk, answer->body, "");
 }

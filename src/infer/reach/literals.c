@@ -22,6 +22,7 @@ enum {
     LONGEST_RANDOM = 64,
     DRAWS = 12,
     MEMBER_LIMIT = 6,
+    KINDS_OF_ID = 3,
 };
 
 static bool is_made_of(String text, const char *alphabet) {
@@ -230,11 +231,11 @@ static void add_offers(Arena *arena, Fills *fills, const RequestField *field, St
 
 /* A spec often says "string" for what the server parses as something more. */
 static void add_other_kinds(Arena *arena, Fills *fills, const RequestField *field) {
-    static const char *const texts[] = {"{{random 12 lower}}",
+    static const char *const texts[] = {"{{uuid}}",
+                                        "1",
+                                        "{{random 12 lower}}",
                                         "{{now + 1 day}}",
                                         "{{today + 1 day}}",
-                                        "{{uuid}}",
-                                        "1",
                                         "aat{{random 6}}@aat.example",
                                         "https://aat.example/{{random 6}}",
                                         "aat{{random 6}}.example",
@@ -243,7 +244,8 @@ static void add_other_kinds(Arena *arena, Fills *fills, const RequestField *fiel
     const SchemaView *view = schema_view(field->schema);
     for (size_t i = 0; i < MEMBER_LIMIT; i++)
         add_if_valid(arena, fills, field, value_at(view->enumeration, i));
-    for (size_t i = 0; view->type == SCHEMA_STRING && i < COUNT_OF(texts); i++)
+    size_t kinds = field->key || field->is_id ? KINDS_OF_ID : COUNT_OF(texts);
+    for (size_t i = 0; view->type == SCHEMA_STRING && i < kinds; i++)
         add_expression(arena, fills, field, texts[i]);
     for (size_t i = 0; view->type != SCHEMA_STRING && i < COUNT_OF(numbers); i++)
         add_if_valid(arena, fills, field, value_number(arena, string_of(numbers[i])));
@@ -271,9 +273,19 @@ static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
         add_expression(arena, fills, field, UNUSED_NUMBER);
 }
 
+/* An update mask names the properties that the rest of the body changes. */
+static void add_mask(Arena *arena, Fills *fills, const Operation *operation,
+                     const RequestField *field) {
+    LIST_EACH (const RequestField *const, other, &operation->values)
+        if (*other != field && !(*other)->parameter && !(*other)->is_reference &&
+            (*other)->depth == 2 && fills->count < KINDS_OF_ID)
+            add_if_valid(arena, fills, field, value_string(arena, (*other)->name));
+}
+
 Fills literal_fills(Arena *arena, const Operation *operation, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
-    bool is_text = view->type == SCHEMA_STRING && !view->enumeration && !view->default_value;
+    bool is_text = view->type == SCHEMA_STRING && !view->enumeration &&
+                   !value_is(view->default_value, VALUE_STRING);
     bool is_date = string_contains(view->format, STRING("date"));
     bool is_write = operation->effect != EFFECT_READ;
     Fills fills = {0};
@@ -281,11 +293,14 @@ Fills literal_fills(Arena *arena, const Operation *operation, const RequestField
         add(arena, &fills, field, value_text(arena, "*"));
     if (is_text && string_contains_fold(view->description, STRING("base64")))
         add_expression(arena, &fills, field, "{{random 12 lower}}");
+    if (is_text && words_end_with(field->words, "mask"))
+        add_mask(arena, &fills, operation, field);
     /* A pattern allows much that a server does not, such as a negative duration. */
     StringList by_name =
         offers_by_format(arena, string_format(arena, "%s %s", words_last(field->words),
                                               string_to_text(arena, view->format)));
-    if (is_text && !is_date && !field->is_reference && view->patterns.count > 0 &&
+    if (is_text && !is_date && !field->is_reference &&
+        (view->patterns.count > 0 || string_is(view->format, "duration")) &&
         value_count(field->examples) == 0)
         add_offers(arena, &fills, field, by_name, true);
     /* An example that works may work only once, if the API wants it unique. */

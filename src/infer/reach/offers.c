@@ -76,7 +76,9 @@ StringList offers_quoted(Arena *arena, String text) {
         bool is_in_brackets =
             string_find_byte(text, '[', list) < at && string_find_byte(text, ']', at) != NOT_FOUND;
         bool is_alone = after.length == 0 && offers.count == 0;
-        if (!is_joint && (goes_on || follows_member || is_in_brackets || is_alone))
+        String before = string_slice(text, 0, (size_t)(token.bytes - text.bytes));
+        bool is_bullet = string_ends_with(before, STRING("* "));
+        if (!is_joint && (is_bullet || goes_on || follows_member || is_in_brackets || is_alone))
             offer(arena, &offers, token);
         follows_member = goes_on || (follows_member && is_joint);
     }

@@ -119,6 +119,8 @@ bool pool_is_shared(const Pool *pool, const RequestField *field, const Value *va
 PoolValues pool_sightings(Arena *arena, const Pool *pool, const RequestField *field,
                           bool only_shared) {
     const Sightings *sightings = map_get_text(&pool->sightings, field->words);
+    if (!sightings && *words_without(arena, words_last(field->words), GENERIC_WORDS " " KIND_WORDS))
+        sightings = map_get_text(&pool->sightings, words_last(field->words));
     PoolValues values = {0};
     for (size_t i = 0; sightings && i < sightings->count; i++)
         if (!only_shared || pool_is_shared(pool, field, sightings->items[i].value))

@@ -1,4 +1,5 @@
 /* Sends the variations of a call, and follows the leads that they give. */
+#include "infer/reach/complaint.h"
 #include "infer/reach/locate.h"
 #include "infer/reach/search.h"
 
@@ -7,9 +8,10 @@ enum { LEAD_LIMIT = 32, TRIES_EARNED = 3, CREDIT = 45 };
 
 bool search_is_over(const Search *search) {
     const Explorer *explorer = search->drafter->explorer;
+    bool is_turn_over = explorer->turn_ends > 0 && clock_monotonic() >= explorer->turn_ends;
     return search->discovery->reached || search->tries_left == 0 ||
            explorer->discoveries[search->drafter->operation->index].skipped ||
-           (search->discovery->call && explorer->refusals_left == 0) ||
+           (search->discovery->call && (explorer->refusals_left == 0 || is_turn_over)) ||
            explorer_must_stop(explorer);
 }
 
@@ -23,13 +25,25 @@ static bool is_final(const Answer *answer) {
 }
 
 /* Of two refusals, the better one to report and to fuzz is past the lookup, or has more to say. */
-static bool goes_further(const Call *call, const Answer *answer, const Discovery *best) {
-    if (is_final(answer) || answer->status == 404)
+static bool goes_further(const Search *search, const Call *call, const Answer *answer) {
+    const Discovery *best = search->discovery;
+    if (is_final(answer) ||
+        (answer->status == 404 && !(search->is_heeding && best->answer.status != 404)))
         return false;
     return best->answer.status == 404 || best->answer.setup_failed ||
            (answer->status < 500 && best->answer.status < 500 &&
             call->fills.count > best->call->fills.count &&
-            !text_equal(answer->complaint, best->answer.complaint));
+            !text_equal(answer->gist, best->answer.gist));
+}
+
+static bool is_detour(const Search *search, const Call *call, const Answer *answer) {
+    if (search->lead.is_detour)
+        return true;
+    if (search->is_heeding || !search->lead.call || answer->succeeded)
+        return false;
+    Mentions mentions = complaint_mentions(search->arena, call, answer);
+    return mentions.count > 0 && call_sends(call, mentions.items[0].field) &&
+           !call_sends(search->lead.call, mentions.items[0].field);
 }
 
 bool search_try(Search *search, const Call *call) {
@@ -48,15 +62,20 @@ bool search_try(Search *search, const Call *call) {
         search->discovery->tries++;
         /* Waiting out a timeout is too slow to repeat. */
         bool is_silent = answer->status == 0 && !answer->setup_failed;
-        search->tries_left = is_silent ? search->tries_left / 8 : search->tries_left - 1;
+        size_t before = search->tries_left;
+        search->tries_left = is_silent ? 0 : before - 1;
+        search->discovery->blocks |= is_silent && answer->is_late;
+        search->tries_left += is_silent && !answer->is_late ? before / 8 : 0;
     }
     Discovery *best = search->discovery;
-    if (!best->call || answer->succeeded || goes_further(call, answer, best)) {
+    Lead lead = {.call = call, .answer = *answer, .is_detour = is_detour(search, call, answer)};
+    if (!best->call || answer->succeeded ||
+        (goes_further(search, call, answer) && !lead.is_detour)) {
         best->call = call;
         best->answer = *answer;
         best->reached = answer->succeeded;
     }
-    Lead lead = {.call = call, .answer = *answer};
+
     if (answer->succeeded || is_final(answer) || search->leads.count >= LEAD_LIMIT ||
         !map_put_text(arena, &search->heard, answer->gist ? answer->gist : "", call))
         return answer->succeeded;
@@ -87,6 +106,7 @@ bool search_try_fill(Search *search, const Fill *fill) {
             }
         }
     }
+    draft_repeat_keys(search->drafter, call);
     return search_try(search, call);
 }
 
@@ -131,7 +151,7 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
         alone->after.count = 0;
         search_try(&search, alone);
     }
-    if (discovery->call && discovery->answer.status == 0 && !discovery->answer.setup_failed) {
+    if (discovery->call && discovery->answer.is_late) {
         search.lead.call = discovery->call;
         search.tries_left += search.tries_left == 0;
         search_try_not_waiting(&search);
@@ -145,7 +165,8 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
                 break;
             earn_tries(&search);
         }
-        search_try_remedies(&search);
+        if (!search.lead.is_detour)
+            search_try_remedies(&search);
     }
     if (discovery->reached)
         pool_note_success(&drafter->explorer->pool, first, discovery->call);

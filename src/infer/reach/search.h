@@ -9,7 +9,7 @@
 typedef struct {
     const Call *call;
     Answer answer;
-
+    bool is_detour; /* its refusal is about a field that was only added on the off chance */
 } Lead;
 
 typedef struct {
@@ -19,6 +19,7 @@ typedef struct {
     Lead lead; /* the one being followed */
     LIST(Lead) leads;
     Map heard;
+    bool is_heeding; /* its complaint */
     size_t tries_left;
     size_t credit; /* the tries that progress can still earn */
 } Search;

@@ -17,7 +17,7 @@ enum { LONGEST_EXCERPT = 600, VAIN_WAITS = 4, SLOWNESS_ALLOWED = 40 };
 /* How long a new resource may take to become ready. A flow's three retries cover as much. */
 #define SETTLING_TIME (2500 * MILLISECOND)
 #define FIRST_PAUSE (100 * MILLISECOND)
-#define LEAST_PATIENCE (2 * SECOND)
+#define LEAST_PATIENCE (1500 * MILLISECOND)
 
 typedef LIST(Performed *) PerformedList;
 
@@ -78,12 +78,17 @@ static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attemp
                                   shown.length > LONGEST_EXCERPT ? "..." : "");
 }
 
-/* An operation that blocks must not use up the time of the rest. A write gets longer, since one
+/* A running mean, which one slow answer moves little. */
+static void note_time(Setups *setups, Duration taken) {
+    Duration usual = setups->usual_time, most = 4 * usual + 10 * MILLISECOND;
+    setups->usual_time = usual == 0 ? taken : usual + ((taken < most ? taken : most) - usual) / 16;
+}
+
+/* An operation that blocks must not use up the time of the rest. A maker gets longer, since one
  * that is cut off may leave something behind. */
 static Duration patience_for(const Setups *setups, const Operation *operation) {
-    Duration usual =
-        setups->answered > 0 ? setups->time_taken / (Duration)setups->answered : SECOND;
-    return (LEAST_PATIENCE + SLOWNESS_ALLOWED * usual) * (operation->effect == EFFECT_READ ? 1 : 2);
+    Duration usual = setups->usual_time > 0 ? setups->usual_time : SECOND;
+    return (LEAST_PATIENCE + SLOWNESS_ALLOWED * usual) * (operation_may_make(operation) ? 3 : 1);
 }
 
 static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOptions options) {
@@ -103,6 +108,7 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
     Answer answer = {.status = attempt->status,
                      .succeeded = attempt_was_carried_out(attempt, operation),
                      .setup_failed = attempt->failure == WIRE_NOT_SENT,
+                     .is_late = !response && attempt->category == CATEGORY_TIMEOUT,
                      .is_sample = response && response->is_sample,
                      .door = attempt_door(attempt, operation),
                      .retry_after = retry_hint(scratch, response, clock_now()),
@@ -111,8 +117,8 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
                      .marks = options.marks,
                      .complaint = ""};
     setups->requests += result->requests;
-    setups->answered += response != NULL;
-    setups->time_taken += response ? clock_monotonic() - started : 0;
+    if (response)
+        note_time(setups, clock_monotonic() - started);
     setups->unreachable = attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TLS
                               ? text_copy(setups->arena, attempt->error)
                               : NULL;
@@ -148,7 +154,8 @@ static Answer fill_and_send(Setups *setups, const Call *call, const PerformedLis
         const Value *value =
             fill->source
                 ? answer_value(arena, &needs->items[next++]->answer, fill->locator)
-                : expression_expand(arena, fill->value, &(ExpressionScope){.now = clock_now()},
+                : expression_expand(arena, fill->value,
+                                    &(ExpressionScope){.inputs = inputs, .now = clock_now()},
                                     &(Error){.arena = arena});
         if (!value)
             return (Answer){.setup_failed = true,

@@ -22,8 +22,7 @@ typedef struct {
 
     LIST(Performed *) performed;
 
-    Duration time_taken; /* by the requests that were answered */
-    size_t answered;
+    Duration usual_time; /* of an answer; 0 before the first */
     Map awaited_in_vain; /* the makers whose resources were no readier after a wait */
 } Setups;
 

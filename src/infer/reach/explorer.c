@@ -1,0 +1,183 @@
+#include "infer/reach/explorer.h"
+
+#include "base/interrupt.h"
+#include "infer/reach/locate.h"
+
+enum {
+    FIRST_TRIES = 3,
+    TRIES = 40,
+    FIRST_REFUSALS = 20,
+    REFUSALS = 60,
+    SHORT_TURNS = 100,
+    LONG_TURNS = 20
+};
+
+bool explorer_must_stop(const Explorer *explorer) {
+    const ReachOptions *options = &explorer->options;
+    return error_failed(explorer->error) || explorer->is_locked_out || interrupt_count() > 0 ||
+           (options->requests > 0 && explorer->setups->requests >= options->requests) ||
+           (options->deadline > 0 && clock_monotonic() >= options->deadline);
+}
+
+const Suppliers *explorer_suppliers(Explorer *explorer, const Operation *operation,
+                                    const RequestField *field) {
+    Suppliers *suppliers = map_get_pointer(&explorer->suppliers, field);
+    if (!suppliers) {
+        suppliers = ARENA_NEW(explorer->arena, Suppliers);
+        const Supplier *shown = map_get_text(&explorer->links, field->key);
+        if (shown)
+            LIST_PUSH(explorer->arena, suppliers, *shown);
+        Suppliers declared = suppliers_of(explorer->arena, explorer->catalog, operation, field);
+        LIST_EACH (const Supplier, supplier, &declared)
+            LIST_PUSH(explorer->arena, suppliers, *supplier);
+        map_put_pointer(explorer->arena, &explorer->suppliers, field, suppliers);
+    }
+    return suppliers;
+}
+
+const char *explorer_doubt_name(Arena *arena, const Fill *fill) {
+    return text_format(arena, "%s %zu %s", fill->field->key, fill->source->operation->index,
+                       fill->locator.text);
+}
+
+/* Small IDs of different kinds are often equal, so a 200 alone proves nothing. */
+static void check_reading(Explorer *explorer, const Call *call, Answer *answer) {
+    const Fill *subject = call_subject(call);
+    if (call->operation->effect != EFFECT_READ || !operation_ends_in_key(call->operation) ||
+        !subject || subject->ownership != OWNERSHIP_OURS || !call_makes(subject->source) ||
+        !answer->of_subject)
+        return;
+    if (answer->succeeded &&
+        answers_disagree(explorer->arena, subject->source, answer->of_subject, answer))
+        *answer = (Answer){.status = 404,
+                           .complaint = "",
+                           .excerpt = "it showed another resource than the one just made"};
+    if (answer->status == 404)
+        map_put_text(explorer->arena, &explorer->doubts,
+                     explorer_doubt_name(explorer->arena, subject), call);
+}
+
+static void watch_write(Explorer *explorer, const Call *call, Answer *answer) {
+    Discovery *discovery = &explorer->discoveries[call->operation->index];
+    if (!answer->succeeded || call->operation->effect == EFFECT_READ || discovery->is_watched ||
+        explorer->peril > PERIL_NONE)
+        return;
+    discovery->is_watched = true;
+    discovery->skipped = watch_after_write(explorer->watch, call, answer);
+    if (discovery->skipped)
+        *answer = (Answer){.setup_failed = true, .complaint = "", .excerpt = discovery->skipped};
+    else
+        proof_find_keys(explorer, call, answer);
+}
+
+Answer explorer_send(Explorer *explorer, const Call *call) {
+    Answer answer = setups_send(explorer->setups, call);
+    watch_write(explorer, call, &answer);
+    if (explorer->setups->unreachable && !error_failed(explorer->error))
+        error_fail(explorer->error, "%s%s",
+                   explorer->setups->requests > 0 ? "the API went away: " : "",
+                   explorer->setups->unreachable);
+    credential_watch(explorer, call->operation, &answer);
+    check_reading(explorer, call, &answer);
+    if (answer.succeeded && call->operation->effect == EFFECT_READ && !call_is_scoped(call, NULL) &&
+        call->after.count == 0)
+        pool_note_answer(&explorer->pool, answer.body);
+    explorer->refusals_left -= !answer.succeeded && explorer->refusals_left > 0;
+    return answer;
+}
+
+const Answer *explorer_answer(Explorer *explorer, const Call *call) {
+    const char *fingerprint = call_fingerprint(explorer->arena, call);
+    Answer *answer = map_get_text(&explorer->answers, fingerprint);
+    if (!answer) {
+        answer = ARENA_NEW(explorer->arena, Answer);
+        *answer = explorer_send(explorer, call);
+        map_put_text(explorer->arena, &explorer->answers, fingerprint, answer);
+    }
+    return answer;
+}
+
+static void remember_keys(Explorer *explorer, const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills) {
+        const Fill *known = map_get_text(&explorer->keys, fill->field->key);
+        if (fill->field->key && fill->source && !fill->source->is_twin &&
+            (!known || (known->ownership != OWNERSHIP_OURS && fill->ownership == OWNERSHIP_OURS)))
+            map_put_text(explorer->arena, &explorer->keys, fill->field->key, fill);
+    }
+}
+
+/* The first pass is quick, so that a budget is not used up on a few hard operations; but not with
+ * those that others are waiting for. */
+static size_t tries_for(const Explorer *explorer, const Operation *operation) {
+    const Discovery *discovery = &explorer->discoveries[operation->index];
+    if (explorer->is_first_pass && explorer->depth == 1 && !operation->has_items &&
+        !(operation_ends_in_key(operation) && operation_has_method(operation, "POST")))
+        return FIRST_TRIES;
+    return discovery->tries < TRIES - FIRST_TRIES ? TRIES - discovery->tries : FIRST_TRIES;
+}
+
+static bool may_be_tried(const Explorer *explorer, const Operation *operation) {
+    return operation_may_be_sent(operation) && !explorer->discoveries[operation->index].skipped &&
+           !explorer->discoveries[operation->index].blocks &&
+           (operation->peril <= explorer->peril || operation->is_named) &&
+           explorer->depth < DEPTH_LIMIT && !explorer_must_stop(explorer);
+}
+
+static void search(Explorer *explorer, const Operation *operation, Discovery *discovery) {
+    Drafter drafter = {.explorer = explorer, .operation = operation};
+    const Call *first = draft_first(&drafter);
+    if (!first) {
+        discovery->answer.excerpt = "the run has no ID of its own to give it";
+        return;
+    }
+    if (operation->effect != EFFECT_READ && !discovery->is_prepared) {
+        discovery->is_prepared = true;
+        discovery->skipped = inventory_before_write(explorer, first);
+        undo_guess(explorer, operation);
+    }
+    Discovery found = {.tries = discovery->tries};
+    repair_search(&drafter, first, tries_for(explorer, operation), &found);
+    if (!found.call)
+        return;
+    discovery->reached = found.reached;
+    discovery->call = found.call;
+    discovery->answer = found.answer;
+    discovery->tries = found.tries;
+    discovery->blocks = found.blocks;
+    if (!found.reached)
+        return;
+    remember_keys(explorer, found.call);
+    links_learn(explorer, found.call, &found.answer);
+    LIST_EACH (const RequestField *const, field, &operation->values)
+        if ((*field)->may_widen && switch_is_harmless(explorer, operation, *field))
+            ledger_clear_switch(explorer->setups->caller.ledger, *field);
+}
+
+/* Under a deadline, every operation is to have a try before any has a long one. */
+static Duration end_of_turn(const Explorer *explorer, const Operation *operation) {
+    Duration now = clock_monotonic(), left = explorer->options.deadline - now;
+    if (explorer->options.deadline == 0)
+        return 0;
+    return now + left / (explorer->is_first_pass && !operation_may_make(operation) ? SHORT_TURNS
+                                                                                   : LONG_TURNS);
+}
+
+const Discovery *explorer_reach(Explorer *explorer, const Operation *operation) {
+    Discovery *discovery = &explorer->discoveries[operation->index];
+    Progress *progress = &explorer->progress[operation->index];
+    if (*progress == PROGRESS_UNTRIED && may_be_tried(explorer, operation)) {
+        *progress = PROGRESS_UNDER_WAY;
+        /* A maker is not to go short because the first to need it was hard to please. */
+        size_t callers_share = explorer->refusals_left;
+        if (explorer->depth == 0)
+            explorer->turn_ends = end_of_turn(explorer, operation);
+        bool has_own_share = explorer->depth++ == 0 || operation_may_make(operation);
+        if (has_own_share)
+            explorer->refusals_left = explorer->is_first_pass ? FIRST_REFUSALS : REFUSALS;
+        search(explorer, operation, discovery);
+        explorer->refusals_left = has_own_share ? callers_share : explorer->refusals_left;
+        explorer->depth--;
+        *progress = PROGRESS_SETTLED;
+    }
+    return discovery->reached ? discovery : NULL;
+}

@@ -1,0 +1,49 @@
+#include "operation/extend.h"
+
+#include "names/lexicon.h"
+#include "names/meaning.h"
+#include "names/words.h"
+
+enum { ADDED_LIMIT = 6 };
+
+static bool has_room_for(const Operation *operation, const char *words, const char *input) {
+    size_t added = 0;
+    LIST_EACH (const RequestField *const, field, &operation->values) {
+        added += (*field)->depth == 1 && !(*field)->schema;
+        for (const RequestField *at = *field; at; at = at->parent)
+            if (words_equal(at->words, words) || text_equal(at->input, input))
+                return false;
+    }
+    return added < ADDED_LIMIT;
+}
+
+const RequestField *operation_add_property(Arena *arena, const Catalog *catalog,
+                                           const Operation *operation, String name) {
+    const RequestFields *roots = &operation->roots;
+    RequestField *body = roots->count > 0 ? (RequestField *)roots->items[roots->count - 1] : NULL;
+    const char *words = words_of(arena, name), *input = words_to_camel_case(arena, words);
+    if (!body || body->parameter || body->kind != FIELD_OBJECT ||
+        !has_room_for(operation, words, input))
+        return NULL;
+    bool is_id = words_mean_id(words);
+    const char *noun = is_id ? words_but_last(arena, words) : words;
+    bool names_kind = map_get_text(&catalog->by_noun, noun) || words_mean_person(noun);
+    /* Nothing says what a bare `id` would pick, or how far a switch would reach. */
+    if (!*noun || words_mean_widening(words) || words_use(words, FILTER_WORDS))
+        return NULL;
+    RequestField *field = ARENA_NEW(arena, RequestField);
+    *field = (RequestField){.kind = FIELD_VALUE,
+                            .parent = body,
+                            .depth = 1,
+                            .name = string_copy(arena, name),
+                            .words = words,
+                            .examples = value_array(arena),
+                            .input = input,
+                            .noun = noun,
+                            .is_id = is_id,
+                            .is_reference = is_id || names_kind,
+                            .names_kind = names_kind};
+    LIST_PUSH(arena, &body->children, field);
+    LIST_PUSH(arena, &((Operation *)operation)->values, field);
+    return field;
+}
