@@ -175,7 +175,11 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
         (field->may_widen && !(record && record->is_harmless_switch) &&
          field_is_switched_on(gate->arena, field, reading->value)))
         return is_permitted(gate, reading, text);
-    if (field->is_reference || (record && record->sources.count > 0))
+    /* `attendees: ["1"]` holds IDs, whatever it is called. */
+    bool is_listed_number = field->parent && field->parent->kind == FIELD_ARRAY &&
+                            schema_view(field->schema)->type == SCHEMA_STRING &&
+                            !schema_view(field->schema)->enumeration && number_is_decimal(text);
+    if (field->is_reference || is_listed_number || (record && record->sources.count > 0))
         return reference_is_safe(gate, reading, text);
     /* A name inside a resource of the run's own can only clash with the run's own. */
     if (!is_inside && guards_key(gate->ledger, gate->operation, field))

@@ -8,7 +8,7 @@
 /* Fields. */
 
 /* The last words that make a name an ID for certain, and those that may make it one. */
-#define ID_WORDS "id uuid guid uid gid pk sku"
+#define ID_WORDS "id uuid guid uid gid pk"
 #define KEY_WORDS "name key slug code number no index ref sha handle login username"
 /* Every kind of resource has these, so alone they say nothing of which. */
 #define GENERIC_WORDS "id uuid guid uid gid pk name key"
@@ -17,6 +17,7 @@
 #define PERSON_WORDS "user username owner assignee author member collaborator reviewer login me"
 /* These say how a reference is related, not what kind it names: fromAccount, parentFolder. */
 #define ROLE_WORDS "from to source target destination parent child old other related into duplicate"
+#define PROSE_WORDS "description body note comment text value"
 #define STATE_WORDS "status state phase stage"
 /* What such a field holds sorts things into kinds, and so is the key of none. */
 #define KIND_WORDS                                                                                 \
@@ -61,7 +62,7 @@
 
 #define READ_VERBS                                                                                 \
     "get list search query find range count fetch describe lookup read retrieve validate preview " \
-    "render"
+    "render paginate browse"
 #define UPSERT_VERBS "put upsert save"
 #define CREATE_VERBS                                                                               \
     "create add new insert register signup grant upload place submit make " UPSERT_VERBS

@@ -31,10 +31,9 @@ static bool starts_word(String name, size_t at) {
 static void make_singular(Buffer *out, size_t start) {
     static const struct {
         const char *ending, *replacement;
-    } rules[] = {
-        {"caches", "cache"}, {"ies", "y"},   {"sses", "ss"}, {"tuses", "tus"}, {"iases", "ias"},
-        {"ches", "ch"},      {"shes", "sh"}, {"xes", "x"},   {"skus", "sku"},  {"ss", "ss"},
-        {"us", "us"},        {"is", "is"},   {"s", ""}};
+    } rules[] = {{"caches", "cache"}, {"ies", "y"},   {"sses", "ss"}, {"tuses", "tus"},
+                 {"iases", "ias"},    {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"},
+                 {"ss", "ss"},        {"us", "us"},   {"is", "is"},   {"s", ""}};
     String word = string_slice(buffer_string(out), start, NOT_FOUND);
     for (size_t i = 0; word.length > 2 && i < COUNT_OF(rules); i++) {
         if (!string_ends_with(word, string_of(rules[i].ending)))

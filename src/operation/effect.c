@@ -93,7 +93,8 @@ static void classify_post(Operation *operation, const Names *names) {
     bool may_read = !operation->has_items && !any_name_uses(names, WRITE_VERBS) &&
                     !words_use(names->segment, "and then");
     bool only_reads = may_read && !names->answers_created && any_name_uses(names, READ_VERBS);
-    if (posts_to_collection(operation, names) && !overwrites && !only_reads) {
+    if (operation_logs_in(operation) ||
+        (posts_to_collection(operation, names) && !overwrites && !only_reads)) {
         operation->effect = EFFECT_CREATE;
         operation->surely_creates = true;
     } else if (effect_of_words(names->segment, may_read, &operation->effect) ||
@@ -103,6 +104,9 @@ static void classify_post(Operation *operation, const Names *names) {
         bool may_be_one = any_name_uses(names, UPSERT_VERBS) &&
                           !any_name_uses(names, "create add") && !operation->has_kin &&
                           !operation->at_path && operation->keys.count == 0;
+        /* /league/new-season starts over; /orders/new makes an order. */
+        may_be_one |= operation->is_nested && operation->keys.count == 0 && !operation->has_kin &&
+                      string_starts_with(string_of(names->segment), STRING("new "));
         operation->effect =
             operation->effect == EFFECT_CREATE && may_be_one ? EFFECT_CHANGE : operation->effect;
         operation->surely_creates = operation->effect == EFFECT_CREATE;
@@ -177,12 +181,11 @@ static bool names_own(Arena *arena, const Operation *operation, const RequestFie
         return false;
     /* lockTitle, where it is required, picks a lock as lockId would. */
     if (!or_name)
-        return (field->is_id && !text_equal(field->words, "sku")) ||
-               (*rest && field->required && operation->keys.count == 0 &&
-                operation->effect != EFFECT_CREATE &&
-                (operation->effect == EFFECT_DELETE || field->parameter ||
-                 words_mean_key(field->words)));
-    return words_use(words_last(field->words), "sku " KEY_WORDS) ||
+        return field->is_id || (*rest && field->required && operation->keys.count == 0 &&
+                                operation->effect != EFFECT_CREATE &&
+                                (operation->effect == EFFECT_DELETE || field->parameter ||
+                                 words_mean_key(field->words)));
+    return words_use(words_last(field->words), KEY_WORDS) ||
            words_end_with(operation->noun, field->words);
 }
 
@@ -213,11 +216,13 @@ static bool takes_filter(const Operation *operation) {
     return false;
 }
 
-/* As a transaction or a batch does, whose entries are requests of their own. */
+/* As a transaction or a batch does, whose entries are requests of their own. Deep inside a new
+ * thing, such a word only describes that. */
 static bool holds_deletes(const Operation *operation) {
     LIST_EACH (const RequestField *const, value, &operation->values)
         for (const RequestField *field = (*value)->parent; field; field = field->parent)
-            if (words_use(field->words, DELETE_VERBS))
+            if (words_use(field->words, DELETE_VERBS) &&
+                !(operation->surely_creates && operation->has_items && field->depth > 1))
                 return true;
     return false;
 }
@@ -263,7 +268,7 @@ static const char *find_doubt(const Operation *operation, const Names *names) {
     if (operation->effect != EFFECT_CREATE &&
         (takes_filter(operation) || words_use(operation->segment, FILTER_WORDS)))
         return "it works on a range, a filter or many at once";
-    if (changes_singleton(operation))
+    if (changes_singleton(operation) && !operation_logs_in(operation))
         return "it changes the account or the server";
     return operation->surely_creates || subject
                ? NULL

@@ -25,10 +25,14 @@ static const char *shape_of(Arena *arena, String path) {
  * /users/by-email/{address}, /tags/name/{name}. */
 static bool is_selector(Arena *arena, String before, String segment, String next) {
     const char *words = words_of(arena, segment);
+    String next_segment = string_slice(next, 0, string_find_byte(next, '/', 0));
     if (!string_starts_with(next, STRING("{")) || string_contains(segment, STRING("{")))
         return false;
     return string_starts_with(string_of(words), STRING("by ")) ||
-           (name_is_plural(arena, before) && !name_is_plural(arena, segment) &&
+           ((name_is_plural(arena, before) ||
+             (before.length > 0 && !string_contains(before, STRING("{")) &&
+              text_equal(words_of(arena, next_segment), words))) &&
+            !name_is_plural(arena, segment) &&
             word_rank(string_of(words), ID_WORDS " " KEY_WORDS " email tag") != NOT_FOUND);
 }
 

@@ -1,8 +1,8 @@
 #include "operation/operation.h"
 
 #include "names/lexicon.h"
-#include "names/words.h"
 #include "names/meaning.h"
+#include "names/words.h"
 
 bool field_may_refer(const RequestField *field) {
     bool is_listed = field->parent && field->parent->kind == FIELD_ARRAY;
@@ -19,6 +19,19 @@ bool operation_removes_subject(const Operation *operation) {
     const char *rest = operation->shape + strlen(subject->item);
     return !*rest ||
            word_rank(string_trim(string_of(rest + (*rest == '/'))), DELETE_VERBS) != NOT_FOUND;
+}
+
+bool operation_takes_password(const Operation *operation) {
+    LIST_EACH (const RequestField *const, field, &operation->values)
+        if (text_equal((*field)->words, "password"))
+            return true;
+    return false;
+}
+
+bool operation_logs_in(const Operation *operation) {
+    return operation_has_method(operation, "POST") && operation_takes_password(operation) &&
+           !words_use(operation->segment, OVERWRITE_VERBS " " DELETE_VERBS " password") &&
+           (words_mean_login(operation->segment) || words_use(operation->segment, "token"));
 }
 
 bool operation_may_make(const Operation *operation) {

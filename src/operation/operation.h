@@ -139,8 +139,17 @@ static inline bool operation_ends_in_key(const Operation *operation) {
            text_equal(operation_last_key(operation)->item, operation->shape);
 }
 
+static inline bool operation_describes_body(const Operation *operation) {
+    return operation->media && operation->roots.items[operation->roots.count - 1]->required;
+}
+
 /* Whether it removes its subject. DELETE /posts/{id}/pin leaves the post. */
 bool operation_removes_subject(const Operation *operation);
+
+bool operation_takes_password(const Operation *operation);
+
+/* Whether it trades a name and a password for a session. */
+bool operation_logs_in(const Operation *operation);
 
 /* Whether a call to it could make something. */
 bool operation_may_make(const Operation *operation);

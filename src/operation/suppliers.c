@@ -27,6 +27,14 @@ bool field_names_person(const RequestField *field) {
     return words_mean_person(field->noun);
 }
 
+bool field_is_code(const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    return field->required && view->type == SCHEMA_STRING && !view->enumeration &&
+           view->format.length == 0 &&
+           !words_use(words_last(field->words),
+                      PROSE_WORDS " " KIND_WORDS " name title email password");
+}
+
 /* In /repos/{owner}/{repo} both parts name a repo. */
 static bool is_noun_of(const RequestField *field, const char *noun) {
     bool is_whole_key =
@@ -68,12 +76,17 @@ static bool is_in_collection(const RequestField *field, const Operation *operati
                       words_use(operation->segment, CREATE_VERBS " list search all"));
 }
 
-/* DELETE /notes?noteId=7 and GET /notes/item?noteId=7 take what POST /notes makes, in any language. */
-static bool shares_path(const RequestField *field, const Operation *consumer, const Operation *source) {
+/* DELETE /notes?noteId=7 and GET /notes/item?noteId=7 take what POST /notes makes, in any language.
+ */
+static bool shares_path(const RequestField *field, const Operation *consumer,
+                        const Operation *source) {
     String shape = string_of(consumer->shape);
-    bool is_alike = text_equal(consumer->shape, source->shape) ||
-                    string_is(string_slice(shape, 0, string_find_last_byte(shape, '/')), source->shape);
-    return is_alike && field->parameter && field->required && !field->key && field->is_reference && (!field->names_kind || text_equal(field->noun, source->noun)) && source->has_items && consumer->effect != EFFECT_CREATE;
+    bool is_alike =
+        text_equal(consumer->shape, source->shape) ||
+        string_is(string_slice(shape, 0, string_find_last_byte(shape, '/')), source->shape);
+    return is_alike && field->parameter && field->required && !field->key && field->is_reference &&
+           (!field->names_kind || text_equal(field->noun, source->noun)) && source->has_items &&
+           consumer->effect != EFFECT_CREATE;
 }
 
 static Locator locator_of_expression(Arena *arena, const Operation *source, String expression) {
@@ -183,7 +196,8 @@ static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
     }
     if (!supplier->link.text && !makes && source->effect != EFFECT_READ)
         return false;
-    if (is_in_collection(field, source) || shares_path(field, consumer, source)) supplier->likeness = LIKENESS_COLLECTION;
+    if (is_in_collection(field, source) || shares_path(field, consumer, source))
+        supplier->likeness = LIKENESS_COLLECTION;
     else if (is_counterpart_elsewhere(source, consumer))
         return false;
     else if (field_names_kind(field, source) || is_kind_of(need->bare_noun, source))
@@ -208,10 +222,8 @@ Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *co
     Suppliers best = {ARENA_ARRAY(arena, Supplier, SUPPLIER_LIMIT + 1), 0, SUPPLIER_LIMIT + 1};
     Arena *scratch = arena_create();
     Need need = {consumer, field, words_without(scratch, field->noun, ROLE_WORDS),
-                 field_names_person(field)        ? "user me account"
-                 : words_use(field->words, "sku") ? "product item article catalog"
-                                                  : "",
-                 (field->key || field->is_id) &&
+                 field_names_person(field) ? "user me account" : "",
+                 (field->key || field->is_id || field_is_code(field)) &&
                      *words_without(scratch, field->words, GENERIC_WORDS)};
     LIST_EACH (const Operation *const, source, &catalog->operations) {
         Supplier supplier = {*source};

@@ -32,4 +32,8 @@ bool field_names_kind(const RequestField *field, const Operation *operation);
 
 bool field_names_person(const RequestField *field);
 
+/* Whether it is a required text that may be how the API knows something, although its name is no
+ * usual one for that. */
+bool field_is_code(const RequestField *field);
+
 #endif

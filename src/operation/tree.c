@@ -4,7 +4,7 @@
 #include "names/words.h"
 
 /* Past OPTIONAL_LIMIT fields only the required ones are added. */
-enum { NESTING = 6, OPTIONAL_DEPTH = 3, OPTIONAL_LIMIT = 200, FIELD_LIMIT = 600, BRANCH_LIMIT = 4 };
+enum { NESTING = 6, OPTIONAL_DEPTH = 4, OPTIONAL_LIMIT = 200, FIELD_LIMIT = 600, BRANCH_LIMIT = 4 };
 
 typedef struct {
     Arena *arena;
@@ -117,7 +117,7 @@ static void add_properties(Grower *grower, RequestField *field, size_t level) {
         child->required = property->required && !(grower->is_patch && field->depth == 0);
         tell_subtype(grower->arena, view, child);
         child->required &= !grower->is_flat || !field->parameter || field->required;
-        if (child->required || grower->is_flat || field->depth == 0 ||
+        if (child->required || grower->is_flat || field->depth <= 1 ||
             (field->depth < OPTIONAL_DEPTH && grower->count < OPTIONAL_LIMIT))
             add_child(grower, field, child, level);
     }
@@ -182,6 +182,12 @@ static void expand(Grower *grower, RequestField *field, size_t level) {
         add_properties(grower, field, level);
         if (!field->parameter)
             add_branch_properties(grower, field);
+        /* With no room for its properties, it can still be sent whole. */
+        if (field->children.count == 0 && field->depth > 0 && !field->required &&
+            !field->parameter) {
+            field->kind = FIELD_VALUE;
+            LIST_PUSH(arena, &grower->operation->values, field);
+        }
         break;
     case FIELD_ARRAY:
         add_child(grower, field, child_of(arena, field, view->items, NULL), level);

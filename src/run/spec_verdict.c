@@ -32,8 +32,20 @@ static const char *advice_on_reach(Arena *arena, const Reach *reach, const Value
     return example;
 }
 
+static const char *lasting_harm(Arena *arena, const Reach *reach) {
+    LIST_EACH (const Harm, harm, &reach->watch->harms)
+        if (!harm->is_undone && harm->turns_away)
+            return text_format(
+                arena,
+                "%s did harm that could not be undone: %s; mend the server, and --exclude it",
+                harm->operation->name, harm->reason);
+    return NULL;
+}
+
 const char *verdict_on_reach(Arena *arena, const Reach *reach, const Value *operations,
                              double least, const char *url) {
+    if (lasting_harm(arena, reach))
+        return lasting_harm(arena, reach);
     const Value *unreached = value_get(operations, "unreached");
     size_t reached = value_count(value_get(operations, "reached"));
     size_t due = reached + value_count(unreached);

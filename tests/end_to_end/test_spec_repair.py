@@ -209,8 +209,8 @@ def test_operations_that_wait_for_one_create_share_a_line(api):
 
     run = api.fuzz("--fuzz-requests", "200", exit=2)
 
-    assert 'createZone: 403 {"message":"no quota"}' in run.stdout
-    assert "getZone and 1 more: for want of what createZone makes" in run.stdout
+    assert 'createZone, which holds up 2 more: 403 {"message":"no quota"}' in run.stdout
+    assert "getZone" not in run.stdout.partition("Fuzz:")[0]
 
 
 def test_a_parent_is_made_with_its_flags_set_when_a_plain_one_is_too_bare(api):

@@ -14,3 +14,5 @@ watch:
   - {path: /block_types/filter, body: {}}
   - {path: /automations/filter, body: {}}
   - {path: /artifacts/filter, body: {}}
+# An automation with no filter triggers itself, and locks the database for good.
+exclude: ["POST /automations/", "PUT /automations/*"]

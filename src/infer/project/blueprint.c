@@ -107,6 +107,21 @@ static bool default_suffices(const Chain *chain, const Call *call, const Fill *f
            call_fill(call->origin, fill->field)->source->origin == fill->source->origin;
 }
 
+/* For a step that may come before what it needs is ready; else NULL. */
+static const Value *retry_of(Arena *arena, const Call *call) {
+    int early_status = call_early_status(arena, call);
+    if (early_status == 0)
+        return NULL;
+    Value *retry = value_object(arena), *statuses = value_array(arena);
+    value_push(arena, statuses, value_integer(arena, 404));
+    value_push(arena, statuses, value_integer(arena, 409));
+    if (early_status != 404 && early_status != 409)
+        value_push(arena, statuses, value_integer(arena, early_status));
+    value_add_integer(arena, retry, "max", 3);
+    value_add(arena, retry, "on", statuses);
+    return retry;
+}
+
 static const Value *step_of(Blueprint *blueprint, const Chain *chain, const Call *call) {
     Arena *arena = blueprint->arena;
     Value *step = value_object(arena), *values = value_object(arena);
@@ -122,6 +137,7 @@ static const Value *step_of(Blueprint *blueprint, const Chain *chain, const Call
     value_add_text(arena, step, "node", call_node_name(arena, call));
     value_add(arena, step, "dependsOn", after.count > 0 ? value_names(arena, &after) : NULL);
     value_add(arena, step, "values", values->count > 0 ? values : NULL);
+    value_add(arena, step, "retry", retry_of(arena, call));
     return step;
 }
 

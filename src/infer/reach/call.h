@@ -24,9 +24,10 @@ typedef struct {
     const Call *source; /* NULL for a literal */
     Locator locator;
     Ownership ownership;
-    bool is_guess;     /* the locator was picked for want of a name that fits */
-    bool is_called_id; /* in the answer */
-    bool is_given;     /* the user has bound the field to it */
+    bool is_guess;        /* the locator was picked for want of a name that fits */
+    bool is_called_id;    /* in the answer */
+    bool is_allowed_word; /* from a list of what the field takes, so it names no resource */
+    bool is_given;        /* the user has bound the field to it */
 } Fill;
 
 typedef LIST(Fill) Fills;

@@ -198,13 +198,14 @@ static void add_located(Drafter *drafter, const Call *call, const RequestField *
 static void add_mentions(Drafter *drafter, const Call *call, const RequestField *field,
                          Choices *choices) {
     Explorer *explorer = drafter->explorer;
+    size_t known = field->key || field->is_id ? 0 : choices->fills.count;
     choices->has_mentions = true;
-    if (!(field->key || field->is_id) ||
+    if (!(field->key || field->is_id || field_is_code(field)) ||
         !*words_without(explorer->arena, field->words, GENERIC_WORDS))
         return;
     LIST_EACH (const Operation *const, operation, &explorer->catalog->operations)
         if (explorer->discoveries[(*operation)->index].reached &&
-            (*operation)->effect != EFFECT_DELETE && choices->fills.count == 0)
+            (*operation)->effect != EFFECT_DELETE && choices->fills.count == known)
             add_located(drafter, call, field, &(Supplier){*operation, LIKENESS_MENTION}, choices);
 }
 
@@ -215,7 +216,7 @@ static bool is_worth_asking(const Drafter *drafter, const RequestField *field,
     const RequestField *key = operation_last_key(source);
     if (supplier->likeness >= LIKENESS_KIND || supplier->link.text)
         return true;
-    if (!field->key && !field->is_id && !field_names_person(field))
+    if (!field->key && !field->is_id && !field_names_person(field) && !field_is_code(field))
         return false;
     bool has_setup =
         !key || string_starts_with(string_of(drafter->operation->shape), string_of(key->item));
@@ -335,8 +336,8 @@ static void add_main_field(Drafter *drafter, Call *call) {
     /* A resource that is addressed by its name must keep that. */
     bool may_rename = operation->subject && operation->subject->is_id;
     const char *wanted = operation->effect == EFFECT_CREATE ? "name title"
-                         : may_rename ? "description body note comment text value title name"
-                                      : "description body note comment text value title";
+                         : may_rename                       ? PROSE_WORDS " title name"
+                                                            : PROSE_WORDS " title";
     const RequestField *best = NULL;
     size_t best_rank = NOT_FOUND;
     LIST_EACH (const RequestField *const, field, &operation->values) {
@@ -355,29 +356,17 @@ static void add_main_field(Drafter *drafter, Call *call) {
         draft_include(drafter, call, best);
 }
 
-static bool takes_password(const Operation *operation) {
-    LIST_EACH (const RequestField *const, field, &operation->values)
-        if (text_equal((*field)->words, "password"))
-            return true;
-    return false;
-}
-
-static bool logs_in(const Operation *operation) {
-    return takes_password(operation) &&
-           words_use(operation->segment, "login signin authenticate auth session token");
-}
-
 static const Operation *registration(const Catalog *catalog) {
     LIST_EACH (const Operation *const, other, &catalog->operations)
-        if ((*other)->surely_creates && operation_may_be_sent(*other) && takes_password(*other) &&
-            !logs_in(*other))
+        if ((*other)->surely_creates && operation_may_be_sent(*other) &&
+            operation_takes_password(*other) && !operation_logs_in(*other))
             return *other;
     return NULL;
 }
 
 /* The write that puts there what a read lists, a delete takes away or a login looks for. */
 static const Operation *counterpart(const Catalog *catalog, const Operation *operation) {
-    if (logs_in(operation))
+    if (operation_logs_in(operation))
         return registration(catalog);
     if (operation->effect == EFFECT_CREATE || operation->effect == EFFECT_CHANGE ||
         operation_ends_in_key(operation) || (operation->subject && !operation->subject->key))
@@ -410,7 +399,7 @@ static void follow_counterpart(Drafter *drafter, Call *call) {
     if (!found)
         return;
     LIST_PUSH(explorer->arena, &call->after, found->call);
-    if (drafter->operation->effect == EFFECT_READ && !logs_in(drafter->operation))
+    if (drafter->operation->effect == EFFECT_READ && !operation_logs_in(drafter->operation))
         return;
     LIST_EACH (const RequestField *const, field, &drafter->operation->values) {
         LIST_EACH (const Fill, sent, &found->call->fills) {

@@ -252,8 +252,10 @@ static void add_other_kinds(Arena *arena, Fills *fills, const RequestField *fiel
     add_if_valid(arena, fills, field, view->maximum.number);
     for (size_t i = 0; view->type == SCHEMA_BOOLEAN && i < 2; i++)
         add_if_valid(arena, fills, field, value_boolean(i == 0));
-    if (view->type == SCHEMA_OBJECT || view->type == SCHEMA_ARRAY)
+    if (view->type == SCHEMA_OBJECT || view->type == SCHEMA_ARRAY) {
+        add_if_valid(arena, fills, field, draw(arena, field, 1, SAMPLE_TYPICAL));
         add_if_valid(arena, fills, field, draw(arena, field, 1, SAMPLE_FULL));
+    }
 }
 
 static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
@@ -262,8 +264,10 @@ static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
         !(view->types & SCHEMA_STRING) || string_contains(view->format, STRING("int"));
     if (is_numeric && field->is_reference && (field->is_id || !field->key))
         add_expression(arena, fills, field, UNUSED_NUMBER);
-    const Value *sample = draw(arena, field, 1, SAMPLE_MINIMAL);
-    if (value_is(sample, VALUE_OBJECT) && sample->count == 0) {
+    const Value *sample = field->depth == 0 && view->type == SCHEMA_ANY_TYPE && !field->required
+                              ? value_object(arena)
+                              : draw(arena, field, 1, SAMPLE_MINIMAL);
+    if (value_is(sample, VALUE_OBJECT) && sample->count == 0 && view->properties.count == 0) {
         Value *entry = value_object(arena);
         value_add(arena, entry, "aat", schema_sample(arena, view->additional, &(SampleOptions){0}));
         add_if_valid(arena, fills, field, entry);

@@ -7,8 +7,8 @@
 #include "names/meaning.h"
 #include "names/words.h"
 
-#define BY_NUMBER "id uuid guid uid gid pk number index no key code sku slug name"
-#define BY_NAME "login username slug name key code handle sku title path sha id uuid number"
+#define BY_NUMBER "id uuid guid uid gid pk number index no key code slug name"
+#define BY_NAME "login username slug name key code handle title path sha id uuid number"
 
 #define FILL_LIMIT 4
 
@@ -125,6 +125,9 @@ static Ownership ownership_of(const RequestField *field, const Supplier *supplie
                   (!echoed->source && !echoed->field->is_id && answer->status == 201);
     /* A list may hold older entries, and a user who is added to something was there before. */
     bool may_be_old = !echoed && (is_scoped ? field_names_person(field) : leaf->is_listed);
+    /* A text that the run made up names the run's own thing, of whatever kind. */
+    is_kin |=
+        echoed && echoed->ownership == OWNERSHIP_FRESH && words_equal(leaf->words, field->words);
     return is_made && is_kin && leaf->is_own && is_new && !may_be_old ? OWNERSHIP_OURS
                                                                       : OWNERSHIP_OLDER;
 }
@@ -174,8 +177,12 @@ Fills locate_fills(Arena *arena, const RequestField *field, const Supplier *supp
                           text_copy(arena, leaf->locator.field),
                           text_copy(arena, leaf->locator.mark), leaf->locator.input},
                          ownership_of(field, supplier, source, answer, leaf),
-                         scores[best] + leaf->cost < FIT_SYNONYM || fills.count > 0,
-                         .is_called_id = words_mean_id(leaf->words)};
+                         scores[best] + leaf->cost < FIT_SYNONYM ||
+                             (fills.count > 0 &&
+                              !(leaf->is_listed && words_equal(leaf->words, field->words))),
+                         .is_called_id = words_mean_id(leaf->words),
+                         .is_allowed_word = supplier->lists_values &&
+                                            locator_equal(leaf->locator, supplier->link)};
             LIST_PUSH(arena, &fills, fill);
         }
         scores[best] = 0;

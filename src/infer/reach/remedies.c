@@ -4,13 +4,15 @@
 #include "names/lexicon.h"
 #include "names/words.h"
 
-enum { OTHER_KEYS = 4, CLIMB_PARTS = 8 };
+enum { OTHER_KEYS = 4, VALUES_PER_FIELD = 12, CLIMB_PARTS = 8 };
 
 static void try_other_ids(Search *search) {
     const Fills *fills = &search->lead.call->fills;
     for (size_t i = fills->count; i-- > 0;) {
         const Fill *fill = &fills->items[i];
         const Fill *proven = map_get_text(&search->drafter->explorer->keys, fill->field->key);
+        if (!fill->source && !fill->field->key && field_is_code(fill->field))
+            search_try_choices(search, fill->field, 2 * VALUES_PER_FIELD, true);
         if (!proven && (fill->source || fill->field->key || fill->field->is_id))
             search_try_choices(search, fill->field, fill->source ? 2 * OTHER_KEYS : OTHER_KEYS,
                                fill->source != NULL);
@@ -32,11 +34,21 @@ static void try_examples(Search *search) {
     }
 }
 
+/* A body that the spec says nothing of may still have to be there. */
+static void try_any_body(Search *search) {
+    const Operation *operation = search->drafter->operation;
+    const RequestField *body =
+        operation->media ? operation->roots.items[operation->roots.count - 1] : NULL;
+    if (body && !call_sends(search->lead.call, body) && body->kind == FIELD_VALUE)
+        search_try_choices(search, body, 2, false);
+}
+
 static bool is_worth_adding(const Search *search, const RequestField *field) {
     const Operation *operation = search->drafter->operation;
     return field->depth == 1 && !call_sends(search->lead.call, field) && !field->is_subject &&
            schema_view(field->schema)->type != SCHEMA_BOOLEAN &&
-           !(field->parameter && operation->media) && !schema_view(field->schema)->deprecated;
+           !(field->parameter && operation_describes_body(operation)) &&
+           !schema_view(field->schema)->deprecated;
 }
 
 static void find_optional(const Search *search, const RequestFields *fields,
@@ -170,21 +182,19 @@ static void try_other_values(Search *search) {
 
 void search_try_remedies(Search *search) {
     typedef void Remedy(Search *);
-    enum { REMEDIES = 10 };
-    static Remedy *const for_state[REMEDIES] = {try_known_needs,    try_other_actions,
-                                                try_fuller_parents, try_examples,
-                                                search_try_copies,  try_optional_fields,
-                                                try_other_ids,      try_alternatives,
-                                                try_other_values,   try_least};
-    static Remedy *const for_absence[REMEDIES] = {try_other_ids,      try_examples,
-                                                  try_fuller_parents, try_other_actions,
-                                                  try_known_needs,    try_optional_fields,
-                                                  try_alternatives,   try_other_values,
-                                                  search_try_copies,  try_least};
+    enum { REMEDIES = 11 };
+    static Remedy *const for_state[REMEDIES] = {
+        try_known_needs,   try_other_actions,   try_fuller_parents, try_examples,
+        search_try_copies, try_optional_fields, try_other_ids,      try_alternatives,
+        try_other_values,  try_least,           try_any_body};
+    static Remedy *const for_absence[REMEDIES] = {
+        try_other_ids,     try_examples,        try_fuller_parents, try_other_actions,
+        try_known_needs,   try_optional_fields, try_alternatives,   try_other_values,
+        search_try_copies, try_least,           try_any_body};
     static Remedy *const for_content[REMEDIES] = {
-        try_examples,        try_known_needs,   search_try_copies, try_alternatives,
-        try_optional_fields, try_other_actions, try_other_ids,     try_fuller_parents,
-        try_other_values,    try_least};
+        try_any_body,       try_examples,        try_known_needs,   search_try_copies,
+        try_alternatives,   try_optional_fields, try_other_actions, try_other_ids,
+        try_fuller_parents, try_other_values,    try_least};
     int status = search->lead.answer.status;
     const Fill *missing = status == 404 ? call_made_up_key(search->lead.call) : NULL;
     if (missing) {

@@ -64,9 +64,10 @@ static bool only_changes_parent(Explorer *explorer, const Call *call, const Fill
     const Operation *operation = call->operation;
     const RequestField *field = fill->field;
     if (!fill->source)
-        return !words_use(field->words, ID_WORDS " number no index " PERSON_WORDS) &&
+        return operation->effect != EFFECT_DELETE &&
+               !words_use(field->words, ID_WORDS " number no index " PERSON_WORDS) &&
                !field_has_maker(explorer, operation, field);
-    bool attaches = !operation->media && operation->effect != EFFECT_DELETE;
+    bool attaches = !operation_describes_body(operation) && operation->effect != EFFECT_DELETE;
     return field_names_person(field) || attaches ||
            (call_looks_inside(fill->source) && fill->source->operation->effect == EFFECT_READ);
 }
@@ -129,7 +130,9 @@ static bool is_fixed_catalog(Explorer *explorer, const Call *call, const Fill *f
 static bool may_be_referred_to(Explorer *explorer, const Call *call, const Fill *fill) {
     const RequestField *field = fill->field;
     if (is_small_number(fill))
-        return !field->is_reference && !field_has_maker(explorer, call->operation, field);
+        return !field->is_reference && !field_has_maker(explorer, call->operation, field) &&
+               !(fill->value->kind == VALUE_STRING && field->parent &&
+                 field->parent->kind == FIELD_ARRAY);
     if (!fill->source) {
         bool names_older =
             field->is_id ||
@@ -142,7 +145,9 @@ static bool may_be_referred_to(Explorer *explorer, const Call *call, const Fill 
     if (call_looks_inside(fill->source) || field_names_person(field))
         return true;
     /* An amount or a version is taken from a resource, but names none. */
-    if (!field->is_reference && !field->names_kind)
+    bool picks_row = field_is_code(field) && fill->source->operation->effect == EFFECT_READ &&
+                     fill->source->operation->has_items;
+    if (!field->is_reference && !field->names_kind && !picks_row)
         return !field_has_maker(explorer, call->operation, field);
     return is_fixed_catalog(explorer, call, fill);
 }
@@ -224,7 +229,7 @@ bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill) {
     if (fill->is_guess && field->key &&
         map_get_text(&explorer->doubts, explorer_doubt_name(explorer->arena, fill)))
         return false;
-    if (operation->effect == EFFECT_READ)
+    if (operation->effect == EFFECT_READ || (fill->is_allowed_word && !field->is_subject))
         return true;
     /* What the user names may be added to, but not changed or deleted. */
     if (fill->is_given)
@@ -247,5 +252,6 @@ bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill) {
         return may_be_in_path(explorer, call, fill);
     if (field->is_subject || may_hit_older_key(explorer, call, fill))
         return false;
-    return (!*field->noun && !field->is_reference) || may_be_referred_to(explorer, call, fill);
+    return (!*field->noun && !field->is_reference && !(fill->source && field_is_code(field))) ||
+           may_be_referred_to(explorer, call, fill);
 }

@@ -167,7 +167,9 @@ static const char *look_at(Arena *scratch, Watch *watch, Snapshot *snapshot, con
             snapshot->is_slow = true;
             return NULL;
         }
-        return ban(watch, write, refusal_text(scratch, snapshot, &answer), is_undone);
+        const char *reason = ban(watch, write, refusal_text(scratch, snapshot, &answer), is_undone);
+        watch->harms.items[watch->harms.count - 1].turns_away = true;
+        return reason;
     }
     const Value *before = snapshot->latest;
     const char *change = watch->is_disposable || write->is_named

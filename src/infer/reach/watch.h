@@ -11,6 +11,7 @@ typedef struct {
     const Operation *operation;
     const char *reason;
     bool is_undone;
+    bool turns_away; /* the server refused or throttled after it */
 } Harm;
 
 typedef struct Snapshot Snapshot;

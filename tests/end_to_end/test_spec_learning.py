@@ -1,0 +1,270 @@
+"""`aat fuzz` reaches an operation by what the server's answers tell."""
+
+import datetime
+import re
+import time
+import uuid
+
+import pytest
+
+from harness import Reply
+from harness.described_api import NUMBER, TEXT, DescribedApi, array, record, refuse
+
+
+@pytest.fixture
+def api(aat, server):
+    return DescribedApi(aat, server)
+
+
+def optional(**properties):
+    return {"type": "object", "properties": properties}
+
+
+def test_a_refusal_is_matched_loosely_and_at_any_depth(api):
+    body = optional(
+        comment=TEXT, ownerEmail=TEXT, archiveUri=TEXT, messageRetentionPeriod=TEXT,
+        delivery=optional(mode=TEXT, deadLetter=optional(queue=optional(name=TEXT))))
+
+    @api.on("POST /topics", body, name="createTopic")
+    def createTopic(request):
+        sent = request.json
+        if {"ownerEmail", "archiveUri"} & set(sent):
+            return refuse(400, "not available on this plan")
+        if not re.fullmatch(r"\d+h", sent.get("messageRetentionPeriod", "")):
+            return refuse(400, "A valid retention period is not set")
+        if "deadLetter" not in sent.get("delivery", {}):
+            return refuse(400, "dead_letter is missing")
+        return 201
+
+    api.reaches_all()
+
+
+STRUCTURED = {
+    "problem": {"title": "Bad", "errors": [{"pointer": "#/owner/nick", "detail": "is required"}]},
+    "pydantic": {"detail": [{"loc": ["body", "owner", "nick"], "msg": "Field required",
+                             "type": "missing", "input": {"title": "x"}}]},
+    "google": {"code": 3, "message": "bad", "details": [
+        {"fieldViolations": [{"field": "owner.nick", "description": "must be set"}]}]},
+    "json-api": {"errors": [{"source": {"pointer": "/data/owner/nick"}, "title": "is blank"}]},
+    "by-field": {"owner": {"nick": ["may not be blank"]}},
+}
+
+
+@pytest.mark.parametrize("error", STRUCTURED.values(), ids=STRUCTURED)
+def test_a_structured_error_is_taken_at_its_word(api, error):
+    person = optional(age=NUMBER, nick=TEXT)
+
+    @api.on("POST /pets", optional(nick=TEXT, walker=person, owner=person), name="createPet")
+    def createPet(request):
+        return 201 if "nick" in request.json.get("owner", {}) else Reply(422, error)
+
+    api.reaches_all()
+
+    assert set(api.server.received("POST /pets")[1].json) == {"owner"}
+
+
+def days_ahead(text):
+    return (datetime.date.fromisoformat(text) - datetime.date.today()).days
+
+
+OFFERS = {
+    "dates": ({**TEXT, "format": "date"}, "dueDate must be between 7 and 90 days from today",
+              lambda value: 7 <= days_ahead(value) <= 90),
+    "duration": (TEXT, "invalid duration", lambda value: re.fullmatch(r"\d+[hms]", value)),
+    "number": (NUMBER, "dueDate must be greater than 4000", lambda value: 4000 < value < 5000),
+    "length": (TEXT, "dueDate must be at least 40 characters", lambda value: len(value) >= 40),
+    "pattern": (TEXT, "dueDate does not match ^Q[1-4]-[0-9]{4}$",
+                lambda value: re.fullmatch(r"Q[1-4]-\d{4}", value)),
+    "last-of-list": (TEXT, "dueDate should be soon, later or never",
+                     lambda value: value == "never"),
+}
+
+
+@pytest.mark.parametrize("schema, message, is_good", OFFERS.values(), ids=OFFERS)
+def test_values_bounds_and_formats_are_taken_from_the_text(api, schema, message, is_good):
+    @api.on("POST /loans", record("dueDate", dueDate=schema), name="createLoan")
+    def createLoan(request):
+        return 201 if is_good(request.json["dueDate"]) else refuse(422, message)
+
+    api.reaches_all()
+
+
+def test_a_415_names_the_type_that_it_wants(api):
+    @api.on("POST /notes", record("text"), name="createNote")
+    def createNote(request):
+        if request.header("Content-Type") != "application/vnd.notes.v2+json":
+            return refuse(415, "send application/vnd.notes.v2+json")
+        return 201
+
+    api.reaches_all()
+
+
+def test_what_is_learnt_of_a_field_holds_for_its_namesakes(api):
+    def create(request):
+        return 201 if request.json["tier"] == "gold" else refuse(400, "tier must be 'gold'")
+
+    api.on("POST /plans", record("tier"), name="createPlan")(create)
+    api.on("POST /seats", record("tier"), name="createSeat")(create)
+
+    api.reaches_all()
+
+    assert api.server.received("POST /seats")[0].json == {"tier": "gold"}
+
+
+def test_a_silent_refusal_is_climbed(api):
+    names = [f"option{letter}" for letter in "ABCDEFGH"]
+
+    @api.on("POST /jobs", optional(**dict.fromkeys(names, TEXT)), name="createJob")
+    def createJob(request):
+        return 201 if "optionF" in request.json and "optionH" not in request.json else 400
+
+    api.reaches_all()
+
+
+def test_a_listed_thing_shows_a_valid_body_but_does_not_lend_its_name(api):
+    older = [{"id": n, "name": f"old-{n}", "engine": "zx-81", "region": "mars-2"} for n in (1, 2)]
+    api.on("GET /stores", name="listStores")(lambda _: older)
+
+    @api.on("POST /stores", optional(name=TEXT, engine=TEXT, region=TEXT), name="createStore")
+    def createStore(request):
+        wanted = {"engine": "zx-81", "region": "mars-2"}
+        return 201 if wanted.items() <= request.json.items() else 400
+
+    api.on("GET /stores/{id}", name="getStore")(lambda _, id: older[0])
+
+    api.reaches_all()
+
+    assert not [sent for sent in api.server.received("POST /stores") if b"old-" in sent.body]
+
+
+def test_a_property_that_the_spec_lacks_is_added(api):
+    api.collection("/roles", "role")
+
+    @api.on("POST /members", record("name"), name="createMember")
+    def createMember(request):
+        return 201 if request.json.get("role") else refuse(400, "role is a required field")
+
+    assert "createMember" in api.survey("--save-project", "saved").reached
+    api.aat("run batch --quiet --manifest saved", exit=0)
+
+
+def test_a_body_that_the_spec_is_silent_about_is_built(api):
+    @api.on("POST /tags", name="createTag")
+    def createTag(request):
+        if not request.body:
+            return refuse(400, "unexpected end of input")
+        return 201 if "label" in request.json else refuse(422, "label can't be blank")
+
+    assert api.survey().reached == {"createTag"}
+
+
+def test_a_free_form_object_gets_the_keys_that_are_asked_for(api):
+    @api.on("POST /hooks", record("config", config={"type": "object"}), name="createHook")
+    def createHook(request):
+        config = request.json["config"]
+        if "target_url" not in config:
+            return refuse(422, "missing option 'target_url'")
+        if not isinstance(config.get("events"), list):
+            return refuse(422, "'events' is required, as an array")
+        return 201 if config["target_url"].startswith("https://") else 400
+
+    api.reaches_all()
+
+
+def test_a_field_that_repeats_a_new_key_agrees_with_it(api):
+    @api.on("PUT /queues/{queueId}", record("queueId"), name="putQueue")
+    def putQueue(request, queueId):
+        return 200 if request.json["queueId"] == queueId else 400
+
+    api.reaches_all()
+
+
+def test_an_answer_with_an_address_shows_what_its_operation_makes(api):
+    scans = set()
+
+    @api.on("POST /tools/create-picture", record("name"), name="createPicture")
+    def createPicture(request):
+        scans.add(key := str(uuid.uuid4()))
+        return {"ID": key, "Path": f"/scans/{key}"}
+
+    def find(request, id):
+        return 200 if id in scans else 404
+
+    api.on("GET /scans/{id}", name="getScan")(find)
+    api.on("PATCH /scans/{id}", optional(note=TEXT), name="editScan")(find)
+
+    api.reaches_all()
+
+
+def test_a_listing_that_is_a_map_gives_its_keys(api):
+    api.on("GET /loggers", name="listLoggers")(lambda _: {"data": {"core": "info", "db": "warn"}})
+    api.on("GET /loggers/{name}", name="getLogger")(
+        lambda _, name: 200 if name == "core" else 404)
+
+    api.reaches_all()
+
+
+@pytest.mark.parametrize("status", [201, 202])
+def test_a_resource_that_is_not_ready_is_waited_for(api, status):
+    made = {}
+
+    def state(key):
+        born = made.get(key)
+        return born and ("ready" if time.monotonic() - born > 0.3 else "pending")
+
+    @api.on("POST /clusters", record("name"), name="createCluster")
+    def createCluster(request):
+        made[key := str(uuid.uuid4())] = time.monotonic()
+        return Reply(status, {"id": key, "state": "pending"}, {"Location": f"/clusters/{key}"})
+
+    api.on("GET /clusters/{id}", name="getCluster")(
+        lambda _, id: {"state": state(id)} if state(id) else 404)
+    api.on("POST /clusters/{id}/nodes", record("name"), name="createNode")(
+        lambda _, id: {"ready": 201, "pending": 409, None: 404}[state(id)])
+
+    api.reaches_all()
+
+
+def test_a_resource_that_shows_only_after_a_moment_is_waited_for(api):
+    made = {}
+
+    @api.on("POST /docs", record("name"), name="createDoc")
+    def createDoc(request):
+        made[key := str(uuid.uuid4())] = time.monotonic() + 0.3
+        return Reply(201, {"id": key})
+
+    api.on("GET /docs/{id}", name="getDoc")(
+        lambda _, id: 200 if made.get(id, 1e18) < time.monotonic() else 404)
+
+    api.reaches_all()
+
+
+def test_the_summary_groups_obstacles_and_says_what_would_help(api):
+    api.on("GET /ping", name="ping")(lambda _: 200)
+    api.on("POST /vouchers", record("coupon"), name="createVoucher")(
+        lambda _: refuse(422, "no such coupon"))
+    for name in ("a", "b", "c"):
+        api.on(f"GET /{name}", name=name)(lambda _: refuse(400, "the index is cold"))
+    api.on("GET /audit", name="audit")(lambda _: refuse(403, "auditing is not enabled"))
+
+    run = api.fuzz("--fuzz-requests", 200, "--min-reached", "0%")
+    lines = [line for line in run.stdout.splitlines() if line.startswith("aat:   ")]
+
+    assert lines == [
+        'aat:   not reached  a and 2 more: 400 {"message":"the index is cold"}',
+        'aat:   not reached  createVoucher: 422 {"message":"no such coupon"}',
+        "aat:                try --set 'createVoucher.coupon=VALUE'",
+        'aat:   not offered  audit: 403 {"message":"auditing is not enabled"}']
+    assert len(api.server.received("GET /audit")) <= 3
+
+
+def test_an_array_of_required_parts_is_filled(api):
+    @api.on("POST /routes", optional(name=TEXT, stops=array(optional(city=TEXT, minutes=NUMBER))),
+            name="createRoute")
+    def createRoute(request):
+        stops = request.json.get("stops")
+        if not stops:
+            return refuse(400, "at least one stop is needed")
+        return 201 if "minutes" in stops[0] else refuse(400, "stops[0].minutes must be set")
+
+    api.reaches_all()
