@@ -1,10 +1,12 @@
 #include "fuzz/examine.h"
 
+#include "base/interrupt.h"
 #include "data/json.h"
 #include "data/json_patch.h"
+#include "fuzz/blame.h"
 #include "fuzz/fields.h"
 #include "fuzz/filing.h"
-#include "fuzz/narrow.h"
+#include "fuzz/least.h"
 #include "fuzz/play.h"
 
 #define TRY_LIMIT 64
@@ -19,6 +21,9 @@
 typedef struct {
     Trial *original;
     const char *symptom;
+    const Trace *trace; /* or NULL */
+    bool is_retracing;  /* it is not yet known which trace, if any, the case brings about */
+    bool breaks_anyway; /* without the case too */
     Lane lane;
     size_t tries;
     Duration deadline;
@@ -31,6 +36,11 @@ typedef struct {
 static const char *symptom_of_trial(const Trial *trial) {
     Sighting sighting = sighting_of(trial);
     return symptom_of(trial->arena, &sighting);
+}
+
+static const Trace *trace_of_trial(const Trial *trial) {
+    Sighting sighting = sighting_of(trial);
+    return sighting_trace(&sighting);
 }
 
 static FamilySet probes_for(const Trial *trial) {
@@ -52,6 +62,10 @@ static Trial *send_try(Examiner *examiner, const Case *fuzz_case) {
                      .fuzz_case = arena_duplicate(examiner->spare, fuzz_case, sizeof(Case)),
                      .step_id = examiner->original->step_id,
                      .probes = probes_for(examiner->original)};
+    if (examiner->trace || examiner->is_retracing)
+        trial->log_wait = examiner->original->judgement.finding == FINDING_LOGGED_CRASH
+                              ? WAIT_ALWAYS
+                              : WAIT_IF_BROKEN;
     play_trial(trial);
     examiner->tries += trial->result && trial->result->requests > 0;
     return trial;
@@ -61,7 +75,11 @@ static TryResult judge_try(const Examiner *examiner, const Trial *trial) {
     if (trial->dropped || !trial->result)
         return TRY_UNCLEAR;
     Finding finding = trial->judgement.finding;
-    if (finding == examiner->original->judgement.finding &&
+    const Trace *trace = trace_of_trial(trial);
+    bool has_its_trace =
+        examiner->is_retracing ||
+        (trace && examiner->trace ? trace->key == examiner->trace->key : trace == examiner->trace);
+    if (finding == examiner->original->judgement.finding && has_its_trace &&
         text_equal(symptom_of_trial(trial), examiner->symptom))
         return TRY_SAME;
     if (finding == FINDING_NOT_SENT || finding == FINDING_THROTTLED)
@@ -119,6 +137,10 @@ static const char *narrow(Examiner *examiner) {
     Narrowing narrowing = {arena, *examiner->original->fuzz_case, try_smaller, examiner,
                            .spares_ids = !target->read_only};
     narrow_edits(&narrowing);
+    Case disarmed;
+    if (trigger_disarm(arena, &narrowing.fuzz_case, &disarmed) &&
+        try_smaller(examiner, &disarmed) == TRY_SAME)
+        narrowing.fuzz_case = disarmed;
     Sighting smallest = sighting_of(examiner->smallest);
     if (causes_find(arena, examiner->lane.lanes->results->causes, &smallest) ||
         edits_wired_input(arena, target, &narrowing.fuzz_case))
@@ -134,6 +156,85 @@ static TryResult send_again(Examiner *examiner) {
     for (size_t i = 0; i < (is_race ? RACE_TRIES : 1) && result != TRY_SAME; i++)
         result = judge_try(examiner, send_try(examiner, fuzz_case));
     return result;
+}
+
+/* Lets the other lanes' traces arrive. False if the trial's own keeps coming with nothing sent. */
+static bool wait_for_quiet(const Examiner *examiner, ServerLog *log) {
+    const Trial *trial = examiner->original;
+    bool is_hidden = trial->judgement.finding == FINDING_LOGGED_CRASH;
+    if (is_hidden || server_log_is_late(log))
+        interrupt_sleep(server_log_delay(log), 0);
+    if (!is_hidden)
+        return true;
+    LogMark since = server_log_mark(log);
+    interrupt_sleep(2 * server_log_delay(log), 0);
+    Traces traces = server_log_traces(trial->arena, log, since, 0);
+    LIST_EACH (const Trace, trace, &traces)
+        if (trace->key == examiner->trace->key)
+            return false;
+    return true;
+}
+
+/* Sends the case while nothing else is under way, to see which trace is its own. False if its only
+ * finding was a trace, and that is not. */
+static bool retrace(Examiner *examiner) {
+    Trial *trial = examiner->original;
+    Finding finding = trial->judgement.finding;
+    if (!trial->window.log || (finding != FINDING_SERVER_ERROR && finding != FINDING_NO_RESPONSE &&
+                               finding != FINDING_LATER_ERROR && finding != FINDING_LOGGED_CRASH))
+        return true;
+    examiner->trace = trace_of_trial(trial);
+    examiner->is_retracing = true;
+    const Trial *again =
+        wait_for_quiet(examiner, trial->window.log) ? send_try(examiner, trial->fuzz_case) : NULL;
+    bool is_same = again && judge_try(examiner, again) == TRY_SAME;
+    examiner->is_retracing = false;
+    if (finding == FINDING_LOGGED_CRASH &&
+        !(is_same && trace_of_trial(again)->key == examiner->trace->key)) {
+        pthread_mutex_lock(&trial->lane->lanes->lock);
+        crashes_get(&trial->lane->lanes->results->causes->crashes, examiner->trace)->false_leads++;
+        pthread_mutex_unlock(&trial->lane->lanes->lock);
+    }
+    if (is_same || (again && trial->lane->lanes->jobs > 1 && !again->unreachable))
+        log_window_correct(trial->arena, &trial->window,
+                           finding == FINDING_LATER_ERROR ? trial->later : trial->result,
+                           is_same ? trace_of_trial(again) : NULL);
+    examiner->trace = trace_of_trial(trial);
+    return is_same || finding != FINDING_LOGGED_CRASH;
+}
+
+/* Without a field that it needs, a request may well get the same blank answer for another fault. */
+static TryResult try_shorter(void *state, const Case *fuzz_case) {
+    Examiner *examiner = state;
+    if (examiner->tries >= TRY_LIMIT || clock_monotonic() >= examiner->deadline)
+        return TRY_NO_MORE;
+    const Trial *trial = send_try(examiner, fuzz_case);
+    bool is_as_valid =
+        trial->judgement.violations.count <= examiner->smallest->judgement.violations.count;
+    if (judge_try(examiner, trial) != TRY_SAME || !is_as_valid)
+        return TRY_DIFFERENT;
+    keep_try(examiner, trial);
+    return TRY_SAME;
+}
+
+static void shorten(Examiner *examiner, Example *example) {
+    const Trial *smallest = examiner->smallest;
+    const Attempt *attempt = &smallest->result->last;
+    Arena *arena = examiner->original->arena;
+    if (smallest->later || smallest->fuzz_case->sequence.kind != SEQUENCE_NONE ||
+        !attempt->response || attempt->response->grpc_code ||
+        (!attempt->operation && !examiner->trace))
+        return;
+    Narrowing narrowing = {.arena = arena,
+                           .fuzz_case = case_copy(arena, smallest->fuzz_case),
+                           .try_case = try_shorter,
+                           .state = examiner};
+    size_t edits = narrowing.fuzz_case.patches.count;
+    least_request_find(&narrowing, attempt->request);
+    if (narrowing.fuzz_case.patches.count > edits)
+        example->least =
+            value_copy(example->arena,
+                       value_get(step_result_record(arena, examiner->smallest->result), "request"));
 }
 
 static Diagnosis blame_no_value(const Trial *trial) {
@@ -165,13 +266,19 @@ static Diagnosis diagnose(Examiner *examiner) {
     const Trial *trial = examiner->original;
     bool is_later = trial->judgement.finding == FINDING_LATER_ERROR;
     Case unchanged = {.id = trial->fuzz_case->id, .mode = MODE_EDGE};
+    if (!retrace(examiner))
+        return (Diagnosis){0};
     const Trial *plain = send_try(examiner, &unchanged);
     if (plain->unreachable)
         return (Diagnosis){.standing = STANDING_UNEXAMINED,
                            .note = "the server could not be reached after it"};
     /* Once could be chance, and would hide every real cause with this symptom. */
-    if (judge_try(examiner, plain) == TRY_SAME &&
-        judge_try(examiner, send_try(examiner, &unchanged)) == TRY_SAME)
+    TryResult of_plain = judge_try(examiner, plain);
+    examiner->breaks_anyway =
+        of_plain == TRY_SAME
+            ? judge_try(examiner, send_try(examiner, &unchanged)) == TRY_SAME
+            : is_later && of_plain != TRY_ACCEPTED && blame_breaks_alone(trial, &examiner->lane);
+    if (examiner->breaks_anyway)
         return is_later && !trial->target->plan->is_over ? (Diagnosis){0} : blame_no_value(trial);
 
     TryResult again = send_again(examiner);
@@ -206,17 +313,22 @@ Cause *examine(Trial *trial) {
     if (budget->deadline > 0 && budget->deadline + TIME_PAST_BUDGET < examiner.deadline)
         examiner.deadline = budget->deadline + TIME_PAST_BUDGET;
     Diagnosis diagnosis = diagnose(&examiner);
-    setups_leave(&examiner.lane, trial->target);
     diagnosis.smallest = sighting_of(examiner.smallest);
     bool is_its_own = diagnosis.note || diagnosis.standing != STANDING_UNEXAMINED;
+    if (is_its_own && examiner.breaks_anyway && blame_earlier_write(trial, &examiner.lane))
+        is_its_own = false;
     Cause *cause = is_its_own ? file_examined(trial, examiner.smallest, &diagnosis) : NULL;
+    if (cause && cause->is_first && cause->count == 1 && cause->standing == STANDING_CONFIRMED)
+        shorten(&examiner, &cause->example);
+    setups_leave(&examiner.lane, trial->target);
+    bool was_false_lead = !cause && trial->judgement.finding == FINDING_LOGGED_CRASH;
     if (!cause) {
-        trial->judgement.finding = FINDING_NONE;
+        trial->judgement.finding = was_false_lead ? trial->own_finding : FINDING_NONE;
         trial->note = NULL;
     }
     if (examiner.smallest != trial)
         arena_destroy(examiner.smallest->arena);
     arena_destroy(examiner.spare);
     lane_destroy(&examiner.lane);
-    return cause;
+    return was_false_lead && !file_trial(trial, &cause) ? examine(trial) : cause;
 }

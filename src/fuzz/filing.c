@@ -59,7 +59,8 @@ static bool is_idle_close(const Trial *trial, Standing standing) {
 static bool is_examined(const Trial *trial) {
     const Target *target = trial->target;
     Finding finding = trial->judgement.finding;
-    return target->handling->has_causes && target_fails_on(target, finding) &&
+    return (target->handling->has_causes || finding == FINDING_LOGGED_CRASH) &&
+           (target_fails_on(target, finding) || finding == FINDING_LOGGED_CRASH) &&
            finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED &&
            !target->plan->campaign->options->no_narrow;
 }
@@ -74,7 +75,8 @@ static bool has_passed(const Trial *trial) {
 
 /* What shows only in later requests is not looked for without their families. */
 static FindingSet findings_checked(const Trial *trial) {
-    FindingSet checked = ~0U;
+    const FuzzOptions *options = trial->target->plan->campaign->options;
+    FindingSet checked = ~options->ignore & ~(options->log ? 0 : FINDING_BIT(FINDING_LOGGED_CRASH));
     if (attempt_accepted(&trial->result->last) &&
         trial->fuzz_case->sequence.kind == SEQUENCE_NONE &&
         !(trial->probes & FAMILY_BIT(FAMILY_FOLLOW)))
@@ -86,17 +88,51 @@ static FindingSet findings_checked(const Trial *trial) {
 
 static void open_cause(Cause *cause, const Trial *trial) {
     const Target *target = trial->target;
-    BaselineEntry entry = {.id = cause->id,
+    BaselineEntry entry = {.id = cause->place_id,
+                           .cause_id = cause->id,
                            .operation = target->step->node->name,
                            .finding = finding_name(cause->finding),
                            .field = footprint_text(trial->arena, &cause->footprint),
                            .case_id = baseline_case_id(trial)};
+    if (cause->trace) {
+        entry.answer_id = cause->answer_id;
+        entry.trace = secrets_hide_given(trial->arena, target->flow->connection->secrets,
+                                         string_of(trace_label(trial->arena, cause->trace)))
+                          .bytes;
+    }
     cause->is_excused = is_idle_close(trial, cause->standing);
     cause->known =
         campaign_note_cause(target->plan->campaign, &entry,
                             target_fails_on(target, cause->finding) && !cause->is_excused);
     cause->is_excused |= cause->known;
     keep_example(cause, trial);
+}
+
+static void note_if_sound(Causes *causes, const Trial *trial, const StepResult *result) {
+    StepAnswer answer = trial_answer(trial, result);
+    if (attempt_accepted(&result->last) &&
+        (!answer_violation(answer) || answer_shares_flaw(answer)))
+        suspects_note_sound(&causes->writes, result->step->node->name);
+}
+
+void file_suspect(const Trial *trial, Cause *cause) {
+    Lanes *lanes = trial->lane->lanes;
+    Causes *causes = lanes->results->causes;
+    if (!causes || !trial->result)
+        return;
+    Sighting sighting = sighting_of(trial);
+    const Attempt *attempt = &trial->result->last;
+    pthread_mutex_lock(&lanes->lock);
+    if (trial->window.log && !trial->lane->silent)
+        suspects_add(&causes->recent, &sighting, trial->target);
+    if (!trial->target->read_only && attempt_may_have_changed_state(attempt))
+        suspects_add(&causes->writes, &sighting, trial->target)->cause =
+            attempt_accepted(attempt) && !trial->later ? NULL : cause;
+    /* Not the case's own answer, whose filter may have left a broken row out. */
+    LIST_EACH (const ExtraStep, extra, &trial->extras)
+        if (extra->after_case)
+            note_if_sound(causes, trial, extra->result);
+    pthread_mutex_unlock(&lanes->lock);
 }
 
 bool file_trial(const Trial *trial, Cause **cause) {

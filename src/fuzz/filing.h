@@ -15,4 +15,7 @@ bool file_trial(const Trial *trial, Cause **cause);
 /* `smallest` is the trial that the diagnosis shows. */
 Cause *file_examined(const Trial *trial, const Trial *smallest, const Diagnosis *diagnosis);
 
+/* Keeps the trial in mind for harm that shows later. `cause` is its own, or NULL. */
+void file_suspect(const Trial *trial, Cause *cause);
+
 #endif

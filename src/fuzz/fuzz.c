@@ -80,7 +80,7 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
                        .results = ARENA_NEW(arena, Results)};
     if (!choose_targets(&fuzzer->plan, &fuzzer->targets, error))
         return NULL;
-    bool groups = campaign->options->baseline != NULL;
+    bool groups = campaign->options->baseline || campaign->options->log;
     LIST_EACH (Target *const, target, &fuzzer->targets) {
         groups |= (*target)->handling->has_causes;
         if ((*target)->handling->is_counted)

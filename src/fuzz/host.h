@@ -20,11 +20,11 @@ typedef struct {
     /* A target whose own request got an error status still gets a few cases. */
     bool refused_targets;
 
-    /* Where the plan that replays a cause goes when there is no --fuzz-save: a directory of the
-     * run's archive, created when needed. NULL for no replays. It is read when fuzzing finishes. */
+    /* Where the plans that replay a cause go: REPLAY_DIRECTORY of the run's archive, created when
+     * needed. NULL for no replays. It is read when fuzzing finishes. */
     const char *replay_directory;
 
-    /* What `aat run plan FILE` needs to reach the same project and API, such as --manifest, --env
+    /* What `aat replay` needs to reach the same project and API, such as --manifest, --env
      * and --var; unquoted. The fuzzer adds the layers and the seed. */
     NameList replay_arguments;
 

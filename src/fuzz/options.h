@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "model/case.h"
+#include "serverlog/server_log.h"
 
 /* One of `count` parts, from 1. A zeroed one is the whole. */
 typedef struct {
@@ -24,6 +25,10 @@ typedef struct {
     FindingSet fail;
     bool has_fail;
     FamilySet with;
+
+    FindingSet ignore;
+    NameList log_paths;
+    ServerLog *log; /* follows those; NULL if there are none */
 
     bool no_fuzz; /* for InstanceOptions */
     bool list;    /* see fuzzer_list */

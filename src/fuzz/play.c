@@ -70,6 +70,7 @@ void play_trial(Trial *trial) {
     bool on_plan = target->on_plan && !is_sequence && (target->read_only || !trial->lane->silent);
     Setup *setup = trial->setup = setup_of(trial->lane, target, !on_plan);
     trial->judgement.mode = trial->fuzz_case->mode;
+    log_window_open(&trial->window, target->plan->campaign->options->log);
     if (!setup->is_copy || prepare_copy(trial)) {
         if (is_sequence)
             sequence_send(trial);

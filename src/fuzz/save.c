@@ -74,6 +74,9 @@ static const FuzzBlock *pinning_block(Arena *arena, const Regression *regression
                          .accept = settings->accept,
                          .with = settings->with,
                          .readback = settings->readback};
+    /* Or the plan would ask for the second user's credential. */
+    if (regression->fuzz_case.auth == CASE_AUTH_OWN && (block->with & ~FAMILY_BIT(FAMILY_AUTH)))
+        block->with &= ~FAMILY_BIT(FAMILY_AUTH);
     LIST_PUSH(arena, &block->pinned, regression->fuzz_case);
     return block;
 }
@@ -106,15 +109,4 @@ const char *regression_save(Arena *arena, const Regression *regression, const ch
         0666, error);
     arena_destroy(scratch);
     return written ? path : NULL;
-}
-
-const char *regression_command(Arena *arena, const Regression *regression, const char *path) {
-    const FuzzedPlan *plan = regression->target->plan;
-    Buffer command = {.arena = arena};
-    buffer_add_text(&command, "aat run plan");
-    shell_add_word(&command, string_of(path));
-    LIST_EACH (const char *const, argument, &plan->host->replay_arguments)
-        shell_add_word(&command, string_of(*argument));
-    add_layers_and_seed(&command, regression->target->flow);
-    return buffer_text(&command);
 }

@@ -14,7 +14,4 @@ typedef struct {
 const char *regression_save(Arena *arena, const Regression *regression, const char *directory,
                             Error *error);
 
-/* The shell command that runs that plan as this run was run. */
-const char *regression_command(Arena *arena, const Regression *regression, const char *path);
-
 #endif

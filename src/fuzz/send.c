@@ -8,6 +8,7 @@
 #include "fuzz/record.h"
 #include "fuzz/scheduler.h"
 #include "fuzz/servers.h"
+#include "fuzz/strays.h"
 
 #define FAILED_SETUP_LIMIT 3
 
@@ -182,6 +183,7 @@ static void send_case(Sender *sender, Trial *trial) {
         if (!file_trial(trial, &cause))
             cause = examine(trial);
     }
+    file_suspect(trial, cause);
     bool needs_check = conclude(sender, trial, cause);
     pthread_rwlock_unlock(gate);
     if (!needs_check)
@@ -189,6 +191,16 @@ static void send_case(Sender *sender, Trial *trial) {
     pthread_rwlock_wrlock(gate);
     check_door(sender, trial->lane->client);
     pthread_rwlock_unlock(gate);
+}
+
+static void send_stray(void *sender, Trial *trial) {
+    send_case(sender, trial);
+}
+
+static void follow_up_log(Sender *sender, const FuzzedPlan *plan, Client *client, bool is_last) {
+    const FuzzOptions *options = plan->campaign->options;
+    if (!options->no_narrow && !(options->ignore & FINDING_BIT(FINDING_LOGGED_CRASH)))
+        strays_follow_up(&sender->lanes, client, options->log, is_last, send_stray, sender);
 }
 
 static void leave(Sender *sender, Lane *lane, const Target *target) {
@@ -217,6 +229,7 @@ static void run_lane(void *state, size_t index) {
                        .fuzz_case = &planned.fuzz_case,
                        .step_id = planned.step_id,
                        .probes = position.target->settings.with};
+        follow_up_log(sender, trial.target->plan, client, false);
         send_case(sender, &trial);
         scheduler_charge(scheduler, &position, trial.requests);
         arena_reset(arena);
@@ -251,6 +264,8 @@ void send_cases(const Sending *sending) {
     pthread_rwlockattr_destroy(&attributes);
     pthread_mutex_init(&sender.lanes.lock, NULL);
     lanes_run(sending->jobs, run_lane, &sender);
+    const FuzzedPlan *first = sending->targets.items[0]->plan;
+    follow_up_log(&sender, first, first->run->client, true);
     const Tested *tested = &sending->results->tested;
     if (sender.last_turned_away && tested_needs_check(tested, true) &&
         tested->streak_tested + tested->unsent > 0)

@@ -81,6 +81,8 @@ Target *target_create(FuzzedPlan *plan, const Step *step, bool named, Error *err
                  .named = named,
                  .generates = named || fuzz_block_generates(step->fuzz)};
     target->handling = handling_of(&target->settings);
+    if (plan->campaign->options->log && !target->settings.has_fail)
+        target->settings.fail |= FINDING_BIT(FINDING_LOGGED_CRASH);
     return complete_pinned(plan->arena, target, error) ? target : NULL;
 }
 

@@ -47,7 +47,9 @@ Signature trial_signature(const Trial *trial) {
 StepAnswer trial_answer(const Trial *trial, const StepResult *result) {
     const StepResult *happy =
         result ? scope_find(&trial->target->plan->run->scope, result->step->id) : NULL;
-    return (StepAnswer){.result = result, .happy = happy ? &happy->last : NULL};
+    return (StepAnswer){.result = result,
+                        .happy = happy ? &happy->last : NULL,
+                        .trace = log_window_trace(&trial->window, result)};
 }
 
 bool trial_note_broken(const Trial *trial, const StepResult *later) {
@@ -89,12 +91,25 @@ StepOptions trial_case_options(Trial *trial) {
                          .is_vouched = is_vouched(trial)};
 }
 
+/* What is not going to be examined has only this one chance at its trace. */
+static void read_log(Trial *trial, const StepResult *result) {
+    const Target *target = trial->target;
+    LogWait wait = trial->fuzz_case->found == FINDING_LOGGED_CRASH ? WAIT_ALWAYS : trial->log_wait;
+    if ((wait == WAIT_ALWAYS && !result->is_case) ||
+        (wait == WAIT_IF_LATE &&
+         (!target->handling->has_causes || target->plan->campaign->options->no_narrow)))
+        wait = WAIT_IF_BROKEN;
+    log_window_close(trial->arena, &trial->window, result, wait);
+}
+
 StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
     if (!trial_take(trial, 1))
         return NULL;
     options.is_fuzzing = true;
+    log_window_open(&trial->window, trial->target->plan->campaign->options->log);
     StepResult *result = step_run(trial->arena, trial->target->flow, trial->lane->client,
                                   &trial->setup->scope, step, &options);
+    read_log(trial, result);
     trial->requests += result->requests;
     if (!trial->lane->silent)
         budget_settle(&trial->lane->lanes->budget, 1, result->requests);
@@ -126,6 +141,24 @@ const StepResult *trial_send_extra(Trial *trial, const Step *step, StepOptions o
     return result;
 }
 
+static bool is_ignored(const Trial *trial, Finding finding) {
+    return trial->target->plan->campaign->options->ignore & FINDING_BIT(finding);
+}
+
+static bool has_logged_crash(Trial *trial) {
+    Lanes *lanes = trial->lane->lanes;
+    const Attempt *attempt = &trial->result->last;
+    read_log(trial, trial->result);
+    const Trace *trace = log_window_trace(&trial->window, trial->result);
+    if (!trace || !trace->is_crash || !attempt->response || attempt->status >= 500 ||
+        is_ignored(trial, FINDING_LOGGED_CRASH))
+        return false;
+    pthread_mutex_lock(&lanes->lock);
+    bool is_suspect = crash_is_worth_a_look(crashes_get(&lanes->results->causes->crashes, trace));
+    pthread_mutex_unlock(&lanes->lock);
+    return is_suspect;
+}
+
 void trial_adopt(Trial *trial, const StepResult *result) {
     const Target *target = trial->target;
     trial->result = result;
@@ -143,6 +176,11 @@ void trial_adopt(Trial *trial, const StepResult *result) {
         trial->judgement.finding = FINDING_NONE;
     if (trial->judgement.finding == FINDING_REJECTED_VALID && !target->happy->has_outputs)
         trial->judgement.finding = FINDING_NONE;
+    if (is_ignored(trial, trial->judgement.finding))
+        trial->judgement.finding = FINDING_NONE;
+    trial->own_finding = trial->judgement.finding;
+    if (has_logged_crash(trial))
+        trial->judgement.finding = FINDING_LOGGED_CRASH;
 }
 
 bool trial_send_case(Trial *trial, StepOptions options) {
@@ -208,8 +246,11 @@ void trial_raise(Trial *trial, Finding finding, const char *note) {
     Finding held = trial->judgement.finding;
     bool stands = held != FINDING_NONE && held != FINDING_UNDOCUMENTED_STATUS &&
                   held != FINDING_REJECTED_VALID && held != FINDING_ACCEPTED_INVALID &&
-                  held != FINDING_VALUE_CHANGED;
-    if (stands || ((failing & FINDING_BIT(held)) && !(failing & FINDING_BIT(finding))))
+                  held != FINDING_VALUE_CHANGED &&
+                  !(held == FINDING_SCHEMA_VIOLATION &&
+                    answer_shares_flaw(trial_answer(trial, trial->result)));
+    if (stands || is_ignored(trial, finding) ||
+        ((failing & FINDING_BIT(held)) && !(failing & FINDING_BIT(finding))))
         return;
     trial->judgement.finding = finding;
     trial->note = note;

@@ -4,6 +4,7 @@
 #define AAT_FUZZ_TRIAL_H
 
 #include "flow/signature.h"
+#include "fuzz/causes/log_window.h"
 #include "fuzz/setup.h"
 #include "fuzz/verdict.h"
 
@@ -27,7 +28,9 @@ typedef struct {
     const Case *fuzz_case;
     const char *step_id;
     FamilySet probes; /* follow and readback, if they are to run */
+    LogWait log_wait;
 
+    LogWindow window;
     Setup *setup;
     SetupLabel label;
     LIST(ExtraStep) extras;
@@ -35,6 +38,7 @@ typedef struct {
     const StepResult *stale;  /* the answer that a rebuild replaced */
     const Value *plan_step;
     Judgement judgement;
+    Finding own_finding;           /* by its answer alone, without the log or a probe */
     const char *error;             /* why the setup failed */
     const StepResult *unreachable; /* the case, or a copy, if it could not connect */
     const char *veto;              /* why the ledger refused its latest request, if it did */

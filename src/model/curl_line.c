@@ -148,6 +148,11 @@ static void add_header(Buffer *out, String name, const Value *value, const Value
     if (value_is_text(value, REDACTED) && value_set_by_case(fuzz, name))
         value = value_set_by_case(fuzz, name);
     String text = value_to_text(arena, value);
+    if (!value_set_by_case(fuzz, name) &&
+        ((string_is_fold(name, "Accept") && string_is(text, CURL_ACCEPT)) ||
+         (string_is_fold(name, "Accept-Encoding") && string_is(text, CURL_ACCEPT_ENCODING)) ||
+         (string_is_fold(name, "User-Agent") && string_is(text, CURL_USER_AGENT))))
+        return;
     buffer_add_text(out, " -H");
     if (string_is(text, REDACTED))
         add_hidden_header(out, name, fuzz);

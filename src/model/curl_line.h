@@ -7,6 +7,11 @@
 /* What a record holds in place of a secret. */
 #define REDACTED "[REDACTED]"
 
+/* What curl sends by itself, or as good as. A line leaves out a header that has this value. */
+#define CURL_ACCEPT "*/*"
+#define CURL_ACCEPT_ENCODING "identity"
+#define CURL_USER_AGENT "curl/8"
+
 /* One line of printable text for a POSIX shell that sends the method, target, headers and body of
  * `request` (record.h), whatever their bytes. A gRPC request gets a `grpcurl` line.
  *

@@ -181,7 +181,11 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
         type.length ? openapi_media(body->content, type) : openapi_preferred_media(body->content);
     if (!media) {
         refuse_media_type(arena, body->content, validation);
-        return false;
+        /* A server that mislabels all its JSON would otherwise have none of it checked. */
+        media = body->parsed ? openapi_media(body->content, STRING("application/json")) : NULL;
+        if (media)
+            validate_body(arena, body, STRING(""), media->schema, body->parsed, validation);
+        return media && media->schema;
     }
     StreamKind stream = body->direction == SCHEMA_IN_RESPONSE ? stream_kind_of(type) : STREAM_NONE;
     if (stream != STREAM_NONE)

@@ -63,7 +63,8 @@ Event event_admit(Arena *arena, Redactor *redactor, const Event *event) {
     admitted.base_url = STRING("");
     if (event->kind == EVENT_STEP_FINISHED)
         admit_step(arena, &admitted);
-    const Value *request = value_get(admitted.data, "request");
+    const Value *least = value_get(admitted.data, "leastRequest");
+    const Value *request = least ? least : value_get(admitted.data, "request");
     if (event->kind == EVENT_FUZZ_CAUSE && request) {
         const char *line = curl_line(arena, request, value_get(admitted.data, "case"));
         admitted.data = with_member(arena, admitted.data, "curl", value_text(arena, line));

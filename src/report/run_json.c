@@ -107,7 +107,8 @@ static Value *causes_json(Arena *arena, const Value *causes) {
         value_add(arena, json, "curl", value_string(arena, field_string(cause, "curl")));
         value_add(arena, json, "replay", value_string(arena, field_string(cause, "replay")));
         field_add_count(arena, json, "status", step_status(cause));
-        static const char *const extras[] = {"field", "message", "note", "flaky", "known"};
+        static const char *const extras[] = {"operations", "places", "trace", "field", "message",
+                                             "note",       "plain",  "flaky", "known"};
         for (size_t i = 0; i < COUNT_OF(extras); i++)
             field_carry(arena, json, extras[i], cause, extras[i]);
         value_push(arena, list, json);

@@ -119,6 +119,7 @@ static void distribute(RunReport *report, const Event *event) {
         run_json_add(scratch, attempt->json, event);
     if (report->listener.on_event)
         report->listener.on_event(scratch, report->listener.state, attempt->tally, event);
+    reporter_emit(&report->options.observer, event);
     console_show(scratch, &report->console, attempt->tally, event);
 }
 

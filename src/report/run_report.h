@@ -28,6 +28,7 @@ typedef struct {
     const char *archive_directory; /* gets a run-* or batch-* directory; NULL for no archive */
     ReportRequests reports;        /* --report */
     bool hide_steps;               /* no line for each step: the flows are not the user's own */
+    Reporter observer;             /* gets each event too, once it is redacted; not for a batch */
 
     const char *dump_state; /* a path, "-" or NULL; not for a batch */
     bool dump_state_secrets;

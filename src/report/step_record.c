@@ -1,6 +1,7 @@
 #include "report/step_record.h"
 
 #include "base/clock.h"
+#include "base/map.h"
 
 const char *field_text(Arena *arena, const Value *record, const char *key) {
     return string_printable(arena, value_to_text(arena, value_get(record, key)));
@@ -161,4 +162,50 @@ const char *case_result_text(Arena *arena, const Value *step, String finding) {
 
 const char *cause_note(Arena *arena, const Value *cause) {
     return field_text(arena, value_get(cause, "note") ? cause : value_get(cause, "case"), "note");
+}
+
+const char *cause_trace_text(Arena *arena, const Value *cause, size_t width) {
+    const Value *trace = value_get(cause, "trace");
+    if (!trace)
+        return "";
+    const char *location = field_text(arena, trace, "location"), *shown = location;
+    while (strlen(shown) > width && strchr(shown, '/'))
+        shown = strchr(shown, '/') + 1;
+    const char *message = field_text(arena, trace, "message");
+    return text_format(arena, "%s%s%s: %s%s%s", shown == location ? "" : ".../", shown,
+                       field_flag(trace, "library") ? " (a library's)" : "",
+                       field_text(arena, trace, "exception"), *message ? ": " : "", message);
+}
+
+const char *cause_places_text(Arena *arena, const Value *cause, size_t width) {
+    enum { FIELDS_NAMED = 3 };
+    const Value *places = value_get(cause, "places");
+    Map operations = {0};
+    VALUE_EACH_ITEM (place, value_count(places) > 1 ? places : NULL) {
+        const char *operation = field_text(arena, place, "operation");
+        if (!map_get_text(&operations, operation))
+            map_put_text(arena, &operations, operation, ARENA_NEW(arena, NameList));
+        if (value_get(place, "field"))
+            names_add_unique(arena, map_get_text(&operations, operation),
+                             field_text(arena, place, "field"));
+    }
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < operations.count; i++) {
+        NameList fields = *(const NameList *)operations.entries[i].value;
+        size_t unnamed =
+            width < SIZE_MAX && fields.count > FIELDS_NAMED ? fields.count - FIELDS_NAMED : 0;
+        fields.count -= unnamed;
+        size_t before = out.length;
+        buffer_format(&out, "%s%s", i > 0 ? ", " : "", operations.entries[i].key.bytes);
+        if (fields.count > 0)
+            buffer_format(&out, " (%s%s)", names_join(arena, &fields, ", "),
+                          unnamed > 0 ? text_format(arena, " and %zu more", unnamed) : "");
+        if (i == 0 || out.length <= width)
+            continue;
+        out.length = before;
+        buffer_format(&out, " and %zu more operation%s", operations.count - i,
+                      text_plural(operations.count - i));
+        break;
+    }
+    return buffer_text(&out);
 }

@@ -59,4 +59,11 @@ const char *case_result_text(Arena *arena, const Value *step, String finding);
 /* What confirming and narrowing learned of a cause, else the note on its case; may be "". */
 const char *cause_note(Arena *arena, const Value *cause);
 
+/* "app/cart.py:12: KeyError: 'k'"; "" without a trace. A long path keeps its last `width` bytes. */
+const char *cause_trace_text(Arena *arena, const Value *cause, size_t width);
+
+/* "addItem (body.sku, body.note), editItem (body.sku) and 3 more operations", in about `width`
+ * bytes; "" for a cause with one place. */
+const char *cause_places_text(Arena *arena, const Value *cause, size_t width);
+
 #endif

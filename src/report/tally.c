@@ -127,16 +127,26 @@ static void add_step(Arena *scratch, Tally *tally, const Event *event) {
         add_case(scratch, tally, event->data, fuzz);
 }
 
-int cause_rank(String finding, bool fails) {
-    int rank = (int)finding_rank(finding);
-    /* What deep fuzzing finds comes last in a summary, but matters more than a lax status. */
-    if (rank >= FINDING_ACCEPTED_INVALID && rank <= FINDING_NOT_SENT)
-        rank += FINDING_COUNT;
-    return fails ? rank : rank + 2 * FINDING_COUNT;
+int cause_rank(String finding, bool fails, const Value *cause) {
+    static const Finding worst_first[] = {FINDING_SERVER_ERROR,        FINDING_NO_RESPONSE,
+                                          FINDING_LOGGED_CRASH,        FINDING_LATER_ERROR,
+                                          FINDING_AUTH_BYPASS,         FINDING_OTHER_USER,
+                                          FINDING_REFUSED_BUT_CHANGED, FINDING_SCHEMA_VIOLATION,
+                                          FINDING_VALUE_CHANGED,       FINDING_RACE,
+                                          FINDING_ALIVE_AFTER_DELETE,  FINDING_ACCEPTED_INVALID,
+                                          FINDING_REJECTED_VALID,      FINDING_UNDOCUMENTED_STATUS,
+                                          FINDING_THROTTLED,           FINDING_NOT_SENT};
+    size_t rank = 0;
+    while (rank < COUNT_OF(worst_first) && !string_is(finding, finding_name(worst_first[rank])))
+        rank++;
+    /* What has a trace is surely a crash, where a bare 500 may be a refusal with the wrong status.
+     */
+    size_t tier = !fails ? 3 : field_flag(cause, "plain") ? 2 : !value_get(cause, "trace");
+    return (int)((tier * FINDING_COUNT + rank) * 2) + field_flag(cause, "flaky");
 }
 
 static int rank_of(const Value *cause) {
-    return cause_rank(field_string(cause, "finding"), field_flag(cause, "fails"));
+    return cause_rank(field_string(cause, "finding"), field_flag(cause, "fails"), cause);
 }
 
 static void add_cause(Tally *tally, const Value *cause) {

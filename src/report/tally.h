@@ -64,8 +64,8 @@ Value *tally_summary(Arena *arena, const Tally *tally);
 /* The violations in a step's requests and responses, those of its iterations included. */
 int64_t step_violation_count(const Value *step);
 
-/* Lower for a worse cause, and never negative. */
-int cause_rank(String finding, bool fails);
+/* Lower for a worse cause, and never negative. `cause` is its record, or that of a step. */
+int cause_rank(String finding, bool fails, const Value *cause);
 
 typedef struct {
     int64_t steps, passed;

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "ledger/resources.h"
+#include "model/replay_note.h"
 #include "project/plan/encode.h"
 #include "project/plan/fuzz_block.h"
 #include "run/clean.h"
@@ -152,14 +153,15 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
     run->stop_after = session->options.stop_after;
     FuzzHost host = {.plan_name = job->name,
                      .one_of_many = job->in_batch,
-                     .replay_arguments = session_replay_arguments(arena, session)};
+                     .refused_targets = session->options.is_replay,
+                     .replay_arguments = session_lasting_arguments(arena, session)};
     Fuzzer *fuzzer = fuzzer_create(execution->campaign, run, &host, execution->error);
     if (!fuzzer || (attempt == 1 && !prepare(execution, flow)))
         return ATTEMPT_NOT_STARTED;
 
     announce(session, job, run, attempt);
     const char *directory = run_report_directory(execution->report);
-    host.replay_directory = directory ? path_join(arena, directory, "replay") : NULL;
+    host.replay_directory = directory ? path_join(arena, directory, REPLAY_DIRECTORY) : NULL;
     if (directory && attempt == 1)
         ledger_keep_journal(execution->ledger, directory,
                             clean_heading_of_plan(arena, session, job, flow));

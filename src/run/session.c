@@ -171,8 +171,7 @@ static const char *without_secrets(Arena *arena, const Session *session, const c
     return secrets_hide_given(arena, session_secrets(session), string_of(argument)).bytes;
 }
 
-NameList session_replay_arguments(Arena *arena, const Session *session) {
-    const RunOptions *options = &session->options;
+static NameList arguments_of(Arena *arena, const Session *session, const RunOptions *options) {
     const EnvironmentFlags *environment = &options->environment;
     NameList arguments = {0};
     add_flag(arena, &arguments, "--manifest", options->paths.manifest);
@@ -202,4 +201,26 @@ NameList session_replay_arguments(Arena *arena, const Session *session) {
     if (options->allow_remote_refs)
         LIST_PUSH(arena, &arguments, "--allow-remote-refs");
     return arguments;
+}
+
+NameList session_replay_arguments(Arena *arena, const Session *session) {
+    return arguments_of(arena, session, &session->options);
+}
+
+NameList session_lasting_arguments(Arena *arena, const Session *session) {
+    RunOptions options = session->options;
+    TlsSettings *tls = &options.access.tls;
+    options.paths.manifest = session->project->manifest.path;
+    const char **paths[] = {&options.paths.manifest,
+                            &options.paths.graph,
+                            &options.paths.templates,
+                            &options.paths.domain,
+                            &options.paths.environment,
+                            &options.environment.overlay,
+                            &tls->ca_file,
+                            &tls->cert_file,
+                            &tls->key_file};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        *paths[i] = *paths[i] ? path_absolute(arena, *paths[i]) : NULL;
+    return arguments_of(arena, session, &options);
 }

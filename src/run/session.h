@@ -23,6 +23,7 @@ typedef struct {
     uint64_t seed;    /* 0 to pick one */
     Duration timeout; /* 0 for the environment's */
     const char *stop_after;
+    bool is_replay; /* a pinned case is sent even if its step is refused */
     bool verbose_auth;
     bool hides_variables; /* all that a plan reads from the process's variables is a secret */
 
@@ -65,6 +66,9 @@ const char *session_redact_error(const Session *session, Error *error);
 
 /* The flags that take `aat run plan` to the same project and API. */
 NameList session_replay_arguments(Arena *arena, const Session *session);
+
+/* The same from any directory. */
+NameList session_lasting_arguments(Arena *arena, const Session *session);
 
 /* A seed that every JSON reader keeps exact, and never 0. */
 uint64_t seed_from_bits(uint64_t bits);

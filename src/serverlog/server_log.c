@@ -24,7 +24,7 @@
 
 /* Until a wait has shown how late this log is, and the bounds after that. */
 #define FIRST_DELAY (500 * MILLISECOND)
-#define SHORTEST_DELAY (25 * MILLISECOND)
+#define SHORTEST_DELAY (50 * MILLISECOND)
 #define LONGEST_DELAY (2 * SECOND)
 
 typedef struct {
@@ -45,7 +45,7 @@ struct ServerLog {
     pthread_mutex_t lock;
     pthread_t reader;
     bool has_reader;
-    atomic_bool is_closing;
+    atomic_bool is_closing, is_late;
 
     LIST(Followed) files;
     char *chunk;
@@ -212,7 +212,9 @@ static void learn_delay(ServerLog *log, Duration waited, bool has_come) {
     else
         log->delay -= log->delay / (log->has_measured ? 16 : 4);
     log->has_measured |= has_come;
-    log->delay = log->delay < SHORTEST_DELAY  ? SHORTEST_DELAY
+    log->is_late |= has_come && waited > 0;
+    Duration shortest = log->has_measured ? SHORTEST_DELAY : FIRST_DELAY / 2;
+    log->delay = log->delay < shortest        ? shortest
                  : log->delay > LONGEST_DELAY ? LONGEST_DELAY
                                               : log->delay;
     pthread_mutex_unlock(&log->lock);
@@ -241,6 +243,10 @@ Duration server_log_delay(ServerLog *log) {
     Duration delay = log->delay;
     pthread_mutex_unlock(&log->lock);
     return delay;
+}
+
+bool server_log_is_late(ServerLog *log) {
+    return atomic_load(&log->is_late);
 }
 
 bool server_log_is_silent(ServerLog *log) {

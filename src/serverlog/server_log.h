@@ -30,6 +30,9 @@ Traces server_log_traces(Arena *arena, ServerLog *log, LogMark since, Duration p
 /* How long after its answer a trace may still come, going by the waits so far. */
 Duration server_log_delay(ServerLog *log);
 
+/* Whether a trace has had to be waited for. */
+bool server_log_is_late(ServerLog *log);
+
 /* Whether nothing at all has been written since it was opened. */
 bool server_log_is_silent(ServerLog *log);
 

@@ -131,6 +131,11 @@ Trace trace_copy(Arena *arena, const Trace *trace) {
     return copy;
 }
 
+const Trace *trace_duplicate(Arena *arena, const Trace *trace) {
+    Trace copy = trace_copy(arena, trace);
+    return arena_duplicate(arena, &copy, sizeof copy);
+}
+
 String trace_location(Arena *arena, const Trace *trace) {
     const Frame *site = &trace->site;
     if (site->file.length == 0 || site->line == 0)

@@ -35,6 +35,7 @@ typedef struct {
 bool trace_of_chain(Arena *arena, const Thrown *chain, size_t count, Trace *trace);
 
 Trace trace_copy(Arena *arena, const Trace *trace);
+const Trace *trace_duplicate(Arena *arena, const Trace *trace);
 
 /* "app/cart.py:12"; the function, where the runtime gives no file. */
 String trace_location(Arena *arena, const Trace *trace);

@@ -17,6 +17,7 @@ ARGUMENTS = {
     "export": "latest", "import": "run.aar --name n{n}", "web": "--port {port}",
     "web view": "latest --port {port}", "completion": "bash",
     "serve": "--api-port 0 --pay-port 0 --grpc-port 0", "init": "new/{n}",
+    "replay": "{cause} {run}",
 }
 SERVERS = {"web", "web view", "serve"}
 
@@ -33,6 +34,7 @@ VALUES = {
     "--fuzz-baseline": "known.json", "--fuzz-requests": "12", "--report": "junit=r.xml",
     "--rate": "1000", "--host": "127.0.0.1", "--name": "m{n}", "--title": "Title",
     "--auth-command": "pwd", **dict.fromkeys(("--cacert", "--cert", "--key"), "env.yaml"),
+    "--fuzz-ignore": "race", "--server-log": "env.yaml",
     "--example": "grpc-payments", "SHARE": "1%", "--allow-env": "HOME", "PORT": "{port}",
     "N": "1", "FACTOR": "0", "DURATION": "20s", "FILE": "new/{n}.out", "DIR": "new/{n}.d",
     **dict.fromkeys(("STEP", "STEPS", "ID", "OPERATIONS"), "get"),
@@ -42,7 +44,8 @@ COMPANIONS = {
     "--dump-state-secrets": "--dump-state s.json", "--fuzz-save-all": "--fuzz-save saved",
     "--fuzz-baseline-update": "--fuzz-baseline known.json", "--compact": "--json",
     "--fuzz-baseline": "--fuzz-baseline-update", "--unfed": "--plan plans/p.yaml",
-    "--key": "--cert env.yaml", "run show --iteration": "--step poll",
+    "replay --env-config": "--env test", "--key": "--cert env.yaml",
+    "run show --iteration": "--step poll",
     **dict.fromkeys(
         [f"run show --{part}" for part in "request response inputs outputs resolutions path shape "
          "curl max-bytes".split()], "--step get"),
@@ -59,7 +62,8 @@ def offered(text):
 
 @pytest.fixture
 def everything(aat, project, server):
-    """A project with one of each file that a flag can name, a run, and that run exported."""
+    """A project with one of each file that a flag can name, a run, and that run exported.
+    Gives the IDs of a cause and of its run."""
     server.default = {"id": 1}
     project.write("openapi.yaml", document({
         "/things": {"get": operation("get", parameter("n", "query", INTEGER, required=True))},
@@ -74,8 +78,10 @@ def everything(aat, project, server):
                  outputs={"id": "integer"}, body="{}")
     project.layer("few", {"n": 2})
     project.plan("p", ["get", {"id": "poll", "node": "get", "repeat": {"until": "id == 1"}}])
+    fuzzed = aat("run plan p --fuzz get --fuzz-with syntax --fuzz-case n.wrong-type --json")
     aat("run plan p", exit=0)
     aat("export latest run.aar", exit=0)
+    return {"cause": fuzzed.json["causes"][0]["id"], "run": fuzzed.archive_path.parent.name}
 
 
 def attempt(aat, program, command, words):
@@ -101,7 +107,7 @@ def test_no_command_refuses_a_flag_that_its_help_offers(aat, server, everything,
                 words = shlex.split(f"{base} {pick(COMPANIONS, flag) or ''} {flag}")
                 tried += 1
                 run = attempt(aat, program, command, [
-                    word.format(url=server.url, port=free_port(), n=tried)
+                    word.format(url=server.url, port=free_port(), n=tried, **everything)
                     for word in words + ([value] if value else [])])
                 if run.exit == 2:
                     refused.append(f"{shlex.join(run.command[1:])}: {run.stderr}")

@@ -23,7 +23,7 @@ def test_one_mistake_in_several_operations_is_shown_once(api):
 
     shown = api.fuzz("--include", "penSize,inkSize,penCount,inkCount", exit=1).stdout
 
-    assert "4 causes fail the run, those alike shown together:" in shown
+    assert "2 causes fail the run:" in shown
     assert shown.count("resend:") == 2 and " set path penId=" in shown
     assert "answer: a page titled Server Error\n" in shown
     assert shown.count("breaks: body.count: must be an integer, not a string\n") == 1
@@ -37,16 +37,16 @@ def test_a_field_that_breaks_the_spec_at_two_depths_is_shown_once(api):
 
     shown = api.fuzz("--fuzz-with", "fields", exit=1).stdout
 
-    assert "2 causes fail the run, those alike shown together:" in shown
+    assert "1 cause fails the run:" in shown
     assert shown.count("size: must be an integer, not null\n") == 1
 
 
-def test_past_ten_causes_the_rest_are_short_and_warnings_are_sampled(api):
+def test_past_five_causes_the_rest_are_short_and_warnings_are_sampled(api):
     for n in range(12):
         api.on(f"GET /sums/{n}", name=f"sum{n}", query={f"n{n}": {**NUMBER, "maximum": 5}})(
             lambda request: 500 if "not-a-number" in request.target else 200)
 
     shown = api.fuzz("--fuzz-with", "syntax", "--no-narrow", exit=1).stdout
 
-    assert shown.count("\n  server-error ") == 12 and shown.count("resend:") == 10
-    assert shown.count("\n  accepted-invalid ") == 4 and "more; --json and the HTML" in shown
+    assert shown.count("\n  server-error ") == 12 and shown.count("resend:") == 5
+    assert shown.count("\n  accepted-invalid ") == 2 and "more; --json and the HTML" in shown

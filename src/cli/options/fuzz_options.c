@@ -28,6 +28,11 @@ const Option fuzz_options[] = {
     {"fuzz-fail", OPTION_LIST, offsetof(FuzzFlags, fail), "FINDINGS",
      "The findings that fail the run; by default server-error, no-response, schema-violation, "
      "later-error and auth-bypass"},
+    {"fuzz-ignore", OPTION_LIST, offsetof(FuzzFlags, ignore), "FINDINGS",
+     "Neither report these findings nor fail on them"},
+    {"server-log", OPTION_REPEATED, offsetof(FuzzFlags, options.log_paths), "FILE",
+     "The server's log, a file or a pipe: its stack traces tell faults apart and say where they "
+     "are"},
     {"fuzz-time", OPTION_DURATION, offsetof(FuzzFlags, options.time), "DURATION",
      "Stop fuzzing after this long"},
     {"fuzz-requests", OPTION_COUNT, offsetof(FuzzFlags, options.requests), "N",
@@ -84,6 +89,11 @@ bool fuzz_flags_read(const Invocation *invocation, const FuzzFlags *flags, bool 
         mode_set_add(&options->modes, string_of(*name), NO_LOCATION, error);
     LIST_EACH (const char *const, name, &flags->fail)
         finding_set_add(&options->fail, string_of(*name), NO_LOCATION, error);
+    LIST_EACH (const char *const, name, &flags->ignore)
+        finding_set_add(&options->ignore, string_of(*name), NO_LOCATION, error);
+    if (options->ignore & (FINDING_BIT(FINDING_THROTTLED) | FINDING_BIT(FINDING_NOT_SENT)))
+        error_fail(error, "--fuzz-ignore cannot hide throttled and not-sent, which say that a case "
+                          "tested nothing");
     LIST_EACH (const char *const, name, &flags->with)
         family_set_add(&options->with, string_of(*name), NO_LOCATION, error);
     if (flags->scope)
@@ -91,5 +101,7 @@ bool fuzz_flags_read(const Invocation *invocation, const FuzzFlags *flags, bool 
     if (flags->shard)
         shard_parse(flags->shard, &options->shard, error);
     check_combinations(invocation, options, needs_targets);
+    if (options->log_paths.count > 0 && error->error_count == before)
+        options->log = server_log_open(invocation->arena, &options->log_paths, error);
     return error->error_count == before;
 }

@@ -8,7 +8,7 @@
 /* The flags as written. */
 typedef struct {
     FuzzOptions options; /* those that need no parsing */
-    NameList modes, fail, with;
+    NameList modes, fail, ignore, with;
     const char *scope, *shard;
 } FuzzFlags;
 

@@ -1,5 +1,7 @@
 #include "fuzz/causes/baseline.h"
 
+#include <stdlib.h>
+
 #include "base/clock.h"
 #include "base/file.h"
 #include "data/json.h"
@@ -7,47 +9,61 @@
 
 #define BASELINE_SIZE_LIMIT (16 * MEGABYTE)
 
-typedef LIST(BaselineEntry *) EntryList;
-
 static const char *case_key(Arena *arena, const char *operation, const char *case_id) {
     return text_format(arena, "%s %s", operation ? operation : "", case_id ? case_id : "");
 }
 
-static const char *read_text(Arena *arena, const Value *entry, const char *key) {
-    const Value *value = value_get(entry, key);
+/* A place has its cause's text unless it has its own. */
+static const char *read_text(Arena *arena, const Value *place, const Value *cause,
+                             const char *key) {
+    const Value *value = value_get(value_is_unset(value_get(place, key)) ? cause : place, key);
     return value_is_unset(value) ? NULL : string_to_text(arena, value_spelling(value));
 }
 
-static void read_entry(Baseline *baseline, const Value *written, Error *error) {
+static void read_place(Baseline *baseline, const Value *place, const Value *cause, Error *error) {
     Arena *arena = baseline->arena;
     BaselineEntry *entry = ARENA_NEW(arena, BaselineEntry);
-    *entry = (BaselineEntry){.id = read_text(arena, written, "id"),
-                             .operation = read_text(arena, written, "operation"),
-                             .finding = read_text(arena, written, "finding"),
-                             .field = read_text(arena, written, "field"),
-                             .case_id = read_text(arena, written, "case"),
-                             .reason = read_text(arena, written, "reason"),
-                             .until = read_text(arena, written, "until"),
+    *entry = (BaselineEntry){.id = read_text(arena, place, NULL, "id"),
+                             .cause_id = read_text(arena, cause, NULL, "id"),
+                             .operation = read_text(arena, place, cause, "operation"),
+                             .finding = read_text(arena, place, cause, "finding"),
+                             .field = read_text(arena, place, NULL, "field"),
+                             .case_id = read_text(arena, place, NULL, "case"),
+                             .trace = read_text(arena, place, NULL, "trace"),
+                             .answer_id = read_text(arena, place, NULL, "withoutLog"),
+                             .reason = read_text(arena, place, cause, "reason"),
+                             .until = read_text(arena, place, cause, "until"),
                              .listed = true};
     Date until;
     if (entry->until && !date_parse(string_of(entry->until), &until))
-        error_set(error, value_location(value_get(written, "until")),
-                  "until: %s is no date such as 2031-05-04",
-                  text_quote(error->arena, entry->until));
+        error_set(
+            error, value_location(value_get(value_get(place, "until") ? place : cause, "until")),
+            "until: %s is no date such as 2031-05-04", text_quote(error->arena, entry->until));
     else if (entry->until)
         entry->listed = date_to_days(until) >= date_to_days(date_local(clock_now()));
-    if (!entry->id) {
-        error_set(error, written->location, "a known cause must be a mapping with an \"id\"");
+    if (!entry->id || !entry->cause_id) {
+        error_set(error, entry->id ? cause->location : place->location,
+                  "a known cause must be a mapping with an \"id\"");
         return;
     }
-    map_put_text(arena, &baseline->entries, entry->id, entry);
+    LIST_PUSH(arena, &baseline->entries, entry);
     const char *key = case_key(arena, entry->operation, entry->case_id);
-    EntryList *list = map_get_text(&baseline->cases, key);
+    BaselineEntries *list = map_get_text(&baseline->cases, key);
     if (!list) {
-        list = ARENA_NEW(arena, EntryList);
+        list = ARENA_NEW(arena, BaselineEntries);
         map_put_text(arena, &baseline->cases, key, list);
     }
     LIST_PUSH(arena, list, entry);
+}
+
+static void read_cause(Baseline *baseline, const Value *cause, Error *error) {
+    const Value *places = value_get(cause, "places");
+    if (!value_is_unset(places) && places->kind != VALUE_ARRAY)
+        error_set(error, places->location, "\"places\" must be a list");
+    if (value_count(places) == 0)
+        read_place(baseline, cause, cause, error);
+    VALUE_EACH_ITEM (place, places)
+        read_place(baseline, place, cause, error);
 }
 
 bool baseline_read(Baseline *baseline, const char *path, Error *error) {
@@ -66,7 +82,7 @@ bool baseline_read(Baseline *baseline, const char *path, Error *error) {
         return error_hint(error, "--fuzz-baseline-update writes one to a new file");
     }
     VALUE_EACH_ITEM (written, causes)
-        read_entry(baseline, written, error);
+        read_cause(baseline, written, error);
     if (!value_is_unset(reached) && reached->kind != VALUE_ARRAY)
         error_set(error, reached->location, "\"reached\" must be a list of operations");
     VALUE_EACH_ITEM (name, reached)
@@ -74,27 +90,63 @@ bool baseline_read(Baseline *baseline, const char *path, Error *error) {
     return error->error_count == before;
 }
 
-bool baseline_note_cause(Baseline *baseline, const BaselineEntry *cause, bool fails) {
+/* Another trace at the same place is another fault. */
+static bool is_same_place(const BaselineEntry *entry, const BaselineEntry *place) {
+    return text_equal(entry->id, place->id) &&
+           (!entry->trace || !place->trace || text_equal(entry->trace, place->trace));
+}
+
+/* Where only one of them had the log, they are compared as if neither had. */
+static bool is_same_cause(const BaselineEntry *entry, const BaselineEntry *place) {
+    return text_equal(entry->cause_id, place->cause_id) ||
+           (!entry->trace && text_equal(entry->cause_id, place->answer_id)) ||
+           (!place->trace && text_equal(entry->answer_id, place->cause_id));
+}
+
+static void take_cause(Arena *arena, BaselineEntry *entry, const BaselineEntry *place) {
+    entry->cause_id = text_copy(arena, place->cause_id);
+    entry->trace = text_copy(arena, place->trace);
+    entry->answer_id = text_copy(arena, place->answer_id);
+}
+
+bool baseline_note_cause(Baseline *baseline, const BaselineEntry *place, bool fails) {
     Arena *arena = baseline->arena;
-    BaselineEntry *entry = map_get_text(&baseline->entries, cause->id);
-    if (!entry && !fails)
-        return false;
-    if (!entry) {
-        entry = ARENA_NEW(arena, BaselineEntry);
-        *entry = (BaselineEntry){.id = text_copy(arena, cause->id),
-                                 .operation = text_copy(arena, cause->operation),
-                                 .finding = text_copy(arena, cause->finding),
-                                 .field = text_copy(arena, cause->field),
-                                 .case_id = text_copy(arena, cause->case_id)};
-        map_put_text(arena, &baseline->entries, entry->id, entry);
+    bool is_listed = false, has_entry = false;
+    const BaselineEntry *sibling = NULL;
+    LIST_EACH (BaselineEntry *const, item, &baseline->entries) {
+        BaselineEntry *entry = *item;
+        if (is_same_place(entry, place)) {
+            /* One place may hold a fault of its own, and one that all fields share. */
+            if (!entry->seen && (place->trace || !entry->trace))
+                take_cause(arena, entry, place);
+            has_entry = entry->seen = true;
+        } else if (is_same_cause(entry, place)) {
+            sibling = entry;
+        } else {
+            continue;
+        }
+        is_listed |= entry->listed;
     }
-    entry->seen = true;
-    return entry->listed;
+    if (has_entry || !fails)
+        return is_listed;
+    BaselineEntry *entry = ARENA_NEW(arena, BaselineEntry);
+    *entry = (BaselineEntry){.id = text_copy(arena, place->id),
+                             .operation = text_copy(arena, place->operation),
+                             .finding = text_copy(arena, place->finding),
+                             .field = text_copy(arena, place->field),
+                             .case_id = text_copy(arena, place->case_id),
+                             .reason = sibling ? sibling->reason : NULL,
+                             .until = sibling ? sibling->until : NULL,
+                             .seen = true};
+    take_cause(arena, entry, place);
+    LIST_PUSH(arena, &baseline->entries, entry);
+    return is_listed;
 }
 
 void baseline_note_case(Baseline *baseline, Arena *scratch, const char *operation,
                         const char *case_id, FindingSet checked) {
-    const EntryList *list = map_get_text(&baseline->cases, case_key(scratch, operation, case_id));
+    const BaselineEntries *list =
+        map_get_text(&baseline->cases, case_key(scratch, operation, case_id));
     for (size_t i = 0; list && i < list->count; i++)
         list->items[i]->retried |=
             (checked & FINDING_BIT(finding_find(string_of(list->items[i]->finding)))) != 0;
@@ -113,40 +165,92 @@ static bool is_fixed(const BaselineEntry *entry) {
     return entry->retried && !entry->seen;
 }
 
+static int compare_places(const void *left, const void *right) {
+    const BaselineEntry *a = *(BaselineEntry *const *)left, *b = *(BaselineEntry *const *)right;
+    int order = string_compare(string_of(a->operation), string_of(b->operation));
+    order = order ? order : strcmp(a->id, b->id);
+    return order ? order : string_compare(string_of(a->trace), string_of(b->trace));
+}
+
+/* Each cause's ID, to its entries. */
+static Map by_cause(Arena *arena, const Baseline *baseline, bool with_fixed) {
+    BaselineEntries sorted = {0};
+    Map causes = {0};
+    LIST_EACH (BaselineEntry *const, entry, &baseline->entries)
+        if (with_fixed || !is_fixed(*entry))
+            LIST_PUSH(arena, &sorted, *entry);
+    if (sorted.count > 1)
+        qsort((void *)sorted.items, sorted.count, sizeof(BaselineEntry *), compare_places);
+    LIST_EACH (BaselineEntry *const, entry, &sorted) {
+        if (!map_get_text(&causes, (*entry)->cause_id))
+            map_put_text(arena, &causes, (*entry)->cause_id, ARENA_NEW(arena, BaselineEntries));
+        BaselineEntries *places = map_get_text(&causes, (*entry)->cause_id);
+        LIST_PUSH(arena, places, *entry);
+    }
+    return causes;
+}
+
 NameList baseline_fixed(Arena *arena, const Baseline *baseline) {
     NameList lines = {0};
-    MAP_EACH (item, &baseline->entries) {
-        const BaselineEntry *entry = item->value;
-        if (!is_fixed(entry))
+    Map all = by_cause(arena, baseline, true), left = by_cause(arena, baseline, false);
+    MAP_EACH (item, &all) {
+        const BaselineEntry *entry = ((const BaselineEntries *)item->value)->items[0];
+        if (map_find(&left, item->key))
             continue;
         const char *line =
-            text_format(arena, "%s %s on %s (%s)", entry->id, entry->finding ? entry->finding : "",
-                        entry->operation, entry->case_id);
+            text_format(arena, "%s %s on %s (%s)", entry->cause_id,
+                        entry->finding ? entry->finding : "", entry->operation, entry->case_id);
         LIST_PUSH(arena, &lines, line);
     }
     return lines;
 }
 
+static const char *unless_same(const char *own, const char *shared) {
+    return text_equal(own, shared) ? NULL : own;
+}
+
+static Value *place_value(Arena *arena, const BaselineEntry *entry, const BaselineEntry *first) {
+    Value *place = value_object(arena);
+    value_add_text(arena, place, "id", entry->id);
+    value_add_text(arena, place, "operation", entry->operation);
+    value_add_text(arena, place, "finding", unless_same(entry->finding, first->finding));
+    value_add_text(arena, place, "field", entry->field);
+    value_add_text(arena, place, "case", entry->case_id);
+    value_add_text(arena, place, "trace", entry->trace);
+    value_add_text(arena, place, "withoutLog", entry->answer_id);
+    value_add_text(arena, place, "reason", unless_same(entry->reason, first->reason));
+    value_add_text(arena, place, "until", unless_same(entry->until, first->until));
+    return place;
+}
+
+static Value *cause_value(Arena *arena, const BaselineEntries *entries) {
+    BaselineEntry first = *entries->items[0];
+    /* One place's date must not become that of the others. */
+    LIST_EACH (BaselineEntry *const, entry, entries) {
+        first.until = (*entry)->until ? first.until : NULL;
+        first.reason = first.reason ? first.reason : (*entry)->reason;
+    }
+    Value *cause = value_object(arena), *places = value_array(arena);
+    value_add_text(arena, cause, "id", first.cause_id);
+    value_add_text(arena, cause, "operation", first.operation);
+    value_add_text(arena, cause, "finding", first.finding);
+    value_add_text(arena, cause, "field", first.field);
+    value_add_text(arena, cause, "case", first.case_id);
+    value_add_text(arena, cause, "reason", first.reason);
+    value_add_text(arena, cause, "until", first.until);
+    LIST_EACH (BaselineEntry *const, entry, entries)
+        value_push(arena, places, place_value(arena, *entry, &first));
+    if (entries->count > 1 || !text_equal(first.id, first.cause_id))
+        value_add(arena, cause, "places", places);
+    return cause;
+}
+
 bool baseline_write(const Baseline *baseline, const char *path, Error *error) {
     Arena *arena = baseline->arena;
-    Value *sorted = value_object(arena), *causes = value_array(arena);
-    MAP_EACH (item, &baseline->entries) {
-        const BaselineEntry *entry = item->value;
-        if (is_fixed(entry))
-            continue;
-        Value *written = value_object(arena);
-        value_add_text(arena, written, "id", entry->id);
-        value_add_text(arena, written, "operation", entry->operation);
-        value_add_text(arena, written, "finding", entry->finding);
-        value_add_text(arena, written, "field", entry->field);
-        value_add_text(arena, written, "case", entry->case_id);
-        value_add_text(arena, written, "reason", entry->reason);
-        value_add_text(arena, written, "until", entry->until);
-        value_add(arena, sorted, case_key(arena, entry->operation, entry->id), written);
-    }
-    value_sort_members(sorted);
-    VALUE_EACH_MEMBER (member, sorted)
-        value_push(arena, causes, member->value);
+    Value *causes = value_array(arena);
+    Map kept = by_cause(arena, baseline, false);
+    MAP_EACH (item, &kept)
+        value_push(arena, causes, cause_value(arena, item->value));
     Value *document = value_object(arena);
     value_add(arena, document, "causes", causes);
     NameList reached = {0};

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "fuzz/causes/fault.h"
+
 /* An error text that never repeats must not make a cause of every case. */
 #define PER_NODE_LIMIT 100
 
@@ -21,6 +23,9 @@ typedef struct {
     const Sighting *sighting;
     const char *operation, *symptom;
     Footprint footprint;
+    const Trace *trace;
+    Trigger trigger;
+    bool is_overflow; /* it stands for all that are past PER_NODE_LIMIT */
 } Traits;
 
 static void release_causes(void *resource) {
@@ -32,7 +37,8 @@ static void release_causes(void *resource) {
 
 Causes *causes_create(Arena *arena) {
     Causes *causes = ARENA_NEW(arena, Causes);
-    causes->arena = arena_create();
+    causes->arena = causes->crashes.arena = causes->recent.arena = causes->writes.arena =
+        arena_create();
     arena_defer(arena, release_causes, causes);
     return causes;
 }
@@ -42,7 +48,9 @@ static Traits traits_of(Arena *scratch, Causes *causes, const Sighting *sighting
                      .causes = causes,
                      .sighting = sighting,
                      .operation = sighting->operation,
-                     .symptom = symptom_of(scratch, sighting)};
+                     .symptom = symptom_of(scratch, sighting),
+                     .trace = sighting_trace(sighting),
+                     .trigger = trigger_of(scratch, sighting->fuzz_case)};
     if (symptom_needs_field(sighting))
         traits.footprint = footprint_of(scratch, sighting->layout, sighting->fuzz_case,
                                         sighting->judgement.mode != MODE_NEGATIVE);
@@ -65,18 +73,35 @@ static size_t *node_count(const Traits *traits) {
     return slot_of(traits->causes, &traits->causes->per_node, key, sizeof(size_t));
 }
 
+static const char *symptom_key(const Traits *traits) {
+    return traits->trace
+               ? text_format(traits->scratch, "%s\n%" PRIx64, traits->symptom, traits->trace->key)
+               : traits->symptom;
+}
+
+/* A NUL that breaks every field must not hide, behind the same blank answer, what else is wrong
+ * with this one. A trace tells them apart by itself. */
+static Trigger shared_trigger(const Traits *traits, Trigger trigger) {
+    bool counts = !traits->trace && traits->footprint.count == 1 && trigger_is_shared(trigger) &&
+                  traits->sighting->judgement.finding != FINDING_ACCEPTED_INVALID;
+    return counts ? trigger : TRIGGER_NONE;
+}
+
 static const char *case_key(const Traits *traits) {
     Arena *arena = traits->scratch;
-    return text_format(arena, "%s\n%s", traits->symptom, footprint_text(arena, &traits->footprint));
+    return text_format(arena, "%s\n%s %d", symptom_key(traits),
+                       footprint_text(arena, &traits->footprint),
+                       (int)shared_trigger(traits, traits->trigger));
 }
 
 static Cause *find_same(const Traits *traits) {
-    const CauseList *list = map_get_text(&traits->causes->by_symptom, traits->symptom);
+    const CauseList *list = map_get_text(&traits->causes->by_symptom, symptom_key(traits));
     for (size_t i = 0; list && i < list->count; i++) {
         Cause *cause = list->items[i];
         if (cause->standing == STANDING_ANY_CASE ||
             (footprint_covers(&traits->footprint, &cause->footprint) &&
-             footprint_covers(&cause->footprint, &traits->footprint)))
+             footprint_covers(&cause->footprint, &traits->footprint) &&
+             shared_trigger(traits, cause->trigger) == shared_trigger(traits, traits->trigger)))
             return cause;
     }
     return NULL;
@@ -92,7 +117,7 @@ static bool has_value_of(const Cause *cause, const Footprint *footprint) {
 
 /* A cause whose fields are among those of the case; by choice one whose very value it sends. */
 static Cause *find_likely(const Traits *traits) {
-    const CauseList *list = map_get_text(&traits->causes->by_symptom, traits->symptom);
+    const CauseList *list = map_get_text(&traits->causes->by_symptom, symptom_key(traits));
     Cause *likely = NULL;
     for (size_t i = 0; list && i < list->count; i++) {
         Cause *cause = list->items[i];
@@ -105,21 +130,53 @@ static Cause *find_likely(const Traits *traits) {
     return likely;
 }
 
+static const char *id_of(Arena *arena, const char *key) {
+    uint64_t hash = string_hash(string_of(key));
+    return text_format(arena, "%012" PRIx64, (hash ^ hash >> 48) & 0xFFFFFFFFFFFF);
+}
+
+/* The line counts only for a second site that nothing else tells from the first. */
+static const char *id_of_crash(const Traits *traits) {
+    Causes *causes = traits->causes;
+    Crash *crash = crashes_get(&causes->crashes, traits->trace);
+    const char *key = text_format(traits->scratch, "%" PRIx64, traits->trace->lasting_key);
+    if (!crash->cause_id) {
+        crash->cause_id = id_of(causes->arena, key);
+        if (map_get_text(&causes->ids, crash->cause_id))
+            crash->cause_id = id_of(causes->arena, text_format(traits->scratch, "%s %" PRIx64, key,
+                                                               traits->trace->key));
+    }
+    crash->is_explained = true;
+    return crash->cause_id;
+}
+
+static void name_cause(const Traits *traits, Cause *cause) {
+    Arena *scratch = traits->scratch, *arena = traits->causes->arena;
+    const char *fault = fault_key(scratch, traits->sighting, &traits->footprint);
+    cause->place_id = id_of(arena, text_format(scratch, "%s\n%s", traits->symptom,
+                                               footprint_text(scratch, &traits->footprint)));
+    cause->answer_id = fault && !traits->is_overflow ? id_of(arena, fault) : cause->place_id;
+    cause->id = traits->trace ? id_of_crash(traits) : cause->answer_id;
+    cause->is_first = map_put_text(arena, &traits->causes->ids, cause->id, cause);
+}
+
 static Cause *add_cause(const Traits *traits, Standing standing) {
     const Sighting *sighting = traits->sighting;
-
     Causes *causes = traits->causes;
     Arena *arena = causes->arena;
-    uint64_t hash = string_hash(string_of(case_key(traits)));
     Cause *cause = ARENA_NEW(arena, Cause);
-    *cause = (Cause){.id = text_format(arena, "%012" PRIx64, (hash ^ hash >> 48) & 0xFFFFFFFFFFFF),
-                     .operation = traits->operation,
+    *cause = (Cause){.operation = traits->operation,
                      .finding = sighting->judgement.finding,
                      .footprint = footprint_copy(arena, &traits->footprint),
                      .standing = standing,
+                     .trace = traits->trace ? trace_duplicate(arena, traits->trace) : NULL,
+                     .trigger = traits->trigger,
+                     .is_spec_flaw = sighting->judgement.finding == FINDING_SCHEMA_VIOLATION &&
+                                     answer_shares_flaw(sighting->own),
                      .step_id = text_copy(arena, sighting->step_id),
                      .example = {.arena = arena_create()}};
-    CauseList *list = slot_of(causes, &causes->by_symptom, traits->symptom, sizeof(CauseList));
+    name_cause(traits, cause);
+    CauseList *list = slot_of(causes, &causes->by_symptom, symptom_key(traits), sizeof(CauseList));
     LIST_PUSH(arena, list, cause);
     LIST_PUSH(arena, &causes->all, cause);
     ++*node_count(traits);
@@ -150,6 +207,9 @@ static Cause *find_or_add(Traits *traits, Circumstances circumstances) {
         sighting->judgement.finding != FINDING_LATER_ERROR)
         cause = map_get_text(&causes->poisoned, symptom_of_answer(traits->scratch, sighting->own,
                                                                   sighting->fuzz_case));
+    if (cause && cause->trace && traits->trace && cause->finding == FINDING_LATER_ERROR &&
+        cause->trace->key != traits->trace->key)
+        cause = NULL;
     if (cause || (cause = find_same(traits)) ||
         (cause = map_get_text(&causes->by_case, case_key(traits))))
         return circumstances.has_neighbours && may_be_bystander(traits, cause) ? NULL : cause;
@@ -161,6 +221,7 @@ static Cause *find_or_add(Traits *traits, Circumstances circumstances) {
         return cause;
     if (examines)
         return NULL;
+    traits->is_overflow = is_full;
     if (is_full)
         traits->symptom = text_format(traits->scratch, "%s %s", sighting->node,
                                       finding_name(sighting->judgement.finding));
@@ -221,6 +282,12 @@ Cause *causes_assign_examined(Arena *scratch, Causes *causes, const Sighting *si
     if (broken)
         remember(causes, &causes->poisoned, broken, cause);
     return cause;
+}
+
+void causes_blame(Causes *causes, Cause *cause, const char *symptom, const char *note) {
+    cause->note = text_format(causes->arena, "%s%s%s", cause->note ? cause->note : "",
+                              cause->note ? "; " : "", note);
+    remember(causes, &causes->poisoned, symptom, cause);
 }
 
 bool causes_note_broken(Causes *causes, const char *symptom) {

@@ -1,10 +1,13 @@
-/* cause.h: groups findings by cause: a symptom, and the fields that bring it about.
- * It sends nothing, and is not thread-safe. examine.h is what feeds it. */
+/* cause.h: groups findings by cause. A Cause is one place of a fault: an operation, a symptom and
+ * the fields that bring it about. Those that share an `id` are reported as one. It sends nothing,
+ * and is not thread-safe. examine.h is what feeds it. */
 #ifndef AAT_FUZZ_CAUSES_CAUSE_H
 #define AAT_FUZZ_CAUSES_CAUSE_H
 
+#include "fuzz/causes/crashes.h"
 #include "fuzz/causes/footprint.h"
-#include "fuzz/causes/symptom.h"
+#include "fuzz/causes/suspects.h"
+#include "fuzz/causes/trigger.h"
 
 /* What sending the case again showed. */
 typedef enum {
@@ -21,16 +24,25 @@ typedef struct {
     Case fuzz_case;
     const Value *record; /* its step record */
     const Value *later;  /* that of the later step that failed, or NULL */
+    const Value *least;  /* a shorter request that fails in the same way, as a record; or NULL */
     size_t size;
 } Example;
 
 typedef struct {
-    const char *id; /* the same in every run, so that a baseline can list it */
+    /* These are the same in every run, so that a baseline can list them. */
+    const char *id;
+    const char *answer_id; /* what `id` is without a log */
+    const char *place_id;  /* must not change between releases either */
+    bool is_first;         /* of the places with that `id` */
+
     const char *operation;
     Finding finding;
     Footprint footprint; /* empty if no field is to blame, or it is not known which */
     Standing standing;
     const char *note;
+    const Trace *trace; /* or NULL */
+    Trigger trigger;
+    bool is_spec_flaw; /* the plain request's answer breaks the spec in that way too */
 
     /* The caller sets these three. */
     Example example;
@@ -54,6 +66,10 @@ typedef struct {
     /* Both by symptom_of_answer. */
     Map broken;   /* later steps that have broken after some case */
     Map poisoned; /* to the cause that broke that step for good */
+
+    Map ids; /* those that are taken */
+    Crashes crashes;
+    Suspects recent, writes; /* the first is kept only with a log */
 } Causes;
 
 /* Lasts as long as `arena`. */
@@ -83,6 +99,9 @@ Cause *causes_assign_examined(Arena *scratch, Causes *causes, const Sighting *si
 
 /* The cause with that symptom and just those fields, or NULL. */
 Cause *causes_find(Arena *scratch, Causes *causes, const Sighting *sighting);
+
+/* Notes that what a case of `cause` stored is why a read has that symptom_of_answer. */
+void causes_blame(Causes *causes, Cause *cause, const char *symptom, const char *note);
 
 /* Both take the symptom_of_answer of a later step. The first notes that a case broke it, and is
  * false if an earlier case is known to have broken it for good. */

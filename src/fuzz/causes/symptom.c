@@ -2,8 +2,7 @@
 
 #include "flow/signature.h"
 
-/* items[2] and items[3] break the same rule. */
-static const char *without_indexes(Arena *arena, const char *text) {
+const char *symptom_without_indexes(Arena *arena, const char *text) {
     Buffer out = {.arena = arena};
     for (const char *c = text; *c; c++) {
         buffer_add_byte(&out, *c);
@@ -13,23 +12,44 @@ static const char *without_indexes(Arena *arena, const char *text) {
     return buffer_text(&out);
 }
 
-const char *symptom_violation(Arena *arena, StepAnswer answer) {
+const Violation *answer_violation(StepAnswer answer) {
     const Attempt *attempt = &answer.result->last;
-    const Violation *violation = answer.happy ? attempt_new_violation(attempt, answer.happy) : NULL;
-    if (!violation)
-        violation = attempt->response_check.validation.violations.items;
-    return violation && attempt->status < 500
-               ? without_indexes(arena, violation_text(arena, violation))
-               : NULL;
+    const Validation *validation = &attempt->response_check.validation;
+    if (attempt->status >= 500 || validation->violations.count == 0)
+        return NULL;
+    const Violation *fresh = answer.happy ? attempt_new_violation(attempt, answer.happy) : NULL;
+    /* A wrong Content-Type is on every answer, and would hide what is wrong with this one. */
+    bool is_mislabelled = validation->violations.count > 1 &&
+                          text_equal(validation->violations.items[0].path, "header.Content-Type");
+    return fresh ? fresh : &validation->violations.items[is_mislabelled];
 }
 
-static const char *error_text(Arena *arena, const StepResult *result, const Case *fuzz_case) {
-    return signature_of(arena, &result->last, result->inputs, fuzz_case).text;
+bool answer_shares_flaw(StepAnswer answer) {
+    return answer.happy && answer_violation(answer) &&
+           !attempt_new_violation(&answer.result->last, answer.happy);
+}
+
+const Trace *sighting_trace(const Sighting *sighting) {
+    StepAnswer answer = sighting_answer(sighting);
+    Finding finding = sighting->judgement.finding;
+    bool is_crash = finding == FINDING_SERVER_ERROR || finding == FINDING_NO_RESPONSE ||
+                    finding == FINDING_LOGGED_CRASH ||
+                    (finding == FINDING_LATER_ERROR && !answer_violation(answer));
+    return is_crash ? answer.trace : NULL;
+}
+
+const char *symptom_violation(Arena *arena, StepAnswer answer) {
+    const Violation *violation = answer_violation(answer);
+    return violation ? symptom_without_indexes(arena, violation_text(arena, violation)) : NULL;
+}
+
+const char *symptom_error_text(Arena *arena, StepAnswer answer, const Case *fuzz_case) {
+    return signature_of(arena, &answer.result->last, answer.result->inputs, fuzz_case).text;
 }
 
 static const char *failure_text(Arena *arena, StepAnswer answer, const Case *fuzz_case) {
     const char *violation = symptom_violation(arena, answer);
-    return violation ? violation : error_text(arena, answer.result, fuzz_case);
+    return violation ? violation : symptom_error_text(arena, answer, fuzz_case);
 }
 
 const char *symptom_of_answer(Arena *arena, StepAnswer answer, const Case *fuzz_case) {
@@ -48,9 +68,9 @@ static const char *detail_of(Arena *arena, const Sighting *sighting) {
         /* A stored value breaks many steps alike, and it is chance which is sent first. */
         return failure_text(arena, sighting->later, sighting->fuzz_case);
     case FINDING_REJECTED_VALID:
-        return error_text(arena, sighting->own.result, sighting->fuzz_case);
+        return symptom_error_text(arena, sighting->own, sighting->fuzz_case);
     case FINDING_ACCEPTED_INVALID:
-        return violations->count > 0 ? without_indexes(arena, violations->items[0]) : "";
+        return violations->count > 0 ? symptom_without_indexes(arena, violations->items[0]) : "";
     case FINDING_UNDOCUMENTED_STATUS:
         return attempt_status_text(arena, &sighting->own.result->last);
     case FINDING_REFUSED_BUT_CHANGED:
@@ -69,6 +89,7 @@ const char *symptom_of(Arena *arena, const Sighting *sighting) {
 bool symptom_needs_field(const Sighting *sighting) {
     Finding finding = sighting->judgement.finding;
     return finding == FINDING_SERVER_ERROR || finding == FINDING_NO_RESPONSE ||
-           finding == FINDING_LATER_ERROR || finding == FINDING_REJECTED_VALID ||
+           finding == FINDING_LOGGED_CRASH || finding == FINDING_LATER_ERROR ||
+           finding == FINDING_REJECTED_VALID ||
            (finding == FINDING_ACCEPTED_INVALID && sighting->judgement.violations.count == 0);
 }

@@ -5,10 +5,12 @@
 
 #include "fuzz/verdict.h"
 #include "lang/layout.h"
+#include "serverlog/trace.h"
 
 typedef struct {
     const StepResult *result; /* NULL if the step was not sent */
     const Attempt *happy;     /* what the happy path got for that step; or NULL */
+    const Trace *trace;       /* what the server logged for it; or NULL */
 } StepAnswer;
 
 /* One case that has a finding. */
@@ -24,6 +26,21 @@ typedef struct {
     const char *damaged; /* the key that read back changed */
 } Sighting;
 
+/* The answer that the finding is about. */
+static inline StepAnswer sighting_answer(const Sighting *sighting) {
+    return sighting->judgement.finding == FINDING_LATER_ERROR ? sighting->later : sighting->own;
+}
+
+/* NULL unless the finding is a crash, and the log has it. */
+const Trace *sighting_trace(const Sighting *sighting);
+
+/* How an answer that is no 5xx breaks the spec: by choice in a way that the happy path's does not.
+ * NULL if it does not. */
+const Violation *answer_violation(StepAnswer answer);
+
+/* Whether the plain request's answer breaks the spec in every way that this one does. */
+bool answer_shares_flaw(StepAnswer answer);
+
 /* The operation, the finding and the masked error. */
 const char *symptom_of(Arena *arena, const Sighting *sighting);
 
@@ -36,5 +53,11 @@ const char *symptom_of_answer(Arena *arena, StepAnswer answer, const Case *fuzz_
 
 /* How an answer that is no 5xx breaks the spec, without array indexes; NULL if it does not. */
 const char *symptom_violation(Arena *arena, StepAnswer answer);
+
+/* The status and the masked words. */
+const char *symptom_error_text(Arena *arena, StepAnswer answer, const Case *fuzz_case);
+
+/* items[2] and items[3] break the same rule. */
+const char *symptom_without_indexes(Arena *arena, const char *text);
 
 #endif

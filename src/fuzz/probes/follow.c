@@ -3,7 +3,13 @@
 /* A case of a read changes nothing, so under a budget only a few are worth a copy. */
 #define FOLLOWED_READ_LIMIT 3
 
-/* A plan that lists a collection only before adding to it can show a broken listing too. */
+/* Whether `path` is that of the collection, or of one of its items. */
+static bool belongs_to(String path, String collection) {
+    return string_equal(path, collection) ||
+           string_equal(string_slice(path, 0, string_find_last_byte(path, '/')), collection);
+}
+
+/* A plan that lists a collection only before writing to it can show a broken listing too. */
 static void add_earlier_listing(const Target *target, StepSet steps) {
     const Topology *topology = target->topology;
     if (target->read_only || !target->happy->last.request)
@@ -12,7 +18,7 @@ static void add_earlier_listing(const Target *target, StepSet steps) {
     for (size_t i = topology->count; i-- > 0;) {
         const StepResult *happy = plan_happy_result(target->plan, i);
         if (!topology->vertices[i].read_only || !happy || !happy->has_outputs ||
-            !happy->last.request || !string_equal(request_bare_path(happy->last.request), path))
+            !happy->last.request || !belongs_to(path, request_bare_path(happy->last.request)))
             continue;
         steps[i] |= i < target->step->index && !target->copies[i];
         if (steps[i])

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "flow/signature.h"
 #include "model/case.h"
 #include "model/curl_line.h"
 #include "model/record.h"
@@ -24,6 +25,12 @@ static void add_lines(Arena *arena, NameList *lines, const char *prefix, StringL
 NameList step_problems(Arena *arena, const Value *step) {
     NameList lines = {0};
     const Value *fuzz = value_get(step, value_get(step, "case") ? "case" : "fuzz");
+    const char *trace = cause_trace_text(arena, step, SIZE_MAX);
+    const char *places = cause_places_text(arena, step, SIZE_MAX);
+    if (*trace)
+        LIST_PUSH(arena, &lines, trace);
+    if (*places)
+        names_add_unique(arena, &lines, text_format(arena, "in %s", places));
     String failure = fuzz ? field_string(step, "error") : step_failure(arena, step);
     if (failure.length > 0)
         LIST_PUSH(arena, &lines, string_printable(arena, failure));
@@ -38,7 +45,8 @@ NameList step_problems(Arena *arena, const Value *step) {
 }
 
 const char *step_curl_line(Arena *arena, const Value *step, const Value *fuzz) {
-    const Value *request = value_get(step, "request");
+    const Value *request =
+        value_get(step, value_get(step, "leastRequest") ? "leastRequest" : "request");
     return request && !field_flag(request, "bodyCut") ? curl_line(arena, request, fuzz) : NULL;
 }
 
@@ -59,6 +67,21 @@ static String recorded_cause(const Value *step) {
     return field_string(value_get(step, "cause") ? step : value_get(step, "fuzz"), "cause");
 }
 
+/* Two plans may get one status from one operation for different reasons. */
+static String failure_and_reason(Arena *arena, const Value *step) {
+    String failure = step_failure(arena, step);
+    if (step_status(step) < 400)
+        return failure;
+    const Value *recorded = value_get(step, "response"), *body = value_get(recorded, "body");
+    Response response = {.body = record_body(arena, recorded)};
+    Attempt attempt = {.response = &response,
+                       .status = step_status(step),
+                       .body = value_count(body) > 0 ? body : value_get(recorded, "grpcMessage")};
+    return string_concat(
+        arena, failure,
+        string_of(signature_of(arena, &attempt, value_get(step, "inputs"), NULL).text));
+}
+
 const char *step_cause_id(Arena *arena, const Event *step) {
     String finding = finding_of(step);
     if (finding.length == 0)
@@ -66,7 +89,7 @@ const char *step_cause_id(Arena *arena, const Event *step) {
     if (recorded_cause(step->data).length > 0)
         return string_printable(arena, recorded_cause(step->data));
     const Value *fuzz = value_get(step->data, "fuzz");
-    String detail = fuzz ? case_field(fuzz) : step_failure(arena, step->data);
+    String detail = fuzz ? case_field(fuzz) : failure_and_reason(arena, step->data);
     /* Cases that were never tried have one cause, whatever their field. */
     if (string_is(finding, "not-sent") || string_is(finding, "throttled") ||
         step->section == SECTION_CLEANUP)
@@ -215,7 +238,9 @@ void causes_end_run(CauseGatherer *gatherer, const Tally *tally) {
 }
 
 static int rank_of(const DigestCause *cause) {
-    return cause->fails && !cause->fuzz ? -1 : cause_rank(string_of(cause->finding), cause->fails);
+    return cause->fails && !cause->fuzz
+               ? -1
+               : cause_rank(string_of(cause->finding), cause->fails, cause->example);
 }
 
 void causes_sort(Digest *digest) {

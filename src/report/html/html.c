@@ -160,6 +160,7 @@ static Value *cause_view(Arena *arena, const DigestCause *cause) {
     value_add_text(arena, view, "id", cause->id);
     value_add_text(arena, view, "finding", cause->finding);
     value_add_text(arena, view, "operation", cause->operation);
+    value_add(arena, view, "operations", value_get(cause->example, "operations"));
     value_add_text(arena, view, "sent", cause->sent);
     value_add_text(arena, view, "result", cause->result);
     value_add_text(arena, view, "note", cause->note);

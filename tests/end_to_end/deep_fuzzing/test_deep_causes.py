@@ -152,7 +152,7 @@ def test_a_warning_has_a_replay_in_the_archive(tracker):
     tracker.plant("read", lambda call: call.user == "bob" and call.card)
     [cause] = tracker.fuzz("read", "auth").json["causes"]
 
-    assert "/replay/flow--read--auth.other-user.yaml" in cause["replay"]
+    assert cause["replay"].startswith(f"aat replay {cause['id']} _output/runs/run-")
     assert causes(tracker.replay(cause, exit=1))[0]["finding"] == "other-user"
 
 

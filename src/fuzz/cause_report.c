@@ -1,0 +1,181 @@
+#include "fuzz/cause_report.h"
+
+#include "base/file.h"
+#include "model/curl_line.h"
+#include "model/replay_note.h"
+
+/* A fault that is gone from this many of its places is gone. */
+#define PLACES_REPLAYED 12
+
+typedef LIST(const Cause *) Places;
+
+static const Target *target_of(const Cause *place) {
+    return place->example.origin;
+}
+
+static bool fails(const Cause *place) {
+    return target_fails_on(target_of(place), place->finding) && !place->is_excused;
+}
+
+static int worth_showing(const Cause *place) {
+    return (fails(place) * 2 + (place->standing == STANDING_CONFIRMED)) * FINDING_COUNT -
+           (int)place->finding;
+}
+
+/* Each ID to its places. The one that stands for them all comes first. */
+static Map by_id(Arena *arena, const Causes *causes) {
+    Map faults = {0};
+    LIST_EACH (Cause *const, place, &causes->all) {
+        if ((*place)->is_first)
+            map_put_text(arena, &faults, (*place)->id, ARENA_NEW(arena, Places));
+        Places *places = map_get_text(&faults, (*place)->id);
+        LIST_PUSH(arena, places, *place);
+        if (worth_showing(*place) > worth_showing(places->items[0])) {
+            places->items[places->count - 1] = places->items[0];
+            places->items[0] = *place;
+        }
+    }
+    return faults;
+}
+
+static Regression regression_of(const Cause *place) {
+    Regression regression = {.target = target_of(place), .fuzz_case = place->example.fuzz_case};
+    regression.fuzz_case.found = place->finding;
+    return regression;
+}
+
+static bool was_tested(const Cause *place) {
+    return place->finding != FINDING_NOT_SENT && place->finding != FINDING_THROTTLED;
+}
+
+/* One place of each operation, and then the others. */
+static Places places_to_replay(Arena *arena, const Places *places) {
+    Places chosen = {0};
+    for (int takes_repeats = 0; takes_repeats <= 1; takes_repeats++) {
+        NameList operations = {0};
+        LIST_EACH (const Cause *const, place, places)
+            if (names_add_unique(arena, &operations, (*place)->operation) != takes_repeats &&
+                chosen.count < PLACES_REPLAYED && fails(*place) == fails(places->items[0]))
+                LIST_PUSH(arena, &chosen, *place);
+    }
+    return chosen;
+}
+
+/* Writes a plan for each place, and the note that lists them. Returns the command, or NULL. */
+static const char *write_replay(Arena *arena, const Places *places) {
+    const Cause *lead = places->items[0];
+    const Target *target = target_of(lead);
+    const char *directory = target->plan->host->replay_directory;
+    if (!directory || !was_tested(lead))
+        return NULL;
+    Error error = {.arena = arena};
+    ReplayNote note = {.arguments = target->plan->host->replay_arguments,
+                       .layers = target->flow->instance->layers,
+                       .seed = target->flow->seed};
+    Places chosen = places_to_replay(arena, places);
+    LIST_EACH (const Cause *const, place, &chosen) {
+        Regression regression = regression_of(*place);
+        const char *path = regression_save(arena, &regression, directory, &error);
+        if (path)
+            LIST_PUSH(arena, &note.places,
+                      (ReplayPlace){.operation = (*place)->operation,
+                                    .finding = (*place)->finding,
+                                    .plan = path_base(path)});
+    }
+    const char *run = path_directory(arena, directory);
+    if (note.places.count == 0 || !replay_note_write(arena, run, lead->id, &note, &error))
+        return NULL;
+    Buffer command = {.arena = arena};
+    buffer_format(&command, "aat replay %s", lead->id);
+    shell_add_word(&command, string_of(run));
+    const NameList *logs = &target->plan->campaign->options->log_paths;
+    for (size_t i = 0; lead->finding == FINDING_LOGGED_CRASH && i < logs->count; i++) {
+        buffer_add_text(&command, " --server-log");
+        shell_add_word(&command, string_of(logs->items[i]));
+    }
+    return buffer_text(&command);
+}
+
+static void add_places(Arena *arena, Value *data, const Places *places) {
+    Value *list = value_array(arena);
+    NameList operations = {0};
+    size_t count = 0;
+    LIST_EACH (const Cause *const, item, places) {
+        const Cause *place = *item;
+        const Value *fuzz = value_get(place->example.record, "fuzz");
+        Value *entry = value_object(arena);
+        value_add_text(arena, entry, "operation", place->operation);
+        if (place->footprint.count == 1 && value_get(fuzz, "field"))
+            value_add(arena, entry, "field", value_get(fuzz, "field"));
+        else
+            value_add_text(arena, entry, "field", footprint_text(arena, &place->footprint));
+        value_add_text(arena, entry, "finding", finding_name(place->finding));
+        value_add_integer(arena, entry, "count", (int64_t)place->count);
+        value_add_flag(arena, entry, "known", place->known);
+        value_push(arena, list, entry);
+        names_add_unique(arena, &operations, place->operation);
+        count += place->count;
+    }
+    value_add_integer(arena, data, "count", (int64_t)count);
+    value_add(arena, data, "operations", value_names(arena, &operations));
+    value_add(arena, data, "places", list);
+}
+
+static Value *cause_record(Arena *arena, const Places *places) {
+    static const char *const carried[] = {"request", "response", "responseBodyError", "error"};
+    const Cause *lead = places->items[0];
+    bool is_spec_flaw = false;
+    LIST_EACH (const Cause *const, place, places)
+        is_spec_flaw |= (*place)->is_spec_flaw;
+    Value *data = value_object(arena);
+    value_add_text(arena, data, "id", lead->id);
+    value_add_text(arena, data, "operation", lead->operation);
+    value_add_text(arena, data, "finding", finding_name(lead->finding));
+    value_add(arena, data, "fails", value_boolean(fails(lead)));
+    add_places(arena, data, places);
+    value_add(arena, data, "confirmed", value_boolean(lead->standing == STANDING_CONFIRMED));
+    value_add(arena, data, "case", value_get(lead->example.record, "fuzz"));
+    for (size_t i = 0; i < COUNT_OF(carried); i++)
+        value_add(arena, data, carried[i], value_get(lead->example.record, carried[i]));
+    value_add(arena, data, "leastRequest", lead->example.least);
+    value_add(arena, data, "later", lead->example.later);
+    value_add(arena, data, "trace", lead->trace ? trace_record(arena, lead->trace) : NULL);
+    value_add_text(arena, data, "stepId", lead->step_id);
+    value_add_text(arena, data, "replay", write_replay(arena, places));
+    value_add_text(arena, data, "note", lead->note);
+    value_add_flag(arena, data, "plain", is_spec_flaw);
+    value_add_flag(arena, data, "flaky", lead->standing == STANDING_FLAKY);
+    value_add_flag(arena, data, "known", lead->known);
+    return data;
+}
+
+static void warn_of_log(const FuzzedPlan *plan, const Causes *causes) {
+    ServerLog *log = plan->campaign->options->log;
+    const char *unexplained = crashes_unexplained(plan->arena, &causes->crashes);
+    bool has_crash = false;
+    LIST_EACH (Cause *const, place, &causes->all)
+        has_crash |= (*place)->finding == FINDING_SERVER_ERROR;
+    if (unexplained)
+        plan_warn(plan, "%s", unexplained);
+    if (log && has_crash && server_log_is_silent(log))
+        plan_warn(plan, "nothing was written to the server's log: check that --server-log has its "
+                        "standard error too, and that it is not buffered");
+}
+
+void causes_report(const FuzzedPlan *plan, Results *results) {
+    Arena *arena = plan->arena;
+    const FuzzOptions *options = plan->campaign->options;
+    if (!results->causes)
+        return;
+    warn_of_log(plan, results->causes);
+    Map faults = by_id(arena, results->causes);
+    MAP_EACH (entry, &faults) {
+        const Places *places = entry->value;
+        const Cause *lead = places->items[0];
+        Regression regression = regression_of(lead);
+        if (options->save_directory && was_tested(lead) && (fails(lead) || options->save_all))
+            LIST_PUSH(arena, &results->regressions, regression);
+        reporter_emit(plan->run->flow->reporter,
+                      &(Event){.kind = EVENT_FUZZ_CAUSE, .data = cause_record(arena, places)});
+    }
+}

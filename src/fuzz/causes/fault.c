@@ -1,0 +1,121 @@
+#include "fuzz/causes/fault.h"
+
+#include "base/name_words.h"
+#include "fuzz/causes/schema_field.h"
+#include "fuzz/causes/trigger.h"
+
+/* Words that any crash may be answered with: frameworks' stock pages, and runtimes' stock errors.
+ */
+#define STOCK_WORDS                                                                                \
+    "a an the of or and in is was be by on to for it its has have no not this that there your "    \
+    "our "                                                                                         \
+    "we you either with while at error errors exception internal server service unexpected "       \
+    "unhandled uncaught unknown occurred encountered request response process processing "         \
+    "complete "                                                                                    \
+    "unable could cannot can failed failure fail application overloaded status code message http " \
+    "bad gateway unavailable timeout problem false panic runtime invalid memory address nil null " \
+    "none pointer dereference undefined object reference set instance attribute type key value "   \
+    "read reading property properties index out range bounds list division zero divide function "  \
+    "subscriptable iterable callable java lang method"
+
+/* Whatever else a text says, these show that it was written for every occasion. */
+#define APOLOGY_WORDS                                                                              \
+    "sorry oops please apologize apologise inconvenience contact notified later wrong"
+
+#define DIAGNOSTIC_WORDS 3
+
+TextWorth text_worth(Arena *arena, const char *words) {
+    StringList parts = name_words(arena, string_of(words));
+    size_t telling = 0;
+    LIST_EACH (const String, word, &parts) {
+        if (word_is_one_of(*word, APOLOGY_WORDS))
+            return TEXT_BLANK;
+        telling += !ascii_is_digit(word->bytes[0]) && !word_is_one_of(*word, STOCK_WORDS);
+    }
+    return telling >= DIAGNOSTIC_WORDS ? TEXT_DIAGNOSTIC : telling > 0 ? TEXT_VAGUE : TEXT_BLANK;
+}
+
+/* body.items.*.sku and query.sku both give sku. NULL for the body or the path as a whole, which
+ * each operation reads in its own way. */
+static const char *last_keys(Arena *arena, const Footprint *footprint) {
+    NameList keys = {0};
+    LIST_EACH (const Mark, mark, footprint) {
+        String field = string_of(mark->field);
+        while (string_ends_with(field, STRING(".*")))
+            field.length -= 2;
+        size_t dot = string_find_last_byte(field, '.');
+        if (dot == NOT_FOUND)
+            return NULL;
+        /* Each resource has its own name for the ID in its path, and one way to look it up. */
+        if (string_starts_with(field, STRING("path.")))
+            field = STRING("path.{}");
+        names_add_unique(arena, &keys,
+                         string_to_text(arena, string_slice(field, dot + 1, NOT_FOUND)));
+    }
+    return keys.count > 0 ? names_join(arena, &keys, ",") : NULL;
+}
+
+/* The less a text says, the more else must agree. */
+static const char *key_of_error(Arena *arena, const Sighting *sighting, StepAnswer answer,
+                                const Footprint *footprint) {
+    const Response *response = answer.result->last.response;
+    const char *text = symptom_error_text(arena, answer, sighting->fuzz_case);
+    TextWorth worth = response ? text_worth(arena, text) : TEXT_BLANK;
+    /* A page's many words are mostly its frame. */
+    if (worth == TEXT_DIAGNOSTIC && !string_starts_with(string_trim(response->body), STRING("<")))
+        return text;
+    Trigger trigger = trigger_of(arena, sighting->fuzz_case);
+    if (footprint->count == 0 || trigger == TRIGGER_NONE)
+        return NULL;
+    bool is_enough = footprint->count == 1 && (trigger_is_shared(trigger) || worth == TEXT_VAGUE);
+    const char *fields = is_enough ? "" : last_keys(arena, footprint);
+    return fields ? text_format(arena, "%s\n%d %s", text, (int)trigger, fields) : NULL;
+}
+
+static const char *key_of_violation(Arena *arena, StepAnswer answer, const Violation *violation) {
+    const Attempt *attempt = &answer.result->last;
+    /* The message lists what this one operation may answer with. */
+    if (text_equal(violation->path, "header.Content-Type"))
+        return violation->path;
+    return text_format(arena, "%s: %s", schema_field_of(arena, attempt, violation),
+                       symptom_without_indexes(arena, violation->message));
+}
+
+/* body.user.name: must be... and query.name: must be... are one rule that goes unchecked. */
+static const char *key_of_rule(Arena *arena, const char *violation) {
+    String text = string_of(symptom_without_indexes(arena, violation));
+    size_t dot =
+        string_find_last_byte(string_slice(text, 0, string_find(text, STRING(": "), 0)), '.');
+    return text.bytes + (dot == NOT_FOUND ? 0 : dot);
+}
+
+static const char *detail_of(Arena *arena, const Sighting *sighting, const Footprint *footprint) {
+    const NameList *broken_rules = &sighting->judgement.violations;
+    StepAnswer answer = sighting_answer(sighting);
+    switch (sighting->judgement.finding) {
+    case FINDING_SERVER_ERROR:
+    case FINDING_NO_RESPONSE:
+    case FINDING_REJECTED_VALID:
+        return key_of_error(arena, sighting, answer, footprint);
+    case FINDING_SCHEMA_VIOLATION:
+    case FINDING_LATER_ERROR: {
+        const Violation *violation = answer_violation(answer);
+        return violation ? key_of_violation(arena, answer, violation)
+                         : key_of_error(arena, sighting, answer, footprint);
+    }
+    case FINDING_ACCEPTED_INVALID:
+        return broken_rules->count > 0 ? key_of_rule(arena, broken_rules->items[0]) : NULL;
+    case FINDING_UNDOCUMENTED_STATUS:
+        return attempt_status_text(arena, &answer.result->last);
+    case FINDING_THROTTLED:
+        return "";
+    default:
+        return NULL;
+    }
+}
+
+const char *fault_key(Arena *arena, const Sighting *sighting, const Footprint *footprint) {
+    const char *detail = detail_of(arena, sighting, footprint);
+    return detail ? text_format(arena, "%s\n%s", finding_name(sighting->judgement.finding), detail)
+                  : NULL;
+}

@@ -1,0 +1,66 @@
+#include "fuzz/least.h"
+
+#include "data/json.h"
+#include "model/curl_line.h"
+
+#define PARTS_TRIED 12
+
+static bool try_with(Narrowing *narrowing, const Patch *patches, size_t count) {
+    Case longer = narrowing->fuzz_case;
+    longer.patches = patches_copy(narrowing->arena, &longer.patches);
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(narrowing->arena, &longer.patches, patches[i]);
+    bool is_same = narrowing->try_case(narrowing->state, &longer) == TRY_SAME;
+    if (is_same)
+        narrowing->fuzz_case = longer;
+    return is_same;
+}
+
+/* curl sends these unasked, and needs a flag for each to send ours. */
+static void try_as_curl(Narrowing *narrowing, const Request *request) {
+    static const char *const defaults[][2] = {{"Accept", CURL_ACCEPT},
+                                              {"Accept-Encoding", CURL_ACCEPT_ENCODING},
+                                              {"User-Agent", CURL_USER_AGENT}};
+    Patch patches[COUNT_OF(defaults)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(defaults); i++)
+        if (i == 0 || !headers_find(&request->headers, string_of(defaults[i][0])))
+            patches[count++] = (Patch){.where = PATCH_HEADER,
+                                       .path = string_of(defaults[i][0]),
+                                       .op = PATCH_SET,
+                                       .value = value_text(narrowing->arena, defaults[i][1])};
+    try_with(narrowing, patches, count);
+}
+
+static bool is_edited(const Case *fuzz_case, PatchPlace where, String path) {
+    LIST_EACH (const Patch, patch, &fuzz_case->patches)
+        if (patch->where == where && string_starts_with(patch->path, path))
+            return true;
+    return fuzz_case->input && string_is(path, fuzz_case->input);
+}
+
+static void add_removal(const Narrowing *narrowing, Patches *removals, PatchPlace where,
+                        String path) {
+    if (removals->count < PARTS_TRIED && !is_edited(&narrowing->fuzz_case, where, path))
+        LIST_PUSH(narrowing->arena, removals,
+                  (Patch){.where = where, .path = path, .op = PATCH_REMOVE});
+}
+
+void least_request_find(Narrowing *narrowing, const Request *request) {
+    Arena *arena = narrowing->arena;
+    Patches removals = {0};
+    const Value *body = json_parse(arena, string_copy(arena, request->body), NULL);
+    VALUE_EACH_MEMBER (member, body)
+        add_removal(narrowing, &removals, PATCH_BODY,
+                    patch_path_append(arena, STRING(""), member->key));
+    String path, query, name, value;
+    if (string_cut(string_copy(arena, request->target), '?', &path, &query))
+        for (String pair; string_next_piece(&query, '&', &pair);)
+            if (string_cut(pair, '=', &name, &value))
+                add_removal(narrowing, &removals, PATCH_QUERY, name);
+    try_as_curl(narrowing, request);
+    if (removals.count > 1 && try_with(narrowing, removals.items, removals.count))
+        return;
+    LIST_EACH (const Patch, removal, &removals)
+        try_with(narrowing, removal, 1);
+}

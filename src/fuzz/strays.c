@@ -1,0 +1,137 @@
+#include "fuzz/strays.h"
+
+#include "base/interrupt.h"
+#include "fuzz/play.h"
+
+/* The first search may have been misled by a later trace of the same site. */
+#define SEARCHES_A_CRASH 2
+#define TIME_PAST_BUDGET (5 * SECOND)
+
+typedef struct {
+    Lane lane;
+    ServerLog *log;
+    const Suspects *recent;
+    uint64_t key;
+} Search;
+
+static bool is_out_of_time(const Lanes *lanes) {
+    Duration deadline = lanes->budget.deadline;
+    return interrupt_count() > 0 ||
+           (deadline > 0 && clock_monotonic() > deadline + TIME_PAST_BUDGET);
+}
+
+static Trial trial_of(Arena *arena, Lane *lane, const Suspect *suspect) {
+    Case *fuzz_case = ARENA_NEW(arena, Case);
+    *fuzz_case = case_copy(arena, &suspect->fuzz_case);
+    return (Trial){.arena = arena,
+                   .lane = lane,
+                   .target = suspect->origin,
+                   .fuzz_case = fuzz_case,
+                   .step_id = text_format(arena, "%s_again", suspect->step_id)};
+}
+
+static bool has_come(Arena *arena, const Search *search, LogMark since) {
+    Duration give_up = clock_monotonic() + server_log_delay(search->log);
+    do {
+        Traces traces = server_log_traces(arena, search->log, since, 0);
+        LIST_EACH (const Trace, trace, &traces)
+            if (trace->key == search->key)
+                return true;
+    } while (clock_monotonic() < give_up && interrupt_sleep(5 * MILLISECOND, 0));
+    return false;
+}
+
+/* Whether one of the cases of these ages brings the crash about. */
+static bool try_ages(Search *search, size_t from, size_t to) {
+    Arena *arena = arena_create();
+    LogMark since = server_log_mark(search->log);
+    const Suspect *suspect;
+    for (size_t age = from; age < to && (suspect = suspects_at(search->recent, age)) &&
+                            !is_out_of_time(search->lane.lanes);
+         age++) {
+        Trial trial = trial_of(arena, &search->lane, suspect);
+        play_trial(&trial);
+        setups_leave(&search->lane, trial.target);
+        arena_reset(arena);
+        arena_reset(search->lane.retired);
+    }
+    bool found = has_come(arena, search, since);
+    arena_destroy(arena);
+    return found;
+}
+
+static const Suspect *find_case(Search *search) {
+    size_t from = 0, to = 4;
+    while (!try_ages(search, from, to)) {
+        from = to;
+        to *= 4;
+        if (!suspects_at(search->recent, from) || is_out_of_time(search->lane.lanes))
+            return NULL;
+    }
+    while (to - from > 1) {
+        size_t middle = from + (to - from) / 2;
+        if (!suspects_at(search->recent, middle) || try_ages(search, from, middle))
+            to = middle;
+        else
+            from = middle;
+    }
+    return suspects_at(search->recent, from);
+}
+
+/* Notes the log's new traces, and returns one that is worth a search. Takes the lanes' lock. */
+static Crash *next_stray(Arena *arena, Lanes *lanes, ServerLog *log) {
+    Crashes *crashes = &lanes->results->causes->crashes;
+    pthread_mutex_lock(&lanes->lock);
+    LogMark since = crashes->read;
+    bool is_from_before = !crashes->has_started;
+    crashes->read = server_log_mark(log);
+    crashes->has_started = true;
+    Traces traces = server_log_traces(arena, log, since, 0);
+    LIST_EACH (const Trace, trace, &traces)
+        crashes_get(crashes, trace)->is_fresh = !is_from_before;
+    Crash *stray = NULL;
+    MAP_EACH (entry, &crashes->by_key) {
+        Crash *crash = entry->value;
+        if (crash->is_fresh && crash->trace->is_crash && !crash->is_explained &&
+            crash->searches < SEARCHES_A_CRASH)
+            stray = crash;
+    }
+    pthread_mutex_unlock(&lanes->lock);
+    return stray;
+}
+
+void strays_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last, StraySender *send,
+                      void *state) {
+    if (!log || !lanes->results->causes)
+        return;
+    if (is_last)
+        interrupt_sleep(server_log_delay(log), 0);
+    Arena *arena = arena_create();
+    while (next_stray(arena, lanes, log) && !is_out_of_time(lanes)) {
+        Search search = {.lane = lane_create(lanes, client, true),
+                         .log = log,
+                         .recent = &lanes->results->causes->recent};
+        /* Another lane may have been about to examine it. */
+        pthread_rwlock_wrlock(&lanes->gate);
+        Crash *stray = next_stray(arena, lanes, log);
+        search.key = stray ? stray->trace->key : 0;
+        const Suspect *suspect = stray ? find_case(&search) : NULL;
+        Trial trial = suspect ? trial_of(arena, &search.lane, suspect) : (Trial){0};
+        pthread_mutex_lock(&lanes->lock);
+        if (stray) {
+            stray->searches++;
+            stray->false_leads = 0;
+        }
+        pthread_mutex_unlock(&lanes->lock);
+        pthread_rwlock_unlock(&lanes->gate);
+        if (suspect) {
+            trial.log_wait = WAIT_ALWAYS;
+            send(state, &trial);
+            pthread_rwlock_rdlock(&lanes->gate);
+            setups_leave(&search.lane, trial.target);
+            pthread_rwlock_unlock(&lanes->gate);
+        }
+        lane_destroy(&search.lane);
+    }
+    arena_destroy(arena);
+}

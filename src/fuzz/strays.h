@@ -1,0 +1,16 @@
+/* strays.h: finds the case behind a crash that came in the server's log while no case was waiting
+ * for it: late, or beside another. It sends the latest cases again, in halves. */
+#ifndef AAT_FUZZ_STRAYS_H
+#define AAT_FUZZ_STRAYS_H
+
+#include "fuzz/trial.h"
+
+/* Sends a trial as a case of the run, on the trial's own lane. */
+typedef void StraySender(void *state, Trial *trial);
+
+/* Call it between cases, without the gate, and with `is_last` once they have all been sent. Costs
+ * nothing without a log. */
+void strays_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last, StraySender *send,
+                      void *state);
+
+#endif

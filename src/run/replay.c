@@ -1,0 +1,184 @@
+#include "run/replay.h"
+
+#include <inttypes.h>
+
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "model/curl_line.h"
+#include "report/step_record.h"
+#include "run/single.h"
+
+#define SAVE_DIRECTORY "regressions"
+#define FILE_SIZE_LIMIT (256 * MEGABYTE)
+
+static const char *plan_path(Arena *arena, const Replay *replay, const ReplayPlace *place) {
+    return path_join(arena, path_join(arena, replay->run, REPLAY_DIRECTORY), place->plan);
+}
+
+/* What one place's plan came to. */
+typedef struct {
+    Arena *arena;
+    bool is_tested;
+    Finding finding;
+    bool fails;
+    const char *failed_step; /* the first of the plan's own */
+    int failed_status;
+} Observed;
+
+static void observe(void *state, const Event *event) {
+    Observed *observed = state;
+    const Value *fuzz = value_get(event->data, "fuzz");
+    if (event->kind != EVENT_STEP_FINISHED)
+        return;
+    if (event->section == SECTION_MAIN && !event->passed && !observed->failed_step) {
+        observed->failed_step = field_text(observed->arena, event->data, "node");
+        observed->failed_status = step_status(event->data);
+    }
+    if (!fuzz || observed->fails)
+        return;
+    observed->finding = finding_find(field_string(fuzz, "finding"));
+    observed->fails = field_flag(fuzz, "fails");
+    observed->is_tested =
+        observed->finding != FINDING_NOT_SENT && observed->finding != FINDING_THROTTLED;
+}
+
+static ReplayResult result_of(ReplayVerdict verdict, const char *text) {
+    return (ReplayResult){.verdict = verdict, .text = text};
+}
+
+static ReplayResult judge(Arena *arena, const ReplayPlace *place, const Observed *observed,
+                          const RunSummary *summary) {
+    const char *operation = string_printable(arena, string_of(place->operation));
+    bool is_own_step = text_equal(observed->failed_step, operation);
+    if (observed->fails)
+        return result_of(REPLAY_STILL_THERE,
+                         text_format(arena, "%s%s on %s",
+                                     observed->finding == place->finding ? "" : "it is now ",
+                                     finding_name(observed->finding), operation));
+    /* What the case stored the last time may be breaking the plan before the case's turn comes. */
+    if (observed->failed_status >= 500 && (is_own_step || place->finding == FINDING_LATER_ERROR))
+        return result_of(REPLAY_STILL_THERE,
+                         text_format(arena, "%s gets %d even without the case",
+                                     observed->failed_step, observed->failed_status));
+    bool is_shut_out = observed->failed_status == 401 || observed->failed_status == 403;
+    bool could_show = !observed->failed_step || place->finding != FINDING_LATER_ERROR;
+    if (observed->is_tested && !is_shut_out && could_show &&
+        (summary->outcome == OUTCOME_PASSED || summary->outcome == OUTCOME_FAILED))
+        return result_of(REPLAY_GONE, NULL);
+    return result_of(REPLAY_UNKNOWN,
+                     text_format(arena, "%s%s",
+                                 summary->error ? summary->error : "its case was not sent",
+                                 is_shut_out ? "; check the credential" : ""));
+}
+
+/* Some faults show only against the spec, or only in the log. */
+static bool can_show(const Session *session, const ReplayPlace *place, Error *error) {
+    const Node *node = graph_node(session->project->graph, place->operation);
+    if (place->finding == FINDING_LOGGED_CRASH && !session->options.fuzz.log) {
+        error_fail(error, "this crash shows only in the server's log");
+        return error_hint(error, "give that with --server-log FILE");
+    }
+    if ((place->finding == FINDING_SCHEMA_VIOLATION ||
+         place->finding == FINDING_UNDOCUMENTED_STATUS) &&
+        node && !node_operation(node))
+        return error_fail(error, "this fault shows only against the spec, which was not loaded%s%s",
+                          session->warnings.count > 0 ? ": " : "",
+                          session->warnings.count > 0 ? session->warnings.items[0] : "");
+    return true;
+}
+
+ReplayResult replay_run(Session *session, const Replay *replay, Error *error) {
+    Arena *arena = session->arena;
+    OutputOptions *output = &session->options.output;
+    if (!session_load(session, error) || !can_show(session, replay->note.places.items, error)) {
+        session_redact_error(session, error);
+        return result_of(REPLAY_UNKNOWN, NULL);
+    }
+    output->archive_directory = NULL;
+    size_t tried = 0;
+    LIST_EACH (const ReplayPlace, place, &replay->note.places) {
+        if (place->finding == FINDING_LOGGED_CRASH && !session->options.fuzz.log)
+            continue;
+        Observed observed = {.arena = arena_create()};
+        arena_adopt(arena, observed.arena);
+        output->observer = (Reporter){.on_event = observe, .state = &observed};
+        const RunSummary *summary = run_single(session, plan_path(arena, replay, place), error);
+        output->observer = (Reporter){0};
+        ReplayResult result = judge(arena, place, &observed, summary);
+        if (result.verdict != REPLAY_GONE || interrupt_count() > 0)
+            return result;
+        output->mode = OUTPUT_SILENT;
+        tried++;
+    }
+    return result_of(REPLAY_GONE,
+                     tried > 1 ? text_format(arena, "tried at %zu places", tried) : NULL);
+}
+
+static bool copy_file(Arena *arena, const char *from, const char *to, Error *error) {
+    String contents;
+    return file_read(arena, from, FILE_SIZE_LIMIT, &contents, error) &&
+           file_write(to, contents, 0666, error);
+}
+
+static bool copy_files(Arena *arena, const char *from, const char *to, Error *error) {
+    NameList names = {0};
+    if (!directory_list(arena, from, &names, error))
+        return false;
+    LIST_EACH (const char *const, name, &names) {
+        const char *path = path_join(arena, from, *name);
+        if (!path_is_directory(path) && !copy_file(arena, path, path_join(arena, to, *name), error))
+            return false;
+    }
+    return true;
+}
+
+/* Each run works out a graph of its own, so the plan takes that along. */
+static const char *save_with_project(Arena *arena, const Replay *replay, const char *project,
+                                     const char *directory, Error *error) {
+    const ReplayPlace *place = replay->note.places.items;
+    if (path_exists(path_join(arena, directory, MANIFEST_FILE_NAME))) {
+        error_fail(error, "%s already holds a project", text_quote(arena, directory));
+        error_hint(error, "name a new directory with --save-to, so that no edits are lost");
+        return NULL;
+    }
+    const char *plan = path_join(arena, path_join(arena, directory, "plans"), place->plan);
+    return copy_files(arena, project, directory, error) &&
+                   copy_files(arena, path_join(arena, project, "templates"),
+                              path_join(arena, directory, "templates"), error) &&
+                   copy_file(arena, plan_path(arena, replay, place), plan, error)
+               ? plan
+               : NULL;
+}
+
+const char *replay_save(Session *session, const Replay *replay, const char *directory,
+                        Error *error) {
+    Arena *arena = session->arena;
+    const Manifest *manifest = &session->project->manifest;
+    const ReplayPlace *place = replay->note.places.items;
+    bool has_own_project = path_is_inside(arena, replay->run, manifest->directory);
+    const char *plan;
+    if (has_own_project) {
+        directory = directory ? directory : path_join(arena, SAVE_DIRECTORY, replay->cause_id);
+        plan = save_with_project(arena, replay, manifest->directory, directory, error);
+    } else {
+        const char *plans = manifest->plans.count > 0 ? manifest->plans.items[0] : ".";
+        plan = path_join(arena, directory ? directory : path_join(arena, plans, SAVE_DIRECTORY),
+                         place->plan);
+        plan = copy_file(arena, plan_path(arena, replay, place), plan, error) ? plan : NULL;
+    }
+    if (!plan)
+        return NULL;
+    Buffer command = {.arena = arena};
+    buffer_add_text(&command, "aat run plan");
+    shell_add_word(&command, string_of(path_relative(arena, ".", plan)));
+    NameList flags = session_replay_arguments(arena, session);
+    for (size_t i = 0; i < flags.count; i++)
+        shell_add_word(&command, string_of(has_own_project && i == 1 ? directory : flags.items[i]));
+    LIST_EACH (const char *const, layer, &replay->note.layers) {
+        buffer_add_text(&command, " --layer");
+        shell_add_word(&command, string_of(*layer));
+    }
+    buffer_format(&command, " --seed %" PRIu64 "%s", replay->note.seed,
+                  place->finding == FINDING_LOGGED_CRASH ? " --server-log FILE" : "");
+    return buffer_text(&command);
+}
