@@ -60,6 +60,17 @@ static void add_json_bodies(Builder *builder, const Site *body) {
     add_text(builder, "deep-nesting", RANK_SECOND, set, deep.bytes);
 }
 
+static void add_xml_bodies(Builder *builder) {
+    Arena *arena = builder->yield->arena;
+    Patch set = {.where = PATCH_RAW, .path = STRING(""), .op = PATCH_SET};
+    add_text(builder, "wrong-root", RANK_FIRST, set, "<aat-fuzz/>");
+    add_text(builder, "unknown-encoding", RANK_THIRD, set,
+             "<?xml version=\"1.0\" encoding=\"aat-fuzz\"?><aat-fuzz/>");
+    String deep = string_concat(arena, string_repeat(arena, STRING("<a>"), DEEP_NESTING / 2),
+                                string_repeat(arena, STRING("</a>"), DEEP_NESTING / 2));
+    add_text(builder, "deep-nesting", RANK_SECOND, set, deep.bytes);
+}
+
 static bool is_free_text(const Site *site) {
     return site->view.type == SCHEMA_STRING && !site->is_reference && !site->view.enumeration;
 }
@@ -159,6 +170,8 @@ static void add_bodies(Builder *builder) {
         add(builder, "cut-off", RANK_FIRST, (Patch){PATCH_RAW, STRING(""), PATCH_CUT});
     if (is_json)
         add_json_bodies(builder, survey->body);
+    else if (survey->body && survey->body->carrier->where == PATCH_XML)
+        add_xml_bodies(builder);
 }
 
 void family_syntax(const Subject *subject, Yield *yield) {

@@ -1,8 +1,10 @@
 #include "fuzz/families/vary/carriers.h"
 
 #include "base/encoding.h"
+#include "base/utf8.h"
 #include "data/json.h"
 #include "fuzz/declared.h"
+#include "model/multipart.h"
 #include "openapi/codec/text_tree.h"
 
 typedef struct {
@@ -32,11 +34,12 @@ static int segment_from_end(const Subject *subject, const LayoutField *field) {
 
 bool carrier_holds(const Subject *subject, const Carrier *carrier, const LayoutField *field) {
     String name = string_of(carrier->parameter.name);
-    if (layout_patch_place(field->place) != carrier->where)
+    PatchPlace where = carrier->where == PATCH_FILENAME ? PATCH_FORM : carrier->where;
+    if (layout_patch_place(field->place) != where)
         return carrier->where == PATCH_COOKIE && field->place == PLACE_HEADER &&
                string_is_fold(field->name, "Cookie") && carrier->sent;
     if (field->place == PLACE_PATH)
-        return segment_from_end(subject, field) == carrier->segment;
+        return segment_from_end(subject, field) == carrier->segment + carrier->slashes_after;
     if (field->place == PLACE_HEADER)
         return string_equal_fold(field->name, name);
     LIST_EACH (const String, sent, &carrier->sent_names)
@@ -123,19 +126,48 @@ static String segment_at(String target, int index) {
     return segment;
 }
 
+static int count_slashes_after(const Finder *finder, size_t at) {
+    const OpenApiOperation *operation = finder->subject->operation;
+    int count = 0;
+    LIST_EACH (const OpenApiParameter, parameter, &operation->parameters) {
+        if (!parameter->segments ||
+            !strstr(operation->path + at + 1, text_format(finder->arena, "{%s}", parameter->name)))
+            continue;
+        String text = value_as_string(openapi_decode_parameter(finder->arena, operation, parameter,
+                                                               finder->subject->request));
+        for (size_t i = 0; i < text.length; i++)
+            count += text.bytes[i] == '/';
+    }
+    return count;
+}
+
+/* Of an ID such as racks/7 only the last segment is varied, so that every case keeps the route. */
+static bool keep_last_segment(Arena *arena, Carrier *carrier) {
+    String text = value_to_text(arena, carrier->sent);
+    carrier->sent =
+        value_string(arena, string_slice(text, string_find_last_byte(text, '/') + 1, NOT_FOUND));
+    carrier->parameter.schema = NULL;
+    carrier->parameter.examples = NULL;
+    return string_ends_with(string_of(carrier->parameter.segments), STRING("*"));
+}
+
 static bool place_in_path(Finder *finder, Carrier *carrier) {
     Arena *arena = finder->arena;
     String pattern = string_of(finder->subject->operation->path);
     String target = finder->subject->request->target;
     String mark = string_format(arena, "{%s}", carrier->parameter.name);
     size_t at = string_find(pattern, mark, 0);
-    if (!carrier->sent || at == NOT_FOUND)
+    if (!carrier->sent || at == NOT_FOUND ||
+        (carrier->parameter.segments && !keep_last_segment(arena, carrier)))
         return false;
     carrier->segment = -1 - has_final_slash(target);
     for (size_t i = at; i + 1 < pattern.length; i++)
         carrier->segment -= pattern.bytes[i] == '/';
+    bool is_whole = string_equal(segment_at(pattern, carrier->segment), mark);
+    carrier->slashes_after = count_slashes_after(finder, at);
+    carrier->segment -= carrier->slashes_after;
     String segment = segment_at(target, carrier->segment);
-    if (string_equal(segment_at(pattern, carrier->segment), mark))
+    if (is_whole)
         return segment.bytes != NULL;
     String own = openapi_encode_parameter(arena, &carrier->parameter, carrier->sent);
     at = string_ends_with(segment, own) && pattern.bytes[at - 1] != '/'
@@ -170,6 +202,25 @@ static void add_declared_parameters(Finder *finder) {
     }
 }
 
+/* `sent` is NULL for a file that the happy path left out. */
+static void add_file_name(Finder *finder, String field, const FileType *file, const Value *sent) {
+    add(finder, (Carrier){.where = PATCH_FILENAME,
+                          .parameter = {.name = string_to_text(finder->arena, field),
+                                        .location = PARAMETER_IN_FORM},
+                          .sent = sent,
+                          .file = file});
+}
+
+static void add_sent_file_names(Finder *finder, String type) {
+    Multipart body;
+    Map seen = {0};
+    if (!multipart_parse(finder->arena, type, finder->subject->request->body, &body))
+        return;
+    LIST_EACH (const Part, part, &body.parts)
+        if (part->filename.bytes && map_put(finder->arena, &seen, part->name, part))
+            add_file_name(finder, part->name, NULL, value_string(finder->arena, part->filename));
+}
+
 static void add_declared_form(Finder *finder, const OpenApiMedia *media, const Value *sent) {
     Arena *arena = finder->arena;
     Schemas shapes = {0};
@@ -186,14 +237,21 @@ static void add_declared_form(Finder *finder, const OpenApiMedia *media, const V
             Carrier carrier = {PATCH_FORM, .sent = value_lookup(sent, property->name),
                                .parameter = openapi_form_field(arena, &form, property->name)};
             note_sent_names(arena, &carrier, &finder->form);
-            add(finder, carrier);
+            if (media->kind == MEDIA_MULTIPART)
+                carrier.file =
+                    openapi_upload(arena, finder->subject->operation, &carrier.parameter).file;
+            /* Giving an absent file a name adds a sample of its type. */
+            if (carrier.file && !carrier.sent)
+                add_file_name(finder, property->name, carrier.file, NULL);
+            else
+                add(finder, carrier);
         }
     }
 }
 
 static bool is_claimed(const Finder *finder, const LayoutField *field) {
     LIST_EACH (const Carrier, carrier, &finder->carriers)
-        if (carrier_holds(finder->subject, carrier, field))
+        if (carrier->where != PATCH_FILENAME && carrier_holds(finder->subject, carrier, field))
             return true;
     return false;
 }
@@ -270,6 +328,21 @@ static void add_form(Finder *finder, const OpenApiMedia *media, String type) {
                       (TextPair){member->key, value_to_text(arena, member->value)});
     if (media)
         add_declared_form(finder, media, sent);
+    add_sent_file_names(finder, type);
+}
+
+/* Only a schema tells which members are attributes. Without one, XML is text like any other. */
+static bool add_xml(Finder *finder, const OpenApiMedia *media, String type) {
+    if (!media || !media_type_is_xml(type) || !text_tree_is_structured(media->schema))
+        return false;
+    Carrier carrier = {
+        .where = PATCH_XML,
+        .parameter = {.name = "", .location = PARAMETER_IN_FORM, .schema = media->schema},
+        .sent = openapi_decode_body(finder->arena, media, type, finder->subject->request->body,
+                                    &(Error){.arena = finder->arena})};
+    if (carrier.sent)
+        add(finder, carrier);
+    return carrier.sent != NULL;
 }
 
 static void add_body(Finder *finder) {
@@ -286,6 +359,8 @@ static void add_body(Finder *finder) {
         add_form(finder, media, type);
         return;
     }
+    if (add_xml(finder, media, type))
+        return;
     Carrier carrier = {PATCH_BODY, .parameter = {"", PARAMETER_IN_FORM, PARAMETER_STYLE_JSON},
                        .sent = json_parse(finder->arena, body, NULL)};
     carrier.parameter.schema = media ? media->schema : subject->message;
@@ -293,8 +368,10 @@ static void add_body(Finder *finder) {
         carrier.parameter.name = strchr(media->type, '*') ? "application/json" : media->type;
     bool is_text = !carrier.sent || subject->layout->body == BODY_TEXT;
     if (body.length > 0 && is_text) {
-        carrier = (Carrier){PATCH_RAW, .parameter = {"", PARAMETER_IN_FORM},
-                            .sent = value_string(finder->arena, body)};
+        carrier =
+            (Carrier){PATCH_RAW, .parameter = {"", PARAMETER_IN_FORM},
+                      .sent = value_string(finder->arena, body),
+                      .file = utf8_is_valid(body) ? NULL : file_type_of_media(finder->arena, type)};
     }
     /* A server may leave a GET's body unread, and take it for the start of the next request. */
     bool may_be_added =

@@ -1,5 +1,5 @@
 #include "fuzz/families/vary/carriers.h"
-#include "openapi/codec.h"
+#include "model/patch_xml.h"
 #include "wire/client.h"
 
 /* Servers and proxies close the connection on a longer line or header, which would pass for a
@@ -36,6 +36,23 @@ static bool write_pairs(Arena *arena, const Carrier *carrier, const Value *value
 bool carrier_write(Arena *arena, const Subject *subject, const Carrier *carrier, const Value *value,
                    Patches *patches) {
     const OpenApiParameter *parameter = &carrier->parameter;
+    if (carrier->where == PATCH_XML) {
+        patches_between_xml(
+            arena, openapi_encode_xml(arena, parameter->schema, STRING("body"), carrier->sent),
+            openapi_encode_xml(arena, parameter->schema, STRING("body"), value), patches);
+        return true;
+    }
+    if (carrier->where == PATCH_FILENAME) {
+        /* Verbatim, so that narrowing does not cut it down to a name that an older file may have.
+         */
+        LIST_PUSH(arena, patches,
+                  (Patch){.where = PATCH_FILENAME,
+                          .path = string_of(parameter->name),
+                          .op = PATCH_SET,
+                          .value = value,
+                          .verbatim = true});
+        return true;
+    }
     String text = value ? openapi_encode_parameter(arena, parameter, value) : STRING("");
     bool is_plain = parameter->style == PARAMETER_STYLE_SIMPLE &&
                     (value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING));

@@ -40,8 +40,40 @@ static bool is_written_literally(const Survey *survey, const Site *site) {
     return false;
 }
 
-bool site_trace_inputs(const Survey *survey, Site *site) {
+static bool holds_text(Arena *arena, const Value *value, String text) {
+    for (size_t i = 0; i < value_count(value); i++)
+        if (holds_text(arena, value_child(value, i), text))
+            return true;
+    return value && value_count(value) == 0 && string_equal(value_to_text(arena, value), text);
+}
+
+/* The layout does not look into XML, so an input is known there by its value. */
+static bool trace_by_value(Arena *arena, const Subject *subject, Site *site, const Value *sent) {
+    LIST_EACH (const LayoutSlot, slot, &subject->layout->slots) {
+        const Value *given = value_get(subject->inputs, slot->input);
+        bool is_within = false;
+        for (size_t i = 0; i < value_count(given); i++)
+            is_within |= holds_text(arena, sent, value_to_text(arena, value_child(given, i)));
+        if (slot->place != PLACE_TEXT || !given ||
+            !(is_within || holds_text(arena, sent, value_to_text(arena, given))))
+            continue;
+        bool is_leaf = value_count(sent) == 0,
+             is_wired = names_contain(&subject->wired, slot->input);
+        site->holds_skipped |= names_contain(&subject->skipped, slot->input);
+        site->holds_wired |= is_wired;
+        site->is_wired |= is_wired && is_leaf;
+        if (is_leaf && given->kind == VALUE_STRING)
+            site->input = node_input(subject->node, slot->input);
+        if (is_leaf && site->holds_skipped)
+            return false;
+    }
+    return true;
+}
+
+bool site_trace_inputs(Arena *arena, const Survey *survey, Site *site, const Value *value) {
     const Subject *subject = survey->subject;
+    if (site->carrier->where == PATCH_XML)
+        return trace_by_value(arena, subject, site, site->is_sent ? value : NULL);
     bool is_whole_body = !site->parent && site == survey->body;
     site->is_wired = site->is_sent && site->parent && site->parent->is_wired &&
                      !is_written_literally(survey, site);
@@ -154,7 +186,8 @@ static bool is_reference(Arena *arena, const Survey *survey, const Site *site) {
     if (site->view.enumeration || site->view.type == SCHEMA_BOOLEAN ||
         site->view.type == SCHEMA_OBJECT)
         return false;
-    if (site->carrier->where == PATCH_PATH && survey->writes)
+    if ((site->carrier->where == PATCH_PATH || site->carrier->where == PATCH_FILENAME) &&
+        survey->writes)
         return true;
     if (site->parent && site->kind != SITE_MEMBER && site->parent->is_reference)
         return true;

@@ -5,8 +5,8 @@
 #include "fuzz/families/vary/survey.h"
 
 /* Sets `input` and what is wired or skipped, from the template. Returns false for a site that is
- * itself a skipped input's. */
-bool site_trace_inputs(const Survey *survey, Site *site);
+ * itself a skipped input's. `value` is as for site_describe. */
+bool site_trace_inputs(Arena *arena, const Survey *survey, Site *site, const Value *value);
 
 /* Sets `base`, `view` and `is_reference`. `value` is what the parent's base holds there, or NULL.
  * Returns the alternatives of the site's schema that `base` is not. */

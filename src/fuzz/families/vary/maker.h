@@ -35,6 +35,10 @@ void offer_strings(Maker *maker);
 void offer_array(Maker *maker);
 void offer_object(Maker *maker);
 
+/* For an upload: the names of its file; and contents that are not of its type. */
+void offer_file_names(Maker *maker);
+void offer_file_contents(Maker *maker);
+
 /* For a reference: values that no resource has as its ID. */
 void offer_impossible_numbers(Maker *maker);
 void offer_impossible_strings(Maker *maker);

@@ -36,7 +36,7 @@ static CaseMode mode_of(Arena *arena, const Survey *survey, const Request *reque
     const OpenApiOperation *operation = survey->subject->operation;
     if (!operation)
         return MODE_EDGE;
-    Validation check = openapi_check_request(arena, operation, request);
+    Validation check = openapi_check_case(arena, operation, request);
     if (has_new_violation(&check, &survey->happy_check))
         return MODE_NEGATIVE;
     /* Where the API took what the spec forbids, the spec is no authority on what it must take. */

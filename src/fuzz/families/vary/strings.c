@@ -44,8 +44,7 @@ static void offer_table(Maker *maker, const Offer *rows, size_t count) {
 }
 
 static bool is_in_body(const Site *site) {
-    PatchPlace where = site->carrier->where;
-    return where == PATCH_BODY || where == PATCH_FORM || where == PATCH_RAW;
+    return carrier_is_body(site->carrier) || site->carrier->where == PATCH_FORM;
 }
 
 /* The very strings that an input of the graph gets, so that a field which is one gets them once.
@@ -55,6 +54,9 @@ static void offer_declared_edges(Maker *maker, bool has_format) {
     Input input = {"", .type = &(DataType){TYPE_STRING, "string"}};
     Cases edges = declared_values(maker->arena, &input, NULL, NULL, 0);
     bool is_declared = site->input && site->input->type->kind == TYPE_STRING && !site->is_wired;
+    /* Elsewhere a case that repeats a declared one is dropped, but in XML it is not recognised. */
+    if (is_declared && site->carrier->where == PATCH_XML)
+        return;
     LIST_EACH (const Case, edge, &edges) {
         const char *name = edge->id + 1;
         String text = edge->value->text;
@@ -161,7 +163,8 @@ static void offer_near_misses(Maker *maker, bool has_known_format) {
     bool is_shaped = site->view.patterns.count > 0;
     bool is_real = site->is_sent || site->view.examples || site->view.default_value;
     if (own.length == 0 || has_known_format || !(is_shaped || is_real) ||
-        name_may_be_credential(site->name) || (site->input && site->input->secret) || !sample_is_harmless(site->base))
+        name_may_be_credential(site->name) || (site->input && site->input->secret) ||
+        !sample_is_harmless(site->base))
         return;
     CaseRank rank = is_shaped ? RANK_FIRST : RANK_SECOND;
     bool is_code = is_shaped || looks_like_code(own);

@@ -90,9 +90,9 @@ static void add_site(Walk *walk, Site model, const Value *value) {
     site->remoteness += parent ? parent->remoteness : 0;
     if (!parent)
         LIST_PUSH(arena, &survey->roots, site);
-    if (!parent && (site->carrier->where == PATCH_BODY || site->carrier->where == PATCH_RAW))
+    if (!parent && carrier_is_body(site->carrier))
         survey->body = site;
-    bool may_be_varied = site_trace_inputs(survey, site);
+    bool may_be_varied = site_trace_inputs(arena, survey, site, value);
     Visit visit = {site, site_describe(arena, survey, site, value)};
     if (!may_be_varied)
         return;
@@ -202,7 +202,7 @@ static void add_root(Walk *walk, const Carrier *carrier) {
     const OpenApiParameter *parameter = &carrier->parameter;
     Site root = {SITE_ROOT, carrier, .label = "body", .schema = parameter->schema,
                  .required = parameter->required};
-    if (carrier->where == PATCH_BODY || carrier->where == PATCH_RAW) {
+    if (carrier_is_body(carrier)) {
         walk->survey->body_type = parameter->name;
     } else {
         root.name = string_of(parameter->name);
@@ -222,7 +222,7 @@ const Survey *survey_create(Arena *arena, const Subject *subject) {
     survey->writes = subject->effect != EFFECT_READ;
     survey->deletes = subject->effect == EFFECT_DELETE;
     if (subject->operation)
-        survey->happy_check = openapi_check_request(arena, subject->operation, subject->request);
+        survey->happy_check = openapi_check_case(arena, subject->operation, subject->request);
     for (size_t i = value_count(subject->responses); i-- > 0;)
         note_seen(arena, survey, STRING(""), value_at(subject->responses, i));
 

@@ -5,11 +5,13 @@
 #define AAT_FUZZ_FAMILIES_VARY_SURVEY_H
 
 #include "fuzz/families/family.h"
+#include "openapi/codec.h"
 #include "openapi/sample.h"
 
-/* What holds one value on the wire: a parameter, a form field, or the body. */
+/* What holds one value on the wire: a parameter, a form field, the name of its file, or the body.
+ */
 typedef struct {
-    PatchPlace where; /* PATCH_BODY for a JSON body, and PATCH_RAW for one of text */
+    PatchPlace where; /* PATCH_BODY for a JSON body, PATCH_XML or PATCH_RAW for another */
     size_t index;     /* among the survey's roots */
     OpenApiParameter parameter;
     const Value *sent; /* decoded; NULL if the happy path left it out */
@@ -20,7 +22,15 @@ typedef struct {
     /* Of a path parameter: its segment, counted from the end, and the rest of that segment. */
     int segment;
     String before, after;
+    int slashes_after; /* in the values of later parameters, which the template does not show */
+
+    const FileType *file; /* of an upload or its name; else NULL */
 } Carrier;
+
+static inline bool carrier_is_body(const Carrier *carrier) {
+    return carrier->where == PATCH_BODY || carrier->where == PATCH_XML ||
+           carrier->where == PATCH_RAW;
+}
 
 typedef enum {
     SITE_ROOT,
@@ -70,7 +80,7 @@ typedef struct {
     Sites sites;     /* that may be varied, shallow ones first */
     size_t left_out; /* sites past the limit on their number */
 
-    const Site *body;       /* the root of a JSON or text body, or NULL */
+    const Site *body;       /* the root of a body that is no form, or NULL */
     const char *body_type;  /* the Content-Type for a body that the happy path did not send */
     Validation happy_check; /* what the spec has against the happy path's own request */
     Map seen;               /* see survey_seen */

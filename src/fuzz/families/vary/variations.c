@@ -31,6 +31,8 @@ void offer(Maker *maker, const char *name, VariationKind kind, CaseRank rank, co
         first->name = name;
         first->kind = kind;
     }
+    /* A file's name reads like a host's, and is none. */
+    is_own |= site->carrier->where == PATCH_FILENAME;
     if (!is_new(maker, value) ||
         (value_is(value, VALUE_STRING) && !is_own && !sample_is_harmless(value)))
         return;
@@ -156,6 +158,8 @@ static void offer_by_type(Maker *maker) {
     } else if (site->view.type == SCHEMA_BOOLEAN) {
         offer(maker, "true", VARIATION_NAMED, RANK_FIRST, value_boolean(true));
         offer(maker, "false", VARIATION_NAMED, RANK_FIRST, value_boolean(false));
+    } else if (site->carrier->file && !text_equal(site->carrier->file->extension, "txt")) {
+        offer_file_contents(maker);
     } else if (site->is_reference && (maker->survey->writes || site->is_wired)) {
         offer_reference(maker);
     } else if (site->view.type != SCHEMA_STRING || site_is_quoted_integer(site)) {
@@ -169,6 +173,10 @@ Variations site_variations(Arena *arena, const Survey *survey, const Site *site)
     Maker maker = {arena, survey, site};
     if (site->holds_skipped)
         return maker.variations;
+    if (site->carrier->where == PATCH_FILENAME) {
+        offer_file_names(&maker);
+        return maker.variations;
+    }
     bool is_listed = site->view.enumeration || site->view.type == SCHEMA_BOOLEAN;
     if (!site->is_in_parent && (!is_listed || site->kind == SITE_BRANCH))
         offer(&maker, "present", VARIATION_PLAUSIBLE, RANK_FIRST, site->base);
