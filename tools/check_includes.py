@@ -1,15 +1,18 @@
-"""Checks that each folder of src/ includes only from itself and the folders before it.
+"""Checks that each folder of src/ includes only from itself and the folders before it, and that
+the files of the engine include each other in no circle.
 
 Usage: check_includes.py SOURCE_FOLDER
 """
 
 import re
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator
 
 ORDER = ["base", "data", "names", "model", "serverlog", "lang", "wire", "openapi",
          "operation", "ledger", "project", "flow", "fuzz", "infer", "report", "run", "mcp", "cli"]
+WITHOUT_CIRCLES = ["flow", "fuzz", "infer"]
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)')
 
 
@@ -29,10 +32,27 @@ def problems_in(file: Path, folder: str) -> Iterator[str]:
             yield f"{file}:{number}: error: {folder} may not include from {parts[0]}"
 
 
+def circles_in(root: Path, files: list[Path]) -> Iterator[str]:
+    """A source and its header count as one file."""
+    for folder in WITHOUT_CIRCLES:
+        sorter: TopologicalSorter[str] = TopologicalSorter()
+        for file in files:
+            name = file.relative_to(root).with_suffix("").as_posix()
+            if name.startswith(f"{folder}/"):
+                included = re.findall(r'^\s*#\s*include\s*"([^"]+)\.h"', file.read_text(), re.M)
+                sorter.add(name, *sorted(set(included) - {name}))
+        try:
+            sorter.prepare()
+        except CycleError as circle:
+            yield (f"{root / folder}: error: these include each other in a circle: "
+                   + " -> ".join(reversed(circle.args[1])))
+
+
 def main(root: Path) -> int:
     files = sorted(file for file in root.rglob("*") if file.suffix in (".c", ".h", ".cc"))
     problems = [problem for file in files
                 for problem in problems_in(file, file.relative_to(root).parts[0])]
+    problems += circles_in(root, files)
     for problem in problems if files else [f"{root}: error: no sources here"]:
         print(problem, file=sys.stderr)
     return 1 if problems or not files else 0

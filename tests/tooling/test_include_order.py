@@ -23,3 +23,15 @@ def test_a_folder_includes_only_from_those_before_it(tmp_path, file, line, probl
                            capture_output=True, text=True)
     assert check.returncode == (1 if problem else 0)
     assert problem in check.stderr if problem else check.stderr == ""
+
+
+@pytest.mark.parametrize("folder, is_refused", [("fuzz", True), ("report", False)])
+def test_the_files_of_the_engine_form_no_circle(tmp_path, folder, is_refused):
+    (tmp_path / folder).mkdir()
+    for file, included in {"a.c": "ab", "b.h": "c", "c.c": "ca"}.items():
+        (tmp_path / folder / file).write_text(
+            "".join(f'#include "{folder}/{name}.h"\n' for name in included))
+    check = subprocess.run([sys.executable, ROOT / "tools/check_includes.py", tmp_path],
+                           capture_output=True, text=True)
+    assert check.returncode == is_refused
+    assert ("circle: fuzz/a -> fuzz/b -> fuzz/c -> fuzz/a" in check.stderr) == is_refused

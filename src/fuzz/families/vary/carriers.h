@@ -3,7 +3,7 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_CARRIERS_H
 #define AAT_FUZZ_FAMILIES_VARY_CARRIERS_H
 
-#include "fuzz/families/vary/survey.h"
+#include "fuzz/families/vary/site.h"
 
 typedef LIST(Carrier) Carriers;
 

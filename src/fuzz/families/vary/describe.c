@@ -192,7 +192,7 @@ static bool is_reference(Arena *arena, const Survey *survey, const Site *site) {
     if (site->parent && site->kind != SITE_MEMBER && site->parent->is_reference)
         return true;
     return name_is_reference(arena, site->name, &site->view) ||
-           (site->is_wired && !name_is_measure(arena, site->name));
+           (site->is_wired && !words_mean_measure(words_of(arena, site->name)));
 }
 
 static const Value *ordinary_value(Arena *arena, const Survey *survey, const Site *site) {

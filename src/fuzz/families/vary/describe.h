@@ -2,7 +2,7 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_DESCRIBE_H
 #define AAT_FUZZ_FAMILIES_VARY_DESCRIBE_H
 
-#include "fuzz/families/vary/survey.h"
+#include "fuzz/families/vary/site.h"
 
 /* Sets `input` and what is wired or skipped, from the template. Returns false for a site that is
  * itself a skipped input's. `value` is as for site_describe. */

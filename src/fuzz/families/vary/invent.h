@@ -2,7 +2,7 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_INVENT_H
 #define AAT_FUZZ_FAMILIES_VARY_INVENT_H
 
-#include "fuzz/families/vary/survey.h"
+#include "fuzz/families/vary/site.h"
 
 /* How to sample a site. The draws depend only on its label, so a case is the same on every run. */
 SampleOptions invent_options(Arena *arena, const Survey *survey, const Site *site);

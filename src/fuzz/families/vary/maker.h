@@ -2,7 +2,24 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_MAKER_H
 #define AAT_FUZZ_FAMILIES_VARY_MAKER_H
 
-#include "fuzz/families/vary/variations.h"
+#include "fuzz/families/vary/edit.h"
+
+/* What the API is expected to make of a value, from the most welcome to the least. */
+typedef enum {
+    VARIATION_NAMED,     /* the schema names it as allowed: a member, a bound */
+    VARIATION_PLAUSIBLE, /* a real client might send it */
+    VARIATION_ODD,       /* nothing forbids it */
+    VARIATION_FORBIDDEN,
+} VariationKind;
+
+typedef struct {
+    const char *name;
+    VariationKind kind;
+    CaseRank rank;
+    Edit edit;
+} Variation;
+
+typedef LIST(Variation) Variations;
 
 typedef struct {
     Arena *arena;

@@ -4,13 +4,12 @@
 
 #include "base/name_words.h"
 
+#include "names/field_meaning.h"
+#include "names/words.h"
 #include "openapi/schema.h"
 
 /* It holds the ID of a resource, or several. */
 bool name_is_reference(Arena *arena, String name, const SchemaView *view);
-
-/* It holds an amount or a time, which names no resource even if an earlier step gave it. */
-bool name_is_measure(Arena *arena, String name);
 
 /* The format that a field seems to have, by an ordinary value of it or else by its name; or empty.
  */

@@ -8,16 +8,6 @@
 
 enum { PAIR_LIMIT = 12, DATE_LENGTH = 10, DAY_SECONDS = 24 * 60 * 60 };
 
-static const char low_words[] =
-    "from min minimum start starts begin begins since after in lower low first earliest open opens "
-    "source src origin old sender pickup departure gt gte";
-static const char high_words[] =
-    "to max maximum end ends stop finish until till before out upper high last latest close closes "
-    "target destination dest dst new recipient receiver dropoff arrival return lt lte";
-static const char relation_words[] =
-    "parent child depends dependency blocks blocked by on of duplicate merge into replaces related "
-    "linked other with next previous reply id ids";
-
 typedef struct {
     Arena *arena;
     const Survey *survey;
@@ -36,19 +26,8 @@ static bool is_date(const Site *site) {
     return date_parse(string_slice(value_as_string(site->base), 0, DATE_LENGTH), &date);
 }
 
-/* Whether the names are the same but for one word, which is a low one and a high one. */
 static bool names_are_ends(Arena *arena, String low, String high) {
-    StringList lows = name_words(arena, low), highs = name_words(arena, high);
-    size_t differences = 0;
-    for (size_t i = 0; lows.count == highs.count && i < lows.count; i++) {
-        if (string_equal(lows.items[i], highs.items[i]))
-            continue;
-        if (!word_is_one_of(lows.items[i], low_words) ||
-            !word_is_one_of(highs.items[i], high_words))
-            return false;
-        differences++;
-    }
-    return differences == 1;
+    return words_are_range_ends(words_of(arena, low), words_of(arena, high));
 }
 
 static void add(Relator *relator, const char *name, CaseRank rank, Edit first, Edit second) {
@@ -128,14 +107,14 @@ static void add_copy(Relator *relator, const Site *source, const Site *site) {
 /* Whether the field could name the resource that the path names: `parentId`, or `targetFolderId`
  * under /folders. An ID of another kind of resource might be that of older data. */
 static bool may_name_own_resource(Relator *relator, const Site *site) {
-    StringList words = name_words(relator->arena, site->name);
     bool relates = false;
-    LIST_EACH (const String, word, &words) {
-        bool is_relation = word_is_one_of(*word, relation_words) ||
-                           word_is_one_of(*word, low_words) || word_is_one_of(*word, high_words);
-        if (!is_relation && !string_contains_fold(relator->survey->subject->request->target, *word))
+    for (String rest = string_of(words_of(relator->arena, site->name)), word;
+         string_next_piece(&rest, ' ', &word);) {
+        if (word_means_relation(word))
+            relates = true;
+        else if (!string_is(word, "id") &&
+                 !string_contains_fold(relator->survey->subject->request->target, word))
             return false;
-        relates |= is_relation && !word_is_one_of(*word, "id ids");
     }
     return relates;
 }

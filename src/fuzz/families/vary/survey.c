@@ -1,12 +1,9 @@
 #include "fuzz/families/vary/survey.h"
 
 #include "base/excerpt.h"
-#include "base/utf8.h"
-#include "data/number.h"
 #include "fuzz/families/vary/carriers.h"
 #include "fuzz/families/vary/describe.h"
 #include "fuzz/families/vary/meaning.h"
-#include "model/credential_names.h"
 #include "openapi/check.h"
 
 enum {
@@ -15,9 +12,6 @@ enum {
     DEPTH_LIMIT = 8,
     ELEMENTS_VISITED = 3,
     MAP_ENTRIES_VISITED = 2,
-    SEEN_PER_NAME = 8,
-    SEEN_NAME_LIMIT = 2000,
-    SEEN_LENGTH_LIMIT = 200,
 };
 
 typedef struct {
@@ -30,39 +24,6 @@ typedef struct {
     Survey *survey;
     LIST(Visit) queue; /* breadth first, so that the limit cuts off what is deepest */
 } Walk;
-
-static String seen_key(Arena *arena, String name) {
-    Buffer key = {.arena = arena};
-    StringList words = name_words(arena, name);
-    LIST_EACH (const String, word, &words)
-        buffer_add(&key, *word);
-    return buffer_string(&key);
-}
-
-static void note_seen(Arena *arena, Survey *survey, String name, const Value *value) {
-    VALUE_EACH_MEMBER (member, value)
-        note_seen(arena, survey, member->key, member->value);
-    for (size_t i = 0; !survey->writes && i < SEEN_PER_NAME && value_at(value, i); i++)
-        note_seen(arena, survey, name, value_at(value, i));
-    bool is_scalar = value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING);
-    if (!is_scalar || value->text.length == 0 || value->text.length > SEEN_LENGTH_LIMIT ||
-        survey->seen.count >= SEEN_NAME_LIMIT || name_may_be_credential(name))
-        return;
-    String key = seen_key(arena, name);
-    if (!map_get(&survey->seen, key))
-        map_put(arena, &survey->seen, key, value_array(arena));
-    Value *values = map_get(&survey->seen, key);
-    VALUE_EACH_ITEM (known, values)
-        if (value_equal(known, value))
-            return;
-    if (values->count < SEEN_PER_NAME && sample_is_harmless(value))
-        value_push(arena, values, value);
-}
-
-const Value *survey_seen(Arena *arena, const Survey *survey, const Site *site) {
-    return site_is_guarded(survey, site) ? NULL
-                                         : map_get(&survey->seen, seen_key(arena, site->name));
-}
 
 /* Of the ancestors that had to be made up, how many there are and how many have this schema. */
 static size_t count_invented(const Site *site, const Schema *only) {
@@ -224,7 +185,7 @@ const Survey *survey_create(Arena *arena, const Subject *subject) {
     if (subject->operation)
         survey->happy_check = openapi_check_case(arena, subject->operation, subject->request);
     for (size_t i = value_count(subject->responses); i-- > 0;)
-        note_seen(arena, survey, STRING(""), value_at(subject->responses, i));
+        survey_note_seen(arena, survey, STRING(""), value_at(subject->responses, i));
 
     Walk walk = {arena, survey};
     Carriers carriers = carriers_find(arena, subject);
@@ -239,35 +200,4 @@ const Survey *survey_create(Arena *arena, const Subject *subject) {
         add_branches(&walk, visit.site, &visit.other_branches);
     }
     return survey;
-}
-
-static bool is_within(String number, SchemaBound bound, int inward) {
-    int order = bound.number ? number_compare(number, bound.number->text) * inward : 1;
-    return order > 0 || (order == 0 && !bound.exclusive);
-}
-
-static bool text_fits(const SchemaView *view, String text) {
-    size_t length = utf8_length(text);
-    LIST_EACH (const SchemaPattern, pattern, &view->patterns)
-        if (pattern->regex && regex_match(pattern->regex, text) == REGEX_NO_MATCH)
-            return false;
-    return length >= view->length.min && length <= view->length.max;
-}
-
-bool site_allows(Arena *arena, const Site *site, const Value *value) {
-    const SchemaView *view = &site->view;
-    if (!value)
-        return !site->required;
-    if (!schema_accepts(arena, site->schema, value, SCHEMA_IN_REQUEST))
-        return false;
-    if (!site->input || schema_type_of(value) == SCHEMA_NULL)
-        return true;
-    if (value->kind == VALUE_NUMBER)
-        return is_within(value->text, view->minimum, 1) &&
-               is_within(value->text, view->maximum, -1);
-    return value->kind != VALUE_STRING || text_fits(view, value->text);
-}
-
-bool site_is_json(const Site *site) {
-    return site->carrier->parameter.style == PARAMETER_STYLE_JSON;
 }

@@ -1,107 +1,10 @@
-/* survey.h: every place in a request where a value can go, whether the happy path sent one there or
- * not. What the spec or the descriptor leaves open is filled in from the graph and from what was
- * sent, so that the families need not ask which of them there is. */
+/* survey.h: finds the sites of a subject's request. */
 #ifndef AAT_FUZZ_FAMILIES_VARY_SURVEY_H
 #define AAT_FUZZ_FAMILIES_VARY_SURVEY_H
 
-#include "fuzz/families/family.h"
-#include "openapi/codec.h"
-#include "openapi/sample.h"
-
-/* What holds one value on the wire: a parameter, a form field, the name of its file, or the body.
- */
-typedef struct {
-    PatchPlace where; /* PATCH_BODY for a JSON body, PATCH_XML or PATCH_RAW for another */
-    size_t index;     /* among the survey's roots */
-    OpenApiParameter parameter;
-    const Value *sent; /* decoded; NULL if the happy path left it out */
-
-    /* The names that it was sent under: `filter[a]` and `filter[b]`, say. */
-    StringList sent_names;
-
-    /* Of a path parameter: its segment, counted from the end, and the rest of that segment. */
-    int segment;
-    String before, after;
-    int slashes_after; /* in the values of later parameters, which the template does not show */
-
-    const FileType *file; /* of an upload or its name; else NULL */
-} Carrier;
-
-static inline bool carrier_is_body(const Carrier *carrier) {
-    return carrier->where == PATCH_BODY || carrier->where == PATCH_XML ||
-           carrier->where == PATCH_RAW;
-}
-
-typedef enum {
-    SITE_ROOT,
-    SITE_MEMBER,
-    SITE_ELEMENT,
-    SITE_BRANCH, /* its parent's own place, holding another alternative of a oneOf or anyOf */
-} SiteKind;
-
-typedef struct Site Site;
-typedef LIST(Site *) Sites;
-
-struct Site {
-    SiteKind kind;
-    const Carrier *carrier;
-    const Site *parent;
-    Sites children;
-
-    String key;        /* of a member */
-    size_t index;      /* of an element */
-    String name;       /* the nearest key or parameter name */
-    String path;       /* from the carrier's root, as in a body patch */
-    const char *label; /* such as body.items.0.sku, or body.payment.as-Card.number */
-
-    const Schema *schema; /* NULL if nothing describes it */
-    SchemaView view;      /* of the alternative that `base` is; `type` is always a single one */
-    const Input *input;   /* whose placeholder is the whole value, or NULL */
-
-    const Value *base; /* what was sent, or else an ordinary value. Never NULL or null */
-    bool is_sent;      /* by the happy path */
-    bool is_in_parent; /* the parent's `base` has it, so it can be left out */
-    bool required;
-
-    bool is_wired, holds_wired; /* itself, and anything in it */
-    bool holds_skipped;
-
-    /* It names a resource, so a write may be given only values that name none. */
-    bool is_reference;
-
-    unsigned remoteness; /* by how many ranks its cases are put back */
-};
-
-typedef struct {
-    const Subject *subject;
-    bool writes;     /* the request may change something */
-    bool deletes;    /* so that without its IDs it might delete everything */
-    Sites roots;     /* one for each carrier */
-    Sites sites;     /* that may be varied, shallow ones first */
-    size_t left_out; /* sites past the limit on their number */
-
-    const Site *body;       /* the root of a body that is no form, or NULL */
-    const char *body_type;  /* the Content-Type for a body that the happy path did not send */
-    Validation happy_check; /* what the spec has against the happy path's own request */
-    Map seen;               /* see survey_seen */
-} Survey;
+#include "fuzz/families/vary/site.h"
 
 /* Borrows `subject`. Time and size are bounded for any schema. */
 const Survey *survey_create(Arena *arena, const Subject *subject);
-
-/* An array of the scalars that responses held under the site's name, or NULL. For a write there
- * are none from listings and none for references, since those may name older data. */
-const Value *survey_seen(Arena *arena, const Survey *survey, const Site *site);
-
-/* Whether the schema and the graph's constraints allow the value there. */
-bool site_allows(Arena *arena, const Site *site, const Value *value);
-
-/* Whether the value travels as JSON, and so can be null or have a type. */
-bool site_is_json(const Site *site);
-
-/* Whether only values that name no resource may be put there. */
-static inline bool site_is_guarded(const Survey *survey, const Site *site) {
-    return site->is_reference && survey->writes;
-}
 
 #endif
