@@ -179,11 +179,14 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
     bool is_listed_number = field->parent && field->parent->kind == FIELD_ARRAY &&
                             schema_view(field->schema)->type == SCHEMA_STRING &&
                             !schema_view(field->schema)->enumeration && number_is_decimal(text);
-    if (field->is_reference || is_listed_number || (record && record->sources.count > 0))
-        return reference_is_safe(gate, reading, text);
+    bool refers = field->is_reference || is_listed_number || (record && record->sources.count > 0);
+    if (refers && !reference_is_safe(gate, reading, text))
+        return false;
     /* A name inside a resource of the run's own can only clash with the run's own. */
-    if (!is_inside && guards_key(gate->ledger, gate->operation, field))
+    if (!is_inside && !field->is_reference && guards_key(gate->ledger, gate->operation, field))
         return key_is_safe(gate, reading, text);
+    if (refers)
+        return true;
     bool names_older =
         (field->names_kind && has_seen(gate->ledger, kind_of(gate, field), text, 0)) ||
         (field_may_refer(field) && has_seen(gate->ledger, ANY_KIND, text, 0));

@@ -32,7 +32,8 @@ bool field_is_code(const RequestField *field) {
     return field->required && view->type == SCHEMA_STRING && !view->enumeration &&
            view->format.length == 0 &&
            !words_use(words_last(field->words),
-                      PROSE_WORDS " " KIND_WORDS " name title email password");
+                      PROSE_WORDS " " KIND_WORDS " " UNIQUE_WORDS " name slug password") &&
+           !field->is_subject;
 }
 
 /* In /repos/{owner}/{repo} both parts name a repo. */

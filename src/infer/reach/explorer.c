@@ -72,7 +72,14 @@ static void watch_write(Explorer *explorer, const Call *call, Answer *answer) {
 
 Answer explorer_send(Explorer *explorer, const Call *call) {
     Answer answer = setups_send(explorer->setups, call);
+    bool was_throttled = explorer->setups->was_throttled;
     watch_write(explorer, call, &answer);
+    if (was_throttled &&
+        watch_recover(explorer->watch, explorer->catalog, explorer->setups->caller.client)) {
+        const Harm *harm = &explorer->watch->harms.items[explorer->watch->harms.count - 1];
+        explorer->discoveries[harm->operation->index].reached = false;
+        explorer->discoveries[harm->operation->index].skipped = harm->reason;
+    }
     if (explorer->setups->unreachable && !error_failed(explorer->error))
         error_fail(explorer->error, "%s%s",
                    explorer->setups->requests > 0 ? "the API went away: " : "",

@@ -236,12 +236,13 @@ bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill) {
         return !field->is_subject || (operation->effect == EFFECT_CREATE && field->key &&
                                       !operation_ends_in_key(operation));
     /* PUT /company with a name is about the one company, whatever the name. */
+    bool limits = field != operation->subject || field->key || operation->effect != EFFECT_CHANGE ||
+                  operation->is_named || explorer->catalog->is_disposable || operation->has_kin ||
+                  operation->has_items || field_has_maker(explorer, operation, field);
     if (fill->ownership == OWNERSHIP_FRESH)
-        return field != operation->subject || field->key || operation->effect != EFFECT_CHANGE ||
-               operation->is_named || explorer->catalog->is_disposable || operation->has_kin ||
-               operation->has_items || field_has_maker(explorer, operation, field);
+        return limits;
     if (fill->ownership == OWNERSHIP_OURS)
-        return fill_is_proven(explorer, call, fill);
+        return (limits || field->is_id) && fill_is_proven(explorer, call, fill);
     if (explorer->catalog->is_disposable && may_be_thrown_away(explorer, call, fill))
         return true;
     if (field_value_widens(explorer->arena, operation, field, fill->value) ||

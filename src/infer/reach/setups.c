@@ -117,6 +117,7 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
                      .marks = options.marks,
                      .complaint = ""};
     setups->requests += result->requests;
+    setups->was_throttled = result->requests > 1 || attempt->status == 429;
     if (response)
         note_time(setups, clock_monotonic() - started);
     setups->unreachable = attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TLS
@@ -175,7 +176,8 @@ Answer setups_repeat(Setups *setups, const Call *call, const Answer *earlier) {
 }
 
 Answer setups_look(Arena *arena, Setups *setups, const Call *read, const Value *inputs) {
-    return send_call(arena, setups, read, (StepOptions){.inputs = inputs, .is_fuzzing = true});
+    return send_call(arena, setups, read,
+                     (StepOptions){.inputs = inputs, .is_fuzzing = true, .no_retries = true});
 }
 
 void setups_forget(Setups *setups) {

@@ -15,6 +15,7 @@ typedef struct {
     Caller caller;
 
     size_t requests;
+    bool was_throttled;      /* the latest request, even if a retry got through */
     const char *unreachable; /* why the latest request found no server; else NULL */
 
     /* The `errorDetection` rules that some answer has matched; NULL if none has. */

@@ -115,18 +115,22 @@ static IndexList nearest_snapshots(Arena *arena, const Watch *watch, const Opera
     return nearest;
 }
 
+/* The first of a few reads that is turned away, or else the last. */
+static Answer read_in_burst(Arena *scratch, Watch *watch, const Snapshot *snapshot) {
+    Answer answer = read_again(scratch, watch, snapshot);
+    for (size_t i = 1; i < BURST && !is_turned_away(&answer); i++)
+        answer = read_again(scratch, watch, snapshot);
+    return answer;
+}
+
 /* A limit that the server always had lets a few requests through after a pause. */
 static bool still_turns_away(Arena *scratch, Watch *watch, const Snapshot *snapshot,
                              const Answer *refusal) {
     Duration pause = refusal->retry_after > 0 ? refusal->retry_after : USUAL_PAUSE;
     if (refusal->door == DOOR_THROTTLED)
         interrupt_sleep(pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE, 0);
-    for (size_t i = 0; i < BURST; i++) {
-        Answer answer = read_again(scratch, watch, snapshot);
-        if (is_turned_away(&answer))
-            return interrupt_count() == 0;
-    }
-    return false;
+    Answer answer = read_in_burst(scratch, watch, snapshot);
+    return is_turned_away(&answer) && interrupt_count() == 0;
 }
 
 /* What a change did may go when its subject does. Returns whether anything was removed. */
@@ -225,7 +229,7 @@ bool watch_recover(Watch *watch, const Catalog *catalog, Client *client) {
         if (nearest.count == 0 || !ledger_holds_any(watch->setups->caller.ledger, *write))
             continue;
         const Snapshot *snapshot = watch->snapshots.items[nearest.items[0]];
-        Answer answer = read_again(scratch, watch, snapshot);
+        Answer answer = read_in_burst(scratch, watch, snapshot);
         has_recovered = is_turned_away(&answer) && undo(watch, *write, NULL) &&
                         !still_turns_away(scratch, watch, snapshot, &answer);
         if (has_recovered)
