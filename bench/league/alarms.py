@@ -54,6 +54,8 @@ def _is_backed(cause: Any, evidence: Evidence) -> bool:
                       if step.get("fuzzSetup") == cause.get("stepId", "")]
     elif cause["finding"] == "schema-violation":
         return _breaks_spec(exchanges[0], evidence)
+    elif cause["finding"] == "logged-crash":
+        return bool(CRASH.search(evidence.log.replace("PANIC", "panic")))
     elif cause["finding"] not in ("server-error", "no-response"):
         return False
     return any(_is_failure(exchange, evidence)

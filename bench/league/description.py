@@ -43,6 +43,7 @@ class Description:
     env: dict[str, str] = field(default_factory=dict)
     setup: str = ""
     login: str = ""
+    crash_site: str = ""
     headers: dict[str, str] = field(default_factory=dict)
     exclude: list[str] = field(default_factory=list)
     volatile: list[str] = field(default_factory=list)

@@ -50,6 +50,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
                         help="only see that each starts and takes its credential")
     parser.add_argument("--check-project", action="store_true",
                         help="also validate and run the project that aat saves")
+    parser.add_argument("--check-causes", action="store_true",
+                        help="also replay each cause, and hold it against the server's log")
     parser.add_argument("--inside", nargs=2, help=argparse.SUPPRESS)
     end = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_intermixed_args(arguments[:end])
@@ -70,7 +72,7 @@ def run_inside(options: argparse.Namespace) -> int:
             check(instance, folder)
         else:
             settings = Settings(options.binary.resolve(), options.time, options.flags,
-                                options.check_project)
+                                options.check_project, options.check_causes)
             score = play(instance, settings, folder)
             (folder / "score.json").write_text(json.dumps(asdict(score)))
     except (StartError, OSError, subprocess.SubprocessError) as error:

@@ -13,6 +13,7 @@ import yaml
 from alarms import Evidence, false_alarms
 from harness.program import isolated_environment
 from instance import Instance, StartError
+from sites import check_causes
 from watch import differences, snapshot
 
 GRACE_SECONDS = 300
@@ -27,6 +28,7 @@ class Settings:
     seconds: int
     flags: list[str]
     check_project: bool
+    check_causes: bool
 
 
 @dataclass
@@ -74,6 +76,9 @@ def play(instance: Instance, settings: Settings, folder: Path) -> Score:
     requests = re.search(r"reached \d+ of \d+ operations in (\d+) requests", console)
     evidence = Evidence(archive=archive, spec=_parse(spec.read_bytes()), has_died=instance.has_died,
                         log=instance.log.read_bytes()[log_start:].decode(errors="replace"))
+    if settings.check_causes:
+        notes += check_causes(instance, settings.binary, folder, archive.get("causes", []),
+                              log_start)
     return Score(
         outcome=archive["result"]["outcome"], seconds=seconds,
         reached=len(operations.get("reached", [])), skipped=len(operations.get("skipped", [])),

@@ -20,3 +20,5 @@ url: http://127.0.0.1:9093/api/v2
 spec: spec.json
 # Nothing deletes an alert, and a deleted silence stays listed as expired.
 watch: [/receivers, /silences, /alerts]
+crash_site: >-
+  runtime/panic\.go:.*\n(?:.*\n)*?\tgithub\.com/prometheus/alertmanager/.*/(?P<file>\w+\.go):(?P<line>\d+)

@@ -38,3 +38,5 @@ watch: [/user, /user/settings, /user/emails, /user/repos, /user/orgs, /user/keys
 volatile: [last_login]
 # These call out, or are for its administrator.
 exclude: ["* *hooks*", "* *migrate*", "* *mirror*", "* *activitypub*", "* /admin*"]
+crash_site: >-
+  PANIC.*\n(?:(?:/.*\n)*?.*runtime/panic\.go.*\n)+(?:.*/go/src/.*\n|.*/pkg/mod/.*\n)*.*/work/.*/(?P<file>\w+\.go):(?P<line>\d+)

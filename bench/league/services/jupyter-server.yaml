@@ -12,3 +12,5 @@ watch: [/api/contents, /api/config/notebook]
 volatile: [created, last_modified]
 # These start processes.
 exclude: ["* /api/kernels", "* /api/kernels/*", "* /api/sessions*", "* /api/terminals*"]
+crash_site: >-
+  /jupyter_server/.*?(?P<file>\w+\.py)", line (?P<line>\d+).*\n(?: {6}(?!.*/jupyter_server/).*\n)* {4}\w
