@@ -123,6 +123,14 @@ def test_a_list_or_an_object_is_sent_in_its_style(api, project, place, schema, k
     assert wire_text(generated_request(api, project, v=value), place) == text
 
 
+def test_a_deep_object_numbers_the_objects_of_a_list(api, project):
+    describe(api, "GET /it", parameters=[{
+        "name": "f", "in": "query", "required": True, "style": "deepObject",
+        "schema": record("at", at=array(record("x", x={"enum": [1]})))}])
+    requests = [*plain_requests(api), generated_request(api, project, f_at=[{"x": 1}])]
+    assert {request.target for request in requests} == {"/it?f[at][0][x]=1"}
+
+
 def test_a_form_field_follows_its_encoding(api):
     describe(api, "POST /it", requestBody=body(
         "application/x-www-form-urlencoded",

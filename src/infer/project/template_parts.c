@@ -61,14 +61,27 @@ bool style_has_plain_list(const OpenApiParameter *parameter) {
     }
 }
 
+static bool holds_containers(const RequestField *list) {
+    const SchemaView *view = schema_view(list->schema);
+    for (size_t i = 0; !view->items && i < view->branches.count; i++)
+        if (schema_view(view->branches.items[i])->items)
+            view = schema_view(view->branches.items[i]);
+    SchemaType type = schema_view(view->items)->type;
+    return type == SCHEMA_OBJECT || type == SCHEMA_ARRAY;
+}
+
 /* A filter is written only where nothing else will do, since AAT has none. */
 const char *writer_styled(const TemplateWriter *writer, const RequestField *field,
                           const OpenApiParameter *parameter) {
     SchemaType type = writer_type(writer, field);
     bool is_json = parameter->style == PARAMETER_STYLE_JSON;
-    bool needs_filter = type == SCHEMA_ARRAY ? !style_has_plain_list(parameter)
+    /* Exploded, an object inside another would lose its name, so it goes as JSON. */
+    bool is_nested =
+        field->parameter && field->depth > 1 && parameter->style == PARAMETER_STYLE_FORM;
+    bool is_deep_list = parameter->style == PARAMETER_STYLE_DEEP_OBJECT && holds_containers(field);
+    bool needs_filter = type == SCHEMA_ARRAY ? !style_has_plain_list(parameter) || is_deep_list
                         : is_json            ? type == SCHEMA_STRING
-                                             : type == SCHEMA_OBJECT;
+                                             : type == SCHEMA_OBJECT && !is_nested;
     if (needs_filter)
         return writer_placeholder(writer, field,
                                   is_json ? "json"

@@ -60,10 +60,12 @@ static void add_pairs(const TemplateWriter *writer, const RequestField *field, c
     bool is_deep = field->parameter->style == PARAMETER_STYLE_DEEP_OBJECT;
     bool is_bracketed = !is_deep || string_ends_with(string_of(key), STRING("[]"));
     if (field->kind == FIELD_VALUE && writer_sends(writer, field)) {
-        bool needs_brackets = !is_bracketed && writer_type(writer, field) == SCHEMA_ARRAY;
+        /* A filter writes its own brackets. */
+        const char *text = writer_styled(writer, field, field->parameter);
+        bool needs_brackets =
+            !is_bracketed && writer_type(writer, field) == SCHEMA_ARRAY && !strchr(text, '|');
         writer_add_item(writer, pairs, field,
-                        text_format(arena, "%s%s=%s", key, needs_brackets ? "[]" : "",
-                                    writer_styled(writer, field, field->parameter)));
+                        text_format(arena, "%s%s=%s", key, needs_brackets ? "[]" : "", text));
     }
     LIST_EACH (const RequestField *const, child, &field->children) {
         const char *name = encoded_key(arena, (*child)->name), *inner = key;
