@@ -60,6 +60,7 @@ static void check_patterns(Arena *arena, const OpenApi *spec, const char *flag,
 static void apply_selector(Arena *arena, const Selector *selector, Operation *operation,
                            const char *doubt) {
     const OpenApiEntry *entry = operation->declared->entry;
+    operation->has_own_accept = selector->gives_accept;
     operation->excluded = matches_any(arena, entry, &selector->exclude) ||
                           (selector->read_only && !words_use(entry->method, "GET HEAD OPTIONS"));
     operation->chosen = !operation->excluded && (selector->include.count == 0 ||
@@ -161,7 +162,8 @@ static void note_keys(Arena *arena, Map *keys, const Operation *operation) {
                                     (field->is_subject || field->parameter));
         const char *kind = field->key ? field->path_noun : operation->noun;
         if (picks && *kind && strchr(field->words, ' ') && !map_get_text(keys, field->words) &&
-            (field->key || operation->keys.count == 0) && (field->key || field->is_subject || count_required(operation) == 1))
+            (field->key || operation->keys.count == 0) &&
+            (field->key || field->is_subject || count_required(operation) == 1))
             map_put_text(arena, keys, field->words, kind);
     }
 }
@@ -219,9 +221,9 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
         any_chosen |= operations[i].chosen;
     }
     for (size_t i = 0; i < spec->entries.count; i++) {
- find_kin(catalog, &operations[i]);
- operation_mark_fields(arena, &operations[i], &catalog->by_noun, &keys);
- }
+        find_kin(catalog, &operations[i]);
+        operation_mark_fields(arena, &operations[i], &catalog->by_noun, &keys);
+    }
     if (any_chosen)
         return catalog;
     error_fail(error, spec->entries.count > 0 ? "the flags leave no operation to fuzz"

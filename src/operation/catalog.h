@@ -7,6 +7,7 @@
 typedef struct {
     NameList include, exclude; /* operation IDs, tags and globs over "METHOD /path" */
     bool read_only;
+    bool gives_accept;  /* the user sends an Accept header, which no template may replace */
     bool is_disposable; /* the server is thrown away afterwards, so no write is skipped */
 } Selector;
 

@@ -171,6 +171,12 @@ def test_the_documented_type_is_asked_for(api, project, swagger, keys, accept):
     assert {request.header("Accept") for request in api.server.requests} == {accept}
 
 
+def test_the_users_accept_header_beats_the_specs(api):
+    describe(api, "GET /it", responses=JSON)
+    api.reaches_all("-H", "Accept: application/x.v2+json")
+    assert {each.header("Accept") for each in api.server.requests} == {"application/x.v2+json"}
+
+
 def check_png(data):
     assert data[:8] == b"\x89PNG\r\n\x1a\n"
     chunks, at = {}, 8

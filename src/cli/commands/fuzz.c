@@ -89,6 +89,8 @@ static bool read_flags(const Invocation *invocation, FuzzCommand *command) {
         error_fail(error, "--fuzz-list sends nothing, but flows are found by sending requests");
         error_hint(error, "save them with --save-project, then list the cases with aat run plan");
     }
+    command->request.selector.gives_accept =
+        headers_find(&access->headers, STRING("Accept")) != NULL;
     read_share(invocation, command->min_reached, &command->request.min_reached);
     if (command->request.selector.is_disposable && command->request.selector.read_only)
         error_fail(error, "--disposable and --read-only cannot be used together");
