@@ -66,7 +66,8 @@ def test_a_download_that_fails_for_the_name_of_its_upload_is_a_finding(api):
 
     run = api.fuzz("--fuzz-with", "fields,follow", exit=1)
 
-    assert "later-error" in run.stdout and "filename.file" in run.stdout and files == {}
+    assert "later-error" in run.stdout and 'filename file="請求' in run.stdout
+    assert files == {}
     names = re.findall(rb'filename="([^"]*)"', b"".join(each.body for each in api.server.requests))
     for shape in (rb"", rb"aat\d+", rb"aat-folder/aat\d+\.pdf", rb".*%22.*", rb"\w{300,}\.pdf"):
         assert any(re.fullmatch(shape, name) for name in names), shape
