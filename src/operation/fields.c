@@ -147,7 +147,7 @@ static void place_key(Arena *arena, String shape, size_t at, RequestField *field
     field->key = text_format(arena, "%s@%zu", field->item, at);
 }
 
-/* `lead` is the path up to the parameter's name. */
+/* `lead` is the path through the parameter's name. */
 static void skip_selector(Arena *arena, String lead, RequestField *field) {
     String collection = string_of(field->collection);
     size_t slash = string_find_last_byte(collection, '/');
@@ -196,7 +196,7 @@ static void add_keys(Arena *arena, Operation *operation) {
             !string_equal(field->name, name))
             continue;
         place_key(arena, shape, at, field);
-        String lead = string_slice(path, 0, (size_t)(name.bytes - path.bytes));
+        String lead = string_slice(path, 0, (size_t)(name.bytes - path.bytes) + name.length);
         field->path_noun = noun_of(arena, lead);
         skip_selector(arena, lead, field);
         LIST_PUSH(arena, &operation->keys, field);

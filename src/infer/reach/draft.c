@@ -394,7 +394,8 @@ static const Operation *counterpart(const Catalog *catalog, const Operation *ope
 
 static void follow_counterpart(Drafter *drafter, Call *call) {
     Explorer *explorer = drafter->explorer;
-    const Operation *writer = counterpart(explorer->catalog, drafter->operation);
+    const Operation *writer = watch_filler_of(explorer->watch, drafter->operation);
+    writer = writer ? writer : counterpart(explorer->catalog, drafter->operation);
     const Discovery *found = writer ? explorer_reach(explorer, writer) : NULL;
     if (!found)
         return;

@@ -23,6 +23,7 @@ struct Explorer {
     size_t depth;
     bool is_first_pass;
     Peril peril;          /* the most that may be sent by now */
+    bool may_lock_out;    /* even a value that may be the run's own credential may be sent */
     size_t refusals_left; /* for the chosen operation in hand and all that is tried for its sake */
 
     Duration turn_ends; /* when that operation must make way for the next; or 0 */

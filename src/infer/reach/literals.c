@@ -216,6 +216,7 @@ static void add_offers(Arena *arena, Fills *fills, const RequestField *field, St
     LIST_EACH (const String, offer, &offers) {
         const char *text = string_to_text(arena, *offer);
         if (string_equal_fold(*offer, field->name) ||
+            (field->key && strchr(text, '/') && !field->parameter->segments) ||
             (!are_own && string_starts_with(*offer, STRING(FRESH_PREFIX))))
             continue;
         if (view->type != SCHEMA_STRING && number_is_valid(*offer))

@@ -1,8 +1,6 @@
 #include "infer/reach/reach.h"
 
 #include "infer/reach/explorer.h"
-#include "names/meaning.h"
-#include "names/words.h"
 
 enum { PASS_LIMIT = 5, OVERRUN_SHARE = 5, LEAST_OVERRUN_REQUESTS = 10 };
 
@@ -86,11 +84,23 @@ bool reach_run(Setups *setups, const Catalog *catalog, const ReachOptions *optio
     return !error_failed(error);
 }
 
-/* Given any ID that the server shows, a write about tokens may well take the run's own. */
-static Peril peril_at_end(Arena *arena, const Operation *operation) {
-    Peril least = words_mean_access(words_of(arena, string_of(operation->shape))) ? PERIL_SESSION
-                                                                                  : PERIL_DATA;
-    return operation->peril > least ? operation->peril : least;
+static void send_held(Reach *reach, Peril peril) {
+    Explorer *explorer = reach->explorer;
+    explorer->peril = peril;
+    LIST_EACH (const Operation *const, each, &reach->catalog->operations) {
+        const Operation *operation = *each;
+        bool was_held = operation->peril > PERIL_NONE || operation->effect == EFFECT_DELETE ||
+                        (operation->effect != EFFECT_READ && operation->subject &&
+                         !field_has_maker(explorer, operation, operation->subject));
+        bool is_due =
+            operation->peril == peril || (operation->peril < peril && peril == PERIL_DATA);
+        if (!operation->chosen || !was_held || !is_due ||
+            reach->discoveries[operation->index].reached)
+            continue;
+        setups_forget(explorer->setups);
+        explorer->progress[operation->index] = PROGRESS_UNTRIED;
+        explorer_reach(explorer, operation);
+    }
 }
 
 void reach_run_last(Reach *reach) {
@@ -99,20 +109,11 @@ void reach_run_last(Reach *reach) {
     explorer->error =
         arena_duplicate(explorer->arena, &(Error){.arena = explorer->arena}, sizeof(Error));
     explorer->is_first_pass = explorer->has_warned = true;
-    for (explorer->peril = PERIL_DATA; explorer->peril < PERIL_COUNT; explorer->peril++) {
-        LIST_EACH (const Operation *const, operation, &reach->catalog->operations) {
-            Peril peril = peril_at_end(explorer->arena, *operation);
-            bool was_held = (*operation)->peril > PERIL_NONE ||
-                            ((*operation)->effect != EFFECT_READ && (*operation)->subject &&
-                             !field_has_maker(explorer, *operation, (*operation)->subject));
-            if (!(*operation)->chosen || !was_held || peril != explorer->peril ||
-                reach->discoveries[(*operation)->index].reached)
-                continue;
-            setups_forget(explorer->setups);
-            explorer->progress[(*operation)->index] = PROGRESS_UNTRIED;
-            explorer_reach(explorer, *operation);
-        }
-    }
+    send_held(reach, PERIL_DATA);
+    send_held(reach, PERIL_SESSION);
+    explorer->may_lock_out = true;
+    send_held(reach, PERIL_DATA);
+    send_held(reach, PERIL_SERVER);
 }
 
 const char *reach_skip_reason(const Reach *reach, const Operation *operation) {

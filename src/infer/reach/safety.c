@@ -217,6 +217,9 @@ bool switch_is_harmless(Explorer *explorer, const Operation *operation, const Re
 /* Older data is fair game, but what could end the run waits for the end. */
 static bool may_be_thrown_away(Explorer *explorer, const Call *call, const Fill *fill) {
     const Operation *operation = call->operation;
+    if (fill->source && operation->effect == EFFECT_DELETE && !explorer->may_lock_out &&
+        words_mean_access(words_of(explorer->arena, string_of(operation->shape))))
+        return false;
     return !fill->field->is_subject || operation->effect == EFFECT_CREATE ||
            explorer->peril > PERIL_NONE ||
            (operation->effect == EFFECT_CHANGE && !field_names_person(fill->field) &&

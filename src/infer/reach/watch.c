@@ -18,6 +18,7 @@ struct Snapshot {
     Answer first;
     const Value *latest; /* as it read after the last write that was looked at */
     NameList moving;
+    const Operation *filled_by; /* the write after which it first answered */
     bool is_slow;
 };
 
@@ -65,6 +66,13 @@ const Value *watch_first_body(const Watch *watch, const Operation *read) {
     LIST_EACH (Snapshot *const, snapshot, &watch->snapshots)
         if ((*snapshot)->read->operation == read)
             return (*snapshot)->first.body;
+    return NULL;
+}
+
+const Operation *watch_filler_of(const Watch *watch, const Operation *read) {
+    LIST_EACH (Snapshot *const, snapshot, &watch->snapshots)
+        if ((*snapshot)->read->operation == read)
+            return (*snapshot)->filled_by;
     return NULL;
 }
 
@@ -175,6 +183,8 @@ static const char *look_at(Arena *scratch, Watch *watch, Snapshot *snapshot, con
         watch->harms.items[watch->harms.count - 1].turns_away = true;
         return reason;
     }
+    if (answer.succeeded && !snapshot->first.succeeded && !snapshot->filled_by)
+        snapshot->filled_by = write;
     const Value *before = snapshot->latest;
     const char *change = watch->is_disposable || write->is_named
                              ? NULL

@@ -34,6 +34,10 @@ void watch_add(Watch *watch, const Call *read, const Answer *answer, Duration to
 /* The body that a read first gave; NULL if it is not watched or gave none. */
 const Value *watch_first_body(const Watch *watch, const Operation *read);
 
+/* For a listing that was a 404 while it was empty: the write that it has answered since; or NULL.
+ */
+const Operation *watch_filler_of(const Watch *watch, const Operation *read);
+
 /* Repeats a few reads after a write has succeeded. If they show harm, it undoes the write as far as
  * it can, has the ledger ban the operation, and returns the reason. Else NULL. */
 const char *watch_after_write(Watch *watch, const Call *write, const Answer *answer);
