@@ -25,7 +25,9 @@ HERE = Path(__file__).resolve().parent
 PLAN_SHARES = {"repair": 0.65, "front-desk": 0.35}
 """Each plan's part of the request budget."""
 TARGETS = {"plans": 0.9, "spec": 0.8}
-ENVIRONMENT = {**os.environ, "no_proxy": "127.0.0.1"}
+ENVIRONMENT = {**os.environ, "no_proxy": "127.0.0.1",
+               "AAT_AUTHORIZATION": f"Bearer {TOKENS['alice']}",
+               "AAT_OTHER_AUTHORIZATION": f"Bearer {TOKENS['bob']}"}
 
 
 @dataclass

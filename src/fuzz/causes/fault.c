@@ -16,7 +16,8 @@
     "bad gateway unavailable timeout problem false panic runtime invalid memory address nil null " \
     "none pointer dereference undefined object reference set instance attribute type key value "   \
     "read reading property properties index out range bounds list division zero divide function "  \
-    "subscriptable iterable callable java lang method"
+    "subscriptable iterable callable java lang method trace id ref correlation incident literal int integer float base convert "\
+    "string str unsupported operand argument arguments must input"
 
 /* Whatever else a text says, these show that it was written for every occasion. */
 #define APOLOGY_WORDS                                                                              \
@@ -25,12 +26,16 @@
 #define DIAGNOSTIC_WORDS 3
 
 TextWorth text_worth(Arena *arena, const char *words) {
-    StringList parts = name_words(arena, string_of(words));
     size_t telling = 0;
-    LIST_EACH (const String, word, &parts) {
-        if (word_is_one_of(*word, APOLOGY_WORDS))
+    String rest = string_lower(arena, string_of(words));
+    for (String word; string_next_piece(&rest, ' ', &word);) {
+        if (word_is_one_of(word, APOLOGY_WORDS))
             return TEXT_BLANK;
-        telling += !ascii_is_digit(word->bytes[0]) && !word_is_one_of(*word, STOCK_WORDS);
+        /* Unrelated faults raise one type of exception. */
+        bool is_type = string_ends_with(word, STRING("error")) || string_ends_with(word, STRING("exception"));
+        StringList parts = is_type ? (StringList){0} : name_words(arena, word);
+        LIST_EACH (const String, part, &parts)
+            telling += !ascii_is_digit(part->bytes[0]) && !word_is_one_of(*part, STOCK_WORDS);
     }
     return telling >= DIAGNOSTIC_WORDS ? TEXT_DIAGNOSTIC : telling > 0 ? TEXT_VAGUE : TEXT_BLANK;
 }
@@ -67,7 +72,8 @@ static const char *key_of_error(Arena *arena, const Sighting *sighting, StepAnsw
     Trigger trigger = trigger_of(arena, sighting->fuzz_case);
     if (footprint->count == 0 || trigger == TRIGGER_NONE)
         return NULL;
-    bool is_enough = footprint->count == 1 && (trigger_is_shared(trigger) || worth == TEXT_VAGUE);
+    bool is_overflow = trigger == TRIGGER_LONG_TEXT || trigger == TRIGGER_HUGE_NUMBER;
+    bool is_enough = footprint->count == 1 && (trigger_is_shared(trigger) || (is_overflow && worth != TEXT_BLANK));
     const char *fields = is_enough ? "" : last_keys(arena, footprint);
     return fields ? text_format(arena, "%s\n%d %s", text, (int)trigger, fields) : NULL;
 }
