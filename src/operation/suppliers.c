@@ -7,6 +7,7 @@
 
 enum {
     SUPPLIER_LIMIT = 8,
+    OPENING_LENGTH = 70,
     LINK_SCORE = 1000,
     MAKER_SCORE = 400,
     LIKENESS_SCORE = 100,
@@ -18,9 +19,10 @@ enum {
 typedef struct {
     const Operation *consumer;
     const RequestField *field;
-    const char *bare_noun; /* fromAccountId and parent_folder name an account and a folder */
-    const char *synonyms;  /* nouns of operations that may have it under another name */
-    bool is_telling;       /* a field of the field's name anywhere is likely to be it */
+    const char *bare_noun;   /* fromAccountId and parent_folder name an account and a folder */
+    const char *synonyms;    /* nouns of operations that may have it under another name */
+    const char *description; /* the words that open the field's, if its name tells no kind */
+    bool is_telling;         /* a field of the field's name anywhere is likely to be it */
 } Need;
 
 bool field_names_person(const RequestField *field) {
@@ -50,6 +52,20 @@ bool field_names_kind(const RequestField *field, const Operation *operation) {
 
 static bool is_kind_of(const char *noun, const Operation *operation) {
     return words_equal(noun, operation->noun) || words_equal(noun, operation->answer_noun);
+}
+
+/* `head` is "the name of the branch", or "the source branch name". */
+static bool is_described_as(const Need *need, const Operation *operation) {
+    Arena *arena = arena_create();
+    const char *noun = operation->noun;
+    bool is_described = *noun && !words_equal(noun, need->consumer->noun) &&
+                        words_contain(need->description, noun) &&
+                        (words_contain(need->description, words_join(arena, noun, "name")) ||
+                         words_contain(need->description, words_join(arena, noun, "id")) ||
+                         words_contain(need->description, words_join(arena, "name of", noun)) ||
+                         words_contain(need->description, words_join(arena, "id of", noun)));
+    arena_destroy(arena);
+    return is_described;
 }
 
 static bool is_alike(const Need *need, const Operation *operation) {
@@ -201,7 +217,8 @@ static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
         supplier->likeness = LIKENESS_COLLECTION;
     else if (is_counterpart_elsewhere(source, consumer))
         return false;
-    else if (field_names_kind(field, source) || is_kind_of(need->bare_noun, source))
+    else if (field_names_kind(field, source) || is_kind_of(need->bare_noun, source) ||
+             (supplier->is_described = *need->description && is_described_as(need, source)))
         supplier->likeness = LIKENESS_KIND;
     else if (is_alike(need, source))
         supplier->likeness = LIKENESS_LIKE;
@@ -222,10 +239,20 @@ Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *co
                        const RequestField *field) {
     Suppliers best = {ARENA_ARRAY(arena, Supplier, SUPPLIER_LIMIT + 1), 0, SUPPLIER_LIMIT + 1};
     Arena *scratch = arena_create();
-    Need need = {consumer, field, words_without(scratch, field->noun, ROLE_WORDS),
-                 field_names_person(field) ? "user me account" : "",
-                 (field->key || field->is_id || field_is_code(field)) &&
-                     *words_without(scratch, field->words, GENERIC_WORDS)};
+    String description = string_slice(field->parameter ? field->parameter->description
+                                                       : schema_view(field->schema)->description,
+                                      0, OPENING_LENGTH);
+    bool is_unnamed = !field->key && !field->names_kind && *field->noun &&
+                      !words_use(words_of(scratch, description), "new");
+    Need need = {.consumer = consumer,
+                 .field = field,
+                 .bare_noun = words_without(scratch, field->noun, ROLE_WORDS),
+                 .synonyms = field_names_person(field) ? "user me account" : "",
+                 .description =
+                     is_unnamed ? words_without(scratch, words_of(scratch, description), "a an the")
+                                : "",
+                 .is_telling = (field->key || field->is_id || field_is_code(field)) &&
+                               *words_without(scratch, field->words, GENERIC_WORDS)};
     LIST_EACH (const Operation *const, source, &catalog->operations) {
         Supplier supplier = {*source};
         if (*source == consumer || !rate(scratch, &need, &supplier))

@@ -18,6 +18,7 @@ typedef struct {
     Likeness likeness;
     int score;
     Locator link;      /* where the spec says that the value is; else its text is NULL */
+    bool is_described; /* only the field's description says that it names that kind */
     bool lists_values; /* it shows the words that the field allows, which name no resource */
 } Supplier;
 

@@ -64,6 +64,10 @@ static void compare_lists(Comparison *comparison, const char *path, const Value 
         map_put(arena, &earlier, label_of(arena, row), row);
     VALUE_EACH_ITEM (row, after) {
         String label = label_of(arena, row);
+        /* What seemed to name a row may be shared by a new one. */
+        MapEntry *namesake = map_find(&later, label);
+        if (namesake && value_equal(row, map_get(&earlier, label)))
+            namesake->value = (void *)row;
         if (!map_put(arena, &later, label, row) || map_find(&earlier, label))
             continue;
         arrived++;

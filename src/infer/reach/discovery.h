@@ -16,8 +16,9 @@ typedef struct {
 
     const RequestField *wanted; /* for which a value from the user is likeliest to help; or NULL */
 
-    const Call *look;             /* a read that worked when the inventory was taken */
-    const Call *variant;          /* of `call`, if another operation was tried with one */
+    const Call *look;    /* a read that worked when the inventory was taken */
+    const Call *variant; /* of `call`, if another operation was tried with one */
+    bool variant_has_helped;
     const Call *undo;             /* removes what either makes; or NULL */
     const char *skipped;          /* why it is not sent after all; or NULL */
     bool is_prepared, is_watched; /* see inventory_before_write and watch_after_write */

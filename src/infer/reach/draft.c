@@ -124,10 +124,11 @@ static bool names_what_it_makes(const Operation *operation, const RequestField *
 static bool is_likely_reference(Drafter *drafter, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     const Suppliers *suppliers = explorer_suppliers(drafter->explorer, drafter->operation, field);
-    return (suppliers->count > 0 && suppliers->items[0].link.text) || field->key || field->is_id ||
-           field->is_subject || !text_equal(field->noun, field->words) ||
-           view->type == SCHEMA_INTEGER || string_contains(view->format, STRING("int")) ||
-           string_is(view->format, "uuid");
+    return (suppliers->count > 0 &&
+            (suppliers->items[0].link.text || suppliers->items[0].is_described)) ||
+           field->key || field->is_id || field->is_subject ||
+           !text_equal(field->noun, field->words) || view->type == SCHEMA_INTEGER ||
+           string_contains(view->format, STRING("int")) || string_is(view->format, "uuid");
 }
 
 /* A read of the resource shows, without harm, which of its maker's fields the path wants. */

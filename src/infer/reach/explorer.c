@@ -154,6 +154,9 @@ static void search(Explorer *explorer, const Operation *operation, Discovery *di
     if (!found.reached)
         return;
     remember_keys(explorer, found.call);
+    LIST_EACH (const Call *const, earlier, &found.call->after)
+        explorer->discoveries[(*earlier)->operation->index].variant_has_helped |=
+            (*earlier)->is_variant;
     links_learn(explorer, found.call, &found.answer);
     LIST_EACH (const RequestField *const, field, &operation->values)
         if ((*field)->may_widen && switch_is_harmless(explorer, operation, *field))

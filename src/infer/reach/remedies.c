@@ -13,7 +13,8 @@ static void try_other_ids(Search *search) {
         const Fill *proven = map_get_text(&search->drafter->explorer->keys, fill->field->key);
         if (!fill->source && !fill->field->key && field_is_code(fill->field))
             search_try_choices(search, fill->field, 2 * VALUES_PER_FIELD, true);
-        if (!proven && (fill->source || fill->field->key || fill->field->is_id))
+        bool is_wrong_kind = search->lead.answer.status == 405 && fill->ownership == OWNERSHIP_OURS;
+        if ((!proven || is_wrong_kind) && (fill->source || fill->field->key || fill->field->is_id))
             search_try_choices(search, fill->field, fill->source ? 2 * OTHER_KEYS : OTHER_KEYS,
                                fill->source != NULL);
     }
@@ -174,13 +175,23 @@ static void try_fuller_parents(Search *search) {
     }
 }
 
+void search_try_proven_parents(Search *search) {
+    Chain chain = chain_of(search->arena, search->lead.call);
+    for (size_t i = 0; i + 1 < chain.count; i++) {
+        const Discovery *parent =
+            &search->drafter->explorer->discoveries[chain.items[i]->operation->index];
+        if (parent->variant_has_helped && !chain.items[i]->is_variant)
+            attempt_after(search, parent->variant);
+    }
+}
+
 static void try_other_values(Search *search) {
     LIST_EACH (const Fill, fill, &search->lead.call->fills)
         if (!fill->field->key && !search_try_echo(search, fill->field))
             search_try_choices(search, fill->field, OTHER_KEYS, false);
 }
 
-void search_try_remedies(Search *search) {
+bool search_try_remedies(Search *search) {
     typedef void Remedy(Search *);
     enum { REMEDIES = 11 };
     static Remedy *const for_state[REMEDIES] = {
@@ -199,11 +210,15 @@ void search_try_remedies(Search *search) {
     const Fill *missing = status == 404 ? call_made_up_key(search->lead.call) : NULL;
     if (missing) {
         search_try_choices(search, missing->field, OTHER_KEYS - 1, false);
-        return;
+        search_try_proven_parents(search);
+        return false;
     }
     Remedy *const *remedies = status_is_about_state(status) && status < 500 ? for_state
                               : status == 404                               ? for_absence
                                                                             : for_content;
-    for (size_t i = 0; i < REMEDIES && !search_is_over(search); i++)
+    const Call *best = search->discovery->call;
+    for (size_t i = 0; i < REMEDIES && !search_is_over(search) && search->discovery->call == best;
+         i++)
         remedies[i](search);
+    return search->discovery->call != best;
 }

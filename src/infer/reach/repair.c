@@ -17,10 +17,15 @@ bool search_is_over(const Search *search) {
 
 /* No change to the request would help. */
 static bool is_final(const Answer *answer) {
-    static const int statuses[] = {0, 401, 405, 429, 501};
+    static const int statuses[] = {0, 401, 429, 501};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (answer->status == statuses[i])
             return true;
+    /* A 405 that gives a reason is about this one resource. */
+    if (answer->status == 405 &&
+        (!*answer->complaint ||
+         string_contains_fold(string_of(answer->complaint), STRING("method"))))
+        return true;
     return answer->status / 100 == 3 || answer->door == DOOR_LOGIN || answer->is_unimplemented;
 }
 
@@ -142,6 +147,28 @@ static void earn_tries(Search *search) {
     search->drafter->explorer->refusals_left += TRIES_EARNED;
 }
 
+static size_t lead_of_best(const Search *search) {
+    size_t at = search->leads.count - 1;
+    while (at > 0 && search->leads.items[at].call != search->discovery->call)
+        at--;
+    return at;
+}
+
+/* Whatever gets further is followed at once. The lead that is left for it has another turn later,
+ * and that costs only the calls that are new. */
+static void follow_lead(Search *search, size_t at) {
+    for (size_t turns = 0; turns < LEAD_LIMIT && !search_is_over(search); turns++) {
+        search->lead = search->leads.items[at];
+        if (search_heed_complaint(search))
+            at = search->leads.count - 1;
+        else if (!search->lead.is_detour && search_try_remedies(search))
+            at = lead_of_best(search);
+        else
+            return;
+        earn_tries(search);
+    }
+}
+
 void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery) {
     Search search = {drafter->explorer->arena, drafter, discovery, .tries_left = tries,
                      .credit = CREDIT};
@@ -156,18 +183,14 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
         search.tries_left += search.tries_left == 0;
         search_try_not_waiting(&search);
     }
-    for (size_t next = 0; next < search.leads.count && !search_is_over(&search); next++) {
-        /* A complaint that names a field is followed at once, as far as it goes. */
-        size_t at = next;
-        for (;; at = search.leads.count - 1) {
-            search.lead = search.leads.items[at];
-            if (!search_heed_complaint(&search) || discovery->reached)
-                break;
-            earn_tries(&search);
-        }
-        if (!search.lead.is_detour)
-            search_try_remedies(&search);
+    if (search.leads.count > 0 && discovery->answer.status == 404) {
+        search.lead = search.leads.items[0];
+        search_try_proven_parents(&search);
     }
+    if (search.leads.count > 0)
+        follow_lead(&search, lead_of_best(&search));
+    for (size_t next = 0; next < search.leads.count && !search_is_over(&search); next++)
+        follow_lead(&search, next);
     if (discovery->reached)
         pool_note_success(&drafter->explorer->pool, first, discovery->call);
 }

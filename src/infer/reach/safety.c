@@ -82,6 +82,11 @@ static bool may_be_in_path(Explorer *explorer, const Call *call, const Fill *fil
     if (field->is_subject)
         return operation->surely_creates && !operation_ends_in_key(operation) &&
                is_container(explorer, call, fill);
+    /* Of a key such as {owner}/{repo}, the last part decides. */
+    LIST_EACH (const RequestField *const, key, &operation->keys)
+        if (key != operation->keys.items && key[-1] == field &&
+            text_equal((*key)->item, field->item))
+            return true;
     /* The subject comes later in the path. It must be the run's own, or be made here. */
     return text_equal(field->item, operation->subject->item) || !operation_may_make(operation) ||
            !text_equal(operation->subject->item, operation->shape) ||

@@ -44,8 +44,12 @@ bool search_heed_complaint(Search *search);
 /* Tries the bodies that reads show for things of the same kind. */
 void search_try_copies(Search *search);
 
-/* Tries all the other remedies on the lead, in the order that suits its status. */
-void search_try_remedies(Search *search);
+/* Tries the other remedies on the lead, in the order that suits its status. Stops, and returns
+ * true, as soon as one gets further than any call before. */
+bool search_try_remedies(Search *search);
+
+/* After a 404: tries the fuller parents that other operations have needed. */
+void search_try_proven_parents(Search *search);
 
 /* For a call that was not answered in time: sets what may tell the server not to wait. */
 void search_try_not_waiting(Search *search);

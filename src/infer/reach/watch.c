@@ -207,6 +207,9 @@ static const char *look_at(Arena *scratch, Watch *watch, Snapshot *snapshot, con
 const char *watch_after_write(Watch *watch, const Call *write, const Answer *answer) {
     Arena *scratch = arena_create();
     IndexList nearest = nearest_snapshots(scratch, watch, write->operation);
+    /* A write inside the run's own resource is the least likely to reach far. */
+    if (call_is_scoped(write, NULL) && watch->snapshots.count > FEW_SNAPSHOTS && nearest.count > 1)
+        nearest.count = 1;
     const char *harm = NULL;
     /* A limit on the rate shows only to a second request. */
     if (nearest.count == 1 && words_mean_barrier(write->operation->noun)) {
