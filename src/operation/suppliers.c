@@ -54,16 +54,18 @@ static bool is_kind_of(const char *noun, const Operation *operation) {
     return words_equal(noun, operation->noun) || words_equal(noun, operation->answer_noun);
 }
 
-/* `head` is "the name of the branch", or "the source branch name". */
+/* `head` is "the name of the branch", or "the head branch". */
 static bool is_described_as(const Need *need, const Operation *operation) {
     Arena *arena = arena_create();
     const char *noun = operation->noun;
-    bool is_described = *noun && !words_equal(noun, need->consumer->noun) &&
-                        words_contain(need->description, noun) &&
-                        (words_contain(need->description, words_join(arena, noun, "name")) ||
-                         words_contain(need->description, words_join(arena, noun, "id")) ||
-                         words_contain(need->description, words_join(arena, "name of", noun)) ||
-                         words_contain(need->description, words_join(arena, "id of", noun)));
+    bool is_described =
+        *noun && !words_equal(noun, need->consumer->noun) &&
+        words_contain(need->description, noun) &&
+        (words_contain(need->description, words_join(arena, noun, "name")) ||
+         words_contain(need->description, words_join(arena, noun, "id")) ||
+         words_contain(need->description, words_join(arena, need->field->words, noun)) ||
+         words_contain(need->description, words_join(arena, "name of", noun)) ||
+         words_contain(need->description, words_join(arena, "id of", noun)));
     arena_destroy(arena);
     return is_described;
 }

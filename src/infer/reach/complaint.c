@@ -170,7 +170,9 @@ static int score_name(const Matcher *matcher, const RequestField *field) {
     if (spells_name(matcher, field)) {
         bool is_common =
             !*words_without(matcher->arena, field->words, GENERIC_WORDS " " COMPLAINT_WORDS) &&
-            !is_quoted(matcher, field->name) && !string_starts_with(matcher->line, field->name);
+            !is_quoted(matcher, field->name) && !string_starts_with(matcher->line, field->name) &&
+            !string_contains(matcher->line,
+                             string_concat(matcher->arena, STRING("."), field->name));
         return SCORE_NAME + PER_WORD * length - (is_common ? COMMON_WORD_COST : 0);
     }
     if (field->is_id && !is_own_id && words_contain(matcher->words, field->noun))
@@ -203,9 +205,14 @@ static void match(Matcher *matcher, const RequestFields *fields, int bias) {
         if (text_equal(field->words, "if match"))
             score = matcher->refusal->status == 412 || matcher->refusal->status == 428 ? SCORE_VALUE
                                                                                        : 0;
+        /* In `owner.name` the first word only leads to the second. */
+        bool only_leads =
+            field->kind != FIELD_VALUE &&
+            string_contains(matcher->line, string_concat(matcher->arena, field->name, STRING(".")));
         int total = repeats_value(matcher, field) ? SCORE_VALUE + score : score ? score + bias : 0;
         if (matcher->asks && score >= SCORE_NAME && !call_sends(matcher->call, field))
             total += ASKED_FOR;
+        total = only_leads && total > SCORE_PART ? SCORE_PART : total;
         /* A refusal often only says which resource it is about. One that was not found is for other
          * remedies. */
         total = field->key && total > SCORE_PATH_KEY ? SCORE_PATH_KEY : total;

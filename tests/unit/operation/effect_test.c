@@ -1,6 +1,6 @@
 #include "../openapi/specs.h"
 #include "names/words.h"
-#include "operation/operation.h"
+#include "operation/catalog.h"
 
 TEST(names_become_singular_words) {
     static const char *const rows[][2] = {
@@ -24,7 +24,8 @@ TEST(names_become_singular_words) {
     assert_int_equal(wrong, 0);
 }
 
-/* `fields` are those of a JSON body; one that ends in ! is required. */
+/* `fields` are those of a JSON body; one that ends in ! is required. An `id` of 201
+ * documents that status. */
 static const char *classify(Arena *arena, const char *route, const char *id, const char *fields) {
     static const char *const effects[] = {"reads", "creates", "changes", "deletes"};
     String method, path;
@@ -42,9 +43,9 @@ static const char *classify(Arena *arena, const char *route, const char *id, con
         text_format(
             arena,
             "paths: {'%s': {%s: {operationId: '%s', requestBody: {content: {application/json: "
-            "{schema: {properties: {%s}, required: [%s]}}}}}}}",
+            "{schema: {properties: {%s}, required: [%s]}}}}, responses: {'%s': {}}}}}",
             path.bytes, string_lower(arena, method).bytes, id, names_join(arena, &properties, ", "),
-            names_join(arena, &required, ", ")));
+            names_join(arena, &required, ", "), text_equal(id, "201") ? id : "200"));
     const Operation *operation =
         catalog_create(arena, spec, &(Selector){0}, &(Error){.arena = arena})->operations.items[0];
     if (operation->skipped)
@@ -57,19 +58,22 @@ static const char *classify(Arena *arena, const char *route, const char *id, con
 TEST(an_operation_is_known_by_its_method_and_names) {
     static const char *const rows[][4] = {
         {"GET /orders/{id}", "a", "", "reads order by orderId"},
-        {"POST /orders", "a", "note", "creates order"},
-        {"POST /transfers", "postTransfers", "amount", "creates transfer"},
-        {"POST /status_updates", "a", "text", "creates status update"},
-        {"POST /lists", "a", "name", "creates list"},
+        {"POST /orders", "201", "note", "creates order"},
+        {"POST /orders", "a", "note", "skipped"},
+        {"POST /transfers", "201", "amount", "creates transfer"},
+        {"POST /status_updates", "201", "text", "creates status update"},
+        {"POST /lists", "201", "name", "creates list"},
         {"POST /orders/search", "a", "query", "reads order"},
         {"POST /orders/{id}/cancel", "a", "", "changes order by orderId"},
         {"POST /v1/orders/{order}:cancel", "a", "", "changes order by order"},
         {"POST /orders/cancel", "a", "orderId!", "changes order by orderId"},
         {"POST /twirp/shop.Orders/DeleteOrder", "a", "id", "deletes order by orderId"},
-        {"POST /kv/put", "a", "key value", "creates kv by key"},
+        {"POST /kv/put", "a", "key value", "changes kv by key"},
         {"POST /lease/revoke", "a", "ID", "deletes lease by leaseId"},
         {"PUT /pet", "a", "id name", "changes pet by petId"},
-        {"GET /users/delete/{id}", "a", "", "changes user by userId"},
+        {"GET /users/delete/{id}", "a", "", "deletes user by userId"},
+        {"POST /auth/login", "a", "username password", "creates login"},
+        {"PATCH /entity/id/{id}", "a", "note", "changes entity by entityId"},
         {"POST /user/search", "updateSearch", "text", "skipped"},
         {"PUT /customer/contacts", "a", "name phone", "skipped"},
         {"POST /orders/deleteAll", "a", "", "skipped"},
