@@ -8,7 +8,16 @@ static bool is_alphanumeric(char c) {
     return ascii_is_letter(c) || ascii_is_digit(c);
 }
 
+String id_own_part(String text) {
+    size_t slash = string_find_last_byte(text, '/');
+    /* In a URL or in base64 a slash is no sign of a collection. */
+    bool is_path = slash != NOT_FOUND && !string_contains(text, STRING("://")) &&
+                   !string_contains(text, STRING("+")) && !string_ends_with(text, STRING("="));
+    return is_path ? string_slice(text, slash + 1, NOT_FOUND) : text;
+}
+
 bool text_is_unguessable(String text) {
+    text = id_own_part(text);
     size_t digits = 0;
     for (size_t i = 0; i < text.length; i++)
         digits += ascii_is_digit(text.bytes[i]);
@@ -44,6 +53,7 @@ bool id_is_guessable(String text, bool is_numeric) {
     /* Fixtures are often numbered from the nil UUID. */
     if (string_contains(text, STRING("..")) || string_starts_with(text, STRING("00000000-0000-")))
         return true;
+    text = id_own_part(text);
     if (text.length == UUID_LENGTH && text.bytes[8] == '-' && text.bytes[13] == '-')
         return false;
     if (starts_with_small_number(text))

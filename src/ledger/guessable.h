@@ -27,4 +27,7 @@ bool key_is_guessable(String text);
 /* Equal for texts that differ only in case and punctuation. */
 uint64_t key_hash(String text);
 
+/* What tells an ID from the others of its collection: the 7 of organizations/7. */
+String id_own_part(String text);
+
 #endif

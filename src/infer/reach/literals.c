@@ -153,10 +153,10 @@ static void add(Arena *arena, Fills *fills, const RequestField *field, const Val
     const Expression *expression = expression_compile(arena, value, &ignored);
     if (!expression || value_is_unset(value))
         return;
-    bool is_invented =
-        expression_is_fresh(expression) &&
-        value_as_string(expression_evaluate(arena, expression, &(ExpressionScope){0}, &ignored))
-                .length >= UNGUESSABLE_LENGTH;
+    bool is_invented = expression_is_fresh(expression) &&
+                       id_own_part(value_as_string(expression_evaluate(
+                                       arena, expression, &(ExpressionScope){0}, &ignored)))
+                               .length >= UNGUESSABLE_LENGTH;
     LIST_PUSH(arena, fills,
               (Fill){field, value, .ownership = is_invented ? OWNERSHIP_FRESH : OWNERSHIP_OLDER});
 }
