@@ -42,11 +42,15 @@ void cleanup_release(CleanupStack *stack, const Scope *scope, const StepResult *
 void cleanup_test_when(Arena *arena, const CleanupPairing *pairing, const Value *outputs,
                        Cleanup *entry);
 
+/* Adds the entry's request to what the budget keeps back, or with -1 takes it off. */
+void cleanup_owe(const Flow *flow, const Cleanup *entry, int requests);
+
 /* Moves the entries of `from` to the top of `to`. */
 void cleanup_move(CleanupStack *to, CleanupStack *from);
 
 typedef struct {
     bool silent;        /* emit no events */
+    bool is_routine;    /* see Event */
     bool may_fail;      /* the caller will try again, so a failure is no leftover */
     const Step *only;   /* if set, just the entries that this step registered */
     const Scope *scope; /* for entries that may search; else NULL */

@@ -17,9 +17,12 @@ typedef struct {
 
 static void emit(const Cleaner *cleaner, EventKind kind, const Value *data, bool passed) {
     if (!cleaner->options.silent)
-        reporter_emit(
-            cleaner->flow->reporter,
-            &(Event){.kind = kind, .data = data, .section = SECTION_CLEANUP, .passed = passed});
+        reporter_emit(cleaner->flow->reporter,
+                      &(Event){.kind = kind,
+                               .data = data,
+                               .section = SECTION_CLEANUP,
+                               .passed = passed,
+                               .is_routine = passed && cleaner->options.is_routine});
 }
 
 static bool is_due(const Cleaner *cleaner, const CleanupEntry *entry) {
@@ -108,7 +111,9 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
     /* What the step gave was not new, so there is nothing of the run's to remove. */
     if (attempt->veto)
         return NULL;
-    flow_note_server_away(flow, attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TIMEOUT || (attempt->status == 429 && options.is_fuzzing));
+    flow_note_server_away(flow, attempt->failure == WIRE_CANNOT_CONNECT ||
+                                    attempt->failure == WIRE_TIMEOUT ||
+                                    (attempt->status == 429 && options.is_fuzzing));
     cleaner->tally.ran++;
     if (!cleaner->options.silent) {
         Value *record = step_result_record(arena, result);
@@ -166,6 +171,10 @@ static void run_stack(Cleaner *cleaner, CleanupStack *stack) {
             run_chain(cleaner, pairing->node, *entry);
         if (cleaner->tally.failed == failed)
             settle(cleaner, entry);
+        /* A sweep will try again at what an inferred cleanup failed to remove. */
+        if (cleaner->tally.failed == failed || cleaner->options.may_fail ||
+            flow_operation(cleaner->flow, entry->step->node)->is_users)
+            cleanup_owe(cleaner->flow, entry, -1);
         arena_reset(cleaner->arena);
     }
     size_t kept = 0;

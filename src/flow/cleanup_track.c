@@ -93,6 +93,12 @@ static const Value *find_safely(Arena *scratch, const Flow *flow, const Scope *s
     return NULL;
 }
 
+void cleanup_owe(const Flow *flow, const Cleanup *entry, int requests) {
+    Budget *budget = flow->connection->budget;
+    if (budget && (budget->binds_plans || !entry->may_search))
+        budget_owe(budget, requests);
+}
+
 static void push_entry(CleanupStack *stack, Cleanup entry) {
     Arena *arena = stack->arena;
     const CleanupPairing *pairing = entry.step->node->cleanup;
@@ -140,6 +146,7 @@ static void register_pairing(CleanupStack *stack, const Flow *flow, const Scope 
     }
     cleanup_test_when(scratch, step->node->cleanup, outputs, &entry);
     push_entry(stack, entry);
+    cleanup_owe(flow, &entry, 1);
     if (!entry.when_is_false)
         ledger_set_cleanup(flow->ledger, entry.resource, step->node->cleanup->node->name,
                            inputs_to_keep(scratch, scope, &entry));

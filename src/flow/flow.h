@@ -5,6 +5,7 @@
 #ifndef AAT_FLOW_FLOW_H
 #define AAT_FLOW_FLOW_H
 
+#include "flow/budget.h"
 #include "ledger/ledger.h"
 #include "model/event.h"
 #include "project/plan/secret_uses.h"
@@ -15,6 +16,7 @@ typedef struct {
     Credentials *credentials;
     ClientSettings client; /* for client_create */
     OasMode oas_mode;
+    Budget *budget;         /* or NULL */
     const Secrets *secrets; /* is told of the credentials that steps meet; may be NULL */
 
     /* Takes each line that a Lua transform prints, from any lane. May be NULL. */

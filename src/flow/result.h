@@ -34,6 +34,9 @@ typedef struct {
     const char *veto;  /* what in the request made the ledger refuse it; or NULL */
     uint64_t resource; /* the ledger's entry for what it may have made; or 0 */
 
+    bool is_over_budget; /* it was not sent, for that reason */
+    bool is_cut_short;   /* it timed out sooner than the user's timeout would have had it */
+
     const Response *response;    /* or NULL */
     const Value *body;           /* the response's, if it is JSON */
     const Value *shown_body;     /* for the record: `body` with its credentials redacted; or NULL */

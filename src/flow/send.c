@@ -19,10 +19,40 @@ static void mark_interrupted(Attempt *attempt) {
     attempt->error = "interrupted";
 }
 
-bool attempt_pause(const StepContext *context, Attempt *attempt, Duration duration) {
-    if (interrupt_sleep(duration, context->options->tolerated_interrupts))
+/* NULL if none holds this step back. */
+static Budget *budget_of(const StepContext *context) {
+    Budget *budget = context->flow->connection->budget;
+    return budget && (budget->binds_plans || context->options->is_fuzzing) ? budget : NULL;
+}
+
+static Spending spending_of(const StepContext *context, const Budget *budget) {
+    return context->options->as_cleanup || budget->is_closing ? SPEND_ON_CLEANUP : SPEND_ON_WORK;
+}
+
+/* Whether a request may be sent after that long. */
+static bool fits_budget(const StepContext *context, Duration wait) {
+    const Budget *budget = budget_of(context);
+    if (!budget)
         return true;
-    mark_interrupted(attempt);
+    Spending spending = spending_of(context, budget);
+    Duration now = clock_monotonic(), patience = budget_patience(budget, spending, now);
+    return budget_allows(budget, spending, now + wait) && (patience == 0 || wait <= patience);
+}
+
+static void mark_over_budget(Attempt *attempt) {
+    attempt->failure = WIRE_NOT_SENT;
+    attempt->category = CATEGORY_NONE;
+    attempt->error = "the budget has run out";
+    attempt->is_over_budget = true;
+}
+
+bool attempt_pause(const StepContext *context, Attempt *attempt, Duration duration) {
+    if (!fits_budget(context, duration))
+        mark_over_budget(attempt);
+    else if (interrupt_sleep(duration, context->options->tolerated_interrupts))
+        return true;
+    else
+        mark_interrupted(attempt);
     return false;
 }
 
@@ -58,22 +88,45 @@ static unsigned final_redirects(const Step *step) {
     return statuses;
 }
 
+/* The shortest of the limits other than the client's own; 0 if there is none. */
+static Duration timeout_of(const StepContext *context, Duration now) {
+    const Budget *budget = budget_of(context);
+    Duration left = context->options->deadline - now, shortest = 0;
+    Duration limits[] = {context->options->timeout,
+                         budget ? budget_patience(budget, spending_of(context, budget), now) : 0,
+                         context->options->deadline == 0 ? 0
+                         : left > MILLISECOND            ? left
+                                                         : MILLISECOND};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        if (limits[i] > 0 && (shortest == 0 || limits[i] < shortest))
+            shortest = limits[i];
+    return shortest;
+}
+
 static void transmit(const StepContext *context, const Credential *credential, Attempt *attempt) {
     const StepOptions *options = context->options;
-    SendOptions send = {.purpose = options->as_case ? SEND_CASE : SEND_STEP,
+    Duration start = clock_monotonic(), usual = context->flow->connection->client.timeout;
+    Budget *budget = budget_of(context);
+    SendOptions send = {.sent = budget ? &budget->sent : NULL,
+                        .timeout = timeout_of(context, start),
+                        .purpose = options->as_case ? SEND_CASE : SEND_STEP,
                         .tolerated_interrupts = options->tolerated_interrupts,
                         .final_redirects = final_redirects(context->step),
                         .proto = context->step->node->proto_types};
-    if (options->deadline != 0) {
-        Duration left = options->deadline - clock_monotonic();
-        send.timeout = left > MILLISECOND ? left : MILLISECOND;
-    }
     LIST_EACH (const Header, header, &credential->headers) {
         const char *name = string_to_text(context->arena, header->name);
         LIST_PUSH(context->arena, &send.credential_headers, name);
     }
     Exchange exchange = client_send(context->arena, context->client, attempt->request, &send);
     context->result->requests += wire_failure_was_sent(exchange.failure);
+    Duration end = clock_monotonic();
+    if (budget)
+        budget_note(budget, spending_of(context, budget), end - start,
+                    exchange.response &&
+                        error_category_of_status(exchange.response->status) != CATEGORY_TRANSIENT,
+                    end);
+    attempt->is_cut_short = exchange.failure == WIRE_TIMEOUT && send.timeout > 0 &&
+                            send.timeout < (usual > 0 ? usual : DEFAULT_REQUEST_TIMEOUT);
     attempt->response = exchange.response;
     attempt->failure = exchange.failure;
     attempt->category = exchange.category;
@@ -109,7 +162,9 @@ static Attempt send_once(const StepContext *context, const Value *inputs) {
         Credential credential = {0};
         Attempt attempt = {0};
         Passage passage;
-        if (!prepare(context, inputs, &credential, &attempt) ||
+        if (!fits_budget(context, 0))
+            mark_over_budget(&attempt);
+        if (attempt.is_over_budget || !prepare(context, inputs, &credential, &attempt) ||
             !admit_request(context, inputs, &attempt, &passage))
             return attempt;
         transmit(context, &credential, &attempt);
@@ -136,7 +191,8 @@ static bool await_retry(const StepContext *context, Attempt *attempt, size_t ret
     Duration hint = retry_hint(context->arena, attempt->response, clock_now());
     wait = hint > wait ? hint : wait;
     attempt->retry_refused = hint > LONGEST_RETRY_HINT;
-    bool is_too_late = options->deadline != 0 && clock_monotonic() + wait >= options->deadline;
+    bool is_too_late = !fits_budget(context, wait) ||
+                       (options->deadline != 0 && clock_monotonic() + wait >= options->deadline);
     return !attempt->retry_refused && !is_too_late && attempt_pause(context, attempt, wait);
 }
 

@@ -34,6 +34,7 @@ typedef struct {
     bool as_cleanup;
     int tolerated_interrupts; /* see base/interrupt.h */
     Duration deadline;        /* a reading of clock_monotonic to give up at, or 0 */
+    Duration timeout;         /* for each request, if it is the shorter; or 0 */
 } StepOptions;
 
 #endif

@@ -35,7 +35,7 @@ static Cause *report_write(const Trial *trial, const StepResult *broken, const S
                    .fuzz_case = &fuzz_case,
                    .step_id = text_format(arena, "%s_again", write->step_id)};
     play_trial(&again);
-    setups_leave(lane, again.target);
+    setups_leave(lane);
     if (again.dropped || !again.result || !attempt_accepted(&again.result->last))
         return NULL;
     again.later = broken;
@@ -49,7 +49,7 @@ static Cause *report_write(const Trial *trial, const StepResult *broken, const S
     bool fails = target_fails_on(again.target, FINDING_LATER_ERROR) && !cause->is_excused;
     Value *record = record_case(&again, cause->id, fails);
     pthread_mutex_lock(&lane->lanes->lock);
-    record_emit(&again, record);
+    record_emit(&again, record, false);
     again.target->plan->failing[FINDING_LATER_ERROR] += fails;
     pthread_mutex_unlock(&lane->lanes->lock);
     return cause;

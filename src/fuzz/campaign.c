@@ -8,13 +8,15 @@ static void release(void *resource) {
     arena_destroy(campaign->arena);
 }
 
-Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs, Error *error) {
+Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs,
+                          Connection *connection, Error *error) {
     Campaign *campaign = ARENA_NEW(arena, Campaign);
     campaign->options = options;
     campaign->runs_left = runs;
-    campaign->budget = (Budget){.spent = &campaign->spent,
-                                .limit = options->requests,
-                                .deadline = options->time ? clock_monotonic() + options->time : 0};
+    campaign->budget =
+        (Budget){.limit = options->requests, .length = options->time, .started = clock_monotonic()};
+    connection->budget = &campaign->budget;
+
     campaign->arena = campaign->baseline.arena = arena_create();
     pthread_mutex_init(&campaign->lock, NULL);
     arena_defer(arena, release, campaign);
@@ -25,13 +27,9 @@ Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs,
     return campaign;
 }
 
-void campaign_charge(Campaign *campaign, size_t requests) {
-    budget_settle(&campaign->budget, 0, requests);
-}
-
-Budget campaign_next_share(Campaign *campaign, bool is_last_use) {
+Share campaign_next_share(Campaign *campaign, bool is_last_use) {
     pthread_mutex_lock(&campaign->lock);
-    Budget share = budget_share(&campaign->budget, campaign->runs_left);
+    Share all = share_of_all(&campaign->budget), share = share_divide(&all, campaign->runs_left);
     if (is_last_use && campaign->runs_left > 0)
         campaign->runs_left--;
     pthread_mutex_unlock(&campaign->lock);

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-#include "fuzz/budget.h"
+#include "flow/flow.h"
 #include "fuzz/causes/baseline.h"
 #include "fuzz/options.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const FuzzOptions *options;
     Budget budget;
-    atomic_size_t spent, tested;
+    atomic_size_t tested;
     atomic_bool auth_enforced; /* some operation has refused a request for its credential */
 
     pthread_mutex_t lock; /* for the rest */
@@ -28,12 +28,10 @@ typedef struct {
 } Campaign;
 
 /* `runs` is how many plans will be fuzzed one after another; each gets its share of what is left of
- * a budget. Borrows `options`, lasts as long as `arena`, and does not use it again. NULL if the
- * baseline cannot be read. */
-Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs, Error *error);
-
-/* Counts requests that the caller sent against the budget. */
-void campaign_charge(Campaign *campaign, size_t requests);
+ * a budget. It holds `connection` to that. Borrows `options`, lasts
+ * as long as `arena`, and does not use it again. NULL if the baseline cannot be read. */
+Campaign *campaign_create(Arena *arena, const FuzzOptions *options, size_t runs,
+                          Connection *connection, Error *error);
 
 /* Fails for each name in the options that matched in no plan. For a batch, once all have run. */
 bool campaign_check_names(Campaign *campaign, Error *error);
@@ -53,7 +51,7 @@ bool campaign_finish(Campaign *campaign, Error *error);
 /* The rest is for this folder. */
 
 /* The budget of the next run. */
-Budget campaign_next_share(Campaign *campaign, bool is_last_use);
+Share campaign_next_share(Campaign *campaign, bool is_last_use);
 
 void campaign_note_names(Campaign *campaign, const FlagNames *matched);
 

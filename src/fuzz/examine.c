@@ -4,16 +4,18 @@
 #include "data/json.h"
 #include "data/json_patch.h"
 #include "fuzz/blame.h"
-#include "fuzz/fields.h"
 #include "fuzz/filing.h"
 #include "fuzz/least.h"
 #include "fuzz/play.h"
 
 #define TRY_LIMIT 64
 
-/* A try may take as long as a timeout, and the run should not outlast its budget by much. */
+/* A try may take as long as a timeout. */
 #define TIME_LIMIT (30 * SECOND)
-#define TIME_PAST_BUDGET (2 * SECOND)
+
+/* Finding a value's exact limit finds no new fault, so all causes together get this part of a
+ * budget for it; but at least enough for one. */
+#define NARROWING_PARTS 20
 
 /* Requests that are sent at once do not collide every time. */
 #define RACE_TRIES 3
@@ -25,7 +27,7 @@ typedef struct {
     bool is_retracing;  /* it is not yet known which trace, if any, the case brings about */
     bool breaks_anyway; /* without the case too */
     Lane lane;
-    size_t tries;
+    size_t tries, requests, request_limit;
     Duration deadline;
 
     /* The latest try with the same symptom; or the original, which has the caller's arena. */
@@ -61,13 +63,17 @@ static Trial *send_try(Examiner *examiner, const Case *fuzz_case) {
                      .target = examiner->original->target,
                      .fuzz_case = arena_duplicate(examiner->spare, fuzz_case, sizeof(Case)),
                      .step_id = examiner->original->step_id,
-                     .probes = probes_for(examiner->original)};
+                     .probes = probes_for(examiner->original),
+                     .suspect = target_is_thrifty(examiner->original->target)
+                                    ? trial_broken_step(examiner->original)
+                                    : NULL};
     if (examiner->trace || examiner->is_retracing)
         trial->log_wait = examiner->original->judgement.finding == FINDING_LOGGED_CRASH
                               ? WAIT_ALWAYS
                               : WAIT_IF_BROKEN;
     play_trial(trial);
     examiner->tries += trial->result && trial->result->requests > 0;
+    examiner->requests += trial->requests;
     return trial;
 }
 
@@ -97,9 +103,14 @@ static void keep_try(Examiner *examiner, const Trial *trial) {
     examiner->smallest = trial;
 }
 
+static bool is_out_of_tries(const Examiner *examiner) {
+    return examiner->tries >= TRY_LIMIT || examiner->requests >= examiner->request_limit ||
+           clock_monotonic() >= examiner->deadline;
+}
+
 static TryResult try_smaller(void *state, const Case *fuzz_case) {
     Examiner *examiner = state;
-    if (examiner->tries >= TRY_LIMIT || clock_monotonic() >= examiner->deadline)
+    if (is_out_of_tries(examiner))
         return TRY_NO_MORE;
     const Trial *trial = send_try(examiner, fuzz_case);
     if (trial->unreachable || trial->label == LABEL_FAILED)
@@ -123,12 +134,26 @@ static const Value *usual_value(Arena *arena, const Target *target, const Case *
                                patch->path);
 }
 
-static bool edits_wired_input(Arena *arena, const Target *target, const Case *fuzz_case) {
-    NameList fields = fields_of_case(arena, target->layout, fuzz_case);
-    LIST_EACH (const Link, link, &target->topology->vertices[target->step->index].links)
-        if (names_contain(&fields, field_of_input(arena, target->layout, link->input)))
-            return true;
-    return false;
+/* Limits the tries from here on to what is left for narrowing. Returns when they began. */
+static Duration begin_narrowing(Examiner *examiner) {
+    const Lanes *lanes = examiner->lane.lanes;
+    const Budget *budget = lanes->share.budget;
+    size_t all =
+        budget->limit / NARROWING_PARTS > TRY_LIMIT ? budget->limit / NARROWING_PARTS : TRY_LIMIT;
+    Duration start = clock_monotonic();
+    Duration end = start + budget->length / NARROWING_PARTS + SECOND - lanes->narrowing_time;
+    examiner->requests = 0;
+    if (budget->limit > 0)
+        examiner->request_limit =
+            all > lanes->narrowing_requests ? all - lanes->narrowing_requests : 0;
+    if (budget->length > 0 && end < examiner->deadline)
+        examiner->deadline = end;
+    return start;
+}
+
+static void end_narrowing(const Examiner *examiner, Duration start) {
+    examiner->lane.lanes->narrowing_requests += examiner->requests;
+    examiner->lane.lanes->narrowing_time += clock_monotonic() - start;
 }
 
 static const char *narrow(Examiner *examiner) {
@@ -143,16 +168,22 @@ static const char *narrow(Examiner *examiner) {
         narrowing.fuzz_case = disarmed;
     Sighting smallest = sighting_of(examiner->smallest);
     if (causes_find(arena, examiner->lane.lanes->results->causes, &smallest) ||
-        edits_wired_input(arena, target, &narrowing.fuzz_case))
+        target_edits_link(arena, target, &narrowing.fuzz_case))
         return NULL;
-    return narrow_values(&narrowing, usual_value(arena, target, &narrowing.fuzz_case));
+    Duration start = begin_narrowing(examiner);
+    const char *limit = narrow_values(&narrowing, usual_value(arena, target, &narrowing.fuzz_case));
+    end_narrowing(examiner, start);
+    return limit;
 }
 
 static TryResult send_again(Examiner *examiner) {
     const Case *fuzz_case = examiner->original->fuzz_case;
     bool is_race = fuzz_case->sequence.kind == SEQUENCE_AT_ONCE;
     TryResult result = TRY_UNCLEAR;
-    setups_leave(&examiner->lane, examiner->original->target);
+    /* The unchanged request may have left its mark, though a thrifty run does not pay to rule that
+     * out for the outer parts. */
+    if (!target_is_thrifty(examiner->original->target))
+        setups_leave(&examiner->lane);
     for (size_t i = 0; i < (is_race ? RACE_TRIES : 1) && result != TRY_SAME; i++)
         result = judge_try(examiner, send_try(examiner, fuzz_case));
     return result;
@@ -206,7 +237,7 @@ static bool retrace(Examiner *examiner) {
 /* Without a field that it needs, a request may well get the same blank answer for another fault. */
 static TryResult try_shorter(void *state, const Case *fuzz_case) {
     Examiner *examiner = state;
-    if (examiner->tries >= TRY_LIMIT || clock_monotonic() >= examiner->deadline)
+    if (is_out_of_tries(examiner))
         return TRY_NO_MORE;
     const Trial *trial = send_try(examiner, fuzz_case);
     bool is_as_valid =
@@ -230,7 +261,9 @@ static void shorten(Examiner *examiner, Example *example) {
                            .try_case = try_shorter,
                            .state = examiner};
     size_t edits = narrowing.fuzz_case.patches.count;
+    Duration start = begin_narrowing(examiner);
     least_request_find(&narrowing, attempt->request);
+    end_narrowing(examiner, start);
     if (narrowing.fuzz_case.patches.count > edits)
         example->least =
             value_copy(example->arena,
@@ -261,6 +294,17 @@ static Diagnosis blame_no_value(const Trial *trial) {
         .is_poison = true};
 }
 
+/* Whether the unchanged request must be sent too. Where that takes a new copy, a thrifty run goes
+ * by the success that came just before. */
+static bool needs_control(const Trial *trial) {
+    const Target *target = trial->target;
+    Finding finding = trial->judgement.finding;
+    bool is_costly = !target->read_only && (target->reuse == REUSE_NO ||
+                                            trial->fuzz_case->sequence.kind != SEQUENCE_NONE);
+    return !target_is_thrifty(target) || finding == FINDING_LATER_ERROR ||
+           (finding != FINDING_AUTH_BYPASS && !(is_costly && target->has_just_worked));
+}
+
 /* Has no note, and is unexamined, if the finding is not this case's. */
 static Diagnosis diagnose(Examiner *examiner) {
     const Trial *trial = examiner->original;
@@ -268,12 +312,12 @@ static Diagnosis diagnose(Examiner *examiner) {
     Case unchanged = {.id = trial->fuzz_case->id, .mode = MODE_EDGE};
     if (!retrace(examiner))
         return (Diagnosis){0};
-    const Trial *plain = send_try(examiner, &unchanged);
-    if (plain->unreachable)
+    const Trial *plain = needs_control(trial) ? send_try(examiner, &unchanged) : NULL;
+    if (plain && plain->unreachable)
         return (Diagnosis){.standing = STANDING_UNEXAMINED,
                            .note = "the server could not be reached after it"};
     /* Once could be chance, and would hide every real cause with this symptom. */
-    TryResult of_plain = judge_try(examiner, plain);
+    TryResult of_plain = plain ? judge_try(examiner, plain) : TRY_ACCEPTED;
     examiner->breaks_anyway =
         of_plain == TRY_SAME
             ? judge_try(examiner, send_try(examiner, &unchanged)) == TRY_SAME
@@ -294,33 +338,43 @@ static Diagnosis diagnose(Examiner *examiner) {
         return saw_anothers_damage
                    ? (Diagnosis){0}
                    : (Diagnosis){.standing = STANDING_FLAKY,
-                                 .note = "it did not happen again on a fresh setup"};
+                                 .note = trial->is_on_used_setup
+                                             ? "it happened after other cases on the same "
+                                               "resource, and not on a fresh one"
+                                             : "it did not happen again on a fresh setup"};
     }
-    const char *limit = narrow(examiner), *seen = examiner->smallest->note;
+    const char *limit = trial->judgement.finding == FINDING_SLOW ? NULL : narrow(examiner),
+               *seen = examiner->smallest->note;
     return (Diagnosis){.standing = STANDING_CONFIRMED,
                        .note = limit && seen ? text_format(trial->arena, "%s; %s", seen, limit)
                                              : (limit ? limit : seen)};
 }
 
 Cause *examine(Trial *trial) {
-    const Budget *budget = &trial->lane->lanes->budget;
+
     Examiner examiner = {.original = trial,
                          .symptom = symptom_of_trial(trial),
-                         .lane = lane_create(trial->lane->lanes, trial->lane->client, true),
+                         .lane = {.lanes = trial->lane->lanes,
+                                  .client = trial->lane->client,
+                                  .silent = true,
+                                  .retired = arena_create()},
                          .deadline = clock_monotonic() + TIME_LIMIT,
+                         .request_limit = SIZE_MAX,
                          .smallest = trial,
                          .spare = arena_create()};
-    if (budget->deadline > 0 && budget->deadline + TIME_PAST_BUDGET < examiner.deadline)
-        examiner.deadline = budget->deadline + TIME_PAST_BUDGET;
+
     Diagnosis diagnosis = diagnose(&examiner);
     diagnosis.smallest = sighting_of(examiner.smallest);
     bool is_its_own = diagnosis.note || diagnosis.standing != STANDING_UNEXAMINED;
     if (is_its_own && examiner.breaks_anyway && blame_earlier_write(trial, &examiner.lane))
         is_its_own = false;
+    /* Any answer may be held up once. */
+    is_its_own &= trial->judgement.finding != FINDING_SLOW ||
+                  diagnosis.standing == STANDING_CONFIRMED || !trial->result->last.response;
     Cause *cause = is_its_own ? file_examined(trial, examiner.smallest, &diagnosis) : NULL;
     if (cause && cause->is_first && cause->count == 1 && cause->standing == STANDING_CONFIRMED)
         shorten(&examiner, &cause->example);
-    setups_leave(&examiner.lane, trial->target);
+    setups_leave(&examiner.lane);
     bool was_false_lead = !cause && trial->judgement.finding == FINDING_LOGGED_CRASH;
     if (!cause) {
         trial->judgement.finding = was_false_lead ? trial->own_finding : FINDING_NONE;
@@ -329,6 +383,6 @@ Cause *examine(Trial *trial) {
     if (examiner.smallest != trial)
         arena_destroy(examiner.smallest->arena);
     arena_destroy(examiner.spare);
-    lane_destroy(&examiner.lane);
+    arena_destroy(examiner.lane.retired);
     return was_false_lead && !file_trial(trial, &cause) ? examine(trial) : cause;
 }

@@ -119,19 +119,31 @@ static void add_edit(Buffer *key, const Patch *patch) {
     buffer_add_text(key, patch->verbatim && patch->where != PATCH_BODY ? "!\n" : "\n");
 }
 
+Patches case_patches(Arena *arena, const Layout *layout, const Case *fuzz_case) {
+    const LayoutSlot *slot = fuzz_case->value ? first_slot(layout, fuzz_case->input) : NULL;
+    if (!slot || !slot->whole || slot->place == PLACE_PATH)
+        return fuzz_case->patches;
+    Patches patches = patches_copy(arena, &fuzz_case->patches);
+    Patch same = {.where = layout_patch_place(slot->place),
+                  .path = slot->field->name,
+                  .op = PATCH_SET,
+                  .value = slot->bare ? fuzz_case->value
+                                      : value_string(arena, value_to_text(arena, fuzz_case->value)),
+                  .verbatim = slot->bare && value_is(fuzz_case->value, VALUE_STRING)};
+    LIST_PUSH(arena, &patches, same);
+    return patches;
+}
+
+bool patches_are_equal(const Patch *a, const Patch *b) {
+    return a->where == b->where && a->op == b->op && a->verbatim == b->verbatim &&
+           string_equal(a->path, b->path) && value_equal(a->value, b->value);
+}
+
 String case_edit_key(Arena *arena, const Layout *layout, const Case *fuzz_case) {
     Buffer key = {.arena = arena};
-    LIST_EACH (const Patch, patch, &fuzz_case->patches)
+    Patches patches = case_patches(arena, layout, fuzz_case);
+    LIST_EACH (const Patch, patch, &patches)
         add_edit(&key, patch);
-    const LayoutSlot *slot = fuzz_case->value ? first_slot(layout, fuzz_case->input) : NULL;
-    if (slot && slot->whole && slot->place != PLACE_PATH) {
-        bool is_text = value_is(fuzz_case->value, VALUE_STRING);
-        Patch same = {layout_patch_place(slot->place), slot->field->name, PATCH_SET,
-                      slot->bare ? fuzz_case->value
-                                 : value_string(arena, value_to_text(arena, fuzz_case->value)),
-                      slot->bare && is_text};
-        add_edit(&key, &same);
-    }
     if (key.length == 0 || fuzz_case->sequence.kind != SEQUENCE_NONE || fuzz_case->auth)
         buffer_add_text(&key, fuzz_case->id);
     return buffer_string(&key);

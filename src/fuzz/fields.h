@@ -23,4 +23,10 @@ bool field_contains(const char *outer, const char *inner);
 /* Equal for two cases that send the same edit, as far as can be told without sending them. */
 String case_edit_key(Arena *arena, const Layout *layout, const Case *fuzz_case);
 
+/* The case's patches; for one that gives an input a value, the patch that does the same, if there
+ * is one. */
+Patches case_patches(Arena *arena, const Layout *layout, const Case *fuzz_case);
+
+bool patches_are_equal(const Patch *a, const Patch *b);
+
 #endif

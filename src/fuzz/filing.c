@@ -19,8 +19,7 @@ Sighting sighting_of(const Trial *trial) {
 }
 
 /* What a seed chose is another case under another seed. */
-static const char *baseline_case_id(const Trial *trial) {
-    const Case *fuzz_case = trial->fuzz_case;
+static const char *baseline_case_id(const Trial *trial, const Case *fuzz_case) {
     if (fuzz_case->family != FAMILY_RANDOM && fuzz_case->family != FAMILY_PAIRS)
         return fuzz_case->id;
     return text_format(trial->arena, "%s with seed %" PRIu64, fuzz_case->id,
@@ -60,7 +59,8 @@ static bool is_examined(const Trial *trial) {
     const Target *target = trial->target;
     Finding finding = trial->judgement.finding;
     return (target->handling->has_causes || finding == FINDING_LOGGED_CRASH) &&
-           (target_fails_on(target, finding) || finding == FINDING_LOGGED_CRASH) &&
+           (target_fails_on(target, finding) || finding == FINDING_SLOW ||
+            finding == FINDING_LOGGED_CRASH) &&
            finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED &&
            !target->plan->campaign->options->no_narrow;
 }
@@ -81,7 +81,7 @@ static FindingSet findings_checked(const Trial *trial) {
         trial->fuzz_case->sequence.kind == SEQUENCE_NONE &&
         !(trial->probes & FAMILY_BIT(FAMILY_FOLLOW)))
         checked &= ~FINDING_BIT(FINDING_LATER_ERROR);
-    if (!(trial->probes & FAMILY_BIT(FAMILY_READBACK)))
+    if (trial->is_quick || !(trial->probes & FAMILY_BIT(FAMILY_READBACK)))
         checked &= ~(FINDING_BIT(FINDING_VALUE_CHANGED) | FINDING_BIT(FINDING_REFUSED_BUT_CHANGED));
     return checked;
 }
@@ -93,7 +93,7 @@ static void open_cause(Cause *cause, const Trial *trial) {
                            .operation = target->step->node->name,
                            .finding = finding_name(cause->finding),
                            .field = footprint_text(trial->arena, &cause->footprint),
-                           .case_id = baseline_case_id(trial)};
+                           .case_id = baseline_case_id(trial, trial->fuzz_case)};
     if (cause->trace) {
         entry.answer_id = cause->answer_id;
         entry.trace = secrets_hide_given(trial->arena, target->flow->connection->secrets,
@@ -135,14 +135,25 @@ void file_suspect(const Trial *trial, Cause *cause) {
     pthread_mutex_unlock(&lanes->lock);
 }
 
+/* A merged case that was refused says nothing of its members. */
+static void note_passed(const Trial *trial) {
+    const Cases *members = &trial->members;
+    if (members->count > 0 && !attempt_accepted(&trial->result->last))
+        return;
+    for (size_t i = 0; i == 0 || i < members->count; i++)
+        campaign_note_case(
+            trial->target->plan->campaign, trial->arena, trial->target->step->node->name,
+            baseline_case_id(trial, members->count > 0 ? &members->items[i] : trial->fuzz_case),
+            findings_checked(trial));
+}
+
 bool file_trial(const Trial *trial, Cause **cause) {
     const Target *target = trial->target;
-    Campaign *campaign = target->plan->campaign;
+
     Lanes *lanes = trial->lane->lanes;
     Finding finding = trial->judgement.finding;
-    if (campaign->options->baseline && has_passed(trial))
-        campaign_note_case(campaign, trial->arena, target->step->node->name,
-                           baseline_case_id(trial), findings_checked(trial));
+    if (target->plan->campaign->options->baseline && has_passed(trial))
+        note_passed(trial);
     if (finding == FINDING_NONE || !lanes->results->causes)
         return true;
     Sighting sighting = sighting_of(trial);

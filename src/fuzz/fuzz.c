@@ -13,6 +13,9 @@
 
 #define NOTES_SHOWN 5
 
+#define EXAMINING_REQUESTS 12
+#define EXAMINING_TIME_PARTS 50
+
 #define FEW_TARGETS 50
 #define SMALLEST_QUOTA 200
 #define QUOTA_SLACK 2 /* for the shares that small targets leave over */
@@ -33,8 +36,9 @@ static size_t jobs_of(const Fuzzer *fuzzer) {
 static void prepare(Target *target, const StepResult *happy) {
     Arena *arena = target->plan->arena;
     target->happy = happy;
-    target->resources = topology_resources(arena, target->topology, target->step->index);
+    target_widen(target, target->step->index);
     target->followers = follow_steps(arena, target);
+    target->is_stuck = ARENA_ARRAY(arena, atomic_bool, target->topology->count);
     if (target_has(target, FAMILY_READBACK) && !target->read_only)
         target->readers = readers_find(arena, target);
 }
@@ -57,11 +61,11 @@ static void send_in_plan(void *state, PlanRun *run, const StepResult *result) {
                   "fuzz scope shared on %s: every case that the API accepts changes what the rest "
                   "of the plan sees",
                   target->step->id);
-    Budget budget = campaign_next_share(fuzzer->plan.campaign, false);
+    Share share = campaign_next_share(fuzzer->plan.campaign, false);
     target->on_plan = true;
     send_cases(&(Sending){.targets = {&target, 1, 1},
                           .results = fuzzer->results,
-                          .budget = budget_share(&budget, fuzzer->targets.count),
+                          .share = share_divide(&share, fuzzer->targets.count),
                           .jobs = target->read_only ? jobs_of(fuzzer) : 1,
                           .in_plan = true});
     target->on_plan = false;
@@ -95,14 +99,23 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
 
 /* Whether the plan went on to write to something that the target's setup made. */
 static bool setup_was_changed(const Target *target) {
-    StepSet built_on = steps_none(target->plan->arena, target->topology);
-    steps_add(target->topology, built_on, target->copies);
-    steps_add_dependents(target->topology, built_on);
-    for (size_t i = target->step->index + 1; i < target->topology->count; i++)
-        if (built_on[i] && !target->topology->vertices[i].read_only &&
-            plan_happy_result(target->plan, i))
+    const Topology *topology = target->topology;
+    StepSet built_on = steps_none(target->plan->arena, topology);
+    steps_add(topology, built_on, target->copies);
+    steps_add_dependents(topology, built_on);
+    for (size_t i = target->step->index + 1; i < topology->count; i++)
+        if (built_on[i] && !topology->vertices[i].read_only && plan_happy_result(target->plan, i))
             return true;
     return false;
+}
+
+/* After a checkpoint the plan's resources are handed over, and must be as it left them. */
+static bool may_borrow(const Target *target) {
+    const Topology *topology = target->topology;
+    return target_is_thrifty(target) && target->settings.scope == FUZZ_SCOPE_REUSE &&
+           !target->read_only && !target->plan->run->stop_after &&
+           steps_count(topology, target->inner_copies) > 0 &&
+           steps_count(topology, target->inner_copies) < steps_count(topology, target->copies);
 }
 
 static bool is_worth_fuzzing(const Target *target, const StepResult *happy) {
@@ -123,20 +136,25 @@ static bool prepare_after_plan(Target *target) {
         (needs_no_copy(target) && text_equal(run->stopped_at, target->step->id)))
         return false;
     prepare(target, happy);
-    target->on_plan = needs_no_copy(target) && !setup_was_changed(target);
+    bool was_changed = setup_was_changed(target);
+    target->doubts_plan =
+        needs_no_copy(target) && was_changed && target->read_only && target_is_thrifty(target);
+    target->on_plan = needs_no_copy(target) && !was_changed;
+    if (may_borrow(target))
+        target->borrowing = BORROWING_HOPED;
     return true;
 }
 
 /* With hundreds of targets, making all their cases first would take much of a budget and gigabytes.
  * Each then gets its cases when its turn comes, and keeps those that it might come to. */
 static void plan_cases(const Sending *sending) {
-    size_t requests = sending->budget.limit > 0 ? sending->budget.limit : MOST_CASES_HELD;
+    size_t requests = sending->share.limit > 0 ? sending->share.limit : MOST_CASES_HELD;
     size_t quota = QUOTA_SLACK * requests / sending->targets.count;
     for (size_t i = 0; i < sending->targets.count; i++) {
         Target *target = sending->targets.items[i];
         if (!target->is_planned && sending->targets.count <= FEW_TARGETS)
             selection_plan(target);
-        else if (budget_is_set(&sending->budget))
+        else if (budget_is_set(sending->share.budget))
             target->quota = quota > SMALLEST_QUOTA ? quota : SMALLEST_QUOTA;
     }
 }
@@ -172,10 +190,10 @@ static void warn_of_gaps(const Sending *sending) {
         unsent += target->beyond_quota;
         unreached += !target->is_planned;
         LIST_EACH (const PlannedCase, planned_case, &target->cases)
-            unsent += !planned_case->taken;
+            unsent += planned_case->state == CASE_IS_NEW;
         /* Among many steps, what was never planned matters only if all that was has been sent. */
         if (sending->targets.count > 1 && unsent > unsent_before &&
-            budget_is_spent(&sending->budget))
+            !share_has_room(&sending->share, 1))
             continue;
         LIST_EACH (const char *const, note, &target->notes)
             if (notes++ < NOTES_SHOWN)
@@ -184,7 +202,7 @@ static void warn_of_gaps(const Sending *sending) {
     if (notes > NOTES_SHOWN)
         plan_warn(first, "%zu more notes on what was left out; --fuzz-list shows them",
                   notes - NOTES_SHOWN);
-    if (!budget_is_spent(&sending->budget))
+    if (share_has_room(&sending->share, 1))
         return;
     if (unreached > 0)
         plan_warn(first, "the budget ran out before %zu of %zu steps got any case", unreached,
@@ -221,7 +239,7 @@ static const char *why_no_cases(const Sending *sending) {
         return NULL;
     if (planned == vetoed)
         return "no case was tested: each one could have changed data that this run did not make";
-    return budget_is_spent(&sending->budget)
+    return !share_has_room(&sending->share, 1)
                ? "no case was tested: the budget ended first; raise --fuzz-time or --fuzz-requests"
                : "no case was tested";
 }
@@ -250,12 +268,40 @@ static void end_run(const Fuzzer *fuzzer, const char *doubt) {
         plan_run_end(run, OUTCOME_ABORTED, "interrupted");
 }
 
+/* What the last cases find must still be examined. */
+static Share share_for_cases(Campaign *campaign) {
+    Share share = campaign_next_share(campaign, true);
+    if (campaign->options->no_narrow || !campaign->options->with)
+        return share;
+    share.limit -= share.limit / 40 < EXAMINING_REQUESTS ? share.limit / 40 : EXAMINING_REQUESTS;
+    share.deadline -= share_time_left(&share) / EXAMINING_TIME_PARTS;
+    return share;
+}
+
+static void tell_outlook(const Sending *sending) {
+    const Results *results = sending->results;
+    const FuzzedPlan *first = sending->targets.items[0]->plan;
+    if (!first->host->targets || results->cases == 0 || interrupt_count() > 0 ||
+        tested_must_stop(&results->tested))
+        return;
+    size_t dry = results->cases - results->cases_at_news;
+    bool may_find_more = !share_has_room(&sending->share, 1) && dry <= results->cases / 4;
+    const char *text = may_find_more ? "new answers were still coming, so a larger --fuzz-time or "
+                                       "--fuzz-requests is likely to find more"
+                                     : text_format(first->arena,
+                                                   "nothing was new in the last %zu of %zu cases, "
+                                                   "so a longer run is unlikely to find more",
+                                                   dry, results->cases);
+    reporter_emit(first->run->flow->reporter, &(Event){.kind = EVENT_NOTE, .text = text});
+}
+
 void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
     if (count == 0)
         return;
     FuzzedPlan *first = &fuzzers[0]->plan;
     Sending sending = {.results = fuzzers[0]->results,
-                       .budget = campaign_next_share(first->campaign, true),
+                       .share = share_for_cases(first->campaign),
+                       .adds_lanes = first->campaign->options->adds_lanes,
                        .jobs = jobs_of(fuzzers[0])};
     for (size_t i = 0; i < count; i++) {
         fuzzers[i]->plan.is_over = true;
@@ -272,6 +318,7 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
         plan_cases(&sending);
         send_cases(&sending);
         warn_of_gaps(&sending);
+        tell_outlook(&sending);
         doubt = tested_doubt(first->arena, &sending.results->tested, why_no_cases(&sending));
         campaign_note_tested(first->campaign, sending.results->tested.tested);
     }

@@ -1,7 +1,7 @@
 /* fuzz.h: the fuzzer, as a run sees it. A command has one Campaign, and each attempt at a plan one
  * Fuzzer:
  *
- *     Campaign *campaign = campaign_create(arena, &options, 1, &error);
+ *     Campaign *campaign = campaign_create(arena, &options, 1, &connection, &error);
  *     PlanRun *run = plan_run_create(arena, flow, client);
  *     Fuzzer *fuzzer = fuzzer_create(campaign, run, &host, &error);
  *     ...EVENT_RUN_STARTED, with run->total...

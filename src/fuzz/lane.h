@@ -5,8 +5,15 @@
 #include "fuzz/results.h"
 
 typedef struct {
-    Budget budget;
-    size_t jobs;
+    Share share;
+    atomic_size_t jobs;       /* the most that have been sending at once */
+    Target *last_turned_away; /* whose case was the latest to be stopped at the door */
+    size_t parked;            /* setups */
+
+    /* What narrowing values has taken. */
+    size_t narrowing_requests;
+    Duration narrowing_time;
+
     Results *results;
     pthread_mutex_t lock;  /* for whatever changes in the results, a plan or a target */
     pthread_rwlock_t gate; /* each case holds it; held alone, no other lane is sending */
@@ -15,19 +22,13 @@ typedef struct {
 typedef struct {
     Lanes *lanes;
     Client *client;
-    bool silent; /* it confirms and narrows: outside the budget, and never recorded */
-    Arena *arena;
-    Map setups[2]; /* see setup_of */
-    size_t setup_count;
+    bool silent; /* it confirms and narrows: it may use what is kept back from the share, and is
+                    never recorded */
+    struct Setup *setups[2]; /* for the target that it is on: see setup_of */
 
     /* Results borrow from the setup that they ran on, so what is retired is freed only when the
      * lane's owner resets this. */
     Arena *retired;
 } Lane;
-
-Lane lane_create(Lanes *lanes, Client *client, bool silent);
-
-/* It must hold no setup. */
-void lane_destroy(Lane *lane);
 
 #endif

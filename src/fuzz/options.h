@@ -36,9 +36,12 @@ typedef struct {
     const char *save_directory; /* or NULL */
     bool save_all;
 
-    Duration time;   /* 0 for no limit */
-    size_t requests; /* 0 for no limit */
-    size_t jobs;     /* 0 counts as 1 */
+    Duration time;      /* 0 for no limit */
+    size_t requests;    /* 0 for no limit */
+    bool ends_when_dry; /* sooner than `time`, once no new answers come */
+    size_t jobs;        /* 0 counts as 1 */
+    bool adds_lanes;    /* `jobs` is only the most; the server's pace decides */
+    bool keeps_all;     /* no event is routine */
     bool no_narrow;
 
     const char *baseline; /* a path, or NULL */

@@ -5,17 +5,65 @@
 #include "fuzz/probes/readback.h"
 #include "fuzz/probes/sequence.h"
 
-static bool prepare_copy(Trial *trial) {
+/* A later step may change any resource, and so may the steps of a longer sequence. */
+static bool may_borrow(const Trial *trial) {
+    SequenceKind kind = trial->fuzz_case->sequence.kind;
+    Borrowing borrowing = trial->target->borrowing;
+    if (trial->probes & FAMILY_BIT(FAMILY_FOLLOW))
+        return false;
+    return kind == SEQUENCE_TWICE ? borrowing != BORROWING_NO
+                                  : borrowing == BORROWING_PROVED &&
+                                        (kind == SEQUENCE_NONE || kind == SEQUENCE_AT_ONCE);
+}
+
+/* Drops what the trial cannot use of the copy that earlier ones have left. */
+static void fit_copy(Trial *trial) {
     Setup *setup = trial->setup;
-    size_t kept = setup->parts.count, extras = trial->extras.count;
-    bool built = sequence_build(trial);
-    if (!built && !trial->dropped && kept > 0 && !trial->unreachable) {
-        /* What was kept may be full or used up by now, which is no fault of the setup. */
-        if (!trial->veto)
-            trial->extras.items[trial->extras.count - 1].failed = false;
-        setup_retire(setup);
-        built = sequence_build(trial);
+    const Target *target = trial->target;
+    if (setup->uses > 0 && !trial->is_quick && !trial->lane->silent) {
+        setup_note_change(setup, trial->arena, target->step->index);
+        setup_tidy(setup);
     }
+    if (may_borrow(trial) && setup->parts.count == 0) {
+        setup->steps = target->inner_copies;
+    } else if (!may_borrow(trial) && setup->steps != target->copies) {
+        setup_retire(setup);
+        setup->steps = target->copies;
+    }
+}
+
+static bool widen_for(Trial *trial, const Step *failed) {
+    pthread_mutex_lock(&trial->lane->lanes->lock);
+    bool is_wider = target_is_thrifty(trial->target) && target_widen(trial->target, failed->index);
+    pthread_mutex_unlock(&trial->lane->lanes->lock);
+    return is_wider;
+}
+
+/* What was kept or borrowed may be full or used up by now, which is no fault of the setup. So it is
+ * built again, with more of it new each time. */
+static bool build_copy(Trial *trial) {
+    Setup *setup = trial->setup;
+    Target *target = trial->target;
+    for (bool has_kept = setup->parts.count > 0; !sequence_build(trial); has_kept = false) {
+        bool borrows = setup->steps != target->copies;
+        if (trial->dropped || trial->unreachable || !(has_kept || borrows))
+            return false;
+        ExtraStep *failed = trial->veto ? NULL : &trial->extras.items[trial->extras.count - 1];
+        if (failed)
+            failed->failed = false;
+        setup_retire(setup);
+        if (!(failed && widen_for(trial, failed->result->step)) && borrows)
+            target->borrowing = BORROWING_NO;
+        setup->steps =
+            borrows && target->borrowing != BORROWING_NO ? target->inner_copies : target->copies;
+    }
+    return true;
+}
+
+static bool prepare_copy(Trial *trial) {
+    fit_copy(trial);
+    size_t kept = trial->setup->parts.count, extras = trial->extras.count;
+    bool built = build_copy(trial);
     trial->label = !built                         ? LABEL_FAILED
                    : trial->extras.count > extras ? LABEL_FRESH
                    : kept > 0                     ? LABEL_REUSED
@@ -23,16 +71,44 @@ static bool prepare_copy(Trial *trial) {
     return built;
 }
 
-/* A kept part of a copy has outlived many cases, so a refusal may be about its state. Each kind of
+/* A kept part of a copy has outlived other cases, so a refusal may be about its state. Each kind of
  * refusal that could be is checked once on a new copy. */
 static bool may_blame_setup(Trial *trial) {
     const Attempt *attempt = &trial->result->last;
+    CaseMode mode = trial->judgement.mode;
     bool about_value = attempt->status == 400 || attempt->status == 422;
-    if (trial->setup->replacements == 0 || !attempt_refused(attempt) || trial->lane->silent ||
-        trial->fuzz_case->auth != CASE_AUTH_OWN || trial->judgement.mode == MODE_NEGATIVE ||
-        (trial->judgement.mode == MODE_EDGE && about_value))
+    bool is_in_doubt =
+        trial->is_on_used_setup &&
+        (!about_value || (mode != MODE_NEGATIVE && trial->target->reuse == REUSE_HOPED));
+    if (!attempt_refused(attempt) || trial->lane->silent || trial->fuzz_case->auth != CASE_AUTH_OWN)
         return false;
-    return trial_first_sight(trial, trial_signature(trial).text);
+    is_in_doubt |= (trial->setup->replacements > 0 || trial->is_on_used_setup) &&
+                   (mode == MODE_POSITIVE || (mode == MODE_EDGE && !about_value));
+    return is_in_doubt && !target_edits_link(trial->arena, trial->target, trial->fuzz_case) &&
+           trial_first_sight(trial, trial_signature(trial).text);
+}
+
+/* False if the case could not be sent again. */
+static bool send_on_new_copy(Trial *trial) {
+    const char *refusal = trial_signature(trial).text;
+    bool was_used = trial->is_on_used_setup;
+    trial->stale = trial->result;
+    trial->result = NULL;
+    trial->label = trial_rebuild(trial) ? LABEL_REBUILT : LABEL_FAILED;
+    if (trial->label == LABEL_FAILED)
+        return false;
+    readback_before(trial);
+    if (!trial_send_case(trial, trial_case_options(trial)))
+        return false;
+    if (text_equal(refusal, trial_signature(trial).text))
+        return true;
+    /* It was the setup, so the same refusal must be checked when it comes again. */
+    trial_forget_sight(trial, refusal);
+    if (was_used && trial->target->reuse == REUSE_HOPED) {
+        trial->target->reuse = REUSE_NO;
+        setup_note_change(trial->setup, trial->arena, trial->target->step->index);
+    }
+    return true;
 }
 
 static void send_plain_case(Trial *trial) {
@@ -41,20 +117,10 @@ static void send_plain_case(Trial *trial) {
         return;
     bool stale = attempt_is_stale(&trial->result->last);
     bool inherited = trial->label == LABEL_REUSED || trial->setup->replacements > 0;
-    if (inherited && (stale || may_blame_setup(trial))) {
-        const char *refusal = trial_signature(trial).text;
-        trial->stale = trial->result;
-        trial->result = NULL;
-        trial->label = trial_rebuild(trial) ? LABEL_REBUILT : LABEL_FAILED;
-        if (trial->label == LABEL_FAILED)
-            return;
-        readback_before(trial);
-        if (!trial_send_case(trial, trial_case_options(trial)))
-            return;
-        /* It was the setup, so the same refusal must be checked when it comes again. */
-        if (!text_equal(refusal, trial_signature(trial).text))
-            trial_forget_sight(trial, refusal);
-    }
+    if (inherited && (stale || may_blame_setup(trial)) && !send_on_new_copy(trial))
+        return;
+    if (trial->is_on_used_setup && attempt_accepted(&trial->result->last))
+        trial->target->reuse = REUSE_PROVED;
     trial->setup->spoiled |= stale || attempt_is_stale(&trial->result->last);
     if (trial->fuzz_case->auth != CASE_AUTH_OWN) {
         auth_judge(trial);
@@ -64,8 +130,19 @@ static void send_plain_case(Trial *trial) {
     follow_case(trial);
 }
 
+/* One request that shows the plan's own resource to be still there saves a copy. */
+static void try_plan(Trial *trial) {
+    Target *target = trial->target;
+    trial->setup = setup_of(trial->lane, target, false);
+    const StepResult *read = trial_send_extra(
+        trial, target->step, (StepOptions){.no_assertions = true, .no_retries = true}, ROLE_SETUP);
+    target->on_plan = read && read->has_outputs;
+}
+
 void play_trial(Trial *trial) {
     Target *target = trial->target;
+    if (atomic_exchange(&target->doubts_plan, false))
+        try_plan(trial);
     bool is_sequence = trial->fuzz_case->sequence.kind != SEQUENCE_NONE;
     bool on_plan = target->on_plan && !is_sequence && (target->read_only || !trial->lane->silent);
     Setup *setup = trial->setup = setup_of(trial->lane, target, !on_plan);

@@ -82,7 +82,7 @@ static void emit(const Trial *trial, const Step *step, Event event) {
     reporter_emit(run->flow->reporter, &event);
 }
 
-static void emit_extras(const Trial *trial, bool after_case) {
+static void emit_extras(const Trial *trial, bool after_case, bool is_routine) {
     LIST_EACH (const ExtraStep, extra, &trial->extras) {
         if (extra->after_case != after_case)
             continue;
@@ -91,22 +91,26 @@ static void emit_extras(const Trial *trial, bool after_case) {
         value_add_flag(trial->arena, record, "fuzzSetupFailed", extra->failed);
         value_add_text(trial->arena, record, "fuzzRole", role_names[extra->role]);
         emit(trial, extra->result->step,
-             (Event){.data = record, .passed = !extra->failed, .plan_step = extra->plan_step});
+             (Event){.data = record,
+                     .passed = !extra->failed,
+                     .is_routine = is_routine && !extra->failed,
+                     .plan_step = extra->plan_step});
     }
 }
 
-void record_emit(const Trial *trial, const Value *record) {
+void record_emit(const Trial *trial, const Value *record, bool is_routine) {
     PlanRun *run = trial->target->plan->run;
     if (record) {
         run->position++;
         /* How many cases deep fuzzing will send is not known when the run starts. */
         run->total += !trial->target->handling->is_counted;
     }
-    emit_extras(trial, false);
+    emit_extras(trial, false, is_routine);
     if (record)
         emit(trial, trial->target->step,
              (Event){.data = record,
                      .passed = !value_get(value_get(record, "fuzz"), "fails"),
+                     .is_routine = is_routine,
                      .plan_step = trial->plan_step});
-    emit_extras(trial, true);
+    emit_extras(trial, true, is_routine);
 }

@@ -9,6 +9,6 @@ Value *record_case(const Trial *trial, const char *cause, bool fails);
 
 /* Reports the trial's steps in the order sent, and advances the step counter. `record` is the
  * case's, or NULL if it was dropped. Call it under the lanes' lock. */
-void record_emit(const Trial *trial, const Value *record);
+void record_emit(const Trial *trial, const Value *record, bool is_routine);
 
 #endif

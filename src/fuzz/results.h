@@ -11,8 +11,13 @@ typedef struct {
     Arena *arena;
     Tested tested;
     Map servers;    /* see servers.h */
+    Map kinds;      /* see promise.h */
     Causes *causes; /* NULL unless findings are grouped */
     LIST(Regression) regressions;
+
+    size_t cases;
+    size_t cases_at_news; /* when an answer was last new */
+    Duration time_at_news;
 } Results;
 
 #endif

@@ -1,116 +1,160 @@
 #include "fuzz/scheduler.h"
 
+#include <math.h>
+
 #include "base/interrupt.h"
 #include "fuzz/fields.h"
 #include "fuzz/selection.h"
 #include "fuzz/servers.h"
 
-/* A lane stays with a target for this many requests, so that its copy pays for itself. */
-#define STAY_REQUESTS 24
+/* A lane stays with a target for this many jobs, so that its copy pays for itself; the first time
+ * for fewer, so that a short budget comes round to all. */
+enum { FIRST_STAY = 6, STAY = 24 };
 
 /* After this many draws in a row that send nothing, the random cases count as used up. */
 #define FRUITLESS_LIMIT 200
 #define RECENT_COUNT 2048
 
-enum { RANK_PLAIN = -1, RANK_ENDLESS = RANK_COUNT, RANK_DONE };
+/* Answers have dried up after so many cases with nothing new, and half as many as came before. */
+enum { DRY_PLANNED = 3000, DRY_ENDLESS = 200 };
 
-static int next_rank(const Scheduler *scheduler, Target *target) {
-    if (servers_lost(scheduler->lanes->results, target) ||
-        tested_must_stop(&scheduler->lanes->results->tested))
-        return RANK_DONE;
-    if (!target->is_planned)
-        return RANK_FIRST;
-    for (; target->next < target->cases.count; target->next++) {
-        const PlannedCase *planned = &target->cases.items[target->next];
-        bool waits = scheduler->in_plan && planned->fuzz_case.sequence.kind != SEQUENCE_NONE;
-        if (planned->taken || waits)
-            continue;
-        if (text_equal(planned->fuzz_case.id, PLAIN_CASE))
-            return RANK_PLAIN;
-        return budget_is_set(&scheduler->lanes->budget) ? (int)planned->fuzz_case.rank : 0;
+/* Below that of any planned case. */
+#define ENDLESS_PROMISE 1e-9
+
+static bool has_budget(const Scheduler *scheduler) {
+    return budget_is_set(scheduler->lanes->share.budget);
+}
+
+static bool has_dried_up(const Scheduler *scheduler, const Target *target, size_t least) {
+    const Results *results = scheduler->lanes->results;
+    return target->plan->campaign->options->ends_when_dry &&
+           results->cases - results->cases_at_news >= least + results->cases_at_news / 2;
+}
+
+/* Sets the target's `promise`, to 0 if it has nothing to send. Returns its next planned case. */
+static PlannedCase *weigh(const Scheduler *scheduler, Target *target) {
+    Results *results = scheduler->lanes->results;
+    target->promise = 0;
+    if (servers_lost(results, target) || has_dried_up(scheduler, target, DRY_PLANNED))
+        return NULL;
+    if (!target->is_planned) {
+        selection_plan(target);
+        queue_prepare(target, results->arena, &results->kinds);
     }
-    bool draws = target->endless.space && target->endless.fruitless < FRUITLESS_LIMIT;
-    return draws && !scheduler->in_plan ? RANK_ENDLESS : RANK_DONE;
+    PlannedCase *next = queue_peek(target, scheduler->in_plan, &target->promise);
+    if (!next && target->endless.space && target->endless.fruitless < FRUITLESS_LIMIT &&
+        !scheduler->in_plan && !has_dried_up(scheduler, target, DRY_ENDLESS))
+        target->promise = ENDLESS_PROMISE / (double)(1 + target->dry + target->endless.drawn);
+    return next;
+}
+
+void scheduler_start(Scheduler *scheduler) {
+    Results *results = scheduler->lanes->results;
+    results->time_at_news = clock_monotonic();
+    LIST_EACH (Target *const, target, &scheduler->targets) {
+        (*target)->promise = INFINITY;
+        if ((*target)->is_planned)
+            queue_prepare(*target, results->arena, &results->kinds);
+    }
 }
 
 static bool is_needier(const Scheduler *scheduler, const Target *target, const Target *other) {
-    if (target->lanes != other->lanes)
+    if (!has_budget(scheduler))
         return target->lanes < other->lanes;
-    return budget_is_set(&scheduler->lanes->budget) && target->requests < other->requests;
+    if ((target->jobs == 0) != (other->jobs == 0))
+        return target->jobs == 0;
+    /* A second lane on a target needs a second copy. */
+    return target->jobs > 0 && target->promise / (double)(1 + 3 * target->lanes) >
+                                   other->promise / (double)(1 + 3 * other->lanes);
 }
 
-static Target *choose(const Scheduler *scheduler, Position *position) {
-    const Budget *budget = &scheduler->lanes->budget;
-    if (interrupt_count() > 0 || budget_is_spent(budget))
-        return NULL;
-    if (position->target && next_rank(scheduler, position->target) != RANK_DONE &&
-        (!budget_is_set(budget) || position->requests < STAY_REQUESTS))
-        return position->target;
-    position->requests = 0;
-    Target *best = NULL;
-    int best_rank = RANK_DONE;
-    LIST_EACH (Target *const, target, &scheduler->targets) {
-        int rank = next_rank(scheduler, *target);
-        if (rank < best_rank ||
-            (best && rank == best_rank && is_needier(scheduler, *target, best))) {
-            best = *target;
-            best_rank = rank;
-        }
+/* A promise only falls while others get cases, so only the highest need be worked out again; but a
+ * new cause may raise any. */
+static Target *find_neediest(Scheduler *scheduler) {
+    const Causes *causes = scheduler->lanes->results->causes;
+    if (causes && causes->all.count > scheduler->causes) {
+        scheduler->causes = causes->all.count;
+        LIST_EACH (Target *const, target, &scheduler->targets)
+            if ((*target)->promise > 0)
+                (*target)->promise = INFINITY;
     }
-    return best;
+    for (;;) {
+        Target *best = NULL;
+        LIST_EACH (Target *const, target, &scheduler->targets)
+            if ((*target)->promise > 0 && (!best || is_needier(scheduler, *target, best)))
+                best = *target;
+        if (!best)
+            return NULL;
+        double before = best->promise;
+        weigh(scheduler, best);
+        if (best->promise >= before)
+            return best;
+    }
 }
 
-static bool is_new(Arena *arena, const Scheduler *scheduler, Target *target, const Case *drawn) {
+/* Moves the position, to no target if there is nothing to do. Returns the next planned case. */
+static PlannedCase *choose(Scheduler *scheduler, Position *position) {
+    Target *target = position->target;
+    if (target)
+        target->lanes--;
+    position->target = NULL;
+    if (interrupt_count() > 0 || !share_has_room(&scheduler->lanes->share, 1) ||
+        tested_must_stop(&scheduler->lanes->results->tested))
+        return NULL;
+    PlannedCase *next = target ? weigh(scheduler, target) : NULL;
+    if (!target || target->promise <= position->least_promise || position->jobs_left == 0) {
+        target = find_neediest(scheduler);
+        if (!target)
+            return NULL;
+        next = weigh(scheduler, target);
+        position->jobs_left = !has_budget(scheduler) ? SIZE_MAX
+                              : target->jobs == 0    ? FIRST_STAY
+                                                     : STAY;
+        position->least_promise = target->jobs == 0 ? ENDLESS_PROMISE
+                                  : next            ? target->promise / 2
+                                                    : 0;
+    }
+    position->jobs_left--;
+    position->target = target;
+    target->lanes++;
+    return next;
+}
+
+static bool is_new(Arena *arena, Target *target, const Case *drawn) {
     uint64_t hash = string_hash(case_edit_key(arena, target->layout, drawn));
-    pthread_mutex_lock(&scheduler->lanes->lock);
     if (!target->endless.recent)
         target->endless.recent = ARENA_ARRAY(target->plan->arena, uint32_t, RECENT_COUNT);
     uint32_t *slot = &target->endless.recent[hash % RECENT_COUNT];
     bool differs = *slot != (uint32_t)(hash >> 32);
     *slot = (uint32_t)(hash >> 32);
-    pthread_mutex_unlock(&scheduler->lanes->lock);
     return differs;
 }
 
-bool scheduler_next(Arena *arena, Scheduler *scheduler, Position *position, PlannedCase *next) {
+static bool draw(Arena *arena, Target *target, Job *job) {
+    PlannedCase drawn = {0};
+    target->endless.fruitless++;
+    return selection_draw(arena, target, ++target->endless.drawn, &drawn) &&
+           is_new(arena, target, &drawn.fuzz_case) && queue_take_drawn(arena, target, &drawn, job);
+}
+
+bool scheduler_next(Arena *arena, Scheduler *scheduler, Position *position, Job *job) {
+    pthread_mutex_lock(&scheduler->lanes->lock);
     for (;; arena_reset(arena)) {
-        uint64_t draw = 0;
-        pthread_mutex_lock(&scheduler->lanes->lock);
-        if (position->target)
-            position->target->lanes--;
-        while ((position->target = choose(scheduler, position)) && !position->target->is_planned)
-            selection_plan(position->target);
+        PlannedCase *next = choose(scheduler, position);
         Target *target = position->target;
-        if (target && target->next < target->cases.count) {
-            target->cases.items[target->next].taken = true;
-            *next = target->cases.items[target->next];
-        } else if (target) {
-            draw = ++target->endless.drawn;
-            target->endless.fruitless++;
-        }
-        if (target)
-            target->lanes++;
-        pthread_mutex_unlock(&scheduler->lanes->lock);
-        if (draw == 0)
-            return target != NULL;
-        if (selection_draw(arena, target, draw, next) &&
-            is_new(arena, scheduler, target, &next->fuzz_case))
-            return true;
+        if (!target || (next ? queue_take(arena, target, next, job) : draw(arena, target, job)))
+            break;
     }
+    pthread_mutex_unlock(&scheduler->lanes->lock);
+    return position->target != NULL;
 }
 
-void scheduler_charge(Scheduler *scheduler, Position *position, size_t requests) {
-    position->requests += requests;
+void scheduler_leave(Scheduler *scheduler, Position *position) {
     pthread_mutex_lock(&scheduler->lanes->lock);
-    position->target->requests += requests;
-    if (requests > 0)
-        position->target->endless.fruitless = 0;
+    if (position->target) {
+        position->target->lanes--;
+        weigh(scheduler, position->target);
+    }
+    position->target = NULL;
     pthread_mutex_unlock(&scheduler->lanes->lock);
-}
-
-bool scheduler_has_more(Scheduler *scheduler, Target *target) {
-    pthread_mutex_lock(&scheduler->lanes->lock);
-    bool has_more = next_rank(scheduler, target) != RANK_DONE;
-    pthread_mutex_unlock(&scheduler->lanes->lock);
-    return has_more;
 }

@@ -1,33 +1,35 @@
 /* scheduler.h: hands out the cases of several targets to lanes.
  *
  * Without a budget the targets go one after another, and lanes spread over them. Under a budget,
- * the likeliest cases of every target go first, and targets of one rank get equal shares of the
- * requests. Endless cases come last. */
+ * every target first gets a few cases; then a lane turns to the one with the most promising case,
+ * and stays for a while. Endless cases come last. */
 #ifndef AAT_FUZZ_SCHEDULER_H
 #define AAT_FUZZ_SCHEDULER_H
 
-#include "fuzz/trial.h"
+#include "fuzz/queue.h"
 
 typedef struct {
     Lanes *lanes;
     Targets targets;
-    bool in_plan; /* the plan is waiting, so only the cases that need its own setup go */
+    bool in_plan;  /* the plan is waiting, so only the cases that need its own setup go */
+    size_t causes; /* how many there were when the targets' promises were last renewed */
 } Scheduler;
 
 /* Where one lane stands. A zeroed one has not started. */
 typedef struct {
     Target *target;
-    size_t requests; /* since it turned to that target */
+    size_t jobs_left; /* before it looks for another */
+    double least_promise;
 } Position;
 
-/* Gives the lane its next case, which may live in `arena`, and moves `position` to that case's
- * target. False when there is none, the budget is spent or the run is interrupted. */
-bool scheduler_next(Arena *arena, Scheduler *scheduler, Position *position, PlannedCase *next);
+void scheduler_start(Scheduler *scheduler);
 
-/* Counts what that case cost. */
-void scheduler_charge(Scheduler *scheduler, Position *position, size_t requests);
+/* Gives the lane its next job, which lives in `arena`, and moves `position` to that job's target.
+ * False when there is none, the budget is spent, answers have dried up or the run is interrupted.
+ */
+bool scheduler_next(Arena *arena, Scheduler *scheduler, Position *position, Job *job);
 
-/* Whether the target has cases left to hand out. */
-bool scheduler_has_more(Scheduler *scheduler, Target *target);
+/* For a lane that takes no job for now. */
+void scheduler_leave(Scheduler *scheduler, Position *position);
 
 #endif

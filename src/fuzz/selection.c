@@ -8,6 +8,8 @@
 #include "fuzz/generate.h"
 
 #define REFUSED_TARGET_CAP 30
+/* Each answer of a stream is waited for until its sample is full. */
+#define STREAM_CAP 10
 
 static bool edits_only_inputs(Arena *arena, const Target *target, const Case *fuzz_case) {
     NameList fields = fields_of_case(arena, target->layout, fuzz_case);
@@ -125,9 +127,9 @@ static void drop_repeats(const Target *target, Cases *cases) {
     arena_destroy(scratch);
 }
 
-/* For a target whose own request was refused. Its cases mostly meet the same refusal, but one may
- * break what comes before that. */
-static void keep_likeliest(Target *target, Cases *cases) {
+/* For a target that streams, or whose own request was refused. The cases of that mostly meet the
+ * same refusal, but one may break what comes before it. */
+static void keep_likeliest(Target *target, Cases *cases, int64_t cap) {
     size_t kept = 0;
     LIST_EACH (const Case, fuzz_case, cases)
         if (fuzz_case->rank == RANK_FIRST && fuzz_case->sequence.kind == SEQUENCE_NONE &&
@@ -135,8 +137,8 @@ static void keep_likeliest(Target *target, Cases *cases) {
             cases->items[kept++] = *fuzz_case;
     cases->count = kept;
     target->endless.space = NULL;
-    if (target->settings.cap == 0 || target->settings.cap > REFUSED_TARGET_CAP)
-        target->settings.cap = REFUSED_TARGET_CAP;
+    if (target->settings.cap == 0 || target->settings.cap > cap)
+        target->settings.cap = cap;
 }
 
 typedef struct {
@@ -184,7 +186,7 @@ static void add_identifier(Buffer *out, const char *text) {
     }
 }
 
-static const char *case_step_id(Arena *arena, const Target *target, const Case *fuzz_case) {
+const char *case_step_id(Arena *arena, const Target *target, const Case *fuzz_case) {
     Buffer id = {.arena = arena};
     add_identifier(&id, target->step->id);
     buffer_add_text(&id, "__fuzz_");
@@ -231,7 +233,10 @@ void selection_plan(Target *target) {
     if (target->settings.with)
         drop_repeats(target, &cases);
     if (target->happy && target->happy->last.response && !target->happy->has_outputs)
-        keep_likeliest(target, &cases);
+        keep_likeliest(target, &cases, REFUSED_TARGET_CAP);
+    else if (target->happy && target->happy->last.response &&
+             target->happy->last.response->is_sample && target->settings.only.count == 0)
+        keep_likeliest(target, &cases, STREAM_CAP);
     if (selection_cap(arena, target, plan->run->flow->seed, &cases))
         flow_note_seed_used(plan->run->flow);
     if (budget_is_set(&plan->campaign->budget))

@@ -21,4 +21,7 @@ bool selection_cap(Arena *arena, const Target *target, uint64_t seed, Cases *cas
  */
 bool selection_draw(Arena *arena, const Target *target, uint64_t index, PlannedCase *drawn);
 
+/* The ID of the case's record, unless another has taken that. */
+const char *case_step_id(Arena *arena, const Target *target, const Case *fuzz_case);
+
 #endif

@@ -1,108 +1,40 @@
 #include "fuzz/send.h"
 
 #include "base/lanes.h"
+#include "fuzz/conclude.h"
 #include "fuzz/examine.h"
 #include "fuzz/filing.h"
+#include "fuzz/pace.h"
 #include "fuzz/play.h"
 #include "fuzz/probes/sequence.h"
-#include "fuzz/record.h"
 #include "fuzz/scheduler.h"
-#include "fuzz/servers.h"
 #include "fuzz/strays.h"
 
-#define FAILED_SETUP_LIMIT 3
-
-/* The copies that a lane keeps for targets that it will come back to. */
-#define KEPT_SETUP_LIMIT 16
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
 
 typedef struct {
     Lanes lanes;
     Scheduler scheduler;
     size_t planned; /* 0 if it is not known */
-    Duration next_progress;
-    Target *last_turned_away; /* whose case was the latest to be stopped at the door */
+    _Atomic Duration next_progress;
+
+    /* Under the lanes' lock. A lane past `pace.lanes` waits for its turn. */
+    Pace pace;
+    bool adds_lanes, is_over;
+    pthread_cond_t turn;
 } Sender;
-
-static void report_progress(Sender *sender, const Trial *trial) {
-    Duration now = clock_monotonic();
-    if (trial->target->handling->is_counted || now < sender->next_progress)
-        return;
-    sender->next_progress = now + PROGRESS_INTERVAL;
-    Value *progress = value_object(trial->arena);
-    if (sender->planned > 0)
-        value_add_integer(trial->arena, progress, "planned", (int64_t)sender->planned);
-    if (sender->lanes.budget.deadline > 0)
-        value_add_integer(trial->arena, progress, "remainingMs",
-                          budget_time_left(&sender->lanes.budget) / MILLISECOND);
-    reporter_emit(trial->target->flow->reporter,
-                  &(Event){.kind = EVENT_FUZZ_PROGRESS, .data = progress});
-}
-
-static void count_answer(Answers *answers, const Trial *trial) {
-    Finding finding = trial->judgement.finding;
-    answers->cases++;
-    if (finding == FINDING_NOT_SENT || finding == FINDING_THROTTLED) {
-        answers->untested++;
-        return;
-    }
-    answers->positives += trial->judgement.mode == MODE_POSITIVE;
-    if (!attempt_refused(&trial->result->last))
-        return;
-    int status = trial->result->last.status;
-    answers->status = answers->refusals++ == 0 || answers->status == status ? status : -1;
-}
-
-/* Deep fuzzing saves a plan for each cause instead. */
-static void keep_regression(const Trial *trial, bool fails) {
-    FuzzedPlan *plan = trial->target->plan;
-    const FuzzOptions *options = plan->campaign->options;
-    Finding finding = trial->judgement.finding;
-    if (!options->save_directory || trial->target->handling->has_causes ||
-        finding == FINDING_NONE || finding == FINDING_NOT_SENT || !(fails || options->save_all))
-        return;
-    Regression regression = {trial->target, *trial->fuzz_case};
-    regression.fuzz_case.found = finding;
-    LIST_PUSH(plan->arena, &trial->lane->lanes->results->regressions, regression);
-}
-
-/* Returns whether the door should be tried with a plain request. */
-static bool count_tested(Sender *sender, const Trial *trial) {
-    Tested *tested = &sender->lanes.results->tested;
-    Finding finding = trial->judgement.finding;
-    Door door = trial_door(trial);
-    bool never_got_in = door != DOOR_PASSED && door == target_happy_door(trial->target);
-    CaseFate fate = finding == FINDING_THROTTLED ? CASE_THROTTLED
-                    : finding == FINDING_NOT_SENT
-                        ? (door == DOOR_THROTTLED ? CASE_THROTTLED : CASE_UNSENT)
-                    : never_got_in && finding != FINDING_SERVER_ERROR ? CASE_TURNED_AWAY
-                                                                      : CASE_ANSWERED;
-    size_t before = tested->streak;
-    tested_count(tested, fate, door, trial->fuzz_case->auth == CASE_AUTH_OWN && !never_got_in);
-    if (tested->streak > before)
-        sender->last_turned_away = trial->target;
-    return tested->streak > before && tested_needs_check(tested, false);
-}
-
-static void note_veto(const Trial *trial) {
-    Target *target = trial->target;
-    target->vetoed++;
-    target->plan->run->total -= target->handling->is_counted;
-    if (!names_contain(&target->vetoed_through, trial->veto))
-        LIST_PUSH(target->plan->arena, &target->vetoed_through,
-                  text_copy(target->plan->arena, trial->veto));
-}
 
 /* Many refusals in a row may all be fair. Whether they are shows in a request that has worked. No
  * other lane may be sending. */
 static void check_door(Sender *sender, Client *client) {
-    Target *target = sender->last_turned_away;
+    Target *target = sender->lanes.last_turned_away;
     const FuzzHost *host = target->plan->host;
     Tested *tested = &sender->lanes.results->tested;
     /* A server that is busy gets no extra request, unless the run itself may be the reason. */
     if (!tested->streak_has_refusal && !host->recover)
         return;
-    Lane lane = lane_create(&sender->lanes, client, true);
+    Lane lane = {
+        .lanes = &sender->lanes, .client = client, .silent = true, .retired = arena_create()};
     Trial trial = {.arena = lane.retired,
                    .lane = &lane,
                    .target = target,
@@ -120,41 +52,8 @@ static void check_door(Sender *sender, Client *client) {
                                     : door == DOOR_LOGIN ? "a login page"
                                                          : "a refusal");
     }
-    setups_leave(&lane, target);
-    lane_destroy(&lane);
-}
-
-/* Returns what count_tested does. */
-static bool conclude(Sender *sender, Trial *trial, const Cause *cause) {
-    Target *target = trial->target;
-    Finding finding = trial->judgement.finding;
-    bool fails = target_fails_on(target, finding) && !(cause && cause->is_excused);
-    Value *record = trial->dropped ? NULL : record_case(trial, cause ? cause->id : NULL, fails);
-
-    pthread_mutex_lock(&sender->lanes.lock);
-    record_emit(trial, record);
-    bool needs_check = record && count_tested(sender, trial);
-    if (trial->dropped && trial->veto)
-        note_veto(trial);
-    if (record) {
-        if (target->failed_setups < FAILED_SETUP_LIMIT)
-            target->failed_setups = trial->label == LABEL_FAILED ? target->failed_setups + 1 : 0;
-        target->plan->failing[finding] += fails;
-        count_answer(&target->answers, trial);
-        keep_regression(trial, fails);
-        servers_note(trial);
-    }
-    pthread_mutex_unlock(&sender->lanes.lock);
-    return needs_check;
-}
-
-/* Returns whether the case is worth trying. */
-static bool begin(Sender *sender, const Trial *trial) {
-    pthread_mutex_lock(&sender->lanes.lock);
-    report_progress(sender, trial);
-    bool has_hope = trial->target->failed_setups < FAILED_SETUP_LIMIT;
-    pthread_mutex_unlock(&sender->lanes.lock);
-    return has_hope;
+    setups_leave(&lane);
+    arena_destroy(lane.retired);
 }
 
 static void skip(Trial *trial) {
@@ -165,36 +64,119 @@ static void skip(Trial *trial) {
     trial->dropped = trial->fuzz_case->family == FAMILY_RANDOM && trial->target->endless.space;
 }
 
-static void send_case(Sender *sender, Trial *trial) {
+/* Plays the job, unless its target's setup keeps failing. Hold the gate. */
+static Trial play(Sender *sender, Arena *arena, Lane *lane, const Job *job) {
+    Target *target = job->target;
+    Trial trial = {.arena = arena,
+                   .lane = lane,
+                   .target = target,
+                   .fuzz_case = &job->fuzz_case,
+                   .step_id = job->step_id,
+                   .probes = lane->silent
+                                 ? 0
+                                 : target->settings.with &
+                                       (job->is_quick ? FAMILY_BIT(FAMILY_READBACK) : FAMILIES_ALL),
+                   .is_quick = job->is_quick,
+                   .suspect = job->suspect,
+                   .log_wait = job->log_wait};
+    for (size_t i = 0; job->members.count > 1 && i < job->members.count; i++)
+        LIST_PUSH(arena, &trial.members, job->members.items[i]->fuzz_case);
+    if (!target->handling->is_counted && clock_monotonic() >= sender->next_progress) {
+        sender->next_progress = clock_monotonic() + PROGRESS_INTERVAL;
+        conclude_progress(arena, &sender->lanes, &sender->scheduler.targets, sender->planned);
+    }
+    pthread_mutex_lock(&sender->lanes.lock);
+    bool has_hope = target->failed_setups < FAILED_SETUP_LIMIT;
+    pthread_mutex_unlock(&sender->lanes.lock);
+    if (has_hope)
+        play_trial(&trial);
+    else
+        skip(&trial);
+    return trial;
+}
+
+static void note_pace(Sender *sender, const Trial *trial) {
+    if (!sender->adds_lanes || !trial->result || trial->dropped ||
+        sequence_needs_quiet(trial->fuzz_case))
+        return;
+    pthread_mutex_lock(&sender->lanes.lock);
+    size_t before = sender->pace.lanes;
+    pace_note(&sender->pace, trial->result->last.duration, trial->target->happy->last.duration,
+              trial_door(trial) == DOOR_THROTTLED);
+    if (sender->pace.lanes > sender->lanes.jobs)
+        sender->lanes.jobs = sender->pace.lanes;
+    if (sender->pace.lanes > before)
+        pthread_cond_broadcast(&sender->turn);
+    pthread_mutex_unlock(&sender->lanes.lock);
+}
+
+/* Hold the gate; it may come back held alone. */
+static Cause *find_cause(Lanes *lanes, Trial *trial) {
+    Cause *cause = NULL;
+    if (trial->dropped || file_trial(trial, &cause))
+        return cause;
+    pthread_rwlock_unlock(&lanes->gate);
+    pthread_rwlock_wrlock(&lanes->gate);
+    /* Another lane may have met the same cause, and examined it meanwhile. */
+    return file_trial(trial, &cause) ? cause : examine(trial);
+}
+
+static Cause *send_job(Sender *sender, Arena *arena, Lane *lane, Job *job);
+
+/* Sends the members of a merged job alone, until one has its finding. Returns the cause of that
+ * one, with the merged case counted too; or NULL if it takes several values together. */
+static Cause *find_culprit(Sender *sender, const Job *merged, const Trial *trial) {
+    Cause *cause = NULL;
+    for (size_t i = 0; i < merged->members.count && !cause && trial_has_room(trial, 1); i++) {
+        pthread_mutex_lock(&sender->lanes.lock);
+        Job job = queue_take_member(trial->arena, merged, merged->members.items[i]);
+        pthread_mutex_unlock(&sender->lanes.lock);
+        job.suspect = trial_broken_step(trial);
+        cause = send_job(sender, trial->arena, trial->lane, &job);
+        cause = cause && cause->finding == trial->judgement.finding ? cause : NULL;
+    }
+    pthread_mutex_lock(&sender->lanes.lock);
+    if (cause)
+        cause->count++;
+    pthread_mutex_unlock(&sender->lanes.lock);
+    return cause;
+}
+
+static Cause *send_job(Sender *sender, Arena *arena, Lane *lane, Job *job) {
     pthread_rwlock_t *gate = &sender->lanes.gate;
-    if (sequence_needs_quiet(trial->fuzz_case))
+    if (sequence_needs_quiet(&job->fuzz_case))
         pthread_rwlock_wrlock(gate);
     else
         pthread_rwlock_rdlock(gate);
-    if (begin(sender, trial))
-        play_trial(trial);
-    else
-        skip(trial);
+    Trial trial = play(sender, arena, lane, job);
+    note_pace(sender, &trial);
+    Finding finding = trial.judgement.finding;
     Cause *cause = NULL;
-    if (!trial->dropped && !file_trial(trial, &cause)) {
+    if (job->members.count > 1 && !trial.dropped && finding != FINDING_NONE &&
+        finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED) {
         pthread_rwlock_unlock(gate);
-        pthread_rwlock_wrlock(gate);
-        /* Another lane may have met the same cause, and examined it meanwhile. */
-        if (!file_trial(trial, &cause))
-            cause = examine(trial);
+        cause = find_culprit(sender, job, &trial);
+        job->has_culprit = cause != NULL;
+        pthread_rwlock_rdlock(gate);
     }
-    file_suspect(trial, cause);
-    bool needs_check = conclude(sender, trial, cause);
+    cause = cause ? cause : find_cause(&sender->lanes, &trial);
+    file_suspect(&trial, cause);
+    bool needs_check = conclude(job, &trial, cause);
     pthread_rwlock_unlock(gate);
-    if (!needs_check)
-        return;
-    pthread_rwlock_wrlock(gate);
-    check_door(sender, trial->lane->client);
-    pthread_rwlock_unlock(gate);
+    if (needs_check) {
+        pthread_rwlock_wrlock(gate);
+        check_door(sender, lane->client);
+        pthread_rwlock_unlock(gate);
+    }
+    return cause;
 }
 
 static void send_stray(void *sender, Trial *trial) {
-    send_case(sender, trial);
+    send_job(sender, trial->arena, trial->lane,
+             &(Job){.target = trial->target,
+                    .fuzz_case = *trial->fuzz_case,
+                    .step_id = trial->step_id,
+                    .log_wait = trial->log_wait});
 }
 
 static void follow_up_log(Sender *sender, const FuzzedPlan *plan, Client *client, bool is_last) {
@@ -203,57 +185,84 @@ static void follow_up_log(Sender *sender, const FuzzedPlan *plan, Client *client
         strays_follow_up(&sender->lanes, client, options->log, is_last, send_stray, sender);
 }
 
-static void leave(Sender *sender, Lane *lane, const Target *target) {
+/* Under a budget a lane may come back, so the copy is kept. */
+static void leave(Sender *sender, Lane *lane, bool may_return) {
     pthread_rwlock_rdlock(&sender->lanes.gate);
-    setups_leave(lane, target);
+    if (may_return && budget_is_set(sender->lanes.share.budget))
+        setups_park(lane);
+    else
+        setups_leave(lane);
     pthread_rwlock_unlock(&sender->lanes.gate);
+}
+
+/* False once the first lane has ended, if this one is still waiting then. */
+static bool await_turn(Sender *sender, size_t index, Lane *lane, Position *position) {
+    pthread_mutex_lock(&sender->lanes.lock);
+    bool has_turn = index < sender->pace.lanes;
+    pthread_mutex_unlock(&sender->lanes.lock);
+    if (has_turn)
+        return true;
+    scheduler_leave(&sender->scheduler, position);
+    leave(sender, lane, true);
+    pthread_mutex_lock(&sender->lanes.lock);
+    while (index >= sender->pace.lanes && !sender->is_over)
+        pthread_cond_wait(&sender->turn, &sender->lanes.lock);
+    has_turn = !sender->is_over;
+    pthread_mutex_unlock(&sender->lanes.lock);
+    return has_turn;
 }
 
 static void run_lane(void *state, size_t index) {
     Sender *sender = state;
     Scheduler *scheduler = &sender->scheduler;
     const PlanRun *run = scheduler->targets.items[0]->plan->run;
-    Client *client = index == 0 ? run->client : client_create(&run->flow->connection->client);
-    Lane lane = lane_create(&sender->lanes, client, false);
+    Lane lane = {.lanes = &sender->lanes,
+                 .client = index == 0 ? run->client : client_create(&run->flow->connection->client),
+                 .retired = arena_create()};
     Arena *arena = arena_create();
     Position position = {0};
-    PlannedCase planned;
-    for (Target *last = NULL; scheduler_next(arena, scheduler, &position, &planned);
-         last = position.target) {
-        if (last && last != position.target &&
-            (lane.setup_count > KEPT_SETUP_LIMIT || !scheduler_has_more(scheduler, last)))
-            leave(sender, &lane, last);
-        Trial trial = {.arena = arena,
-                       .lane = &lane,
-                       .target = position.target,
-                       .fuzz_case = &planned.fuzz_case,
-                       .step_id = planned.step_id,
-                       .probes = position.target->settings.with};
-        follow_up_log(sender, trial.target->plan, client, false);
-        send_case(sender, &trial);
-        scheduler_charge(scheduler, &position, trial.requests);
+    Job job;
+    while (await_turn(sender, index, &lane, &position)) {
+        const Target *last = position.target;
+        if (!scheduler_next(arena, scheduler, &position, &job))
+            break;
+        if (job.target != last) {
+            leave(sender, &lane, true);
+            setups_take_parked(&lane, job.target);
+        }
+        follow_up_log(sender, job.target->plan, lane.client, false);
+        send_job(sender, arena, &lane, &job);
         arena_reset(arena);
         arena_reset(lane.retired);
     }
+    pthread_mutex_lock(&sender->lanes.lock);
+    sender->is_over |= index == 0;
+    pthread_cond_broadcast(&sender->turn);
+    pthread_mutex_unlock(&sender->lanes.lock);
+    leave(sender, &lane, false);
     LIST_EACH (Target *const, target, &scheduler->targets)
-        leave(sender, &lane, *target);
+        if (setups_take_parked(&lane, *target))
+            leave(sender, &lane, false);
     if (index > 0)
-        client_destroy(client);
+        client_destroy(lane.client);
     arena_destroy(arena);
-    lane_destroy(&lane);
+    arena_destroy(lane.retired);
 }
 
 void send_cases(const Sending *sending) {
-    if (sending->targets.count == 0)
-        return;
+    size_t first_lanes = sending->adds_lanes ? 1 : sending->jobs;
     Sender sender = {
-        .lanes = {.budget = sending->budget, .jobs = sending->jobs, .results = sending->results}};
-    sender.scheduler = (Scheduler){&sender.lanes, sending->targets, sending->in_plan};
-    bool is_countable = !budget_is_set(&sending->budget);
-    for (size_t i = 0; i < sending->targets.count; i++) {
-        sending->targets.items[i]->next = 0;
-        is_countable &= sending->targets.items[i]->is_planned;
-        sender.planned = is_countable ? sender.planned + sending->targets.items[i]->cases.count : 0;
+        .lanes = {.share = sending->share, .jobs = first_lanes, .results = sending->results},
+        .pace = {.lanes = first_lanes, .most = sending->jobs},
+        .adds_lanes = sending->adds_lanes,
+        .turn = PTHREAD_COND_INITIALIZER};
+    sender.scheduler = (Scheduler){
+        .lanes = &sender.lanes, .targets = sending->targets, .in_plan = sending->in_plan};
+    scheduler_start(&sender.scheduler);
+    bool is_countable = !budget_is_set(sending->share.budget);
+    LIST_EACH (Target *const, target, &sending->targets) {
+        is_countable &= (*target)->is_planned;
+        sender.planned = is_countable ? sender.planned + (*target)->cases.count : 0;
     }
     /* By default, lanes that keep taking the gate together would keep out one that wants it alone.
      */
@@ -267,9 +276,9 @@ void send_cases(const Sending *sending) {
     const FuzzedPlan *first = sending->targets.items[0]->plan;
     follow_up_log(&sender, first, first->run->client, true);
     const Tested *tested = &sending->results->tested;
-    if (sender.last_turned_away && tested_needs_check(tested, true) &&
+    if (sender.lanes.last_turned_away && tested_needs_check(tested, true) &&
         tested->streak_tested + tested->unsent > 0)
-        check_door(&sender, sending->targets.items[0]->plan->run->client);
+        check_door(&sender, first->run->client);
     pthread_mutex_destroy(&sender.lanes.lock);
     pthread_rwlock_destroy(&sender.lanes.gate);
 }

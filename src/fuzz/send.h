@@ -5,11 +5,12 @@
 #include "fuzz/results.h"
 
 typedef struct {
-    Targets targets; /* each has its `happy` result */
+    Targets targets; /* at least one; each has its `happy` result */
     Results *results;
-    Budget budget;
+    Share share;
     size_t jobs;
-    bool in_plan; /* see Scheduler */
+    bool adds_lanes; /* see FuzzOptions */
+    bool in_plan;    /* see Scheduler */
 } Sending;
 
 /* Returns once every lane has retired its copies. */

@@ -7,9 +7,14 @@
 #define REPLACEMENT_LIMIT 50
 /* One listing finds the rows of many creates that broke, so they are looked for in batches. */
 #define UNSURE_LIMIT 20
+/* Each parked copy is data on the server, and cleanup that must wait for the end. */
+#define PARKED_LIMIT 48
 
 Setup *setup_of(Lane *lane, Target *target, bool is_copy) {
-    Setup *setup = map_get_pointer(&lane->setups[is_copy], target);
+    for (size_t i = 0; i < COUNT_OF(lane->setups); i++)
+        if (lane->setups[i] && lane->setups[i]->target != target)
+            setups_leave(lane);
+    Setup *setup = lane->setups[is_copy];
     if (setup)
         return setup;
     Arena *arena = arena_create();
@@ -17,11 +22,11 @@ Setup *setup_of(Lane *lane, Target *target, bool is_copy) {
     *setup = (Setup){.target = target,
                      .lane = lane,
                      .is_copy = is_copy,
+                     .steps = target->copies,
                      .arena = arena,
                      .scope = {.arena = arena_create(), .parent = &target->plan->run->scope},
                      .changed = steps_none(arena, target->topology)};
-    map_put_pointer(lane->arena, &lane->setups[is_copy], target, setup);
-    lane->setup_count++;
+    lane->setups[is_copy] = setup;
     return setup;
 }
 
@@ -74,7 +79,22 @@ void setup_note_change(Setup *setup, Arena *scratch, size_t step) {
 
 static bool is_due(const Setup *setup, const SetupPart *part) {
     size_t step = part->result->step->index;
-    return setup->spoiled || !part->visible || !setup->target->copies[step] || setup->changed[step];
+    return setup->spoiled || !part->visible || !setup->steps[step] || setup->changed[step];
+}
+
+/* What a step made may be there for good by the time that the copy is done with, as a line of an
+ * approved order is. Once that is known, such things are left to the ledger's final sweep. */
+static void clean_up_part(const Setup *setup, SetupPart *part) {
+    Target *target = setup->target;
+    const Step *step = part->result->step;
+    CleanupOptions options = {.silent = setup->lane->silent,
+                              .is_routine = !target->plan->campaign->options->keeps_all};
+    if (target->is_stuck[step->index])
+        return;
+    if (cleanup_run(&part->cleanup, target->flow, setup->lane->client, &options).failed > 0 &&
+        step != target->step && target->topology->vertices[step->index].links.count > 0 &&
+        target_is_thrifty(target) && !flow_operation(target->flow, step->node)->is_users)
+        target->is_stuck[step->index] = true;
 }
 
 static void clean_up_due(Setup *setup) {
@@ -82,8 +102,7 @@ static void clean_up_due(Setup *setup) {
     if (setup->target->handling->keeps_parts && !run->stop_after) {
         for (size_t i = setup->parts.count; i-- > 0;)
             if (is_due(setup, &setup->parts.items[i]))
-                cleanup_run(&setup->parts.items[i].cleanup, run->flow, setup->lane->client,
-                            &(CleanupOptions){.silent = setup->lane->silent});
+                clean_up_part(setup, &setup->parts.items[i]);
         Caller caller = flow_caller(run->flow, setup->lane->client);
         if (ledger_count_unsure(caller.ledger) >= UNSURE_LIMIT)
             sweep(&caller, &(SweepOptions){.only_unsure = true});
@@ -103,7 +122,7 @@ static void forget_due(Setup *setup) {
     setup->scope = (Scope){.arena = setup->scope.arena, .parent = setup->scope.parent};
     LIST_EACH (SetupPart, part, &setup->parts) {
         if (is_due(setup, part)) {
-            lost_copy |= setup->target->copies[part->result->step->index];
+            lost_copy |= setup->steps[part->result->step->index];
             arena_adopt(setup->lane->retired, part->arena);
             continue;
         }
@@ -112,8 +131,10 @@ static void forget_due(Setup *setup) {
     }
     setup->parts.count = kept;
     setup->replacements = kept == 0 ? 0 : setup->replacements + lost_copy;
-    if (lost_copy)
+    if (lost_copy) {
         setup_forget_snapshot(setup);
+        setup->uses = 0;
+    }
 }
 
 void setup_tidy(Setup *setup) {
@@ -138,16 +159,40 @@ void setup_retire(Setup *setup) {
     setup_tidy(setup);
 }
 
-void setups_leave(Lane *lane, const Target *target) {
+void setups_leave(Lane *lane) {
     for (size_t i = 0; i < COUNT_OF(lane->setups); i++) {
-        Setup *setup = map_get_pointer(&lane->setups[i], target);
+        Setup *setup = lane->setups[i];
         if (!setup)
             continue;
         setup_retire(setup);
         arena_destroy(setup->scope.arena);
         arena_destroy(setup->snapshot_arena);
         arena_destroy(setup->arena);
-        map_put_pointer(lane->arena, &lane->setups[i], target, NULL);
-        lane->setup_count--;
+        lane->setups[i] = NULL;
     }
+}
+
+void setups_park(Lane *lane) {
+    Setup *copy = lane->setups[true];
+    pthread_mutex_lock(&lane->lanes->lock);
+    if (copy && copy->parts.count > 0 && !copy->target->parked &&
+        lane->lanes->parked < PARKED_LIMIT) {
+        copy->target->parked = copy;
+        lane->setups[true] = NULL;
+        lane->lanes->parked++;
+    }
+    pthread_mutex_unlock(&lane->lanes->lock);
+    setups_leave(lane);
+}
+
+bool setups_take_parked(Lane *lane, Target *target) {
+    pthread_mutex_lock(&lane->lanes->lock);
+    Setup *copy = lane->setups[true] = target->parked;
+    target->parked = NULL;
+    if (copy) {
+        copy->lane = lane;
+        lane->lanes->parked--;
+    }
+    pthread_mutex_unlock(&lane->lanes->lock);
+    return copy != NULL;
 }

@@ -13,10 +13,11 @@ typedef struct {
     bool visible; /* later steps read its outputs */
 } SetupPart;
 
-typedef struct {
+typedef struct Setup {
     Lane *lane;
     Target *target;
-    bool is_copy; /* else it stands for the plan's own setup */
+    bool is_copy;      /* else it stands for the plan's own setup */
+    const bool *steps; /* that it holds copies of; the rest are the plan's own */
     Arena *arena;
     LIST(SetupPart) parts; /* in the order sent */
     Scope scope;
@@ -26,6 +27,7 @@ typedef struct {
     bool spoiled;
 
     size_t replacements; /* how often a part has been replaced while the rest was kept */
+    size_t uses;         /* cases that may have changed it, and after which it was kept */
 
     /* What the target's resource last read as, or NULL. */
     Arena *snapshot_arena;
@@ -33,11 +35,17 @@ typedef struct {
     bool unread_refusals; /* there have been some since */
 } Setup;
 
-/* The lane's setup for a target, made on first use. */
+/* The lane's setup for a target, made on first use. It leaves any other target. */
 Setup *setup_of(Lane *lane, Target *target, bool is_copy);
 
-/* Retires and forgets the lane's setups for a target. */
-void setups_leave(Lane *lane, const Target *target);
+/* Retires and forgets the lane's setups. */
+void setups_leave(Lane *lane);
+
+/* The same, but leaves its copy with the target for the next lane, if there is room. */
+void setups_park(Lane *lane);
+
+/* Makes the target's parked copy the lane's own. Returns whether there was one. */
+bool setups_take_parked(Lane *lane, Target *target);
 
 /* The visible part for that step, or NULL. */
 SetupPart *setup_part(const Setup *setup, size_t step);

@@ -5,7 +5,6 @@
 
 /* The first search may have been misled by a later trace of the same site. */
 #define SEARCHES_A_CRASH 2
-#define TIME_PAST_BUDGET (5 * SECOND)
 
 typedef struct {
     Lane lane;
@@ -15,9 +14,8 @@ typedef struct {
 } Search;
 
 static bool is_out_of_time(const Lanes *lanes) {
-    Duration deadline = lanes->budget.deadline;
     return interrupt_count() > 0 ||
-           (deadline > 0 && clock_monotonic() > deadline + TIME_PAST_BUDGET);
+           !budget_allows(lanes->share.budget, SPEND_ON_WORK, clock_monotonic());
 }
 
 static Trial trial_of(Arena *arena, Lane *lane, const Suspect *suspect) {
@@ -51,7 +49,7 @@ static bool try_ages(Search *search, size_t from, size_t to) {
          age++) {
         Trial trial = trial_of(arena, &search->lane, suspect);
         play_trial(&trial);
-        setups_leave(&search->lane, trial.target);
+        setups_leave(&search->lane);
         arena_reset(arena);
         arena_reset(search->lane.retired);
     }
@@ -108,9 +106,10 @@ void strays_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last
         interrupt_sleep(server_log_delay(log), 0);
     Arena *arena = arena_create();
     while (next_stray(arena, lanes, log) && !is_out_of_time(lanes)) {
-        Search search = {.lane = lane_create(lanes, client, true),
-                         .log = log,
-                         .recent = &lanes->results->causes->recent};
+        Search search = {
+            .lane = {.lanes = lanes, .client = client, .silent = true, .retired = arena_create()},
+            .log = log,
+            .recent = &lanes->results->causes->recent};
         /* Another lane may have been about to examine it. */
         pthread_rwlock_wrlock(&lanes->gate);
         Crash *stray = next_stray(arena, lanes, log);
@@ -128,10 +127,10 @@ void strays_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last
             trial.log_wait = WAIT_ALWAYS;
             send(state, &trial);
             pthread_rwlock_rdlock(&lanes->gate);
-            setups_leave(&search.lane, trial.target);
+            setups_leave(&search.lane);
             pthread_rwlock_unlock(&lanes->gate);
         }
-        lane_destroy(&search.lane);
+        arena_destroy(search.lane.retired);
     }
     arena_destroy(arena);
 }

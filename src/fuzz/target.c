@@ -2,6 +2,7 @@
 
 #include "flow/door.h"
 #include "fuzz/declared.h"
+#include "fuzz/fields.h"
 
 static void apply_flags(FuzzBlock *settings, const FuzzOptions *options) {
     if (options->modes)
@@ -88,4 +89,35 @@ Target *target_create(FuzzedPlan *plan, const Step *step, bool named, Error *err
 
 Door target_happy_door(const Target *target) {
     return attempt_door(&target->happy->last, target->operation);
+}
+
+bool target_is_thrifty(const Target *target) {
+    return target->handling->keeps_parts && budget_is_set(&target->plan->campaign->budget);
+}
+
+bool target_edits_link(Arena *arena, const Target *target, const Case *fuzz_case) {
+    NameList fields = fields_of_case(arena, target->layout, fuzz_case);
+    LIST_EACH (const Link, link, &target->topology->vertices[target->step->index].links)
+        if (names_contain(&fields, field_of_input(arena, target->layout, link->input)))
+            return true;
+    return false;
+}
+
+bool target_widen(Target *target, size_t step) {
+    const Topology *topology = target->topology;
+    Arena *arena = target->plan->arena;
+    StepSet resources = topology_resources(arena, topology, step),
+            inner = steps_none(arena, topology);
+    if (target->resources) {
+        steps_add(topology, resources, target->resources);
+        if (steps_count(topology, resources) == steps_count(topology, target->resources))
+            return false;
+    }
+    steps_add(topology, inner, resources);
+    steps_add_dependents(topology, inner);
+    for (size_t i = 0; i < topology->count; i++)
+        inner[i] = inner[i] && target->copies[i];
+    target->resources = resources;
+    target->inner_copies = inner;
+    return true;
 }

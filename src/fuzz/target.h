@@ -5,15 +5,43 @@
 #define AAT_FUZZ_TARGET_H
 
 #include "fuzz/families/family.h"
+#include "fuzz/hazards.h"
 #include "fuzz/plan.h"
+#include "fuzz/promise.h"
 #include "operation/answer.h"
 #include "project/plan/fuzz_block.h"
+
+/* Under a budget a case is first sent without its probes, which cost many times as much. */
+typedef enum {
+    CASE_IS_NEW,
+    CASE_WAS_ACCEPTED,
+    CASE_WAS_HALF_PROBED, /* only beside other values, or it was refused and nothing read back */
+    CASE_IS_DONE,
+} CaseState;
 
 typedef struct {
     Case fuzz_case;
     const char *step_id;
-    bool taken;
+
+    /* The scheduler's. */
+    CaseState state;
+    bool is_out;     /* a lane has it */
+    size_t sendings; /* alone, under its own ID */
+    NameList fields;
+    Patches patches; /* that merge it with others; or empty */
+    bool goes_alone; /* next time, since a merged request with it was refused */
+    KindRecord *kind;
+    bool is_forbidden;      /* by the spec, whatever its mode says */
+    size_t *field_refusals; /* of forbidden values, shared by the cases of its field */
 } PlannedCase;
+
+/* Whether the target still works on a setup on which it has succeeded: an edit does, a payment does
+ * not. `sequence.twice` shows it. */
+typedef enum { REUSE_NO, REUSE_HOPED, REUSE_PROVED } Reuse;
+
+/* Whether its copies may stand inside the plan's own outer resources: a new ticket, in the project
+ * that is there. */
+typedef enum { BORROWING_NO, BORROWING_HOPED, BORROWING_PROVED } Borrowing;
 
 typedef struct Readers Readers;
 
@@ -64,14 +92,33 @@ typedef struct {
 
     /* Known once the happy path has run the step. */
     const StepResult *happy;
-    StepSet resources, followers;
+    _Atomic StepSet resources; /* what a case may change: see target_widen */
+    StepSet followers;
     const Readers *readers;
-    bool on_plan; /* its cases run on the plan's own setup, where they can */
+    atomic_bool on_plan;     /* its cases run on the plan's own setup, where they can */
+    atomic_bool doubts_plan; /* that has been changed since, and may no longer do */
 
-    size_t next; /* of `cases` */
+    _Atomic StepSet inner_copies; /* those that are left to make if it borrows */
+    atomic_bool *is_stuck;        /* by step: what a copy of it made could not be removed */
+    atomic_bool has_just_worked;  /* its latest answer that was no refusal */
+    _Atomic Borrowing borrowing;
+    _Atomic Reuse reuse;
+    struct Setup *parked; /* a copy that a lane has left for the next; or NULL */
+
+    _Atomic Duration slowest;      /* of its cases that were answered */
+    atomic_bool is_awaited, hangs; /* one case has had the whole timeout; and used it up */
+
+    /* The scheduler's. */
+    size_t next; /* of `cases`, without a budget */
     Endless endless;
-    size_t lanes;              /* that are working on it */
-    size_t requests;           /* sent for it */
+    size_t lanes; /* that are working on it */
+    size_t jobs;  /* handed out */
+    size_t dry;   /* jobs since it last gave a new answer */
+    size_t merge_size;
+    double promise; /* of its best case, when that was last worked out */
+    Hazards hazards;
+
+    Map signatures;            /* a hash, to the number of answers that had it */
     size_t failed_setups;      /* in a row */
     size_t followed_reads;     /* cases of a read that were sent again to be followed */
     atomic_bool followed_well; /* the later steps have all worked after one of its cases */
@@ -91,6 +138,17 @@ FuzzBlock target_settings(const FuzzBlock *block, const FuzzOptions *flags);
 
 /* NULL if a pinned case cannot be sent. */
 Target *target_create(FuzzedPlan *plan, const Step *step, bool named, Error *error);
+
+/* Adds to the target's `resources` those that `step` works on, and sets `inner_copies` from them.
+ * That is due when a step cannot be done twice on what was kept, as a job has but one invoice.
+ * Returns whether any was new. Hold the lanes' lock. */
+bool target_widen(Target *target, size_t step);
+
+/* Whether the case edits a field that an earlier step feeds. */
+bool target_edits_link(Arena *arena, const Target *target, const Case *fuzz_case);
+
+/* Whether requests are scarce, so that it must not spend one that it can do without. */
+bool target_is_thrifty(const Target *target);
 
 /* Whether the step's own request, on the happy path, was stopped at the door. */
 Door target_happy_door(const Target *target);

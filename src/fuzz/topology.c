@@ -125,6 +125,13 @@ bool steps_overlap(const Topology *topology, const bool *a, const bool *b) {
     return false;
 }
 
+size_t steps_count(const Topology *topology, const bool *set) {
+    size_t count = 0;
+    for (size_t i = 0; i < topology->count; i++)
+        count += set[i];
+    return count;
+}
+
 bool steps_any(const Topology *topology, const bool *set) {
     return steps_overlap(topology, set, set);
 }

@@ -44,6 +44,7 @@ bool input_is_wired(const Step *step, size_t input);
 
 StepSet steps_none(Arena *arena, const Topology *topology);
 void steps_add(const Topology *topology, StepSet set, const bool *more);
+size_t steps_count(const Topology *topology, const bool *set);
 bool steps_any(const Topology *topology, const bool *set);
 bool steps_overlap(const Topology *topology, const bool *a, const bool *b);
 

@@ -6,12 +6,21 @@
 
 #define TRANSIENT_RESENDS 3
 
+/* What many cases have left in one resource makes it slow, or full. */
+#define USE_LIMIT 40
+
+/* Far slower than usual: by this factor, and by more than a pause of the server's would explain. */
+#define SLOW_FACTOR 20
+#define LEAST_SLOW (750 * MILLISECOND)
+#define LEAST_TIMEOUT (2 * SECOND)
+
 /* Past this many different answers, a target's error texts are not worth telling apart. */
 #define SEEN_LIMIT 2000
 
-bool trial_take(Trial *trial, size_t requests) {
-    return interrupt_count() == 0 &&
-           (trial->lane->silent || budget_take(&trial->lane->lanes->budget, requests));
+bool trial_has_room(const Trial *trial, size_t requests) {
+    const Share *own = &trial->lane->lanes->share;
+    Share share = trial->lane->silent ? share_of_all(own->budget) : *own;
+    return interrupt_count() == 0 && share_has_room(&share, requests);
 }
 
 /* Returns what it was before. Only a hash of the key is kept. */
@@ -91,6 +100,10 @@ StepOptions trial_case_options(Trial *trial) {
                          .is_vouched = is_vouched(trial)};
 }
 
+static bool is_ignored(const Trial *trial, Finding finding) {
+    return trial->target->plan->campaign->options->ignore & FINDING_BIT(finding);
+}
+
 /* What is not going to be examined has only this one chance at its trace. */
 static void read_log(Trial *trial, const StepResult *result) {
     const Target *target = trial->target;
@@ -102,8 +115,10 @@ static void read_log(Trial *trial, const StepResult *result) {
     log_window_close(trial->arena, &trial->window, result, wait);
 }
 
-StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
-    if (!trial_take(trial, 1))
+/* Like trial_send, but gives a result that was cut short too. */
+static StepResult *send_step(Trial *trial, const Step *step, StepOptions options) {
+    trial->veto = NULL;
+    if (!trial_has_room(trial, 1))
         return NULL;
     options.is_fuzzing = true;
     log_window_open(&trial->window, trial->target->plan->campaign->options->log);
@@ -111,12 +126,69 @@ StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
                                   &trial->setup->scope, step, &options);
     read_log(trial, result);
     trial->requests += result->requests;
-    if (!trial->lane->silent)
-        budget_settle(&trial->lane->lanes->budget, 1, result->requests);
     if (result->last.failure == WIRE_CANNOT_CONNECT && !trial->result)
         trial->unreachable = result;
     trial->veto = result->last.veto;
-    return result->verdict == VERDICT_ABORTED || trial->veto ? NULL : result;
+    return result->verdict == VERDICT_ABORTED || trial->veto || result->last.is_over_budget
+               ? NULL
+               : result;
+}
+
+StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
+    StepResult *result = send_step(trial, step, options);
+    if (!result || !result->last.is_cut_short)
+        return result;
+    setup_keep(trial->setup, result, false);
+    trial->setup->spoiled = true;
+    return NULL;
+}
+
+static Duration usual_duration(const Target *target) {
+    Duration own = target->happy->last.duration,
+             any = target->plan->campaign->budget.usual[SPEND_ON_WORK];
+    return own > any ? own : any;
+}
+
+/* Under a time limit, a case waits only so long as its operation's answers give reason to. The
+ * first that runs out of that is sent again with the whole timeout, to tell slow from hung. */
+static const StepResult *send_in_time(Trial *trial, StepOptions options) {
+    Target *target = trial->target;
+    if (!target_is_thrifty(target) || target->plan->campaign->budget.length == 0)
+        return send_step(trial, target->step, options);
+    options.timeout = LEAST_TIMEOUT + SLOW_FACTOR * usual_duration(target) + 2 * target->slowest;
+    const StepResult *result = send_step(trial, target->step, options);
+    if (result && result->last.is_cut_short && !atomic_exchange(&target->is_awaited, true)) {
+        options.timeout = 0;
+        const StepResult *patient = send_step(trial, target->step, options);
+        if (patient) {
+            setup_keep(trial->setup, result, false);
+            result = patient;
+        }
+        target->hangs = result->last.failure == WIRE_TIMEOUT && !result->last.is_cut_short;
+        target->is_awaited = !result->last.response;
+    }
+    if (result && result->last.response && result->last.duration > target->slowest)
+        target->slowest = result->last.duration;
+    return result;
+}
+
+/* The budget's end cuts a request off too, and that is no sign of anything. */
+static void judge_duration(Trial *trial) {
+    const Attempt *attempt = &trial->result->last;
+    Duration usual = usual_duration(trial->target);
+    bool is_slow =
+        attempt->duration > LEAST_SLOW + SLOW_FACTOR * usual && attempt->retried_on.count == 0;
+    if (attempt->is_cut_short && !(is_slow && trial->target->hangs)) {
+        trial->judgement.finding = FINDING_NONE;
+        trial->dropped = !is_slow;
+    }
+    if (is_slow && trial->judgement.finding == FINDING_NONE &&
+        (attempt->is_cut_short || target_is_thrifty(trial->target)))
+        trial_raise(trial, FINDING_SLOW,
+                    text_format(trial->arena, "%s %s, and the usual request takes %s",
+                                attempt->response ? "it took" : "it had no answer after",
+                                duration_format(trial->arena, attempt->duration),
+                                duration_format(trial->arena, usual)));
 }
 
 void trial_add_extra(Trial *trial, StepResult *result, ExtraRole role) {
@@ -139,10 +211,6 @@ const StepResult *trial_send_extra(Trial *trial, const Step *step, StepOptions o
     if (result)
         trial_add_extra(trial, result, role);
     return result;
-}
-
-static bool is_ignored(const Trial *trial, Finding finding) {
-    return trial->target->plan->campaign->options->ignore & FINDING_BIT(finding);
 }
 
 static bool has_logged_crash(Trial *trial) {
@@ -176,6 +244,7 @@ void trial_adopt(Trial *trial, const StepResult *result) {
         trial->judgement.finding = FINDING_NONE;
     if (trial->judgement.finding == FINDING_REJECTED_VALID && !target->happy->has_outputs)
         trial->judgement.finding = FINDING_NONE;
+    judge_duration(trial);
     if (is_ignored(trial, trial->judgement.finding))
         trial->judgement.finding = FINDING_NONE;
     trial->own_finding = trial->judgement.finding;
@@ -183,27 +252,41 @@ void trial_adopt(Trial *trial, const StepResult *result) {
         trial->judgement.finding = FINDING_LOGGED_CRASH;
 }
 
+/* A change that crashed may have been half made, and would break every case after it. */
+static bool keeps_setup(const Trial *trial) {
+    const Target *target = trial->target;
+    bool only_adds = target->operation->effect == EFFECT_CREATE;
+    return target->reuse != REUSE_NO && trial->setup->uses < USE_LIMIT &&
+           (trial->is_quick ? only_adds || attempt_accepted(&trial->result->last)
+                            : only_adds && trial->lane->silent && !trial->probes);
+}
+
 bool trial_send_case(Trial *trial, StepOptions options) {
-    const Step *step = trial->target->step;
+    Setup *setup = trial->setup;
     trial->result = NULL;
-    const StepResult *result = trial_send(trial, step, options);
+    trial->is_on_used_setup = setup->uses > 0 && setup->parts.count > 0;
+    const StepResult *result = send_in_time(trial, options);
     /* What the happy path got past by retrying says nothing about the case. */
     for (size_t i = 0;
          i < TRANSIENT_RESENDS && result && trial->target->handling->resends_transient &&
          plan_got_past(trial->target->plan, result);
          i++)
-        result = trial_send(trial, step, options);
+        result = send_in_time(trial, options);
     if (!result) {
         trial->dropped = true;
         return false;
     }
     trial_adopt(trial, result);
-    if (attempt_may_have_changed_state(&result->last)) {
-        bool followed = (trial->probes & FAMILY_BIT(FAMILY_FOLLOW)) && trial->setup->is_copy;
-        setup_keep(trial->setup, result, followed);
-        setup_note_change(trial->setup, trial->arena, step->index);
+    if (!attempt_may_have_changed_state(&result->last))
+        return !trial->dropped;
+    setup_keep(setup, result, (trial->probes & FAMILY_BIT(FAMILY_FOLLOW)) && setup->is_copy);
+    if (keeps_setup(trial)) {
+        setup->uses++;
+        setup_forget_snapshot(setup);
+    } else {
+        setup_note_change(setup, trial->arena, trial->target->step->index);
     }
-    return true;
+    return !trial->dropped;
 }
 
 bool trial_build(Trial *trial, const bool *steps) {
@@ -238,7 +321,7 @@ bool trial_build(Trial *trial, const bool *steps) {
 
 bool trial_rebuild(Trial *trial) {
     setup_retire(trial->setup);
-    return trial_build(trial, trial->target->copies);
+    return trial_build(trial, trial->setup->steps);
 }
 
 void trial_raise(Trial *trial, Finding finding, const char *note) {

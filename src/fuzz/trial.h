@@ -28,6 +28,9 @@ typedef struct {
     const Case *fuzz_case;
     const char *step_id;
     FamilySet probes; /* follow and readback, if they are to run */
+    bool is_quick;    /* only the cheapest probes run, and the setup is kept if it may still do */
+    const Step *suspect; /* if set, the only later step that is followed */
+    Cases members;       /* that were merged into it */
     LogWait log_wait;
 
     LogWindow window;
@@ -46,20 +49,21 @@ typedef struct {
     const StepResult *later;       /* the later step that failed */
     const Value *read_before;      /* the resource before the case, if it was read */
     const char *damaged;           /* the key that read back changed */
+    bool is_on_used_setup;         /* on which earlier cases had succeeded */
     size_t requests;               /* all that were sent for it */
 
     /* It is no case after all: it was vetoed or interrupted, or the budget ran out before it. */
     bool dropped;
 } Trial;
 
-/* Counts requests against the budget. False if they may not be sent. */
-bool trial_take(Trial *trial, size_t requests);
+/* Whether that many requests may be sent. */
+bool trial_has_room(const Trial *trial, size_t requests);
 
 /* The options that send the trial's case. */
 StepOptions trial_case_options(Trial *trial);
 
-/* Sends a step in the setup's scope. NULL if it was vetoed or interrupted, or the budget has run
- * out.
+/* Sends a step in the setup's scope. NULL if it was vetoed, interrupted or cut short, or the budget
+ * has run out.
  */
 StepResult *trial_send(Trial *trial, const Step *step, StepOptions options);
 
@@ -79,7 +83,7 @@ void trial_adopt(Trial *trial, const StepResult *result);
 /* Sends the copies of `steps` that the setup lacks. False once one fails. */
 bool trial_build(Trial *trial, const bool *steps);
 
-/* Replaces the setup with a whole new copy. */
+/* Replaces the setup with a new copy. */
 bool trial_rebuild(Trial *trial);
 
 /* Whether this is the first time that the target meets `key`. */
@@ -91,6 +95,11 @@ Signature trial_signature(const Trial *trial);
 
 /* One of the trial's results, beside the happy path's for the same step. */
 StepAnswer trial_answer(const Trial *trial, const StepResult *result);
+
+/* The step of the plan that broke after the case; or NULL. */
+static inline const Step *trial_broken_step(const Trial *trial) {
+    return trial->later && !trial->later->is_case ? trial->later->step : NULL;
+}
 
 /* Notes that a later step broke. False if an earlier case is known to have broken it for good. */
 bool trial_note_broken(const Trial *trial, const StepResult *later);

@@ -21,8 +21,8 @@ typedef enum {
     EVENT_STEP_FINISHED,
     /* `data`: a skip record. */
     EVENT_CLEANUP_SKIPPED,
-    /* `data`: {cases, requests, findings, remainingMs?, planned?}; the counts may be left to the
-     * console. Never stored. From the first one on, a progress line replaces the cases' lines. */
+    /* `data`: {causes, steps, stepsBegun, quietMs, remainingMs?, planned?}; the console counts the
+     * cases. Never stored. From the first one on, a progress line replaces the cases' lines. */
     EVENT_FUZZ_PROGRESS,
     /* `data`: a cause with its final count:
      *   id, operation, finding, fails, count, confirmed
@@ -64,6 +64,7 @@ typedef struct {
     bool passed;
 
     /* The rest is optional, and absent from a replay. */
+    bool is_routine;        /* the archive has others like it, and keeps only its outline */
     bool has_grpc;          /* the plan has a gRPC step, so the status column is wide */
     String base_url;        /* where the step was routed, for --dump-state */
     bool overridden_route;  /* that is not the default route */

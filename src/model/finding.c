@@ -17,6 +17,7 @@ static const char *const names[FINDING_COUNT] = {
     [FINDING_VALUE_CHANGED] = "value-changed",
     [FINDING_RACE] = "race",
     [FINDING_ALIVE_AFTER_DELETE] = "alive-after-delete",
+    [FINDING_SLOW] = "slow",
     [FINDING_LOGGED_CRASH] = "logged-crash",
 };
 

@@ -23,6 +23,7 @@ typedef enum {
     FINDING_VALUE_CHANGED,
     FINDING_RACE,
     FINDING_ALIVE_AFTER_DELETE,
+    FINDING_SLOW,
     /* It takes the server's log. */
     FINDING_LOGGED_CRASH,
     FINDING_COUNT,

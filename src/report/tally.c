@@ -128,14 +128,23 @@ static void add_step(Arena *scratch, Tally *tally, const Event *event) {
 }
 
 int cause_rank(String finding, bool fails, const Value *cause) {
-    static const Finding worst_first[] = {FINDING_SERVER_ERROR,        FINDING_NO_RESPONSE,
-                                          FINDING_LOGGED_CRASH,        FINDING_LATER_ERROR,
-                                          FINDING_AUTH_BYPASS,         FINDING_OTHER_USER,
-                                          FINDING_REFUSED_BUT_CHANGED, FINDING_SCHEMA_VIOLATION,
-                                          FINDING_VALUE_CHANGED,       FINDING_RACE,
-                                          FINDING_ALIVE_AFTER_DELETE,  FINDING_ACCEPTED_INVALID,
-                                          FINDING_REJECTED_VALID,      FINDING_UNDOCUMENTED_STATUS,
-                                          FINDING_THROTTLED,           FINDING_NOT_SENT};
+    static const Finding worst_first[] = {FINDING_SERVER_ERROR,
+                                          FINDING_NO_RESPONSE,
+                                          FINDING_LOGGED_CRASH,
+                                          FINDING_LATER_ERROR,
+                                          FINDING_AUTH_BYPASS,
+                                          FINDING_OTHER_USER,
+                                          FINDING_REFUSED_BUT_CHANGED,
+                                          FINDING_SCHEMA_VIOLATION,
+                                          FINDING_VALUE_CHANGED,
+                                          FINDING_RACE,
+                                          FINDING_ALIVE_AFTER_DELETE,
+                                          FINDING_SLOW,
+                                          FINDING_ACCEPTED_INVALID,
+                                          FINDING_REJECTED_VALID,
+                                          FINDING_UNDOCUMENTED_STATUS,
+                                          FINDING_THROTTLED,
+                                          FINDING_NOT_SENT};
     size_t rank = 0;
     while (rank < COUNT_OF(worst_first) && !string_is(finding, finding_name(worst_first[rank])))
         rank++;

@@ -68,7 +68,8 @@ const RunSummary *run_batch(Session *session, const BatchRequest *request, Error
     Batch batch = {.session = session, .runs = &schedule.runs};
     if ((session->project || session_load(session, error)) &&
         schedule_batch(session, request, &schedule, error))
-        batch.campaign = campaign_create(arena, &session->options.fuzz, schedule.runs.count, error);
+        batch.campaign = campaign_create(arena, &session->options.fuzz, schedule.runs.count,
+                                         &session->connection, error);
 
     size_t lanes = request->parallel > 1 ? request->parallel : 1;
     BatchOptions *options = ARENA_NEW(arena, BatchOptions);

@@ -15,7 +15,7 @@ static Campaign *prepare(Session *session, const char *plan, PlanJob *job, Error
     if (!job->path)
         return NULL;
     job->name = path_without_extension(arena, path_base(job->path));
-    return campaign_create(arena, &session->options.fuzz, 1, error);
+    return campaign_create(arena, &session->options.fuzz, 1, &session->connection, error);
 }
 
 const RunSummary *run_single(Session *session, const char *plan, Error *error) {

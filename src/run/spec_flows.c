@@ -56,8 +56,7 @@ static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, Error *er
                              session->options.seed, &flows->relay);
     PlanRun *run = plan_run_create(arena, flow, flows->caller.client);
     plan_run_steps(run);
-    LIST_EACH (const StepResult *const, result, &run->scope.results)
-        campaign_charge(flows->campaign, (*result)->requests);
+
     return run;
 }
 
@@ -81,6 +80,10 @@ static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error
         if (!failed)
             return run;
         plan_run_cleanup(run);
+        flows->is_over_budget =
+            run->scope.results.items[run->scope.results.count - 1]->last.is_over_budget;
+        if (flows->is_over_budget)
+            return NULL;
         size_t before = lifecycle->targets.count;
         Lifecycles spares = lifecycle_drop(arena, flows->reach, lifecycle, failed);
         if (lifecycle->targets.count + spares.count < before && !lifecycle->is_refused)
@@ -106,7 +109,8 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadlin
         return false;
     size_t late = 0;
     for (size_t i = 0; i < flows->lifecycles.count; i++) {
-        bool is_late = i > 0 && deadline > 0 && clock_monotonic() >= deadline;
+        bool is_late =
+            flows->is_over_budget || (i > 0 && deadline > 0 && clock_monotonic() >= deadline);
         late += is_late ? flows->lifecycles.items[i].targets.count : 0;
         PlanRun *run = is_late || interrupt_count() > 0 || error_failed(error)
                            ? NULL

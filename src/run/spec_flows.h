@@ -21,6 +21,7 @@ typedef struct {
     Lifecycles lifecycles;
     LIST(PlanRun *) runs; /* one for each lifecycle; NULL for one that is not fuzzed */
     NameList warnings;
+    bool is_over_budget; /* so some were not run */
 
     Reporter relay;
     bool is_reporting; /* the relay drops events until this is set */

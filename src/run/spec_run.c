@@ -11,6 +11,9 @@
 #include "run/spec_session.h"
 #include "run/spec_verdict.h"
 
+#define DEFAULT_TIME (5 * MINUTE)
+#define MOST_LANES 8
+
 typedef struct {
     Arena *arena;
     Session *session;
@@ -32,6 +35,15 @@ typedef struct {
     NameList variables;          /* that it reads its credentials from */
 } SpecRun;
 
+static void choose_defaults(FuzzOptions *options) {
+    options->ends_when_dry = options->time == 0 && options->requests == 0;
+    if (options->ends_when_dry)
+        options->time = DEFAULT_TIME;
+    options->adds_lanes = options->jobs == 0;
+    if (options->adds_lanes)
+        options->jobs = MOST_LANES;
+}
+
 static bool prepare(SpecRun *run) {
     const char *directory = run->request->project_directory;
     const OpenApi *spec = !directory || save_check_directory(directory, run->error)
@@ -47,9 +59,15 @@ static bool prepare(SpecRun *run) {
     }
     LIST_EACH (const Problem, warning, &problems.problems)
         LIST_PUSH(run->arena, &run->session->warnings, warning->message);
-    run->campaign = campaign_create(run->arena, &run->session->options.fuzz, 1, run->error);
-    return run->campaign &&
-           spec_session_connect(run->session, &run->request->access, spec, run->error);
+    if (!spec_session_connect(run->session, &run->request->access, spec, run->error))
+        return false;
+    run->campaign = campaign_create(run->arena, &run->session->options.fuzz, 1,
+                                    &run->session->connection, run->error);
+    if (!run->campaign)
+        return false;
+    run->campaign->budget.started = run->started;
+    run->campaign->budget.binds_plans = true;
+    return true;
 }
 
 static void greet(const SpecRun *run, const Reporter *reporter) {
@@ -61,9 +79,9 @@ static void greet(const SpecRun *run, const Reporter *reporter) {
             ? "the server is disposable, so writes may change or delete anything on it"
             : "use a test server: writes aim only at what this run creates, and are watched for "
               "harm",
-        options->time > 0 || options->requests > 0 ? NULL
-                                                   : "there is no budget, so every case is sent; "
-                                                     "--fuzz-time 2m takes the likeliest first"};
+        options->ends_when_dry
+            ? "there is no budget, so it ends when new answers dry up, or after 5 minutes"
+            : NULL};
     for (size_t i = 0; i < COUNT_OF(lines) && lines[i]; i++)
         reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = lines[i]});
 }
@@ -79,7 +97,8 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
                            .reporter = reporter};
     Error problems = {.arena = run->arena};
     bool has_server = reach_run(&run->setups, run->catalog, &limits, &run->reach, &problems);
-    campaign_charge(run->campaign, run->setups.requests);
+    /* The reads that are compared at the end. */
+    budget_owe(&run->campaign->budget, (int)run->reach.watch->snapshots.count);
     /* A server that was there and has gone is no mistake of the user's. */
     if (!has_server && run->setups.requests > 0)
         run->doubt = error_message(run->arena, &problems);
@@ -159,7 +178,10 @@ static const char *find_doubt(const SpecRun *run, const Value *operations) {
         verdict_on_reach(run->arena, &run->reach, operations, run->request->min_reached,
                          run->request->access.url),
         plan_error(run, OUTCOME_INCONCLUSIVE),
-        run->fuzzers.count == 0 ? "no case was tested: no flow worked a second time" : NULL};
+        run->fuzzers.count > 0 ? NULL
+        : run->flows.is_over_budget
+            ? "no case was tested: the budget ended first; raise --fuzz-time or --fuzz-requests"
+            : "no case was tested: no flow worked a second time"};
     for (size_t i = 0; i < COUNT_OF(doubts); i++)
         if (doubts[i])
             return doubts[i];
@@ -238,6 +260,17 @@ static void warn_of_spec(SpecRun *run, const Reporter *reporter) {
     emit_spec_flaws(reporter, &flaws);
 }
 
+static void warn_of_overrun(const SpecRun *run, const Reporter *reporter) {
+    Duration length = run->campaign->budget.length,
+             over = clock_monotonic() - run->started - length;
+    if (length > 0 && over >= SECOND)
+        reporter_emit(reporter,
+                      &(Event){.kind = EVENT_WARNING,
+                               .section = SECTION_FUZZ,
+                               .text = text_format(run->arena, "cleanup ran %s past the time limit",
+                                                   duration_format(run->arena, over))});
+}
+
 static void execute(SpecRun *run) {
     const Reporter *reporter = run_report_sink(run->report);
     Ledger *ledger = ledger_create(run->arena, run->catalog->is_disposable);
@@ -251,6 +284,7 @@ static void execute(SpecRun *run) {
     bool has_flows = find_flows(run, reporter);
     if (has_flows)
         fuzz(run);
+    run->campaign->budget.is_closing = true;
     clean_up(run);
     if (run->catalog->is_disposable && !error_failed(run->error) && !run->reach.is_locked_out) {
         reach_run_last(&run->reach);
@@ -259,6 +293,7 @@ static void execute(SpecRun *run) {
     if (ledger_journal_failure(ledger))
         reporter_emit(reporter,
                       &(Event){.kind = EVENT_WARNING, .text = ledger_journal_failure(ledger)});
+    warn_of_overrun(run, reporter);
     reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .data = conclude(run)});
     if (has_flows)
         campaign_finish(run->campaign, run->error);
@@ -291,6 +326,7 @@ SpecOutcome run_spec(Session *session, const SpecRequest *request, Error *error)
     SpecRun *run = ARENA_NEW(session->arena, SpecRun);
     *run = (SpecRun){session->arena, session, request, error, clock_monotonic()};
     access_add_secrets(&request->access, request->spec, session_secrets(session));
+    choose_defaults(&session->options.fuzz);
     bool is_ready = prepare(run);
     session->options.output.hide_steps = true;
     run->report = run_report_create(run->arena, &session->options.output,

@@ -16,9 +16,13 @@ static bool fetch_spec(Session *session, const Access *access, String url, bool 
                        .target = string_slice(url, path, NOT_FOUND)};
     if (is_own)
         request.headers = access->headers;
-    Client *client = client_create(&(ClientSettings){.timeout = session->options.timeout,
-                                                     .max_response_bytes = OPENAPI_SIZE_LIMIT,
-                                                     .stays_in_origin = is_own});
+    Duration timeout = session->options.timeout, budget = session->options.fuzz.time;
+    Client *client = client_create(&(ClientSettings){
+        .timeout = budget > 0 && budget < (timeout > 0 ? timeout : DEFAULT_REQUEST_TIMEOUT)
+                       ? budget
+                       : timeout,
+        .max_response_bytes = OPENAPI_SIZE_LIMIT,
+        .stays_in_origin = is_own});
     Exchange exchange = client_send(arena, client, &request, &(SendOptions){0});
     /* A spec is mostly public, so a wrong credential is better named by the API's operations. */
     if (exchange.response && exchange.response->status == 401 && request.headers.count > 0) {

@@ -122,6 +122,8 @@ bool call_wait_turn(const Call *call, Bounds *bounds) {
     Pacer *pacer = call->options->unpaced ? NULL : call->settings->pacer;
     if (pacer && pacer_wait(pacer, bounds->tolerated_interrupts))
         bounds->started += clock_monotonic() - before;
+    if (call->options->sent)
+        atomic_fetch_add(call->options->sent, 1);
     return !bounds_interrupted(bounds);
 }
 

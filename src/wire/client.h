@@ -6,6 +6,8 @@
 #ifndef AAT_WIRE_CLIENT_H
 #define AAT_WIRE_CLIENT_H
 
+#include <stdatomic.h>
+
 #include "base/file.h"
 #include "model/auth.h"
 #include "model/status.h"
@@ -22,6 +24,7 @@ typedef struct {
     Duration timeout;          /* for a request in all, redirects included */
     size_t max_response_bytes; /* after decompression */
     TlsSettings tls, grpc_tls;
+
     Pacer *pacer;         /* or NULL */
     bool stays_in_origin; /* steps follow redirects only as cases do */
 
@@ -58,6 +61,7 @@ typedef struct {
     int tolerated_interrupts; /* 0, or 1 for cleanup: see base/interrupt.h */
     Duration timeout;         /* if set and shorter, replaces the client's */
     bool unpaced;
+    atomic_size_t *sent;      /* counts each request, redirects included; or NULL */
     unsigned final_redirects; /* the statuses that are the response, and are not followed */
     const ProtoTypes *proto;  /* required for gRPC */
 

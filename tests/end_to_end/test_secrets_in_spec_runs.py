@@ -48,7 +48,8 @@ def test_every_header_but_a_plain_one_is_hidden_and_a_short_value_hides_no_id(aa
     headers = run.archive["steps"][0]["request"]["headers"]
     assert [headers[name] for name in ("X-Odd", "X-Debug", "Accept-Language")] == [
         HIDDEN, HIDDEN, "nb-NO, en"]
-    assert not any(HIDDEN in step["request"]["url"] for step in run.archive["steps"])
+    assert not any(HIDDEN in step["request"]["url"]
+                   for step in run.archive["steps"] if "abridged" not in step)
     assert_no_leak(["plainword"], aat.cwd, run)
 
 

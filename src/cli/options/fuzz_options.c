@@ -34,14 +34,17 @@ const Option fuzz_options[] = {
      "The server's log, a file or a pipe: its stack traces tell faults apart and say where they "
      "are"},
     {"fuzz-time", OPTION_DURATION, offsetof(FuzzFlags, options.time), "DURATION",
-     "Stop fuzzing after this long"},
+     "End after this long, cleanup included"},
     {"fuzz-requests", OPTION_COUNT, offsetof(FuzzFlags, options.requests), "N",
-     "Stop fuzzing after this many requests, setup included", .minimum = 1},
+     "Send at most this many requests, setup and cleanup included", .minimum = 1},
     {"fuzz-jobs", OPTION_COUNT, offsetof(FuzzFlags, options.jobs), "N",
-     "Send this many cases at a time, each on its own setup", .initial = "1", .minimum = 1,
-     .maximum = JOB_LIMIT},
+     "Send this many cases at a time, each on its own setup; by default 1, or up to 8 from a spec",
+     .minimum = 1, .maximum = JOB_LIMIT},
     {"no-narrow", OPTION_FLAG, offsetof(FuzzFlags, options.no_narrow), NULL,
      "Do not confirm and narrow what deep fuzzing finds"},
+    {"keep", OPTION_TEXT, offsetof(FuzzFlags, keep), "WHAT",
+     "The exchanges of deep fuzzing that the archive holds whole; by default examples",
+     .choices = "examples|all"},
     {"fuzz-save", OPTION_PATH, offsetof(FuzzFlags, options.save_directory), "DIR",
      "Write a regression plan here for each failing finding"},
     {"fuzz-save-all", OPTION_FLAG, offsetof(FuzzFlags, options.save_all), NULL,
@@ -84,6 +87,7 @@ bool fuzz_flags_read(const Invocation *invocation, const FuzzFlags *flags, bool 
     size_t before = error->error_count;
     *options = flags->options;
     options->has_cap = invocation_has(invocation, "fuzz-cases");
+    options->keeps_all = text_equal(flags->keep, "all");
     options->has_fail = invocation_has(invocation, "fuzz-fail");
     LIST_EACH (const char *const, name, &flags->modes)
         mode_set_add(&options->modes, string_of(*name), NO_LOCATION, error);

@@ -9,7 +9,7 @@
 typedef struct {
     FuzzOptions options; /* those that need no parsing */
     NameList modes, fail, ignore, with;
-    const char *scope, *shard;
+    const char *scope, *keep, *shard;
 } FuzzFlags;
 
 /* Both fill a FuzzFlags. A command that picks the targets itself takes only the second. */

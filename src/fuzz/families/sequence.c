@@ -7,7 +7,6 @@
 
 /* Each of these cases costs a whole setup, so a long plan gives only its nearest steps. */
 #define PER_KIND_LIMIT 12
-#define LIKELY_PER_KIND 4
 
 typedef struct {
     const Subject *subject;
@@ -15,6 +14,15 @@ typedef struct {
     Yield *yield;
     StepSet sources; /* the copied steps whose values reach the target */
 } Planner;
+
+/* The nearest step is the likeliest to matter. A read mostly copes with any state but a deleted
+ * one.
+ */
+static CaseRank rank_of(const Planner *planner, SequenceKind kind, size_t place) {
+    bool is_idle = planner->topology->vertices[planner->subject->step].read_only &&
+                   kind != SEQUENCE_AFTER_CLEANUP;
+    return is_idle || place > 1 ? RANK_THIRD : place > 0 ? RANK_SECOND : RANK_FIRST;
+}
 
 static void add_case(const Planner *planner, const char *name, Sequence sequence, size_t place) {
     Arena *arena = planner->yield->arena;
@@ -29,7 +37,7 @@ static void add_case(const Planner *planner, const char *name, Sequence sequence
                  .mode = MODE_EDGE,
                  .sequence = sequence,
                  .family = FAMILY_SEQUENCE,
-                 .rank = place < LIKELY_PER_KIND ? RANK_FIRST : RANK_SECOND};
+                 .rank = rank_of(planner, sequence.kind, place)};
     LIST_PUSH(arena, &planner->yield->cases, made);
 }
 

@@ -1,5 +1,6 @@
 /* The syntax family: requests that go wrong before any field's value is looked at. */
 #include "fuzz/families/vary/settle.h"
+#include "ledger/guessable.h"
 
 enum { DEEP_NESTING = 20000, REPEATS_LIMIT = 12 };
 
@@ -88,6 +89,13 @@ static const Site *text_field(const Survey *survey, PatchPlace where) {
     return best;
 }
 
+/* A fresh name of the happy path's belongs to what that made, which a case must leave alone. */
+static const Value *second_value(Arena *arena, const Site *site) {
+    String text = value_as_string(site->base);
+    bool is_fresh = string_starts_with(text, STRING(FRESH_PREFIX)) && text_is_unguessable(text);
+    return is_fresh ? value_string(arena, string_concat(arena, text, STRING("2"))) : site->base;
+}
+
 static void add_json_fields(Builder *builder) {
     const Site *site = text_field(builder->survey, PATCH_BODY);
     if (!site)
@@ -96,7 +104,7 @@ static void add_json_fields(Builder *builder) {
              (Patch){PATCH_BODY, site->path, PATCH_SET, .verbatim = true}, "\"a\xFF\xC3z\"");
     if (site->kind == SITE_MEMBER && !site->holds_wired)
         add(builder, "repeated-key", RANK_THIRD,
-            (Patch){PATCH_BODY, site->path, PATCH_ADD, site->base});
+            (Patch){PATCH_BODY, site->path, PATCH_ADD, second_value(builder->yield->arena, site)});
 }
 
 /* Frameworks hand a handler a list or a map for these, where it expects a string. */

@@ -104,7 +104,7 @@ const StepResult *follow_send(Trial *trial, const bool *steps, ExtraRole role) {
 static bool is_worth_a_copy(Trial *trial) {
     Target *target = trial->target;
     Lanes *lanes = trial->lane->lanes;
-    if (!target->read_only || trial->lane->silent || !budget_is_set(&lanes->budget))
+    if (!target->read_only || trial->lane->silent || !target_is_thrifty(target))
         return true;
     if (value_equal(trial->result->last.outputs, target->happy->last.outputs))
         return false;
@@ -115,7 +115,12 @@ static bool is_worth_a_copy(Trial *trial) {
 }
 
 static void follow_up(Trial *trial) {
-    const StepResult *later = follow_send(trial, trial->target->followers, ROLE_FOLLOW);
+    StepSet steps = trial->target->followers;
+    if (trial->suspect) {
+        steps = steps_none(trial->arena, trial->target->topology);
+        steps[trial->suspect->index] = true;
+    }
+    const StepResult *later = follow_send(trial, steps, ROLE_FOLLOW);
     if (later)
         follow_blame(trial, later);
     else if (!trial->lane->silent)

@@ -48,18 +48,26 @@ static void keep_snapshot(Setup *setup, const Value *body) {
     setup->snapshot = body ? value_copy(setup->snapshot_arena, body) : value_null();
 }
 
+/* An update that refuses one field may have stored another. A body that cannot be read gets no
+ * such chance. */
+static bool may_be_half_done(const Trial *trial) {
+    const Case *fuzz_case = trial->fuzz_case;
+    return trial->target->operation->effect == EFFECT_CHANGE && fuzz_case->mode == MODE_NEGATIVE &&
+           fuzz_case->family != FAMILY_SYNTAX;
+}
+
 void readback_before(Trial *trial) {
     const Reader *reader = is_on(trial) ? trial->target->readers->existing : NULL;
-    if (!reader)
+    if (!reader || (trial->is_quick && !may_be_half_done(trial)))
         return;
     if (!trial->setup->snapshot)
         keep_snapshot(trial->setup, read_with(trial, reader));
     trial->read_before = trial->setup->snapshot;
 }
 
-/* Under a budget, one read stands for all the refusals that say the same about the same field. */
+/* In a quick trial, one read stands for all the refusals that say the same about the same field. */
 static bool is_worth_reading(Trial *trial) {
-    if (trial->lane->silent || !budget_is_set(&trial->lane->lanes->budget))
+    if (trial->lane->silent || !trial->is_quick)
         return true;
     NameList fields = fields_of_case(trial->arena, trial->target->layout, trial->fuzz_case);
     const char *text = trial_signature(trial).text;
@@ -100,7 +108,7 @@ static void check_refusal(Trial *trial, const Reader *reader) {
     Setup *setup = trial->setup;
     if (value_is_unset(setup->snapshot))
         return;
-    if (!is_worth_reading(trial)) {
+    if ((trial->is_quick && !may_be_half_done(trial)) || !is_worth_reading(trial)) {
         setup->unread_refusals = true;
         return;
     }
@@ -149,7 +157,9 @@ static const Value *fresh_name(const Trial *trial) {
 static void check_refused_create(Trial *trial, const Reader *listing) {
     int status = trial->result->last.status;
     const Value *name = fresh_name(trial);
-    if (!name || (status != 400 && status != 422) ||
+    /* What the spec forbids is mostly stopped before anything is stored. */
+    bool is_early = trial->is_quick && trial->judgement.mode == MODE_NEGATIVE;
+    if (!name || is_early || (status != 400 && status != 422) ||
         trial->fuzz_case->sequence.kind != SEQUENCE_NONE || !is_worth_reading(trial) ||
         !holds_value(read_with(trial, listing), name))
         return;
@@ -220,6 +230,8 @@ void readback_after(Trial *trial) {
         check_refused_create(trial, readers->listing);
     else if (attempt_refused(&trial->result->last) && readers->existing)
         check_refusal(trial, readers->existing);
+    else if (trial->is_quick)
+        return;
     else if (attempt_accepted(&trial->result->last) && readers->created)
         check_acceptance(trial, readers->created, NULL);
     else if (attempt_accepted(&trial->result->last) && readers->existing)

@@ -46,7 +46,7 @@ static bool build_without(Trial *trial, size_t omitted) {
 bool sequence_build(Trial *trial) {
     if (trial->fuzz_case->sequence.kind == SEQUENCE_WITHOUT)
         return build_without(trial, named_step(trial));
-    return trial_build(trial, trial->target->copies);
+    return trial_build(trial, trial->setup->steps);
 }
 
 /* Sends the request ahead of the case itself. NULL if it may not be sent. */
@@ -54,20 +54,37 @@ static const StepResult *send_first(Trial *trial, StepOptions options) {
     const Step *step = trial->target->step;
     const StepResult *first = trial_send_extra(trial, step, options, ROLE_SEQUENCE);
     if (first) {
+        trial->target->has_just_worked = attempt_accepted(&first->last);
         setup_keep(trial->setup, first, true);
         setup_note_change(trial->setup, trial->arena, step->index);
     }
     return first;
 }
 
+/* It also shows what the target's other cases can do without: see Borrowing and Reuse. */
 static void send_twice(Trial *trial) {
+    Target *target = trial->target;
     StepOptions options = trial_case_options(trial);
     const StepResult *first = send_first(trial, options);
+    if (first && trial->setup->steps != target->copies) {
+        target->borrowing = attempt_accepted(&first->last) ? BORROWING_PROVED : BORROWING_NO;
+        if (target->borrowing == BORROWING_NO) {
+            trial->setup->steps = target->copies;
+            first = trial_rebuild(trial) ? send_first(trial, options) : NULL;
+        }
+    }
     trial->dropped = !first;
     if (!first)
         return;
     options.inputs = first->inputs;
-    trial_send_case(trial, options);
+    Effect effect = target->operation->effect;
+    if (!trial_send_case(trial, options) || !target_is_thrifty(target) || trial->lane->silent ||
+        effect == EFFECT_DELETE || !attempt_accepted(&first->last))
+        return;
+    /* A create may have been refused only for using the same name again. */
+    target->reuse = attempt_accepted(&trial->result->last) ? REUSE_PROVED
+                    : effect == EFFECT_CREATE && attempt_refused(&trial->result->last) ? REUSE_HOPED
+                                                                                       : REUSE_NO;
 }
 
 typedef struct {
@@ -105,7 +122,8 @@ static size_t adopt_volley(Trial *trial, const Volley *volley) {
     size_t chosen = 0, successes = 0;
     for (size_t i = 0; i < volley->count; i++) {
         const StepResult *result = volley->results[i];
-        trial->dropped |= result->verdict == VERDICT_ABORTED || result->last.veto;
+        trial->dropped |=
+            result->verdict == VERDICT_ABORTED || result->last.veto || result->last.is_over_budget;
         trial->requests += result->requests;
         successes += attempt_accepted(&result->last);
         if (gravity(&result->last) > gravity(&volley->results[chosen]->last))
@@ -139,7 +157,8 @@ static size_t successes_in_turn(Trial *trial, size_t limit) {
 static void send_at_once(Trial *trial) {
     Arena *arena = trial->arena;
     Volley volley = {trial, trial_case_options(trial), trial->fuzz_case->sequence.times};
-    trial->dropped = !trial_take(trial, volley.count);
+    trial->dropped =
+        !trial_has_room(trial, volley.count * (trial->target->step->node->cleanup ? 2 : 1));
     if (trial->dropped)
         return;
     volley.options.no_retries = true;
@@ -252,7 +271,7 @@ static void judge_failed_cleanup(Trial *trial, const Node *deleter, const Value 
 static void send_after_cleanup(Trial *trial, size_t maker) {
     const FuzzedPlan *plan = trial->target->plan;
     SetupPart *part = setup_part(trial->setup, maker);
-    trial->dropped = !part || part->cleanup.entries.count == 0 || !trial_take(trial, 1);
+    trial->dropped = !part || part->cleanup.entries.count == 0 || !trial_has_room(trial, 1);
     if (trial->dropped)
         return;
     /* A parent may refuse to go before its children, and is then owed its cleanup still. */
@@ -265,6 +284,7 @@ static void send_after_cleanup(Trial *trial, size_t maker) {
     const Node *deleter = owed.step->node->cleanup->node;
     if (tally.failed > 0) {
         LIST_PUSH(part->arena, &part->cleanup.entries, owed);
+        cleanup_owe(trial->target->flow, &owed, 1);
         judge_failed_cleanup(trial, deleter, owed.known);
         return;
     }

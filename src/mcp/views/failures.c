@@ -29,6 +29,7 @@ static const char *const finding_advice[FINDING_COUNT] = {
     [FINDING_VALUE_CHANGED] = "What was read back is not what the API accepted.",
     [FINDING_RACE] = "Requests sent at once did what the same requests in a row cannot.",
     [FINDING_ALIVE_AFTER_DELETE] = "The resource still answers after it was deleted.",
+    [FINDING_SLOW] = "The input makes the operation far slower than usual.",
 };
 
 static const char *step_advice(const Value *step) {

@@ -6,6 +6,23 @@
 #include "report/archive/locate.h"
 #include "report/archive/privacy.h"
 
+/* All that counts and tables are made from, without the messages. */
+static const Value *outline_of(Arena *arena, const Value *step) {
+    static const char *const dropped[] = {"request",        "outputs",     "displayOutputs",
+                                          "selections",     "resolutions", "iterations",
+                                          "transformScript"};
+    const Value *response = value_get(step, "response");
+    Value *outline = value_copy_shallow(arena, step), *status = value_object(arena);
+    for (size_t i = 0; i < COUNT_OF(dropped); i++)
+        value_set(arena, outline, string_of(dropped[i]), NULL);
+    value_add(arena, status, "status", value_get(response, "status"));
+    value_add(arena, status, "grpcCode", value_get(response, "grpcCode"));
+    value_set(arena, outline, STRING("response"), response ? status : NULL);
+    value_set(arena, outline, STRING("inputs"), value_null());
+    value_add_flag(arena, outline, "abridged", true);
+    return outline;
+}
+
 void archive_record(Arena *scratch, Journal *journal, const Event *event) {
     switch (event->kind) {
     case EVENT_RUN_STARTED:
@@ -15,7 +32,7 @@ void archive_record(Arena *scratch, Journal *journal, const Event *event) {
         if (event->plan_step)
             journal_add(journal, ENTRY_PLAN_STEP, event->plan_step);
         journal_add(journal, event->section == SECTION_CLEANUP ? ENTRY_CLEANUP : ENTRY_STEP,
-                    event->data);
+                    event->is_routine ? outline_of(scratch, event->data) : event->data);
         break;
     case EVENT_CLEANUP_SKIPPED:
         journal_add(journal, ENTRY_SKIP, event->data);

@@ -37,13 +37,18 @@ static void add_progress(Buffer *out, const Tally *tally, const Value *progress,
     buffer_format(out, "  fuzzing: %" PRId64, tally->cases);
     if (planned >= tally->cases && planned > 0)
         buffer_format(out, "/%" PRId64, planned);
-    buffer_format(out, " cases, %" PRId64 " finding%s", tally->cases_with_finding,
-                  text_plural((size_t)tally->cases_with_finding));
+    buffer_format(out, " cases, %" PRId64 " cause%s", field_integer(progress, "causes"),
+                  text_plural((size_t)field_integer(progress, "causes")));
     if (tally->failing_cases > 0)
-        buffer_format(out, " (%" PRId64 " failing)", tally->failing_cases);
+        buffer_format(out, " (%" PRId64 " failing case%s)", tally->failing_cases,
+                      text_plural((size_t)tally->failing_cases));
     if (value_get(progress, "remainingMs"))
         buffer_format(out, ", %" PRId64 "s left",
                       (field_integer(progress, "remainingMs") + 999) / 1000);
+    if (field_integer(progress, "steps") > 1)
+        buffer_format(out, ", %" PRId64 "/%" PRId64 " operations",
+                      field_integer(progress, "stepsBegun"), field_integer(progress, "steps"));
+    buffer_format(out, ", last news %" PRId64 "s ago", field_integer(progress, "quietMs") / 1000);
     buffer_format(out, ", %.0f requests/s\n",
                   (double)(tally->cases + tally->copies) * (double)SECOND / (double)elapsed);
 }

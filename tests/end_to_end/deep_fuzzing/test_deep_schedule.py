@@ -92,33 +92,37 @@ def test_lanes_send_at_the_same_time_each_on_its_own_copy(tracker):
     assert len(set(cards[1:5])) == 4
 
 
-def test_a_request_budget_counts_setup_but_not_cleanup_and_reaches_every_target(tracker):
+def test_a_request_budget_counts_setup_and_cleanup_and_reaches_every_target(tracker):
     run = tracker.fuzz("label,edit,read,close", "all", "--fuzz-requests 200")
 
-    counted = [entry for entry in tracker.after_plan if not entry.startswith("drop")]
-    assert 185 <= len(counted) <= 200
+    assert tracker.after_plan[-2:] == ["dropCard 1", "dropBoard B1"]
+    assert 180 <= len(tracker.after_plan[:-2]) <= 200
     assert {step["fuzz"]["target"] for step in run.json["steps"] if "fuzz" in step} == {
         "label", "edit", "read", "close"}
     assert "title.right-to-left" not in cases(run) and not tracker.boards
     assert run.json["fuzz"]["warnings"][0].startswith("the budget ran out")
 
 
-def test_narrowing_is_outside_the_budget(tracker):
+@pytest.mark.parametrize("budget, note", [(200, "fails from 1001; 1000 is accepted"), (30, None)])
+def test_examining_keeps_to_the_budget(tracker, budget, note):
     tracker.plant("edit", lambda call: call.points > 1000 and crash())
 
-    run = tracker.fuzz("edit", "fields", "--fuzz-case points.large --fuzz-requests 4", exit=1)
+    run = tracker.fuzz("edit", "fields", f"--fuzz-case points.large --fuzz-requests {budget}",
+                       exit=1)
 
-    assert run.json["causes"][0]["note"] == "fails from 1001; 1000 is accepted"
+    [cause] = run.json["causes"]
+    assert (cause["confirmed"], cause.get("note")) == (True, note)
+    assert len(tracker.after_plan) - 2 <= budget and not tracker.boards
 
 
 def test_random_cases_come_last_and_use_up_the_budget(tracker):
     refuse_every_case(tracker)
 
-    families = [case.get("family")
-                for case in cases(tracker.fuzz("edit", "random", "--fuzz-requests 180")).values()]
+    drawn = [case.get("family") == "random"
+             for case in cases(tracker.fuzz("edit", "random", "--fuzz-requests 200")).values()]
 
-    assert len(families) >= 170
-    assert families == sorted(families, key=bool) and families.count("random") > 100
+    assert len(drawn) >= 170
+    assert drawn == sorted(drawn) and sum(drawn) > 100
 
 
 def test_a_budget_that_cannot_be_used_up_does_not_keep_the_run_waiting(tracker):
@@ -142,10 +146,12 @@ def test_a_time_budget_ends_the_run_and_it_still_cleans_up(tracker):
 def test_the_plans_of_a_batch_share_the_budget(tracker):
     tracker.project.plan("other", STEPS)
 
-    batch = tracker.aat("run batch --json --fuzz edit --fuzz-with fields --fuzz-requests 60",
+    batch = tracker.aat("run batch --json --fuzz edit --fuzz-with fields --fuzz-requests 120",
                         exit=0)
 
-    assert [run["step_count"] - len(STEPS) for run in batch.json["runs"]] == [15, 15]
+    first, second = (run["step_count"] - len(STEPS) for run in batch.json["runs"])
+    assert first > 15 and abs(first - second) <= 6
+    assert len(tracker.trace) <= 120 + 2 * (len(STEPS) + 2)
 
 
 def test_with_very_many_targets_the_run_says_how_many_the_budget_never_reached(tracker):

@@ -72,8 +72,8 @@ static FamilySet check_plan(Arena *arena, const char *folder, const char *name, 
     FuzzOptions *options = ARENA_NEW(arena, FuzzOptions);
     *options = (FuzzOptions){.targets = names_split(arena, "*", ','), .with = FAMILIES_ALL};
     FuzzHost host = {0};
-    CaseListing listing =
-        fuzzer_list(fuzzer_create(campaign_create(arena, options, 1, &error), run, &host, &error));
+    CaseListing listing = fuzzer_list(
+        fuzzer_create(campaign_create(arena, options, 1, &connection, &error), run, &host, &error));
     FamilySet families = 0;
     LIST_EACH (const TargetCases, target, &listing)
         check_target(run, target, &families);

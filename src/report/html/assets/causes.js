@@ -19,6 +19,7 @@ const FINDING_MEANINGS = {
   "value-changed": "The value reads back differently from how it was sent.",
   "race": "More requests succeeded at once than succeed one after another.",
   "alive-after-delete": "The request succeeded on a resource that had been deleted.",
+  "slow": "The input made the operation far slower than usual.",
   "step-failed": "A step of the plan failed.",
   "cleanup-failed": "A cleanup step failed, so something may have been left behind.",
 };

@@ -1,0 +1,80 @@
+#include "fuzz/promise.h"
+
+/* Two refusals may be chance; more are a validator. */
+enum { FREE_REFUSALS = 4, REFUSALS_TO_HALVE = 8 };
+
+/* A validator has holes, as where one field is parsed by hand, so its kinds only wait. */
+#define LEAST_TRUST 0.15
+
+static const double rank_weights[RANK_COUNT] = {1, 0.4, 0.12, 0.04};
+
+static const char *place_of(Arena *arena, const NameList *fields) {
+    String place, rest;
+    if (fields->count != 1 || !string_cut(string_of(fields->items[0]), '.', &place, &rest))
+        return "";
+    return text_format(arena, "%s%s", string_to_text(arena, place),
+                       string_ends_with(rest, STRING("*"))  ? " element"
+                       : string_contains(rest, STRING(".")) ? " nested"
+                                                            : "");
+}
+
+const char *case_kind(Arena *arena, const Case *fuzz_case, const NameList *fields) {
+    String id = string_of(fuzz_case->id);
+    String name = string_slice(id, string_find_last_byte(id, '.') + 1, NOT_FOUND);
+    /* enum-red and enum-7 have nothing in common with their namesakes elsewhere. */
+    if (string_starts_with(name, STRING("enum-")) && fuzz_case->mode != MODE_NEGATIVE)
+        name = STRING("enum");
+    if (string_skip_digits(name, 0) == name.length)
+        name = string_of(family_name(fuzz_case->family));
+    return text_format(arena, "%s %s %s", string_to_text(arena, name), mode_name(fuzz_case->mode),
+                       place_of(arena, fields));
+}
+
+void kind_note_answer(KindRecord *kind, bool is_refusal, bool is_new) {
+    if (is_refusal)
+        kind->refusals += is_new ? 1 : 2;
+    else
+        kind->refusals /= 2;
+}
+
+/* A check of the credential or of the state is written anew for each operation, and these cases are
+ * the only ones that try it. */
+static bool tries_the_operation(const Case *fuzz_case) {
+    return fuzz_case->auth != CASE_AUTH_OWN || fuzz_case->sequence.kind != SEQUENCE_NONE;
+}
+
+static double trust_in(const KindRecord *kind) {
+    if (kind->crashes > 0 || kind->refusals <= FREE_REFUSALS)
+        return 1;
+    double trust = 1 / (1 + (double)(kind->refusals - FREE_REFUSALS) / REFUSALS_TO_HALVE);
+    return trust > LEAST_TRUST ? trust : LEAST_TRUST;
+}
+
+double case_promise(const Prospect *prospect) {
+    const Case *fuzz_case = prospect->fuzz_case;
+    double worth = rank_weights[fuzz_case->rank];
+    if (fuzz_case->sequence.kind != SEQUENCE_NONE)
+        worth *= 5;
+    else if (prospect->kind->crashes > 0 && prospect->is_kind_untried)
+        worth = 1.5;
+    else if (!tries_the_operation(fuzz_case))
+        worth *= trust_in(prospect->kind);
+    /* What is forbidden gets past a validator only through a hole, and each refusal shows less room
+     * for one. */
+    if (prospect->is_forbidden)
+        worth /= 1 + (double)prospect->field_refusals / 2;
+    /* The first rows of a cover bring the most pairs together. */
+    String id = string_of(fuzz_case->id), rows = STRING("pairs.");
+    uint64_t row = 0;
+    if (string_starts_with(id, rows) &&
+        string_to_uint64(string_slice(id, rows.length, NOT_FOUND), &row))
+        worth *= 5 / (2 + (double)row);
+    double hits = (double)prospect->known_hits;
+    return worth / (1 + hits * hits / 2) / prospect->requests;
+}
+
+double target_weight(size_t jobs, size_t dry_jobs) {
+    /* It stays above the step between two ranks, so no target's unlikely cases overtake another's
+     * likeliest. */
+    return 0.45 + 0.55 / (1 + (double)(jobs + 2 * dry_jobs) / 30);
+}

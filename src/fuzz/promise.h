@@ -1,0 +1,37 @@
+/* promise.h: how likely a case is to find something new, for each request that it costs. The
+ * scheduler sends the most promising first. Pure. */
+#ifndef AAT_FUZZ_PROMISE_H
+#define AAT_FUZZ_PROMISE_H
+
+#include "base/map.h"
+#include "model/case.h"
+
+/* What one kind of value, such as null in a nested field, has met with on all operations. */
+typedef struct {
+    unsigned refusals; /* the evidence for a validator that stops it */
+    unsigned crashes;  /* causes that it was the first to show */
+    Map tried;         /* the targets that have had it */
+} KindRecord;
+
+/* Equal for cases that put the same kind of value in the same kind of place. */
+const char *case_kind(Arena *arena, const Case *fuzz_case, const NameList *fields);
+
+void kind_note_answer(KindRecord *kind, bool is_refusal, bool is_new);
+
+typedef struct {
+    const Case *fuzz_case;
+    const KindRecord *kind;
+    bool is_kind_untried; /* on this target */
+    bool is_forbidden;
+    size_t field_refusals; /* how many forbidden values its field has refused */
+    size_t known_hits;     /* how often cases on its fields have met a known cause */
+    double requests;       /* that it is expected to take */
+} Prospect;
+
+double case_promise(const Prospect *prospect);
+
+/* What all of a target's cases are weighed by: less, the more it has had and the longer it has
+ * given nothing new. */
+double target_weight(size_t jobs, size_t dry_jobs);
+
+#endif

@@ -1,0 +1,350 @@
+#include "fuzz/queue.h"
+
+#include "fuzz/fields.h"
+#include "fuzz/merge.h"
+#include "fuzz/selection.h"
+
+enum { FIRST_MERGE_SIZE = 4, LARGEST_MERGE = 8, PROBED_DRAW_ONE_IN = 8 };
+
+/* The plain request and `sequence.twice` show how to send all the others. */
+#define OPENING_PROMISE 100.0
+
+/* How much of a case's promise lies in its probes, and how much of that is left once they have run
+ * for a merged request. */
+#define PROBE_WORTH 1.5
+#define LONE_PROBE_WORTH 0.05
+
+#define PROBES (FAMILY_BIT(FAMILY_FOLLOW) | FAMILY_BIT(FAMILY_READBACK))
+
+/* The declared cases know only the graph, so their edge values may break the spec. */
+static bool is_forbidden(Arena *arena, const Target *target, const Case *fuzz_case) {
+    const Attempt *happy = &target->happy->last;
+    if (fuzz_case->mode != MODE_EDGE || fuzz_case->family != FAMILY_DECLARED || !happy->operation)
+        return fuzz_case->mode == MODE_NEGATIVE;
+    Patches patches = case_patches(arena, target->layout, fuzz_case);
+    Request request = *happy->request;
+    return patches_apply(arena, &patches, &request, &(Error){.arena = arena}) &&
+           openapi_check_request(arena, happy->operation, &request).violations.count >
+               happy->request_check.violations.count;
+}
+
+void queue_prepare(Target *target, Arena *arena, Map *kinds) {
+    Arena *scratch = arena_create();
+    Map refusals = {0};
+    target->next = 0;
+    target->merge_size = FIRST_MERGE_SIZE;
+    /* A read costs one request either way, and one filter that matches nothing hides the others. */
+    bool merges = target_is_thrifty(target) && !target->read_only &&
+                  target->settings.only.count == 0 && target->happy->has_outputs;
+    for (size_t i = 0; budget_is_set(&target->plan->campaign->budget) && i < target->cases.count;
+         i++) {
+        PlannedCase *planned = &target->cases.items[i];
+        NameList fields = fields_of_case(scratch, target->layout, &planned->fuzz_case);
+        planned->fields = (NameList){0};
+        LIST_EACH (const char *const, field, &fields)
+            LIST_PUSH(arena, &planned->fields, text_copy(arena, *field));
+        const char *kind = case_kind(scratch, &planned->fuzz_case, &fields);
+        planned->kind = map_get_text(kinds, kind);
+        if (!planned->kind)
+            map_put_text(arena, kinds, text_copy(arena, kind),
+                         planned->kind = ARENA_NEW(arena, KindRecord));
+        const char *field = fields.count == 1 ? planned->fields.items[0] : "";
+        planned->field_refusals = map_get_text(&refusals, field);
+        if (!planned->field_refusals)
+            map_put_text(arena, &refusals, field,
+                         planned->field_refusals = ARENA_NEW(arena, size_t));
+        planned->is_forbidden = is_forbidden(scratch, target, &planned->fuzz_case);
+        if (merges && !planned->is_forbidden &&
+            !target_edits_link(scratch, target, &planned->fuzz_case))
+            planned->patches = merge_patches_of(arena, target->layout, &planned->fuzz_case);
+        arena_reset(scratch);
+    }
+    arena_destroy(scratch);
+}
+
+static bool may_merge(const PlannedCase *planned) {
+    return planned->patches.count > 0 && !planned->goes_alone;
+}
+
+/* About how many requests each way of ending takes, cleanup included. */
+typedef struct {
+    double success, copy, probes;
+} Costs;
+
+static Costs costs_of(const Target *target) {
+    double own = target->step->node->cleanup ? 2 : 1;
+    double inner = (double)steps_count(target->topology, target->inner_copies);
+    return (Costs){.success = own + (target->read_only || target->reuse != REUSE_NO ? 0 : inner),
+                   .copy = (double)steps_count(target->topology, target->copies),
+                   .probes =
+                       own + inner + 1 + (double)steps_count(target->topology, target->followers)};
+}
+
+static double requests_for(const Target *target, const Costs *costs, const PlannedCase *planned) {
+    const Case *fuzz_case = &planned->fuzz_case;
+    double sharing = may_merge(planned) ? (double)(target->merge_size + 1) / 2 : 1;
+    if (planned->state == CASE_WAS_HALF_PROBED)
+        return costs->probes / LONE_PROBE_WORTH;
+    if (planned->state == CASE_WAS_ACCEPTED)
+        return (may_merge(planned) ? costs->probes / sharing : costs->probes * 4) / PROBE_WORTH;
+    /* Requests that succeed in turn are welcome to succeed at once, so only a crash is left to
+     * find. */
+    if (fuzz_case->sequence.kind == SEQUENCE_AT_ONCE)
+        return (double)fuzz_case->sequence.times * (target->reuse == REUSE_PROVED ? 6 : 0.5) +
+               costs->success;
+    if (fuzz_case->sequence.kind != SEQUENCE_NONE)
+        return 3 + costs->copy;
+    if (planned->is_forbidden || fuzz_case->auth != CASE_AUTH_OWN)
+        return 1;
+    return (1 + costs->success) / 2 / sharing;
+}
+
+/* A case of several fields is sent without the hazard instead. */
+static size_t known_hits(const Target *target, const PlannedCase *planned) {
+    const Case *fuzz_case = &planned->fuzz_case;
+    bool is_spared =
+        planned->fields.count > 1 || fuzz_case->pinned || target->settings.only.count > 0;
+    return hazards_hits(&target->hazards, is_spared ? &(NameList){0} : &planned->fields);
+}
+
+static double promise_of(const Target *target, const Costs *costs, const PlannedCase *planned) {
+    const Case *fuzz_case = &planned->fuzz_case;
+    if (planned->state == CASE_IS_DONE || planned->is_out)
+        return 0;
+    if (fuzz_case->pinned || text_equal(fuzz_case->id, PLAIN_CASE) ||
+        fuzz_case->sequence.kind == SEQUENCE_TWICE)
+        return OPENING_PROMISE;
+    Prospect prospect = {.fuzz_case = fuzz_case,
+                         .kind = planned->kind,
+                         .is_kind_untried = planned->kind->crashes > 0 &&
+                                            !map_get_pointer(&planned->kind->tried, target),
+                         .is_forbidden = planned->is_forbidden,
+                         .field_refusals = *planned->field_refusals,
+                         .known_hits = known_hits(target, planned),
+                         .requests = requests_for(target, costs, planned)};
+    return prospect.known_hits < HAZARD_HIT_LIMIT ? case_promise(&prospect) : 0;
+}
+
+static bool must_wait(const PlannedCase *planned, bool in_plan) {
+    return in_plan && planned->fuzz_case.sequence.kind != SEQUENCE_NONE;
+}
+
+PlannedCase *queue_peek(Target *target, bool in_plan, double *promise) {
+    *promise = 0;
+    if (!budget_is_set(&target->plan->campaign->budget)) {
+        for (; target->next < target->cases.count; target->next++) {
+            PlannedCase *planned = &target->cases.items[target->next];
+            if (planned->state == CASE_IS_NEW && !planned->is_out && !must_wait(planned, in_plan)) {
+                *promise = 1;
+                return planned;
+            }
+        }
+        return NULL;
+    }
+    Costs costs = costs_of(target);
+    PlannedCase *best = NULL;
+    LIST_EACH (PlannedCase, planned, &target->cases) {
+        double own = must_wait(planned, in_plan) ? 0 : promise_of(target, &costs, planned);
+        if (own > *promise) {
+            *promise = own;
+            best = planned;
+        }
+    }
+    *promise *= target_weight(target->jobs, target->dry);
+    return best;
+}
+
+/* What the user asked for by name gets all its probes at once, as does a case on the plan's own
+ * setup, which the next may change. */
+static bool goes_quickly(const Target *target, const PlannedCase *planned) {
+    return target_is_thrifty(target) && planned->state == CASE_IS_NEW &&
+           !planned->fuzz_case.pinned && target->settings.only.count == 0 &&
+           target->settings.scope != FUZZ_SCOPE_SHARED &&
+           planned->fuzz_case.sequence.kind == SEQUENCE_NONE;
+}
+
+static Job job_of(Arena *arena, Target *target, PlannedCase *planned) {
+    Job job = {.target = target,
+               .fuzz_case = planned->fuzz_case,
+               .step_id = planned->step_id,
+               .is_quick = goes_quickly(target, planned)};
+    LIST_PUSH(arena, &job.members, planned);
+    planned->is_out = true;
+    return job;
+}
+
+/* Each record needs an ID of its own. */
+static void number_sending(Arena *arena, Job *job) {
+    PlannedCase *planned = job->members.items[0];
+    if (planned->sendings++ > 0)
+        job->step_id = text_format(arena, "%s__%zu", planned->step_id, planned->sendings);
+}
+
+static bool remove_hazards(Arena *arena, Job *job) {
+    const Target *target = job->target;
+    Case *fuzz_case = &job->fuzz_case;
+    if ((fuzz_case->family != FAMILY_PAIRS && fuzz_case->family != FAMILY_RANDOM) ||
+        target->settings.only.count > 0 ||
+        !hazards_remove(arena, &target->hazards, target->layout, fuzz_case))
+        return true;
+    fuzz_case->id = text_format(arena, "%s.rest", fuzz_case->id);
+    fuzz_case->mode = MODE_EDGE;
+    return fuzz_case->patches.count > 0;
+}
+
+/* The cases are in order of rank, so the likeliest join first. */
+static void add_members(Arena *arena, Job *job) {
+    Target *target = job->target;
+    const PlannedCase *first = job->members.items[0];
+    size_t size = first->state == CASE_IS_NEW ? target->merge_size : LARGEST_MERGE;
+    Patches patches = {0};
+    merge_into(arena, &patches, &first->patches);
+    LIST_EACH (PlannedCase, other, &target->cases) {
+        /* A value that has been accepted is safe beside others; a new one near a crash is not. */
+        if (job->members.count == size || other->is_out || other->state != first->state ||
+            !may_merge(other) || (other->state == CASE_IS_NEW && known_hits(target, other) > 0) ||
+            !merge_into(arena, &patches, &other->patches))
+            continue;
+        other->is_out = true;
+        LIST_PUSH(arena, &job->members, other);
+    }
+    if (job->members.count == 1)
+        return;
+    job->fuzz_case = (Case){.id = text_format(arena, "merged.%zu", target->jobs),
+                            .mode = MODE_EDGE,
+                            .patches = patches,
+                            .family = FAMILY_PAIRS};
+    job->step_id = case_step_id(arena, target, &job->fuzz_case);
+}
+
+bool queue_take(Arena *arena, Target *target, PlannedCase *first, Job *job) {
+    *job = job_of(arena, target, first);
+    if (!remove_hazards(arena, job)) {
+        first->is_out = false;
+        first->state = CASE_IS_DONE;
+        return false;
+    }
+    target->jobs++;
+    if (may_merge(first) &&
+        (first->state == CASE_WAS_ACCEPTED || (job->is_quick && known_hits(target, first) == 0)))
+        add_members(arena, job);
+    if (job->members.count == 1)
+        number_sending(arena, job);
+    return true;
+}
+
+Job queue_take_member(Arena *arena, const Job *merged, PlannedCase *member) {
+    Job job = job_of(arena, merged->target, member);
+    number_sending(arena, &job);
+    return job;
+}
+
+bool queue_take_drawn(Arena *arena, Target *target, const PlannedCase *drawn, Job *job) {
+    *job = (Job){.target = target,
+                 .fuzz_case = drawn->fuzz_case,
+                 .step_id = drawn->step_id,
+                 .is_quick = target->settings.scope != FUZZ_SCOPE_SHARED &&
+                             ++target->jobs % PROBED_DRAW_ONE_IN != 0};
+    return remove_hazards(arena, job) &&
+           hazards_hits(&target->hazards, &(NameList){0}) < HAZARD_HIT_LIMIT;
+}
+
+/* Returns whether the cause has a hazard in the request. */
+static bool note_hazard(const Trial *trial, const Cause *cause) {
+    Target *target = trial->target;
+    const Case *fuzz_case = trial->fuzz_case;
+    bool is_costly = cause->finding == FINDING_SLOW || trial->result->last.failure == WIRE_TIMEOUT;
+    bool always_crashes = cause->standing == STANDING_ANY_CASE &&
+                          (is_costly || cause->finding == FINDING_SERVER_ERROR ||
+                           cause->finding == FINDING_NO_RESPONSE);
+    bool has_fields =
+        cause->standing == STANDING_CONFIRMED ||
+        (cause->standing == STANDING_UNEXAMINED && (is_costly || cause->footprint.count > 0));
+    if (!(always_crashes || has_fields) ||
+        !(is_costly || target_fails_on(target, cause->finding)) ||
+        fuzz_case->auth != CASE_AUTH_OWN || fuzz_case->sequence.kind != SEQUENCE_NONE)
+        return false;
+    NameList blamed = has_fields
+                          ? fields_of_case(trial->arena, target->layout, &cause->example.fuzz_case)
+                          : (NameList){0};
+    /* A cause that many fields share would otherwise be met in full through each. */
+    size_t hits = (is_costly ? 4 : 1) + cause->count / HAZARD_HIT_LIMIT;
+    hazards_note(target->plan->arena, trial->arena, &target->hazards, target->layout, fuzz_case,
+                 &blamed, hits);
+    return has_fields;
+}
+
+static bool has_probes(const Trial *trial) {
+    const Target *target = trial->target;
+    if (!(target->settings.with & PROBES) || trial->fuzz_case->auth != CASE_AUTH_OWN)
+        return false;
+    if (!target->read_only)
+        return target->readers || steps_any(target->topology, target->followers);
+    return steps_any(target->topology, target->followers) &&
+           !value_equal(trial->result->last.outputs, target->happy->last.outputs);
+}
+
+static void learn_merged(const Job *job, const Trial *trial, bool is_accepted) {
+    Target *target = job->target;
+    if (job->is_quick && is_accepted && target->merge_size < LARGEST_MERGE)
+        target->merge_size++;
+    else if (job->is_quick && !is_accepted && target->merge_size > 1)
+        target->merge_size--;
+    LIST_EACH (PlannedCase *const, member, &job->members) {
+        PlannedCase *planned = *member;
+        planned->is_out = false;
+        if (is_accepted)
+            planned->state = !has_probes(trial) ? CASE_IS_DONE
+                             : job->is_quick    ? CASE_WAS_ACCEPTED
+                                                : CASE_WAS_HALF_PROBED;
+        else if (!job->has_culprit)
+            planned->goes_alone = true;
+    }
+}
+
+static CaseState state_after_quick(const Trial *trial, bool is_accepted, bool is_new) {
+    if (is_accepted)
+        return has_probes(trial) ? CASE_WAS_ACCEPTED : CASE_IS_DONE;
+    bool is_unread =
+        trial->target->readers && attempt_refused(&trial->result->last) &&
+        !(trial->extras.count > 0 && trial->extras.items[trial->extras.count - 1].after_case);
+    return is_unread && trial->fuzz_case->auth == CASE_AUTH_OWN &&
+                   (is_new || trial->fuzz_case->rank == RANK_FIRST)
+               ? CASE_WAS_HALF_PROBED
+               : CASE_IS_DONE;
+}
+
+void queue_learn(const Job *job, const Trial *trial, const Cause *cause, bool is_new) {
+    Target *target = job->target;
+    bool is_answered = !trial->dropped && trial->result;
+    bool is_accepted = is_answered && attempt_accepted(&trial->result->last) &&
+                       !(cause && cause->standing == STANDING_CONFIRMED);
+    if (trial->requests > 0)
+        target->endless.fruitless = 0;
+    if (is_answered && !attempt_refused(&trial->result->last))
+        target->has_just_worked = trial->judgement.finding == FINDING_NONE;
+    target->dry = is_new ? 0 : target->dry + 1;
+    if (job->members.count > 1) {
+        learn_merged(job, trial, is_accepted && !job->has_culprit);
+        return;
+    }
+    bool has_hazard =
+        cause && is_answered && target_is_thrifty(target) && note_hazard(trial, cause);
+    if (job->members.count == 0)
+        return;
+    PlannedCase *planned = job->members.items[0];
+    bool has_rest =
+        has_hazard && planned->fields.count > 1 && planned->sendings < 3 && job->is_quick;
+    planned->is_out = planned->goes_alone = false;
+    planned->state = has_rest                       ? CASE_IS_NEW
+                     : job->is_quick && is_answered ? state_after_quick(trial, is_accepted, is_new)
+                                                    : CASE_IS_DONE;
+    if (!planned->kind || !is_answered)
+        return;
+    if (is_accepted && target->merge_size == 1)
+        target->merge_size++;
+    *planned->field_refusals += planned->is_forbidden && attempt_refused(&trial->result->last);
+    kind_note_answer(planned->kind, attempt_refused(&trial->result->last), is_new);
+    map_put_pointer(trial->lane->lanes->results->arena, &planned->kind->tried, target, target);
+    planned->kind->crashes += has_hazard && cause->count == 1 && planned->fields.count == 1;
+}
