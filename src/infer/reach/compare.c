@@ -30,7 +30,7 @@ static const Member *identity_of(Arena *arena, const Value *row) {
     size_t best_rank = NOT_FOUND;
     VALUE_EACH_MEMBER (member, row) {
         const char *words = words_of(arena, member->key);
-        size_t rank = word_rank(string_of(words_last(words)), ID_WORDS " " KEY_WORDS);
+        size_t rank = word_rank(string_of(words_last(words)), ID_WORDS " " KEY_WORDS " email");
         rank = rank == NOT_FOUND ? rank : rank + (strchr(words, ' ') ? 100 : 0);
         if (rank < best_rank && !value_is_empty(member->value) && value_count(member->value) == 0) {
             best = member;
@@ -68,7 +68,7 @@ static void compare_lists(Comparison *comparison, const char *path, const Value 
         MapEntry *namesake = map_find(&later, label);
         if (namesake && value_equal(row, map_get(&earlier, label)))
             namesake->value = (void *)row;
-        if (!map_put(arena, &later, label, row) || map_find(&earlier, label))
+        if (namesake || !map_put(arena, &later, label, row) || map_find(&earlier, label))
             continue;
         arrived++;
         comparison->added += has_mark(comparison, row, MARK_DEPTH);

@@ -210,8 +210,8 @@ static void match(Matcher *matcher, const RequestFields *fields, int bias) {
             field->kind != FIELD_VALUE &&
             string_contains(matcher->line, string_concat(matcher->arena, field->name, STRING(".")));
         int total = repeats_value(matcher, field) ? SCORE_VALUE + score : score ? score + bias : 0;
-        if (matcher->asks && score >= SCORE_NAME && !call_sends(matcher->call, field))
-            total += ASKED_FOR;
+        if (matcher->asks && score > 0 && !call_sends(matcher->call, field))
+            total += score >= SCORE_NAME ? ASKED_FOR : PER_WORD;
         total = only_leads && total > SCORE_PART ? SCORE_PART : total;
         /* A refusal often only says which resource it is about. One that was not found is for other
          * remedies. */

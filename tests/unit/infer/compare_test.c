@@ -18,7 +18,8 @@ TEST(only_a_change_to_older_data_is_a_difference) {
         {"[{id: 1}, {id: 2}]", "[{id: 3, name: ours}, {id: 1}]", ""},
         {"{total: 1, updatedAt: a}", "{total: 2, updatedAt: b}", ""},
         {"[{id: 1, users: 0}]", "[{id: 1, users: 1}]", ""},
-        {"[{user_id: 0, email: a}]", "[{user_id: 0, email: ours}, {user_id: 0, email: a}]", ""},
+        {"[{user_id: 0, tag: a}]", "[{user_id: 0, tag: ours}, {user_id: 0, tag: a}]", ""},
+        {"[{user_id: 0, tag: a}]", "[{user_id: 0, tag: a}, {user_id: 0, tag: ours}]", ""},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Comparison comparison = {.arena = arena, .is_mark = is_ours};
