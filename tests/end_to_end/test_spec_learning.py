@@ -268,3 +268,53 @@ def test_an_array_of_required_parts_is_filled(api):
         return 201 if "minutes" in stops[0] else refuse(400, "stops[0].minutes must be set")
 
     api.reaches_all()
+
+
+def test_a_refusal_that_names_a_kind_shows_who_supplies_the_field(api):
+    types = api.collection("/label-types", "labelType")
+
+    @api.on("POST /labels", record("type"), name="createLabel")
+    def createLabel(request):
+        wanted = request.json["type"]
+        return 201 if str(wanted) in types else refuse(400, f"Label type '{wanted}' does not exist")
+
+    api.reaches_all()
+
+
+def test_a_path_that_refuses_one_name_of_a_thing_gets_another(api):
+    users = {}
+
+    @api.on("POST /users", record("username"), name="createUser")
+    def createUser(request):
+        users[key := uuid.uuid4().hex] = request.json["username"]
+        return Reply(201, {"username": users[key], "number": key})
+
+    api.on("POST /users/{user}/boxes", record("name"), name="createBox")(
+        lambda _, user: 201 if user in users else refuse(400, '"user" must be hexadecimal'))
+
+    api.reaches_all()
+
+
+def test_a_create_that_works_only_once_is_given_a_fresh_key(api):
+    taken = set()
+
+    @api.on("POST /inboxes", optional(address=TEXT), name="createInbox")
+    def createInbox(request):
+        address = request.json.get("address", "")
+        if address in taken:
+            return refuse(400, "this address already exists")
+        taken.add(address)
+        return Reply(201, {"id": str(uuid.uuid4())})
+
+    api.on("GET /inboxes/{id}", name="getInbox")(lambda _, id: 200)
+
+    api.reaches_all()
+
+
+def test_an_address_is_tried_under_a_domain_that_validators_know(api):
+    @api.on("POST /guests", record("email"), name="createGuest")
+    def createGuest(request):
+        is_known = request.json["email"].endswith("@example.com")
+        return 201 if is_known else refuse(400, '"email" must be a valid email')
+
+    api.reaches_all()

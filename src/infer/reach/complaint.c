@@ -92,6 +92,8 @@ static String without_tags(Arena *arena, String page) {
         buffer_add_text(&out, string_trim(text).length > 0 ? "\n" : "");
         if (!string_cut(page, '>', &tag, &page))
             break;
+        if (string_starts_with(tag, STRING("style")) || string_starts_with(tag, STRING("script")))
+            page = string_slice(page, string_find(page, STRING("</s"), 0), NOT_FOUND);
     }
     return buffer_string(&out);
 }
@@ -215,7 +217,9 @@ static void match(Matcher *matcher, const RequestFields *fields, int bias) {
         total = only_leads && total > SCORE_PART ? SCORE_PART : total;
         /* A refusal often only says which resource it is about. One that was not found is for other
          * remedies. */
-        total = field->key && total > SCORE_PATH_KEY ? SCORE_PATH_KEY : total;
+        total = field->key && total > SCORE_PATH_KEY && !is_quoted(matcher, field->name)
+                    ? SCORE_PATH_KEY
+                    : total;
         if (total > 0 && !(field->key && matcher->refusal->status == 404))
             keep_if_good(matcher, (Mention){.field = field, .line = matcher->line, .score = total});
         int inner = !has_name             ? bias
@@ -299,6 +303,20 @@ bool refusal_is_unimplemented(Arena *arena, const Answer *refusal) {
     return refusal->status == 501 ||
            (refusal->status >= 400 && refusal->status != 401 &&
             says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases)));
+}
+
+bool refusal_is_clash(Arena *arena, const Answer *refusal) {
+    static const char *const phrases[] = {"already exist", "duplicate", "taken", "in use",
+                                          "unique"};
+    return refusal->status >= 400 &&
+           says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases));
+}
+
+bool refusal_is_absence(Arena *arena, const Answer *refusal) {
+    static const char *const phrases[] = {"not found", "not exist", "t exist",    "no such",
+                                          "not find",  "unknown",   "foreign key"};
+    return refusal->status == 404 ||
+           says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases));
 }
 
 bool refusal_asks_to_wait(Arena *arena, const Answer *refusal) {

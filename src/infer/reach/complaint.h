@@ -31,6 +31,10 @@ StringList complaint_missing_names(Arena *arena, const char *complaint);
 /* Whether the server says that it lacks the operation: not built, switched off, or not licensed. */
 bool refusal_is_unimplemented(Arena *arena, const Answer *refusal);
 
+/* Whether it says that something of that name exists already; and that something does not. */
+bool refusal_is_clash(Arena *arena, const Answer *refusal);
+bool refusal_is_absence(Arena *arena, const Answer *refusal);
+
 /* Whether it says that the same request may work in a moment. */
 bool refusal_asks_to_wait(Arena *arena, const Answer *refusal);
 

@@ -117,7 +117,14 @@ static bool names_what_it_makes(const Operation *operation, const RequestField *
     if (field->key)
         return field->is_subject && text_equal(field->item, operation->shape) &&
                !field_names_person(field);
-    return field->is_subject || words_equal(field->noun, operation->noun);
+    const Operation *item = operation->reader ? operation->reader : operation->remover;
+    const RequestField *key =
+        item && operation_ends_in_key(item) && !operation_ends_in_key(operation)
+            ? operation_last_key(item)
+            : NULL;
+    return field->is_subject || words_equal(field->noun, operation->noun) ||
+           (key && field->depth == 1 && !field->names_kind &&
+            words_equal(key->words, field->words));
 }
 
 /* A plain word such as `comment` is more likely text than the name of another resource. */
@@ -240,6 +247,27 @@ static bool add_more(Drafter *drafter, const Call *call, const RequestField *fie
     } else {
         return false;
     }
+    return true;
+}
+
+bool draft_learn_kind(Drafter *drafter, const RequestField *field, const char *words) {
+    Explorer *explorer = drafter->explorer;
+    const char *kind = "";
+    MAP_EACH (entry, &explorer->catalog->by_noun)
+        if (entry->key.length > strlen(kind) && words_contain(words, entry->key.bytes) &&
+            !text_equal(entry->key.bytes, drafter->operation->noun))
+            kind = entry->key.bytes;
+    if (!*kind || field->key || field->names_kind ||
+        !(words_share_stem(kind, field->words) || words_use(field->words, GENERIC_WORDS)))
+        return false;
+    RequestField renamed = *field;
+    renamed.noun = kind;
+    renamed.names_kind = true;
+    *(Suppliers *)explorer_suppliers(explorer, drafter->operation, field) =
+        suppliers_of(explorer->arena, explorer->catalog, drafter->operation, &renamed);
+    Choices *choices = map_get_pointer(&drafter->choices, field);
+    if (choices)
+        *choices = (Choices){0};
     return true;
 }
 

@@ -104,12 +104,21 @@ const Answer *explorer_answer(Explorer *explorer, const Call *call) {
     return answer;
 }
 
-static void remember_keys(Explorer *explorer, const Call *call) {
+/* A key that had to be repaired replaces the one that was known. */
+static void remember_keys(Explorer *explorer, const Call *first, const Call *call) {
     LIST_EACH (const Fill, fill, &call->fills) {
         const Fill *known = map_get_text(&explorer->keys, fill->field->key);
-        if (fill->field->key && fill->source && !fill->source->is_twin &&
-            (!known || (known->ownership != OWNERSHIP_OURS && fill->ownership == OWNERSHIP_OURS)))
+        const Fill *tried = call_fill(first, fill->field);
+        if (!fill->field->key || !fill->source || fill->source->is_twin)
+            continue;
+        bool was_repaired = known && tried && tried->source &&
+                            tried->source->operation == fill->source->operation &&
+                            !locator_equal(tried->locator, fill->locator);
+        if (!known)
             map_put_text(explorer->arena, &explorer->keys, fill->field->key, fill);
+        else if (fill->ownership == OWNERSHIP_OURS &&
+                 (was_repaired || known->ownership != OWNERSHIP_OURS))
+            map_find(&explorer->keys, string_of(fill->field->key))->value = (void *)fill;
     }
 }
 
@@ -153,7 +162,7 @@ static void search(Explorer *explorer, const Operation *operation, Discovery *di
     discovery->blocks = found.blocks;
     if (!found.reached)
         return;
-    remember_keys(explorer, found.call);
+    remember_keys(explorer, first, found.call);
     LIST_EACH (const Call *const, earlier, &found.call->after)
         explorer->discoveries[(*earlier)->operation->index].variant_has_helped |=
             (*earlier)->is_variant;

@@ -82,6 +82,10 @@ bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field,
 /* Fills the field and all that must be sent with it. False if something cannot be filled. */
 bool draft_include(Drafter *drafter, Call *call, const RequestField *field);
 
+/* `words` say that the field's value names nothing: "tag type x does not exist". If they name a
+ * kind that the API has, its operations become the field's suppliers. Returns whether they did. */
+bool draft_learn_kind(Drafter *drafter, const RequestField *field, const char *words);
+
 /* Makes each field that repeats a key of the path agree with it again. */
 void draft_repeat_keys(Drafter *drafter, Call *call);
 

@@ -6,7 +6,13 @@
 #include "names/words.h"
 #include "operation/extend.h"
 
-enum { VALUES_PER_FIELD = 12, VALUES_PER_GUESS = 3, LOOSE_MENTIONS = 3, PARTS_TO_TRY = 4 };
+enum {
+    VALUES_PER_FIELD = 12,
+    VALUES_PER_GUESS = 3,
+    LOOSE_MENTIONS = 3,
+    PARTS_TO_TRY = 4,
+    OTHER_NAMES = 4
+};
 
 static bool try_fills(Search *search, const Fills *fills, size_t limit) {
     for (size_t i = 0; i < fills->count && i < limit; i++)
@@ -48,9 +54,22 @@ static bool mend_value(Search *search, const Mention *mention, bool may_drop) {
     size_t limit =
         mention->score >= MENTION_EXACT && may_drop ? VALUES_PER_FIELD : VALUES_PER_GUESS;
     Fill example;
+    bool is_clash = refusal_is_clash(search->arena, &search->lead.answer);
+    /* The path may want another of the thing's names, but a made-up one will not do. */
+    if (field->key && current && current->source)
+        return search->lead.answer.status != 409 &&
+               search_try_choices(search, field, OTHER_NAMES, true);
     /* "The order is not paid" is about the order, not about its ID. */
-    if (current && current->ownership == OWNERSHIP_OURS && !is_absent)
+    if (current && current->ownership == OWNERSHIP_OURS && !is_absent && !is_clash)
         return false;
+    if (is_clash &&
+        search_try_fill(search,
+                        &literal_fills(search->arena, search->drafter->operation, field).items[0]))
+        return true;
+    if (refusal_is_absence(search->arena, &search->lead.answer) &&
+        draft_learn_kind(search->drafter, field, words_of(search->arena, mention->line)) &&
+        search_try_choices(search, field, OTHER_NAMES, true))
+        return true;
     Fills offered = offered_fills(search->arena, field, mention->line);
     return (example_fill(search->arena, field, &example) && search_try_fill(search, &example)) ||
            search_try_echo(search, field) || try_fills(search, &offered, limit) ||
@@ -135,7 +154,10 @@ static bool try_media_types(Search *search) {
     LIST_PUSH(search->arena, &types, STRING("application/json"));
     LIST_EACH (const String, type, &types) {
         Call *call = search_vary(search);
+        const RequestFields *roots = &call->operation->roots;
         call->content_type = string_to_text(search->arena, *type);
+        if (call->operation->media && !operation_describes_body(call->operation))
+            draft_include(search->drafter, call, roots->items[roots->count - 1]);
         if (search_try(search, call))
             return true;
     }
@@ -147,7 +169,7 @@ static bool try_formats(Search *search) {
     const Fills *fills = &search->lead.call->fills;
     for (size_t i = fills->count; i-- > 0 && search->lead.answer.status != 404;) {
         const Fill *fill = &fills->items[i];
-        if (fill->source || fill->is_given)
+        if (fill->source || fill->is_given || search_is_over(search))
             continue;
         Fills offered =
             offered_fills(search->arena, fill->field, string_of(search->lead.answer.complaint));
@@ -237,10 +259,12 @@ static bool follow_mentions(Search *search, const Mentions *mentions, bool are_e
 
 bool search_heed_complaint(Search *search) {
     Mentions mentions = complaint_mentions(search->arena, search->lead.call, &search->lead.answer);
+    bool has_exact = mentions.count > 0 && mentions.items[0].score >= MENTION_EXACT;
     search->is_heeding = true;
     bool has_moved = try_media_types(search) || mend_all(search, &mentions) ||
                      follow_mentions(search, &mentions, true) || try_free_forms(search) ||
-                     follow_mentions(search, &mentions, false) || try_formats(search) ||
+                     follow_mentions(search, &mentions, false) ||
+                     (!has_exact && try_formats(search)) ||
                      (mentions.count == 0 && try_unlisted(search));
     search->is_heeding = false;
     return has_moved;

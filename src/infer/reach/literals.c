@@ -237,7 +237,7 @@ static void add_other_kinds(Arena *arena, Fills *fills, const RequestField *fiel
                                         "{{random 12 lower}}",
                                         "{{now + 1 day}}",
                                         "{{today + 1 day}}",
-                                        "aat{{random 6}}@aat.example",
+                                        "aat{{random 6}}@example.com",
                                         "https://aat.example/{{random 6}}",
                                         "aat{{random 6}}.example",
                                         "aat{{random 6}}.example."};

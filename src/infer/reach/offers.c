@@ -87,14 +87,15 @@ StringList offers_quoted(Arena *arena, String text) {
     return offers;
 }
 
-/* Hosts are under .example and addresses in the documentation ranges, so that none is anyone's. */
+/* Hosts are under .example, or example.com for a validator that knows the top-level domains, and
+ * addresses in the documentation ranges, so that none is anyone's. */
 static const struct {
     const char *phrases; /* between commas */
     const char *values;  /* between bars */
 } formats[] = {
     {"duration,ttl,timeout,period,interval,retention", "86400s|24h|P1D|3600|60s"},
     {"uuid,guid", "{{uuid}}"},
-    {"email,e mail", "aat{{random 8}}@aat.example"},
+    {"email,e mail", "aat{{random 8}}@aat.example|aat{{random 8}}@example.com"},
     {"url,uri,endpoint", "https://aat.example/{{random 8}}"},
     {"dn,dns,fqdn,hostname,host,domain,canonical",
      "aat{{random 8}}.example|aat{{random 8}}.example."},
@@ -102,7 +103,8 @@ static const struct {
     {"ip,ipv4,ip address", "192.0.2.1"},
     {"ipv6", "2001:db8::1"},
     {"base64", "YWF0{{random 12 lower}}"},
-    {"hex,hexadecimal,sha,sha1,sha256", "{{random 40 hex}}|{{random 64 hex}}|{{random 32 hex}}"},
+    {"hex,hexadecimal,sha,sha1,sha256",
+     "{{random 24 hex}}|{{random 40 hex}}|{{random 64 hex}}|{{random 32 hex}}"},
     {"cron,crontab", "0 0 1 1 *|0 0 0 1 1 *"},
     {"timezone,time zone,tz", "UTC"},
     {"future", "{{now + 7 days}}|{{today + 7 days}}"},

@@ -44,11 +44,36 @@ static bool goes_further(const Search *search, const Call *call, const Answer *a
 static bool is_detour(const Search *search, const Call *call, const Answer *answer) {
     if (search->lead.is_detour)
         return true;
+    const Fill *made_up = search->lead.call && !answer->succeeded ? call_made_up_key(call) : NULL;
+    if (made_up && call_fill(search->lead.call, made_up->field)->source)
+        return true;
     if (search->is_heeding || !search->lead.call || answer->succeeded)
         return false;
     Mentions mentions = complaint_mentions(search->arena, call, answer);
     return mentions.count > 0 && call_sends(call, mentions.items[0].field) &&
            !call_sends(search->lead.call, mentions.items[0].field);
+}
+
+static bool has_fresh_key(const Call *call) {
+    LIST_EACH (const Fill, fill, &call->fills)
+        if (fill_is_random(fill) && fill->field->required)
+            return true;
+    return false;
+}
+
+/* A create is of little use if it works only once, as one does whose key is a constant or is left
+ * to the server. Then the search goes on with the clash, and has the call to fall back on. */
+static const Answer *second_answer(Search *search, const Call *call, const Answer *first) {
+    if (!first->succeeded || !call->operation->surely_creates || !call->operation->has_items ||
+        has_fresh_key(call) || search->works_once.call)
+        return first;
+    Answer *second = ARENA_NEW(search->arena, Answer);
+    *second = setups_send(search->drafter->explorer->setups, call);
+    if (!refusal_is_clash(search->arena, second))
+        return first;
+    search->works_once = (Lead){.call = call, .answer = *first};
+    search->tries_left += TRIES_EARNED * TRIES_EARNED;
+    return second;
 }
 
 bool search_try(Search *search, const Call *call) {
@@ -72,6 +97,7 @@ bool search_try(Search *search, const Call *call) {
         search->discovery->blocks |= is_silent && answer->is_late;
         search->tries_left += is_silent && !answer->is_late ? before / 8 : 0;
     }
+    answer = second_answer(search, call, answer);
     Discovery *best = search->discovery;
     Lead lead = {.call = call, .answer = *answer, .is_detour = is_detour(search, call, answer)};
     if (!best->call || answer->succeeded ||
@@ -191,6 +217,11 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
         follow_lead(&search, lead_of_best(&search));
     for (size_t next = 0; next < search.leads.count && !search_is_over(&search); next++)
         follow_lead(&search, next);
+    if (!discovery->reached && search.works_once.call) {
+        discovery->reached = true;
+        discovery->call = search.works_once.call;
+        discovery->answer = search.works_once.answer;
+    }
     if (discovery->reached)
         pool_note_success(&drafter->explorer->pool, first, discovery->call);
 }

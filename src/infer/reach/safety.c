@@ -68,7 +68,12 @@ static bool only_changes_parent(Explorer *explorer, const Call *call, const Fill
                !words_use(field->words, ID_WORDS " number no index " PERSON_WORDS) &&
                !field_has_maker(explorer, operation, field);
     bool attaches = !operation_describes_body(operation) && operation->effect != EFFECT_DELETE;
-    return field_names_person(field) || attaches ||
+    /* In /flags/{ours}/regions/{eu}/rules the region only says which of our rules are meant. */
+    bool qualifies = operation->surely_creates && !operation_ends_in_key(operation) &&
+                     fill->source->operation->keys.count == 0 &&
+                     !number_is_decimal(value_spelling(fill->value)) &&
+                     !catalog_find(explorer->catalog, "POST", field->collection);
+    return field_names_person(field) || attaches || qualifies ||
            (call_looks_inside(fill->source) && fill->source->operation->effect == EFFECT_READ);
 }
 
@@ -150,7 +155,8 @@ static bool may_be_referred_to(Explorer *explorer, const Call *call, const Fill 
     if (call_looks_inside(fill->source) || field_names_person(field))
         return true;
     /* An amount or a version is taken from a resource, but names none. */
-    bool picks_row = field_is_code(field) && fill->source->operation->effect == EFFECT_READ &&
+    bool picks_row = value_is(fill->value, VALUE_STRING) &&
+                     fill->source->operation->effect == EFFECT_READ &&
                      fill->source->operation->has_items;
     if (!field->is_reference && !field->names_kind && !picks_row)
         return !field_has_maker(explorer, call->operation, field);
@@ -261,6 +267,8 @@ bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill) {
         return may_be_in_path(explorer, call, fill);
     if (field->is_subject || may_hit_older_key(explorer, call, fill))
         return false;
-    return (!*field->noun && !field->is_reference && !(fill->source && field_is_code(field))) ||
+    return (!*field->noun && !field->is_reference &&
+            !(fill->source && fill->source->operation->has_items &&
+              fill->source->operation->effect == EFFECT_READ)) ||
            may_be_referred_to(explorer, call, fill);
 }

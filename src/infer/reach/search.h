@@ -18,6 +18,7 @@ typedef struct {
     Discovery *discovery;
     Lead lead; /* the one being followed */
     LIST(Lead) leads;
+    Lead works_once; /* a create that was accepted, and clashed with itself when sent again */
     Map heard;
     bool is_heeding; /* its complaint */
     size_t tries_left;
