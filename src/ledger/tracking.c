@@ -179,10 +179,13 @@ static void follow_delete(Arena *arena, Ledger *ledger, const Operation *operati
     if (named && !value_get(named->resource.inputs, operation->subject->input) &&
         operation->keys.count <= 1)
         close_open(ledger, named->resource.serial);
+    /* One that a case may have renamed is only sure to be gone if no later one had its name. */
+    bool is_accounted_for = is_missing;
     for (size_t i = ledger->open.count; i-- > 0;) {
         const Resource *resource = &ledger->open.items[i].resource;
         if (is_removed_by(arena, resource, operation, sent) &&
-            !(is_missing && resource->aliases.count > 0)) {
+            !(is_accounted_for && resource->aliases.count > 0)) {
+            is_accounted_for = true;
             close_open(ledger, resource->serial);
             /* Closing takes later entries along. A create that was sent twice has two. */
             i = i < ledger->open.count ? i : ledger->open.count;

@@ -98,8 +98,8 @@ bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill);
 /* Data that no operation makes, such as a shop's products, can only be taken as it is found. */
 bool field_has_maker(Explorer *explorer, const Operation *operation, const RequestField *field);
 
-/* Whether a switch that `may_widen` is only stored, as the thing's own answers show, or its
- * collection held nothing before the run. */
+/* Whether a switch that `may_widen` is only stored, as the thing's own answers show, or there
+ * is nothing older of that kind for it to reach. */
 bool switch_is_harmless(Explorer *explorer, const Operation *operation, const RequestField *field);
 
 /* proof.c: whether a fill that seems to be the run's own is. It may send a few requests. */

@@ -217,7 +217,13 @@ static bool has_rows(const Value *value) {
 
 bool switch_is_harmless(Explorer *explorer, const Operation *operation, const RequestField *field) {
     const Value *listed = watch_first_body(explorer->watch, operation->lister);
-    if (listed && !has_rows(listed))
+    /* It only works something out: no other operation knows of that kind. */
+    const Answer *answer = &explorer->discoveries[operation->index].answer;
+    bool keeps_nothing = answer->status == 200 && value_count(answer->body) > 0 &&
+                         !value_get(answer->body, "id") && !operation->lister &&
+                         !operation->at_path && !operation->has_items && !operation->has_kin &&
+                         schema_view(field->schema)->type == SCHEMA_BOOLEAN && !field->parameter;
+    if (keeps_nothing || (listed && !has_rows(listed)))
         return true;
     return !field->parameter &&
            (names_contain(&operation->answer_fields, field->words) ||

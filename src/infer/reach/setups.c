@@ -180,6 +180,12 @@ Answer setups_look(Arena *arena, Setups *setups, const Call *read, const Value *
                      (StepOptions){.inputs = inputs, .is_fuzzing = true, .no_retries = true});
 }
 
+bool setups_pause(const Setups *setups, Duration pause) {
+    const Budget *budget = setups->caller.connection->budget;
+    return (!budget || budget_allows(budget, SPEND_ON_WORK, clock_monotonic() + pause)) &&
+           interrupt_sleep(pause, 0);
+}
+
 void setups_forget(Setups *setups) {
     setups->performed.count = 0;
 }
@@ -241,7 +247,7 @@ static Answer send_when_ready(Setups *setups, const Call *call, const PerformedL
         return first;
     for (Duration pause = FIRST_PAUSE; text_equal(answer.gist, first.gist); pause += pause / 2) {
         if (clock_monotonic() + pause > awaited->finished + SETTLING_TIME ||
-            !interrupt_sleep(pause, 0)) {
+            !setups_pause(setups, pause)) {
             map_put_pointer(setups->arena, &setups->awaited_in_vain, awaited->call->operation,
                             awaited);
             return answer;

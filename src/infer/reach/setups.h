@@ -36,6 +36,9 @@ Answer setups_repeat(Setups *setups, const Call *call, const Answer *earlier);
 /* The same for a read that is only compared, and is kept nowhere but in `arena`. */
 Answer setups_look(Arena *arena, Setups *setups, const Call *read, const Value *inputs);
 
+/* Sleeps, unless the budget has no time for that. Returns whether it did. */
+bool setups_pause(const Setups *setups, Duration pause);
+
 /* Something may have been removed, so nothing that was made is used again. */
 void setups_forget(Setups *setups);
 

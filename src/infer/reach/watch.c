@@ -136,7 +136,7 @@ static bool still_turns_away(Arena *scratch, Watch *watch, const Snapshot *snaps
                              const Answer *refusal) {
     Duration pause = refusal->retry_after > 0 ? refusal->retry_after : USUAL_PAUSE;
     if (refusal->door == DOOR_THROTTLED)
-        interrupt_sleep(pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE, 0);
+        setups_pause(watch->setups, pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
     Answer answer = read_in_burst(scratch, watch, snapshot);
     return is_turned_away(&answer) && interrupt_count() == 0;
 }
