@@ -1,6 +1,9 @@
 #include "fuzz/cause_report.h"
 
 #include "base/file.h"
+#include "base/interrupt.h"
+#include "fuzz/play.h"
+#include "fuzz/spec_words.h"
 #include "model/curl_line.h"
 #include "model/replay_note.h"
 
@@ -61,8 +64,39 @@ static Places places_to_replay(Arena *arena, const Places *places) {
     return chosen;
 }
 
+/* A spec's flows all live at once, so a search may crash on what another flow made. Now that they
+ * are cleaned up, that shows in one more request, if the budget has room for it. */
+static bool may_need_other_flows(const Cause *place, Results *results) {
+    Target *target = (Target *)target_of(place);
+    if (!target->plan->host->targets || !target->read_only || !fails(place) ||
+        place->standing != STANDING_CONFIRMED || steps_any(target->topology, target->copies))
+        return false;
+    const Budget *budget = target->flow->connection->budget;
+    if (interrupt_count() > 0 || (budget->limit > 0 && budget->sent >= budget->limit))
+        return true;
+    Lanes lanes = {.share = {.budget = budget},
+                   .jobs = 1,
+                   .results = results,
+                   .lock = PTHREAD_MUTEX_INITIALIZER};
+    Lane lane = {.lanes = &lanes,
+                 .client = target->plan->run->client,
+                 .silent = true,
+                 .retired = arena_create()};
+    Regression regression = regression_of(place);
+    Trial trial = {.arena = lane.retired,
+                   .lane = &lane,
+                   .target = target,
+                   .fuzz_case = &regression.fuzz_case,
+                   .step_id = place->step_id};
+    play_trial(&trial);
+    bool shows_alone = !trial.dropped && trial.judgement.finding == place->finding;
+    setups_leave(&lane);
+    arena_destroy(lane.retired);
+    return !shows_alone;
+}
+
 /* Writes a plan for each place, and the note that lists them. Returns the command, or NULL. */
-static const char *write_replay(Arena *arena, const Places *places) {
+static const char *write_replay(Arena *arena, const Places *places, Results *results) {
     const Cause *lead = places->items[0];
     const Target *target = target_of(lead);
     const char *directory = target->plan->host->replay_directory;
@@ -71,7 +105,8 @@ static const char *write_replay(Arena *arena, const Places *places) {
     Error error = {.arena = arena};
     ReplayNote note = {.arguments = target->plan->host->replay_arguments,
                        .layers = target->flow->instance->layers,
-                       .seed = target->flow->seed};
+                       .seed = target->flow->seed,
+                       .needs_flows = may_need_other_flows(lead, results)};
     Places chosen = places_to_replay(arena, places);
     LIST_EACH (const Cause *const, place, &chosen) {
         Regression regression = regression_of(*place);
@@ -96,19 +131,27 @@ static const char *write_replay(Arena *arena, const Places *places) {
     return buffer_text(&command);
 }
 
+static const char *fields_of(Arena *arena, const Cause *place) {
+    const Value *own = value_get(value_get(place->example.record, "fuzz"), "field");
+    NameList fields = {0};
+    LIST_EACH (const Mark, mark, &place->footprint) {
+        /* A mark may stand for both ends of a range. */
+        const char *field =
+            own && place->footprint.count == 1 ? string_to_text(arena, own->text) : mark->field;
+        names_add_unique(arena, &fields, field_in_spec_words(arena, target_of(place), field));
+    }
+    return names_join(arena, &fields, ", ");
+}
+
 static void add_places(Arena *arena, Value *data, const Places *places) {
     Value *list = value_array(arena);
     NameList operations = {0};
     size_t count = 0;
     LIST_EACH (const Cause *const, item, places) {
         const Cause *place = *item;
-        const Value *fuzz = value_get(place->example.record, "fuzz");
         Value *entry = value_object(arena);
         value_add_text(arena, entry, "operation", place->operation);
-        if (place->footprint.count == 1 && value_get(fuzz, "field"))
-            value_add(arena, entry, "field", value_get(fuzz, "field"));
-        else
-            value_add_text(arena, entry, "field", footprint_text(arena, &place->footprint));
+        value_add_text(arena, entry, "field", fields_of(arena, place));
         value_add_text(arena, entry, "finding", finding_name(place->finding));
         value_add_integer(arena, entry, "count", (int64_t)place->count);
         value_add_flag(arena, entry, "known", place->known);
@@ -121,7 +164,7 @@ static void add_places(Arena *arena, Value *data, const Places *places) {
     value_add(arena, data, "places", list);
 }
 
-static Value *cause_record(Arena *arena, const Places *places) {
+static Value *cause_record(Arena *arena, const Places *places, Results *results) {
     static const char *const carried[] = {"request", "response", "responseBodyError", "error"};
     const Cause *lead = places->items[0];
     bool is_spec_flaw = false;
@@ -141,7 +184,7 @@ static Value *cause_record(Arena *arena, const Places *places) {
     value_add(arena, data, "later", lead->example.later);
     value_add(arena, data, "trace", lead->trace ? trace_record(arena, lead->trace) : NULL);
     value_add_text(arena, data, "stepId", lead->step_id);
-    value_add_text(arena, data, "replay", write_replay(arena, places));
+    value_add_text(arena, data, "replay", write_replay(arena, places, results));
     value_add_text(arena, data, "note", lead->note);
     value_add_flag(arena, data, "plain", is_spec_flaw);
     value_add_flag(arena, data, "flaky", lead->standing == STANDING_FLAKY);
@@ -175,7 +218,8 @@ void causes_report(const FuzzedPlan *plan, Results *results) {
         Regression regression = regression_of(lead);
         if (options->save_directory && was_tested(lead) && (fails(lead) || options->save_all))
             LIST_PUSH(arena, &results->regressions, regression);
-        reporter_emit(plan->run->flow->reporter,
-                      &(Event){.kind = EVENT_FUZZ_CAUSE, .data = cause_record(arena, places)});
+        reporter_emit(
+            plan->run->flow->reporter,
+            &(Event){.kind = EVENT_FUZZ_CAUSE, .data = cause_record(arena, places, results)});
     }
 }

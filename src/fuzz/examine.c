@@ -67,6 +67,7 @@ static Trial *send_try(Examiner *examiner, const Case *fuzz_case) {
                      .suspect = target_is_thrifty(examiner->original->target)
                                     ? trial_broken_step(examiner->original)
                                     : NULL};
+    trial->window.wanted = examiner->trace ? examiner->trace->key : 0;
     if (examiner->trace || examiner->is_retracing)
         trial->log_wait = examiner->original->judgement.finding == FINDING_LOGGED_CRASH
                               ? WAIT_ALWAYS

@@ -158,7 +158,9 @@ bool file_trial(const Trial *trial, Cause **cause) {
         return true;
     Sighting sighting = sighting_of(trial);
     Circumstances circumstances = {.may_examine = is_examined(trial),
-                                   .has_neighbours = lanes->jobs > 1};
+                                   .has_neighbours = lanes->jobs > 1,
+                                   .has_several_traces =
+                                       log_window_is_crowded(&trial->window, trial->result)};
     pthread_mutex_lock(&lanes->lock);
     Cause *found = *cause =
         causes_assign(trial->arena, lanes->results->causes, &sighting, circumstances);

@@ -1,6 +1,7 @@
 #include "fuzz/least.h"
 
 #include "data/json.h"
+#include "data/json_patch.h"
 #include "model/curl_line.h"
 
 #define PARTS_TRIED 12
@@ -46,6 +47,18 @@ static void add_removal(const Narrowing *narrowing, Patches *removals, PatchPlac
                   (Patch){.where = where, .path = path, .op = PATCH_REMOVE});
 }
 
+/* A body with line ends takes a printf and a pipe. */
+static void try_on_one_line(Narrowing *narrowing, const Value *body, size_t own_edits) {
+    Arena *arena = narrowing->arena;
+    const Patches *patches = &narrowing->fuzz_case.patches;
+    Value *rest = value_copy_shallow(arena, body);
+    for (size_t i = own_edits; i < patches->count; i++)
+        if (patches->items[i].where == PATCH_BODY)
+            value_set(arena, rest, json_patch_path_keys(arena, patches->items[i].path).items[0], NULL);
+    try_with(narrowing, &(Patch){.where = PATCH_RAW, .op = PATCH_SET,
+                                 .value = value_string(arena, json_encode(arena, rest))}, 1);
+}
+
 void least_request_find(Narrowing *narrowing, const Request *request) {
     Arena *arena = narrowing->arena;
     Patches removals = {0};
@@ -53,14 +66,17 @@ void least_request_find(Narrowing *narrowing, const Request *request) {
     VALUE_EACH_MEMBER (member, body)
         add_removal(narrowing, &removals, PATCH_BODY,
                     patch_path_append(arena, STRING(""), member->key));
+    size_t own_edits = narrowing->fuzz_case.patches.count;
+    bool has_line_ends = value_is(body, VALUE_OBJECT) && string_contains(request->body, STRING("\n"));
     String path, query, name, value;
     if (string_cut(string_copy(arena, request->target), '?', &path, &query))
         for (String pair; string_next_piece(&query, '&', &pair);)
             if (string_cut(pair, '=', &name, &value))
                 add_removal(narrowing, &removals, PATCH_QUERY, name);
     try_as_curl(narrowing, request);
-    if (removals.count > 1 && try_with(narrowing, removals.items, removals.count))
-        return;
-    LIST_EACH (const Patch, removal, &removals)
-        try_with(narrowing, removal, 1);
+    if (removals.count < 2 || !try_with(narrowing, removals.items, removals.count))
+        LIST_EACH (const Patch, removal, &removals)
+            try_with(narrowing, removal, 1);
+    if (has_line_ends)
+        try_on_one_line(narrowing, body, own_edits);
 }

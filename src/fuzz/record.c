@@ -2,6 +2,7 @@
 
 #include "fuzz/causes/symptom.h"
 #include "fuzz/fields.h"
+#include "fuzz/spec_words.h"
 
 static const char *const label_names[] = {[LABEL_FRESH] = "fresh",
                                           [LABEL_REUSED] = "reused",
@@ -26,6 +27,7 @@ static void add_deep_keys(Value *fuzz, const Trial *trial) {
     NameList fields = fields_of_case(arena, trial->target->layout, trial->fuzz_case);
     value_add_text(arena, fuzz, "family", family_name(trial->fuzz_case->family));
     value_add_text(arena, fuzz, "field", fields.count == 1 ? fields.items[0] : NULL);
+    value_add(arena, fuzz, "names", case_spec_names(arena, trial->target, trial->fuzz_case));
     value_add_text(arena, fuzz, "note", trial->note);
     if (trial->judgement.finding == FINDING_SCHEMA_VIOLATION)
         value_add_text(arena, fuzz, "violation",

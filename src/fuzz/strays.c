@@ -125,6 +125,7 @@ void strays_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last
         pthread_rwlock_unlock(&lanes->gate);
         if (suspect) {
             trial.log_wait = WAIT_ALWAYS;
+            trial.window.wanted = search.key;
             send(state, &trial);
             pthread_rwlock_rdlock(&lanes->gate);
             setups_leave(&search.lane);

@@ -311,7 +311,9 @@ bool trial_build(Trial *trial, const bool *steps) {
         setup_keep(trial->setup, copy, true);
         if (!step_result_goes_on(copy)) {
             trial->extras.items[trial->extras.count - 1].failed = true;
-            trial->error = text_format(trial->arena, "its copy of setup step %s failed", copy->id);
+            trial->error =
+                text_format(trial->arena, "its copy of setup step %s failed",
+                            trial->target->handling->has_causes ? copy->step->id : copy->id);
             trial->setup->spoiled = true;
             return false;
         }

@@ -33,8 +33,13 @@ static void start_part(Buffer *out) {
         buffer_add_text(out, ", ");
 }
 
-/* A path patch counts segments; `field`, such as path.id, may have the parameter's name. */
-static void describe_patch(Buffer *out, const Value *patch, String field) {
+/* The record's `names` has what people call an input or a path segment, if not its own key. */
+static void add_name(Buffer *out, const Value *record, const Value *key) {
+    const Value *name = value_lookup(value_get(record, "names"), value_to_text(out->arena, key));
+    buffer_add_printable(out, value_to_text(out->arena, name ? name : key));
+}
+
+static void describe_patch(Buffer *out, const Value *patch, const Value *record) {
     const Value *value = value_get(patch, "value");
     start_part(out);
     if (value_is_text(value_get(patch, "op"), "set") && value_is_unset(value))
@@ -46,9 +51,8 @@ static void describe_patch(Buffer *out, const Value *patch, String field) {
     buffer_add_byte(out, ' ');
     if (value_is_text(value_get(patch, "where"), "raw"))
         buffer_add_text(out, "body");
-    else if (value_is_text(value_get(patch, "where"), "path") &&
-             string_starts_with(field, STRING("path.")))
-        buffer_add_printable(out, string_slice(field, strlen("path."), NOT_FOUND));
+    else if (value_is_text(value_get(patch, "where"), "path"))
+        add_name(out, record, value_get(patch, "path"));
     else
         add_member_text(out, patch, "path");
     if (!value_is_unset(value) || value_is_text(value_get(patch, "op"), "add")) {
@@ -79,9 +83,9 @@ const char *case_describe(Arena *arena, const Value *record) {
     Buffer out = {.arena = arena};
     const Value *patches = value_get(record, "patch"), *auth = value_get(record, "auth");
     VALUE_EACH_ITEM (patch, patches)
-        describe_patch(&out, patch, value_as_string(value_get(record, "field")));
+        describe_patch(&out, patch, record);
     if (value_count(patches) == 0 && !value_is_empty(value_get(record, "input"))) {
-        add_member_text(&out, record, "input");
+        add_name(&out, record, value_get(record, "input"));
         buffer_add_byte(&out, '=');
         describe_value(&out, value_get(record, "value"));
     }

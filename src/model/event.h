@@ -26,6 +26,10 @@ typedef enum {
     EVENT_FUZZ_PROGRESS,
     /* `data`: a cause with its final count:
      *   id, operation, finding, fails, count, confirmed
+     *   operations, places  all where it showed; a place is {operation, field?, finding, count}
+     *   trace?              see serverlog/trace.h
+     *   plain?              the plain request's answer breaks the spec in the same way
+     *   leastRequest?       a shorter one that fails too, for `curl`
      *   case                the fuzz record of the smallest case
      *   request, response?  that case's, as in a step record; the reporters add `curl`
      *   stepId?             the recorded case that first showed the cause

@@ -20,6 +20,7 @@ bool replay_note_write(Arena *arena, const char *run, const char *cause_id, cons
     value_add(arena, document, "arguments", value_names(arena, &note->arguments));
     value_add(arena, document, "layers", value_names(arena, &note->layers));
     value_add(arena, document, "seed", value_unsigned(arena, note->seed));
+    value_add_flag(arena, document, "needsFlows", note->needs_flows);
     value_add(arena, document, "places", places);
     return file_write(replay_note_path(arena, run, cause_id), json_encode(arena, document), 0600,
                       error);
@@ -46,7 +47,8 @@ bool replay_note_read(Arena *arena, const char *run, const char *cause_id, Repla
     if (!document)
         return false;
     *note = (ReplayNote){.arguments = names_of(arena, value_get(document, "arguments")),
-                         .layers = names_of(arena, value_get(document, "layers"))};
+                         .layers = names_of(arena, value_get(document, "layers")),
+.needs_flows = value_is_true(value_get(document, "needsFlows"))};
     string_to_uint64(value_spelling(value_get(document, "seed")), &note->seed);
     VALUE_EACH_ITEM (entry, value_get(document, "places")) {
         ReplayPlace place = {.operation = text_of(arena, value_get(entry, "operation")),

@@ -17,6 +17,7 @@ typedef struct {
     NameList arguments; /* the run's own flags that chose its project and API */
     NameList layers;
     uint64_t seed;
+    bool needs_flows;         /* it may show only beside what the other flows of the run make */
     LIST(ReplayPlace) places; /* at least one */
 } ReplayNote;
 

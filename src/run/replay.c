@@ -4,8 +4,10 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "flow/plan_run.h"
 #include "model/curl_line.h"
 #include "report/step_record.h"
+#include "run/execute.h"
 #include "run/single.h"
 
 #define SAVE_DIRECTORY "regressions"
@@ -87,13 +89,9 @@ static bool can_show(const Session *session, const ReplayPlace *place, Error *er
     return true;
 }
 
-ReplayResult replay_run(Session *session, const Replay *replay, Error *error) {
+static ReplayResult run_places(Session *session, const Replay *replay, Error *error) {
     Arena *arena = session->arena;
     OutputOptions *output = &session->options.output;
-    if (!session_load(session, error) || !can_show(session, replay->note.places.items, error)) {
-        session_redact_error(session, error);
-        return result_of(REPLAY_UNKNOWN, NULL);
-    }
     output->archive_directory = NULL;
     size_t tried = 0;
     LIST_EACH (const ReplayPlace, place, &replay->note.places) {
@@ -112,6 +110,57 @@ ReplayResult replay_run(Session *session, const Replay *replay, Error *error) {
     }
     return result_of(REPLAY_GONE,
                      tried > 1 ? text_format(arena, "tried at %zu places", tried) : NULL);
+}
+
+static bool shows_alone(Session *session, const Replay *replay) {
+    OutputMode mode = session->options.output.mode;
+    Replay first = *replay;
+    first.note.places.count = 1;
+    session->options.output.mode = OUTPUT_SILENT;
+    ReplayResult result = run_places(session, &first, &(Error){.arena = session->arena});
+    session->options.output.mode = mode;
+    return result.verdict != REPLAY_GONE;
+}
+
+typedef LIST(PlanRun *) PlanRuns;
+
+/* The steps of each flow that the run found, without their cleanup. */
+static PlanRuns start_flows(Session *session, const Replay *replay, Client *client) {
+    Arena *arena = session->arena;
+    Error ignored = {.arena = arena};
+    const char *directory = path_join(arena, replay->run, REPLAY_PROJECT "/plans");
+    NameList names = {0};
+    PlanRuns runs = {0};
+    directory_list(arena, directory, &names, &ignored);
+    for (size_t i = 0; i < names.count && interrupt_count() == 0; i++) {
+        PlanJob job = {.path = path_join(arena, directory, names.items[i])};
+        const PlanInstance *instance = job_instantiate(arena, session, &job, NULL, &ignored);
+        if (!instance)
+            continue;
+        PlanRun *run =
+            plan_run_create(arena,
+                            flow_create(arena, instance, &session->connection,
+                                        ledger_create(arena, false), replay->note.seed, NULL),
+                            client);
+        plan_run_steps(run);
+        LIST_PUSH(arena, &runs, run);
+    }
+    return runs;
+}
+
+ReplayResult replay_run(Session *session, const Replay *replay, Error *error) {
+    if (!session_load(session, error) || !can_show(session, replay->note.places.items, error)) {
+        session_redact_error(session, error);
+        return result_of(REPLAY_UNKNOWN, NULL);
+    }
+    Client *client = client_create(&session->connection.client);
+    bool needs_flows = replay->note.needs_flows && !shows_alone(session, replay);
+    PlanRuns flows = needs_flows ? start_flows(session, replay, client) : (PlanRuns){0};
+    ReplayResult result = run_places(session, replay, error);
+    for (size_t i = flows.count; i-- > 0;)
+        plan_run_cleanup(flows.items[i]);
+    client_destroy(client);
+    return result;
 }
 
 static bool copy_file(Arena *arena, const char *from, const char *to, Error *error) {

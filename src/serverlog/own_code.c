@@ -37,7 +37,8 @@ static const char installed_libraries[] =
     " aiohttp aiosqlite anyio asgiref asyncpg click django exceptiongroup falcon fastapi flask "
     "greenlet gunicorn h11 httpcore httpx jinja2 jsonschema marshmallow opentelemetry psycopg "
     "psycopg2 pydantic pymongo pymysql redis requests rest sanic sentry sqlalchemy starlette "
-    "tornado traitlets twisted urllib3 uvicorn uvloop waitress werkzeug yaml "
+    "tornado traitlets twisted urllib3 uvicorn uvloop waitress werkzeug yaml bottle celery cheroot cherrypy connexion daphne eventlet gevent granian "
+    "hypercorn litestar pyramid quart webob "
     "@fastify @hapi @koa @nestjs @prisma ajv body-parser compression connect cors express fastify "
     "finalhandler helmet knex koa lodash mongodb mongoose morgan multer mysql mysql2 passport pg "
     "qs raw-body router rxjs sequelize typeorm zod "
@@ -167,8 +168,9 @@ static Origin origin_of(const Frame *frame, String *package) {
 }
 
 /* A request passes through more frames of the application than of any one middleware. Python's and
- * Ruby's libraries often go deeper still, so there it is the outermost package with several. */
-static size_t most_likely(const String *packages, Runtime runtime) {
+ * Ruby's libraries often go deeper still, so there it is the outermost package with several, or the one that caught the exception. */
+static size_t most_likely(const String *packages, const Frames *frames) {
+    Runtime runtime = frames->items[0].runtime;
     bool takes_outermost = runtime == RUNTIME_PYTHON || runtime == RUNTIME_RUBY;
     size_t best = NOT_FOUND, most = 0;
     for (size_t i = FRAMES_COMPARED; i-- > 0;) {
@@ -177,7 +179,7 @@ static size_t most_likely(const String *packages, Runtime runtime) {
             count += string_equal(packages[i], packages[j]);
             innermost = string_equal(packages[i], packages[j]) ? j : innermost;
         }
-        if (takes_outermost && count >= 3)
+        if (takes_outermost && (count >= 3 || (count > 0 && i + 1 == frames->count)))
             return innermost;
         if (count > 0 && count >= most) {
             most = count;
@@ -197,5 +199,5 @@ size_t own_code_find(const Frames *frames) {
         if (origin == ORIGIN_PACKAGE && i < FRAMES_COMPARED)
             packages[i] = package;
     }
-    return most_likely(packages, frames->count > 0 ? frames->items[0].runtime : RUNTIME_NODE);
+    return frames->count > 0 ? most_likely(packages, frames) : NOT_FOUND;
 }

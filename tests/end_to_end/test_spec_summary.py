@@ -24,7 +24,7 @@ def test_one_mistake_in_several_operations_is_shown_once(api):
     shown = api.fuzz("--include", "penSize,inkSize,penCount,inkCount", exit=1).stdout
 
     assert "2 causes fail the run:" in shown
-    assert shown.count("resend:") == 2 and " set path penId=" in shown
+    assert shown.count("resend:") == 2 and " set path id=" in shown
     assert "answer: a page titled Server Error\n" in shown
     assert shown.count("breaks: body.count: must be an integer, not a string\n") == 1
 

@@ -9,6 +9,7 @@
 
 /* A case of many fields may hide a second cause behind a known one with the same symptom. */
 #define LOOK_ALIKE_LIMIT 4
+#define DOUBT_LIMIT 16
 #define VALUE_LIMIT 256
 
 /* A cause with this many cases of its own is hardly changed by one that is not. */
@@ -198,6 +199,13 @@ static bool may_be_bystander(const Traits *traits, const Cause *cause) {
            !has_value_of(cause, &traits->footprint);
 }
 
+/* The trace that it goes by may be another lane's, and its own that of a place yet unknown. */
+static bool may_have_borrowed_trace(const Traits *traits, Cause *cause,
+                                    Circumstances circumstances) {
+    return circumstances.has_several_traces && circumstances.may_examine &&
+           !has_value_of(cause, &traits->footprint) && cause->doubts++ < DOUBT_LIMIT;
+}
+
 /* NULL if the sighting must be examined. */
 static Cause *find_or_add(Traits *traits, Circumstances circumstances) {
     const Sighting *sighting = traits->sighting;
@@ -212,7 +220,11 @@ static Cause *find_or_add(Traits *traits, Circumstances circumstances) {
         cause = NULL;
     if (cause || (cause = find_same(traits)) ||
         (cause = map_get_text(&causes->by_case, case_key(traits))))
-        return circumstances.has_neighbours && may_be_bystander(traits, cause) ? NULL : cause;
+        return circumstances.has_neighbours &&
+                       (may_be_bystander(traits, cause) ||
+                        may_have_borrowed_trace(traits, cause, circumstances))
+                   ? NULL
+                   : cause;
     bool is_full = *node_count(traits) >= PER_NODE_LIMIT;
     bool examines = circumstances.may_examine && !is_full;
     cause = find_likely(traits);

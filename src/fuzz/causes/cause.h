@@ -54,6 +54,7 @@ typedef struct {
 
     LIST(uint64_t) values; /* the Mark values that are known to bring it about */
     size_t look_alikes;    /* cases that seemed to be this cause, and were examined to make sure */
+    size_t doubts;         /* the same, of cases that came with its trace among others */
 } Cause;
 
 typedef struct {
@@ -78,6 +79,7 @@ Causes *causes_create(Arena *arena);
 typedef struct {
     bool may_examine;
     bool has_neighbours; /* other lanes were sending, and it may have seen what they did */
+    bool has_several_traces;
 } Circumstances;
 
 /* Counts the sighting under a cause, which is new if its `count` is then 1. NULL, with nothing

@@ -31,9 +31,8 @@ const char *crashes_unexplained(Arena *arena, const Crashes *crashes) {
         const Crash *crash = entry->value;
         if (crash->is_explained || !crash->trace->is_crash || count++ >= SITES_NAMED)
             continue;
-        const char *site =
-            text_format(arena, "%s at %s", string_printable(arena, crash->trace->type),
-                        string_printable(arena, trace_location(arena, crash->trace)));
+        const char *site = text_format(arena, "%s at line %u", trace_label(arena, crash->trace),
+                                       (unsigned)crash->trace->site.line);
         LIST_PUSH(arena, &sites, site);
     }
     if (count == 0)

@@ -1,6 +1,7 @@
 #include "fuzz/causes/fault.h"
 
 #include "base/name_words.h"
+#include "data/json.h"
 #include "fuzz/causes/schema_field.h"
 #include "fuzz/causes/trigger.h"
 
@@ -16,7 +17,8 @@
     "bad gateway unavailable timeout problem false panic runtime invalid memory address nil null " \
     "none pointer dereference undefined object reference set instance attribute type key value "   \
     "read reading property properties index out range bounds list division zero divide function "  \
-    "subscriptable iterable callable java lang method trace id ref correlation incident literal int integer float base convert "\
+    "subscriptable iterable callable java lang method trace id ref correlation incident literal "  \
+    "int integer float base convert "                                                              \
     "string str unsupported operand argument arguments must input"
 
 /* Whatever else a text says, these show that it was written for every occasion. */
@@ -24,6 +26,7 @@
     "sorry oops please apologize apologise inconvenience contact notified later wrong"
 
 #define DIAGNOSTIC_WORDS 3
+#define LONGEST_UNESCAPED 32768
 
 TextWorth text_worth(Arena *arena, const char *words) {
     size_t telling = 0;
@@ -32,7 +35,8 @@ TextWorth text_worth(Arena *arena, const char *words) {
         if (word_is_one_of(word, APOLOGY_WORDS))
             return TEXT_BLANK;
         /* Unrelated faults raise one type of exception. */
-        bool is_type = string_ends_with(word, STRING("error")) || string_ends_with(word, STRING("exception"));
+        bool is_type =
+            string_ends_with(word, STRING("error")) || string_ends_with(word, STRING("exception"));
         StringList parts = is_type ? (StringList){0} : name_words(arena, word);
         LIST_EACH (const String, part, &parts)
             telling += !ascii_is_digit(part->bytes[0]) && !word_is_one_of(*part, STOCK_WORDS);
@@ -60,11 +64,25 @@ static const char *last_keys(Arena *arena, const Footprint *footprint) {
     return keys.count > 0 ? names_join(arena, &keys, ",") : NULL;
 }
 
+/* Some servers escape a message for HTML even inside JSON, which hides what it quotes. */
+static const char *words_of_error(Arena *arena, StepAnswer answer, const Case *fuzz_case) {
+    static const char *const quotes[][2] = {
+        {"&quot;", "\\\""}, {"&#34;", "\\\""}, {"&apos;", "'"}, {"&#39;", "'"}};
+    StepResult plain = *answer.result;
+    String body = plain.last.body ? plain.last.response->body : STRING("");
+    size_t length = body.length;
+    for (size_t i = 0; length < LONGEST_UNESCAPED && i < COUNT_OF(quotes); i++)
+        body = string_replace(arena, body, string_of(quotes[i][0]), string_of(quotes[i][1]));
+    if (body.length < length)
+        plain.last.body = json_parse(arena, body, NULL);
+    return symptom_error_text(arena, (StepAnswer){.result = &plain}, fuzz_case);
+}
+
 /* The less a text says, the more else must agree. */
 static const char *key_of_error(Arena *arena, const Sighting *sighting, StepAnswer answer,
                                 const Footprint *footprint) {
     const Response *response = answer.result->last.response;
-    const char *text = symptom_error_text(arena, answer, sighting->fuzz_case);
+    const char *text = words_of_error(arena, answer, sighting->fuzz_case);
     TextWorth worth = response ? text_worth(arena, text) : TEXT_BLANK;
     /* A page's many words are mostly its frame. */
     if (worth == TEXT_DIAGNOSTIC && !string_starts_with(string_trim(response->body), STRING("<")))
@@ -73,7 +91,8 @@ static const char *key_of_error(Arena *arena, const Sighting *sighting, StepAnsw
     if (footprint->count == 0 || trigger == TRIGGER_NONE)
         return NULL;
     bool is_overflow = trigger == TRIGGER_LONG_TEXT || trigger == TRIGGER_HUGE_NUMBER;
-    bool is_enough = footprint->count == 1 && (trigger_is_shared(trigger) || (is_overflow && worth != TEXT_BLANK));
+    bool is_enough = footprint->count == 1 &&
+                     (trigger_is_shared(trigger) || (is_overflow && worth != TEXT_BLANK));
     const char *fields = is_enough ? "" : last_keys(arena, footprint);
     return fields ? text_format(arena, "%s\n%d %s", text, (int)trigger, fields) : NULL;
 }

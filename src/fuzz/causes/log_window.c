@@ -12,13 +12,17 @@ static TracedResult *find(const LogWindow *window, const StepResult *result) {
     return NULL;
 }
 
-/* A server may log one error on its way through several layers, or beside the crash a refusal. */
-static const Trace *most_telling(const Traces *traces) {
-    const Trace *best = traces->items;
+static int weight(const LogWindow *window, const Trace *trace) {
+    return 4 * (trace->key == window->wanted) + 2 * trace->is_crash + trace->is_own;
+}
+
+/* A server may log an error that it gets over, and then the one that ends the request. */
+static const Trace *most_telling(const LogWindow *window, const Traces *traces) {
+    const Trace *best = NULL;
     LIST_EACH (const Trace, trace, traces)
-        if (2 * trace->is_crash + trace->is_own > 2 * best->is_crash + best->is_own)
+        if (!best || weight(window, trace) >= weight(window, best))
             best = trace;
-    return traces->count > 0 ? best : NULL;
+    return best;
 }
 
 void log_window_close(Arena *arena, LogWindow *window, const StepResult *result, LogWait wait) {
@@ -31,13 +35,19 @@ void log_window_close(Arena *arena, LogWindow *window, const StepResult *result,
                                           : wait == WAIT_ALWAYS;
     Traces traces = server_log_traces(arena, window->log, window->opened,
                                       waits ? server_log_delay(window->log) : 0);
-    TracedResult traced = {.result = result, .trace = most_telling(&traces)};
+    TracedResult traced = {
+        .result = result, .trace = most_telling(window, &traces), .has_others = traces.count > 1};
     LIST_PUSH(arena, &window->results, traced);
 }
 
 const Trace *log_window_trace(const LogWindow *window, const StepResult *result) {
     const TracedResult *traced = find(window, result);
     return traced ? traced->trace : NULL;
+}
+
+bool log_window_is_crowded(const LogWindow *window, const StepResult *result) {
+    const TracedResult *traced = find(window, result);
+    return traced && traced->has_others;
 }
 
 void log_window_correct(Arena *arena, LogWindow *window, const StepResult *result,

@@ -9,12 +9,14 @@
 typedef struct {
     const StepResult *result;
     const Trace *trace; /* or NULL */
+    bool has_others;
 } TracedResult;
 
 /* For the requests of one case. A zeroed one has no log, and does nothing. */
 typedef struct {
     ServerLog *log;
     LogMark opened;
+    uint64_t wanted; /* the key to go by, if a request brings several traces; or 0 */
     LIST(TracedResult) results;
 } LogWindow;
 
@@ -32,6 +34,9 @@ void log_window_close(Arena *arena, LogWindow *window, const StepResult *result,
 
 /* NULL if it has none. */
 const Trace *log_window_trace(const LogWindow *window, const StepResult *result);
+
+/* Whether it came with several traces. */
+bool log_window_is_crowded(const LogWindow *window, const StepResult *result);
 
 /* Replaces the guess with a copy of `trace`, which may be NULL. */
 void log_window_correct(Arena *arena, LogWindow *window, const StepResult *result,

@@ -6,7 +6,8 @@
 
 /* With causes in view, the summary has to fit a screen or two. */
 #define WARNING_LINES_SHOWN 10
-#define LEFTOVERS_SHOWN 20
+#define LEFTOVERS_SHOWN 10
+#define LEFTOVER_WIDTH 200
 #define DIFFERENCES_SHOWN 5
 
 static void add_counts(Buffer *out, const char *separator, const NamedCounts *counts) {
@@ -70,7 +71,7 @@ static void add_leftovers(Printout *printout, const Value *leftovers) {
     for (size_t i = 0; i < count && i < LEFTOVERS_SHOWN; i++)
         printout_line(
             printout, "  %s",
-            string_printable(printout->lines.arena, value_as_string(value_at(leftovers, i))));
+            column_shorten(printout->lines.arena, string_printable(printout->lines.arena, value_as_string(value_at(leftovers, i))), LEFTOVER_WIDTH));
     if (count > LEFTOVERS_SHOWN)
         printout_line(printout, "  ... and %zu more; --json and the archive list them all",
                       count - LEFTOVERS_SHOWN);

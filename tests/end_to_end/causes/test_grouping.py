@@ -1,6 +1,7 @@
 """One fault is one cause, with its places, and is blamed on the request that brought it about."""
 
 import json
+import re
 
 import pytest
 
@@ -145,12 +146,16 @@ def test_a_create_that_stores_its_row_and_answers_500_is_blamed_for_the_listing(
 
 def test_a_listing_that_answers_after_a_row_was_deleted_is_no_finding(api):
     notes = api.collection("/notes", "note")
-    api.on("GET /notes", name="listNotes", query={"noteId": NUMBER})(
-        lambda request: [row for key, row in notes.items() if key == request.query["noteId"]])
+    asked = []
+
+    @api.on("POST /notes/search", record("noteId", noteId=NUMBER))
+    def searchNotes(request):
+        asked.append(str(request.json["noteId"]) in notes)
+        return [row for row in notes.values() if row["id"] == request.json["noteId"]]
 
     api.find(families="sequence", exit=0)
 
-    assert any(line.startswith("GET /notes?") for line in api.server.lines)
+    assert False in asked
     assert "alive-after-delete" not in api.run.json["fuzz"]["findings"]
 
 
@@ -224,4 +229,34 @@ def test_the_summary_fits_two_screens_however_many_faults_there_are(api):
     run = api.fuzz("--fuzz-with", "fields", exit=1)
 
     assert "40 causes fail the run" in run.stdout and "and 25 more" in run.stdout
-    assert len(run.stdout.splitlines()) < 90
+    assert len(run.stdout.split("FAILED")[1].splitlines()) < 70
+
+
+def test_one_type_of_exception_from_unrelated_fields_is_not_one_fault(api):
+    creates(api, lambda body: (not body["title"] or not body["note"])
+            and refuse(500, "unexpected ZeroDivisionError (trace 4f2a)"), NOUNS[:1])
+
+    assert len(api.find()) == 2
+
+
+def test_the_summary_uses_the_names_of_the_spec(api):
+    files = api.collection("/files", "file")
+
+    @api.on("PATCH /files/{id}", record("id", size=NUMBER))
+    def move(request, id):
+        return BLANK if id not in files or request.json["id"] == "" else files[id]
+
+    shown = api.fuzz("--include", "move", "--seed", "2", exit=1).stdout
+
+    assert not re.search(r"id2|fileId|path -1|__fuzz", shown)
+    assert " path id=" in shown and ' id="" ' in shown
+
+
+def test_a_value_that_an_error_quotes_with_entities_does_not_split_its_cause(api):
+    def fault(body):
+        empty = [key for key in FIELDS if not body[key]]
+        return empty and refuse(500, f"&apos;{empty[0]}&apos; column rejects blank strings")
+
+    creates(api, fault, NOUNS[:1])
+
+    assert [len(cause["places"]) for cause in api.find()] == [3]

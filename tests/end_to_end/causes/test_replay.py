@@ -136,3 +136,14 @@ def test_the_curl_line_holds_only_what_the_fault_needs(aat, project, server):
     assert (server.requests[-1].line, server.requests[-1].json) == (
         "POST /pets", {"name": "", "age": "2", "kind": "cat"})
     assert "Accept" not in cause["curl"] and " -A " not in cause["curl"]
+
+
+def test_a_search_that_crashes_on_what_another_flow_made_replays_beside_that_flow(api, aat):
+    notes = api.collection("/notes", "note")
+    api.on("GET /search", query={"q": TEXT}, name="search")(
+        lambda request: BLANK if notes and request.query["q"] == "" else [])
+    [cause] = api.find()
+
+    aat("replay", cause["id"], exit=1)
+
+    assert not notes

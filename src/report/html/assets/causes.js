@@ -12,6 +12,7 @@ const FINDING_MEANINGS = {
   "undocumented-status": "The specification does not list this status.",
   "throttled": "A rate limit turned the request away, so the value was not tested.",
   "not-sent": "The case could not be sent, so the value was not tested.",
+  "logged-crash": "The answer was no error of the server's, but its log shows a crash.",
   "later-error": "The API accepted this request, and a later step then failed.",
   "auth-bypass": "A write succeeded without a valid credential.",
   "other-user": "A second user reached the first user's resource.",
@@ -23,6 +24,8 @@ const FINDING_MEANINGS = {
   "step-failed": "A step of the plan failed.",
   "cleanup-failed": "A cleanup step failed, so something may have been left behind.",
 };
+
+const operationsOf = (cause) => cause.operations || [cause.operation];
 
 function setupView(page, row) {
   const steps = setupOf(page.rows, row);
@@ -104,7 +107,7 @@ class Causes {
     this.search = searchBox("cause-search", "Search the causes", "Search the causes",
       () => address.type("find", {tab: "causes", find: this.search.value, cause: ""}));
     this.operation = picker("filter-operation", "operation", "All operations",
-      [...new Set(causes.map((cause) => cause.operation))].sort(),
+      [...new Set(causes.flatMap(operationsOf))].sort(),
       () => address.go({tab: "causes", operation: this.operation.value, cause: ""}));
     this.total = element("span.muted", {id: "cause-count", role: "status"});
     this.body = element("div");
@@ -119,7 +122,7 @@ class Causes {
     const {address, report, rows} = this.page;
     const {words, fitsRoute} = parseSearch(this.search.value = address.get("find"));
     const operation = this.operation.value = address.get("operation");
-    return report.causes.filter((cause) => (!operation || cause.operation === operation) &&
+    return report.causes.filter((cause) => (!operation || operationsOf(cause).includes(operation)) &&
       fitsRoute(cause.detail.request) && containsWords([cause, rows[cause.row]?.step], words));
   }
 
