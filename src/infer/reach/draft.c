@@ -111,19 +111,19 @@ static bool may_name_anew(Drafter *drafter, const RequestField *field) {
     return true;
 }
 
-static bool names_what_it_makes(const Operation *operation, const RequestField *field) {
+static bool names_what_it_makes(const Drafter *drafter, const RequestField *field) {
+    const Operation *operation = drafter->operation;
     if (operation->effect != EFFECT_CREATE)
         return false;
     if (field->key)
         return field->is_subject && text_equal(field->item, operation->shape) &&
                !field_names_person(field);
-    const Operation *item = operation->reader ? operation->reader : operation->remover;
-    const RequestField *key =
-        item && operation_ends_in_key(item) && !operation_ends_in_key(operation)
-            ? operation_last_key(item)
-            : NULL;
+    const Operation *item =
+        catalog_find(drafter->explorer->catalog, "GET",
+                     text_format(drafter->explorer->arena, "%s/{}", operation->shape));
+    const RequestField *key = item ? operation_last_key(item) : NULL;
     return field->is_subject || words_equal(field->noun, operation->noun) ||
-           (key && field->depth == 1 && !field->names_kind &&
+           (key && field->depth == 1 && !operation_ends_in_key(operation) &&
             words_equal(key->words, field->words));
 }
 
@@ -167,8 +167,7 @@ static Choices *first_choices(Drafter *drafter, const Call *call, const RequestF
     const Fill *known = key ? call_fill(call, key) : NULL;
     LIST_EACH (const GivenValue, given, &drafter->explorer->options.given) {
         Fill fill;
-        if (!given->is_binding && !field->is_reference &&
-            !names_what_it_makes(drafter->operation, field) &&
+        if (!given->is_binding && !field->is_reference && !names_what_it_makes(drafter, field) &&
             given_matches(given, drafter->operation, field) &&
             expression_fill(arena, field, given->value, &fill))
             add_choice(arena, choices, fill);
@@ -179,8 +178,7 @@ static Choices *first_choices(Drafter *drafter, const Call *call, const RequestF
         add_choice(arena, choices, repeat_of(arena, known, field));
     if (may_name_anew(drafter, field))
         add_choice(arena, choices, literal_fills(arena, drafter->operation, field).items[0]);
-    if (names_what_it_makes(drafter->operation, field) ||
-        (!known && !is_likely_reference(drafter, field)))
+    if (names_what_it_makes(drafter, field) || (!known && !is_likely_reference(drafter, field)))
         add_literals(drafter, field, choices);
     else if (field->key)
         known = proven_key(drafter, field);

@@ -51,8 +51,7 @@ static bool mend_value(Search *search, const Mention *mention, bool may_drop) {
     const RequestField *field = mention->field;
     const Fill *current = call_fill(search->lead.call, field);
     bool is_absent = search->lead.answer.status == 404;
-    size_t limit =
-        mention->score >= MENTION_EXACT && may_drop ? VALUES_PER_FIELD : VALUES_PER_GUESS;
+    size_t limit = search->is_thorough && may_drop ? VALUES_PER_FIELD : VALUES_PER_GUESS;
     Fill example;
     bool is_clash = refusal_is_clash(search->arena, &search->lead.answer);
     /* The path may want another of the thing's names, but a made-up one will not do. */
@@ -257,6 +256,14 @@ static bool follow_mentions(Search *search, const Mentions *mentions, bool are_e
     return false;
 }
 
+/* Only once every field that is named has had a few values does any get many. */
+static bool follow_thoroughly(Search *search, const Mentions *mentions) {
+    search->is_thorough = true;
+    bool has_moved = follow_mentions(search, mentions, true);
+    search->is_thorough = false;
+    return has_moved;
+}
+
 bool search_heed_complaint(Search *search) {
     Mentions mentions = complaint_mentions(search->arena, search->lead.call, &search->lead.answer);
     bool has_exact = mentions.count > 0 && mentions.items[0].score >= MENTION_EXACT;
@@ -264,7 +271,7 @@ bool search_heed_complaint(Search *search) {
     bool has_moved = try_media_types(search) || mend_all(search, &mentions) ||
                      follow_mentions(search, &mentions, true) || try_free_forms(search) ||
                      follow_mentions(search, &mentions, false) ||
-                     (!has_exact && try_formats(search)) ||
+                     (!has_exact && try_formats(search)) || follow_thoroughly(search, &mentions) ||
                      (mentions.count == 0 && try_unlisted(search));
     search->is_heeding = false;
     return has_moved;
