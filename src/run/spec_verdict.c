@@ -1,5 +1,6 @@
 #include "run/spec_verdict.h"
 
+#include "infer/reach/strays.h"
 #include "ledger/resources.h"
 
 enum { LOST_SHOWN = 5 };
@@ -83,6 +84,8 @@ const char *verdict_on_baseline(Arena *arena, const Reach *reach, Campaign *camp
 }
 
 void verdict_on_server(Arena *arena, const Reach *reach, Ledger *ledger, Value *record) {
+    watch_conclude(reach->watch);
+    strays_remove(reach);
     NameList differences = watch_conclude(reach->watch);
     Value *leftovers = ledger_leftovers(arena, ledger), *harms = value_array(arena);
     bool is_as_found = !leftovers && differences.count == 0;

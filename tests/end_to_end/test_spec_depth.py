@@ -47,7 +47,9 @@ def test_a_segment_that_names_the_field_to_look_up_by_is_no_collection(api, rout
 def test_a_path_with_a_final_slash_keeps_its_parameters_apart(api):
     @api.on("GET /grid/{row}/{column}/", types={"row": NUMBER, "column": NUMBER})
     def getCell(request, row, column):
-        return 500 if "9223372036854775807" in (row, column) else 200
+        if row == "9223372036854775807":
+            return Reply(500, "no such row")
+        return Reply(500, "bad column") if column == "9223372036854775807" else 200
 
     run = api.fuzz("--json", "--fuzz-with", "fields", exit=1)
 

@@ -180,6 +180,12 @@ Answer setups_look(Arena *arena, Setups *setups, const Call *read, const Value *
                      (StepOptions){.inputs = inputs, .is_fuzzing = true, .no_retries = true});
 }
 
+bool setups_remove(Arena *arena, Setups *setups, const Call *delete, const Value *inputs) {
+    StepOptions options = {
+        .inputs = inputs, .is_fuzzing = true, .is_vouched = true, .as_cleanup = true};
+    return send_call(arena, setups, delete, options).succeeded;
+}
+
 bool setups_pause(const Setups *setups, Duration pause) {
     const Budget *budget = setups->caller.connection->budget;
     return (!budget || budget_allows(budget, SPEND_ON_WORK, clock_monotonic() + pause)) &&

@@ -36,6 +36,9 @@ Answer setups_repeat(Setups *setups, const Call *call, const Answer *earlier);
 /* The same for a read that is only compared, and is kept nowhere but in `arena`. */
 Answer setups_look(Arena *arena, Setups *setups, const Call *read, const Value *inputs);
 
+/* Sends a delete of something that is known to be the run's own. Returns whether it worked. */
+bool setups_remove(Arena *arena, Setups *setups, const Call *delete, const Value *inputs);
+
 /* Sleeps, unless the budget has no time for that. Returns whether it did. */
 bool setups_pause(const Setups *setups, Duration pause);
 

@@ -20,6 +20,9 @@ struct Snapshot {
     NameList moving;
     const Operation *filled_by; /* the write after which it first answered */
     bool is_slow;
+
+    bool is_concluded, shows_additions;
+    const char *difference; /* at the end; or NULL */
 };
 
 static bool is_mark(void *ledger, String text) {
@@ -62,18 +65,33 @@ void watch_add(Watch *watch, const Call *read, const Answer *answer, Duration to
     LIST_PUSH(watch->setups->arena, &watch->snapshots, snapshot);
 }
 
-const Value *watch_first_body(const Watch *watch, const Operation *read) {
+static Snapshot *snapshot_of(const Watch *watch, const Operation *read) {
     LIST_EACH (Snapshot *const, snapshot, &watch->snapshots)
         if ((*snapshot)->read->operation == read)
-            return (*snapshot)->first.body;
+            return *snapshot;
     return NULL;
 }
 
+const Value *watch_first_body(const Watch *watch, const Operation *read) {
+    const Snapshot *snapshot = snapshot_of(watch, read);
+    return snapshot ? snapshot->first.body : NULL;
+}
+
 const Operation *watch_filler_of(const Watch *watch, const Operation *read) {
-    LIST_EACH (Snapshot *const, snapshot, &watch->snapshots)
-        if ((*snapshot)->read->operation == read)
-            return (*snapshot)->filled_by;
-    return NULL;
+    const Snapshot *snapshot = snapshot_of(watch, read);
+    return snapshot ? snapshot->filled_by : NULL;
+}
+
+bool watch_shows_additions(const Watch *watch, const Operation *read) {
+    const Snapshot *snapshot = snapshot_of(watch, read);
+    return snapshot && snapshot->shows_additions;
+}
+
+const Value *watch_read_now(Arena *arena, Watch *watch, const Operation *read) {
+    Snapshot *snapshot = snapshot_of(watch, read);
+    watch->compared -= snapshot->is_concluded && watch->compared > 0;
+    snapshot->is_concluded = false;
+    return read_again(arena, watch, snapshot).body;
 }
 
 static bool is_turned_away(const Answer *answer) {
@@ -264,12 +282,13 @@ static const char *final_difference(Arena *scratch, Watch *watch, Snapshot *snap
                    ? NULL
                    : text_format(scratch, "gets %s", answer.excerpt);
     const Value *first = snapshot->first.body;
-    const char *change = find_change(scratch, watch, snapshot, first, &answer, true);
-    if (change)
-        return text_format(scratch, "reads differently at %s", change);
     size_t added = answer.succeeded
                        ? compare_with(scratch, watch, snapshot, first, answer.body, true).added
                        : 0;
+    snapshot->shows_additions = added > 0;
+    const char *change = find_change(scratch, watch, snapshot, first, &answer, true);
+    if (change)
+        return text_format(scratch, "reads differently at %s", change);
     return added > 0 ? text_format(scratch, "shows %zu of the run's entries", added) : NULL;
 }
 
@@ -279,7 +298,10 @@ NameList watch_conclude(Watch *watch) {
     LIST_EACH (Snapshot *const, snapshot, &watch->snapshots) {
         if ((*snapshot)->is_slow || interrupt_count() > 0)
             continue;
-        const char *difference = final_difference(scratch, watch, *snapshot);
+        if (!(*snapshot)->is_concluded)
+            (*snapshot)->difference = text_copy(arena, final_difference(scratch, watch, *snapshot));
+        (*snapshot)->is_concluded = true;
+        const char *difference = (*snapshot)->difference;
         if (difference)
             LIST_PUSH(arena, &lines,
                       text_format(arena, "%s %s", (*snapshot)->read->operation->name, difference));

@@ -46,7 +46,14 @@ const char *watch_after_write(Watch *watch, const Call *write, const Answer *ans
  * reason. Returns whether that helped. No other request may be under way. */
 bool watch_recover(Watch *watch, const Catalog *catalog, Client *client);
 
-/* Reads everything once more. A line for each read that differs from the first time. */
+/* Reads everything once more. A line for each read that differs from the first time. A second call
+ * repeats only the reads that watch_read_now was asked for. */
 NameList watch_conclude(Watch *watch);
+
+/* Whether watch_conclude found entries of the run's in that listing. */
+bool watch_shows_additions(const Watch *watch, const Operation *read);
+
+/* What a watched read shows at present; NULL if it fails. */
+const Value *watch_read_now(Arena *arena, Watch *watch, const Operation *read);
 
 #endif

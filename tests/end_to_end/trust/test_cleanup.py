@@ -278,3 +278,38 @@ def test_clean_finishes_a_killed_plan(aat, server, project):
 @pytest.mark.parametrize("arguments, named", [([], "_output/runs"), (["run-absent"], "run-absent")])
 def test_clean_names_the_run_that_it_cannot_find(aat, arguments, named):
     assert named in aat("clean", *arguments, exit=2).stderr
+
+
+def test_what_was_renamed_through_another_address_is_found_in_the_listing(api):
+    names = {"older-id": "older"}
+
+    @api.on("POST /groups/{name}", name="writeGroup")
+    def writeGroup(request, name):
+        names[key := str(uuid.uuid4())] = name
+        return {"id": key, "name": name}
+
+    @api.on("POST /group-names/{id}", record("name"), name="renameGroup")
+    def renameGroup(request, id):
+        name = request.json.get("name")
+        if id not in names or not (isinstance(name, str) and name in fresh_names()):
+            return 404
+        names[id] = name
+        return 200
+
+    def fresh_names():
+        return {sent.json["name"] for sent in api.server.received("POST /group-names/*")[:3]}
+
+    @api.on("DELETE /groups/{name}", name="deleteGroup")
+    def deleteGroup(request, name):
+        for key in [key for key in names if names[key] == name]:
+            del names[key]
+        return 204
+
+    api.on("GET /groups", name="listGroups")(lambda _: {"keys": list(names.values())})
+    api.document["paths"]["/groups/{name}"]["post"]["responses"]["2XX"]["links"] = {
+        "rename": {"operationId": "renameGroup", "parameters": {"id": "$response.body#/id"}}}
+
+    run = fuzz(api, "--fuzz-with", "syntax", "--fuzz-cases", 1)
+
+    assert "renameGroup" in operations(run, "reached")
+    assert names == {"older-id": "older"} and left_as_found(run)

@@ -1,0 +1,97 @@
+#include "infer/reach/strays.h"
+
+#include "base/interrupt.h"
+#include "ledger/resources.h"
+#include "names/words.h"
+
+enum { LIST_DEPTH = 3, PAGE_LIMIT = 20 };
+
+typedef struct {
+    const Value *key, *entry;
+} Stray;
+
+typedef struct {
+    Arena *arena;
+    Ledger *ledger;
+    const char *member; /* of a row, that the delete takes */
+    LIST(Stray) strays;
+} Finder;
+
+static bool is_named_by_mark(const Finder *finder, const Value *row) {
+    VALUE_EACH_MEMBER (member, row)
+        if (value_is(member->value, VALUE_STRING) &&
+            ledger_is_mark(finder->ledger, member->value->text) &&
+            word_rank(string_of(words_of(finder->arena, member->key)), "name title slug key") !=
+                NOT_FOUND)
+            return true;
+    return false;
+}
+
+static void find_strays(Finder *finder, const Value *value, size_t depth) {
+    VALUE_EACH_ITEM (item, value) {
+        const Value *key = value_get(item, finder->member);
+        if (value_is(item, VALUE_STRING) && ledger_is_mark(finder->ledger, item->text))
+            LIST_PUSH(finder->arena, &finder->strays, (Stray){.key = item, .entry = item});
+        else if (key && value_count(key) == 0 && is_named_by_mark(finder, item))
+            LIST_PUSH(finder->arena, &finder->strays, (Stray){.key = key, .entry = item});
+    }
+    VALUE_EACH_MEMBER (member, depth > 0 ? value : NULL) {
+        const Value *name = value_string(finder->arena, member->key);
+        if (ledger_is_mark(finder->ledger, member->key))
+            LIST_PUSH(finder->arena, &finder->strays, (Stray){.key = name, .entry = name});
+        else
+            find_strays(finder, member->value, depth - 1);
+    }
+}
+
+/* The member that the search proved to be what the path takes. */
+static const char *key_member(const Fill *subject) {
+    const char *dot = strrchr(subject->locator.text, '.');
+    if (subject->locator.kind == LOCATOR_ENTRY)
+        return subject->locator.field;
+    return subject->locator.kind != LOCATOR_BODY ? "" : dot ? dot + 1 : subject->locator.text;
+}
+
+static void close_entries(Arena *arena, Ledger *ledger, const Stray *stray) {
+    Resources resources = ledger_resources(arena, ledger, 0);
+    LIST_EACH (const Resource, resource, &resources)
+        if (value_shows_mark(stray->entry, &resource->marks, 1))
+            ledger_close(ledger, resource->serial);
+}
+
+static void remove_listed(const Reach *reach, const Operation *lister, const Discovery *delete) {
+    Setups *setups = reach->watch->setups;
+    const Fill *subject = call_subject(delete->call);
+    Arena *scratch = arena_create();
+    Map tried = {0};
+    for (size_t page = 0, before = NOT_FOUND; page < PAGE_LIMIT && before != tried.count; page++) {
+        Finder finder = {.arena = scratch,
+                         .ledger = setups->caller.ledger,
+                         .member = subject->source ? key_member(subject) : ""};
+        before = tried.count;
+        find_strays(&finder, watch_read_now(scratch, reach->watch, lister), LIST_DEPTH);
+        LIST_EACH (const Stray, stray, &finder.strays) {
+            Value *inputs = value_copy_shallow(scratch, delete->answer.inputs);
+            value_set(scratch, inputs, string_of(subject->field->input), stray->key);
+            if (interrupt_count() == 0 && map_put(scratch, &tried, stray->key->text, stray->key) &&
+                setups_remove(scratch, setups, delete->call, inputs))
+                close_entries(scratch, setups->caller.ledger, stray);
+        }
+    }
+    arena_destroy(scratch);
+}
+
+void strays_remove(const Reach *reach) {
+    Arena *arena = reach->watch->setups->arena;
+    LIST_EACH (const Operation *const, lister, &reach->catalog->operations) {
+        const Operation *delete =
+            (*lister)->keys.count == 0 && watch_shows_additions(reach->watch, *lister)
+                ? catalog_find(reach->catalog, "DELETE",
+                               text_format(arena, "%s/{}", (*lister)->shape))
+                : NULL;
+        const Discovery *found = delete ? &reach->discoveries[delete->index] : NULL;
+        if (found && found->reached && call_subject(found->call) &&
+            call_subject(found->call)->field->key)
+            remove_listed(reach, *lister, found);
+    }
+}
