@@ -110,12 +110,15 @@ static bool setup_was_changed(const Target *target) {
 }
 
 /* After a checkpoint the plan's resources are handed over, and must be as it left them. */
-static bool may_borrow(const Target *target) {
-    const Topology *topology = target->topology;
+static bool may_use_plan(const Target *target) {
     return target_is_thrifty(target) && target->settings.scope == FUZZ_SCOPE_REUSE &&
-           !target->read_only && !target->plan->run->stop_after &&
-           steps_count(topology, target->inner_copies) > 0 &&
-           steps_count(topology, target->inner_copies) < steps_count(topology, target->copies);
+           !target->read_only && !target->plan->run->stop_after && target->happy->has_outputs;
+}
+
+static bool may_borrow(const Target *target) {
+    size_t inner = steps_count(target->topology, target->inner_copies);
+    return may_use_plan(target) && inner > 0 &&
+           inner < steps_count(target->topology, target->copies);
 }
 
 static bool is_worth_fuzzing(const Target *target, const StepResult *happy) {
@@ -140,6 +143,10 @@ static bool prepare_after_plan(Target *target) {
     target->doubts_plan =
         needs_no_copy(target) && was_changed && target->read_only && target_is_thrifty(target);
     target->on_plan = needs_no_copy(target) && !was_changed;
+    /* A create leaves the resource around it as it is. */
+    if (may_use_plan(target) && target->operation->surely_creates &&
+        steps_any(target->topology, target->copies))
+        target->doubts_plan = true;
     if (may_borrow(target))
         target->borrowing = BORROWING_HOPED;
     return true;

@@ -5,6 +5,12 @@
 #include "fuzz/probes/readback.h"
 #include "fuzz/probes/sequence.h"
 
+#define STATE_REFUSALS_A_CHECK 8
+
+static bool is_about_state(const Attempt *attempt) {
+    return attempt_refused(attempt) && attempt->status != 400 && attempt->status != 422;
+}
+
 /* A later step may change any resource, and so may the steps of a longer sequence. */
 static bool may_borrow(const Trial *trial) {
     SequenceKind kind = trial->fuzz_case->sequence.kind;
@@ -76,7 +82,7 @@ static bool prepare_copy(Trial *trial) {
 static bool may_blame_setup(Trial *trial) {
     const Attempt *attempt = &trial->result->last;
     CaseMode mode = trial->judgement.mode;
-    bool about_value = attempt->status == 400 || attempt->status == 422;
+    bool about_value = !is_about_state(attempt);
     bool is_in_doubt =
         trial->is_on_used_setup &&
         (!about_value || (mode != MODE_NEGATIVE && trial->target->reuse == REUSE_HOPED));
@@ -121,6 +127,10 @@ static void send_plain_case(Trial *trial) {
         return;
     if (trial->is_on_used_setup && attempt_accepted(&trial->result->last))
         trial->target->reuse = REUSE_PROVED;
+    /* The plan's resource may have filled up, or another target may have removed it. */
+    if (trial->target->adds_in_plan && !trial->setup->is_copy &&
+        trial->fuzz_case->auth == CASE_AUTH_OWN && is_about_state(&trial->result->last))
+        trial->target->doubts_plan = ++trial->target->state_refusals % STATE_REFUSALS_A_CHECK == 0;
     trial->setup->spoiled |= stale || attempt_is_stale(&trial->result->last);
     if (trial->fuzz_case->auth != CASE_AUTH_OWN) {
         auth_judge(trial);
@@ -130,13 +140,25 @@ static void send_plain_case(Trial *trial) {
     follow_case(trial);
 }
 
-/* One request that shows the plan's own resource to be still there saves a copy. */
+/* One request that shows the plan's own resources to be good enough saves a copy. */
 static void try_plan(Trial *trial) {
     Target *target = trial->target;
-    trial->setup = setup_of(trial->lane, target, false);
-    const StepResult *read = trial_send_extra(
+    Setup *own = trial->setup = setup_of(trial->lane, target, false);
+    const StepResult *plain = trial_send_extra(
         trial, target->step, (StepOptions){.no_assertions = true, .no_retries = true}, ROLE_SETUP);
-    target->on_plan = read && read->has_outputs;
+    if (plain && attempt_may_have_changed_state(&plain->last))
+        setup_keep(own, plain, false);
+    setup_tidy(own);
+    atomic_store(target->read_only ? &target->on_plan : &target->adds_in_plan,
+                 plain && plain->has_outputs);
+}
+
+static bool runs_on_plan(const Trial *trial) {
+    const Target *target = trial->target;
+    SequenceKind kind = trial->fuzz_case->sequence.kind;
+    if (target->adds_in_plan && !trial->lane->silent)
+        return trial->is_quick || kind == SEQUENCE_TWICE;
+    return target->on_plan && kind == SEQUENCE_NONE && (target->read_only || !trial->lane->silent);
 }
 
 void play_trial(Trial *trial) {
@@ -144,8 +166,8 @@ void play_trial(Trial *trial) {
     if (atomic_exchange(&target->doubts_plan, false))
         try_plan(trial);
     bool is_sequence = trial->fuzz_case->sequence.kind != SEQUENCE_NONE;
-    bool on_plan = target->on_plan && !is_sequence && (target->read_only || !trial->lane->silent);
-    Setup *setup = trial->setup = setup_of(trial->lane, target, !on_plan);
+
+    Setup *setup = trial->setup = setup_of(trial->lane, target, !runs_on_plan(trial));
     trial->judgement.mode = trial->fuzz_case->mode;
     log_window_open(&trial->window, target->plan->campaign->options->log);
     if (!setup->is_copy || prepare_copy(trial)) {

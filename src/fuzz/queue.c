@@ -14,6 +14,9 @@ enum { FIRST_MERGE_SIZE = 4, LARGEST_MERGE = 8, PROBED_DRAW_ONE_IN = 8 };
 #define PROBE_WORTH 1.5
 #define LONE_PROBE_WORTH 0.05
 
+/* So long that chance does not decide it, and a run on a quick server can be repeated. */
+#define SLOW_STEP (100 * MILLISECOND)
+
 #define PROBES (FAMILY_BIT(FAMILY_FOLLOW) | FAMILY_BIT(FAMILY_READBACK))
 
 /* The declared cases know only the graph, so their edge values may break the spec. */
@@ -71,13 +74,37 @@ typedef struct {
     double success, copy, probes;
 } Costs;
 
+/* Under a time limit, a step that takes long counts as several requests. */
+static double cost_of_step(const Target *target, size_t step) {
+    const StepResult *happy = plan_happy_result(target->plan, step);
+    Duration extra =
+        happy && target->plan->campaign->budget.length > 0 ? happy->last.duration / SLOW_STEP : 0;
+    return (double)(1 + 4 * extra);
+}
+
+static double cost_of_steps(const Target *target, const bool *steps) {
+    double cost = 0;
+    for (size_t i = 0; i < target->topology->count; i++)
+        cost += steps[i] ? cost_of_step(target, i) : 0;
+    return cost;
+}
+
 static Costs costs_of(const Target *target) {
-    double own = target->step->node->cleanup ? 2 : 1;
-    double inner = (double)steps_count(target->topology, target->inner_copies);
-    return (Costs){.success = own + (target->read_only || target->reuse != REUSE_NO ? 0 : inner),
-                   .copy = (double)steps_count(target->topology, target->copies),
-                   .probes =
-                       own + inner + 1 + (double)steps_count(target->topology, target->followers)};
+    double own = cost_of_step(target, target->step->index) + (target->step->node->cleanup != NULL);
+    double inner = cost_of_steps(target, target->inner_copies);
+    bool keeps_setup = target->read_only || target->adds_in_plan || target->reuse != REUSE_NO;
+    return (Costs){.success = own + (keeps_setup ? 0 : inner),
+                   .copy = own + cost_of_steps(target, target->copies),
+                   .probes = own + inner + 1 + cost_of_steps(target, target->followers)};
+}
+
+double queue_opening_cost(const Target *target) {
+    bool may_do_without = target->on_plan || target->doubts_plan;
+    return cost_of_step(target, target->step->index) +
+           (may_do_without
+                ? 0
+                : cost_of_steps(target, target->borrowing == BORROWING_NO ? target->copies
+                                                                          : target->inner_copies));
 }
 
 static double requests_for(const Target *target, const Costs *costs, const PlannedCase *planned) {
@@ -93,7 +120,7 @@ static double requests_for(const Target *target, const Costs *costs, const Plann
         return (double)fuzz_case->sequence.times * (target->reuse == REUSE_PROVED ? 6 : 0.5) +
                costs->success;
     if (fuzz_case->sequence.kind != SEQUENCE_NONE)
-        return 3 + costs->copy;
+        return 1 + costs->copy;
     if (planned->is_forbidden || fuzz_case->auth != CASE_AUTH_OWN)
         return 1;
     return (1 + costs->success) / 2 / sharing;

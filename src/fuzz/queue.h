@@ -20,6 +20,9 @@ typedef struct {
 /* Readies the cases of a target that has been planned. `kinds` holds the KindRecords of all. */
 void queue_prepare(Target *target, Arena *arena, Map *kinds);
 
+/* About how many requests it takes to get the target its first answer. */
+double queue_opening_cost(const Target *target);
+
 /* The next case, or NULL if only endless ones are left. Under a budget that is the most promising,
  * and else they go in order. `in_plan` leaves out those that need a copy. */
 PlannedCase *queue_peek(Target *target, bool in_plan, double *promise);

@@ -53,6 +53,7 @@ void scheduler_start(Scheduler *scheduler) {
     results->time_at_news = clock_monotonic();
     LIST_EACH (Target *const, target, &scheduler->targets) {
         (*target)->promise = INFINITY;
+        (*target)->opening_cost = queue_opening_cost(*target);
         if ((*target)->is_planned)
             queue_prepare(*target, results->arena, &results->kinds);
     }
@@ -63,9 +64,11 @@ static bool is_needier(const Scheduler *scheduler, const Target *target, const T
         return target->lanes < other->lanes;
     if ((target->jobs == 0) != (other->jobs == 0))
         return target->jobs == 0;
+    if (target->jobs == 0)
+        return target->opening_cost < other->opening_cost;
     /* A second lane on a target needs a second copy. */
-    return target->jobs > 0 && target->promise / (double)(1 + 3 * target->lanes) >
-                                   other->promise / (double)(1 + 3 * other->lanes);
+    return target->promise / (double)(1 + 3 * target->lanes) >
+           other->promise / (double)(1 + 3 * other->lanes);
 }
 
 /* A promise only falls while others get cases, so only the highest need be worked out again; but a

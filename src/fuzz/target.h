@@ -95,8 +95,10 @@ typedef struct {
     _Atomic StepSet resources; /* what a case may change: see target_widen */
     StepSet followers;
     const Readers *readers;
-    atomic_bool on_plan;     /* its cases run on the plan's own setup, where they can */
-    atomic_bool doubts_plan; /* that has been changed since, and may no longer do */
+    atomic_bool on_plan;          /* its cases run on the plan's own setup, where they can */
+    atomic_bool doubts_plan;      /* that may do, but it has been changed or used since */
+    atomic_size_t state_refusals; /* that its cases have met there */
+    atomic_bool adds_in_plan;     /* its quick cases make their things there */
 
     _Atomic StepSet inner_copies; /* those that are left to make if it borrows */
     atomic_bool *is_stuck;        /* by step: what a copy of it made could not be removed */
@@ -115,6 +117,7 @@ typedef struct {
     size_t jobs;  /* handed out */
     size_t dry;   /* jobs since it last gave a new answer */
     size_t merge_size;
+    double opening_cost;
     double promise; /* of its best case, when that was last worked out */
     Hazards hazards;
 

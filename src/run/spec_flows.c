@@ -98,7 +98,28 @@ static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error
     return NULL;
 }
 
-bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadline, Error *error) {
+static size_t count_writes(const Lifecycle *lifecycle) {
+    size_t count = 0;
+    LIST_EACH (const Call *const, call, &lifecycle->chain)
+        count += (*call)->operation->effect != EFFECT_READ;
+    return count;
+}
+
+/* By the writes that each takes for one target, so that a short budget leaves out the fewest. */
+static void put_cheapest_first(Lifecycles *lifecycles) {
+    Lifecycle *items = lifecycles->items;
+    for (size_t i = 1; i < lifecycles->count; i++) {
+        Lifecycle moved = items[i];
+        size_t at = i, writes = count_writes(&moved);
+        for (; at > 0 && count_writes(&items[at - 1]) * moved.targets.count >
+                             writes * items[at - 1].targets.count;
+             at--)
+            items[at] = items[at - 1];
+        items[at] = moved;
+    }
+}
+
+bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_all, Error *error) {
     Arena *arena = flows->session->arena;
 
     flows->relay = (Reporter){relay, flows};
@@ -107,10 +128,15 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadlin
     flows->lifecycles = lifecycles_of(arena, flows->reach);
     if (!build_project(flows, error))
         return false;
+    put_cheapest_first(&flows->lifecycles);
+    /* The rest is for the cases. */
+    Share share = share_of_all(&flows->campaign->budget);
+    share.limit -= share.limit / 4;
+    share.deadline -= share.budget->length / 4;
     size_t late = 0;
     for (size_t i = 0; i < flows->lifecycles.count; i++) {
         bool is_late =
-            flows->is_over_budget || (i > 0 && deadline > 0 && clock_monotonic() >= deadline);
+            flows->is_over_budget || (i > 0 && !must_run_all && !share_has_room(&share, 1));
         late += is_late ? flows->lifecycles.items[i].targets.count : 0;
         PlanRun *run = is_late || interrupt_count() > 0 || error_failed(error)
                            ? NULL

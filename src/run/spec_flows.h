@@ -28,8 +28,8 @@ typedef struct {
 } SpecFlows;
 
 /* Builds the project, and runs each plan but for its cleanup. A step that fails there, though it
- * worked alone, is taken out. Stops at `deadline` unless that is 0. */
-bool spec_flows_run(SpecFlows *flows, const Value *error_rules, Duration deadline, Error *error);
+ * worked alone, is taken out. Unless it must run all, it leaves a quarter of the budget. */
+bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_all, Error *error);
 
 /* Reports the steps that ran, each ID once, and from then on passes on all events. */
 void spec_flows_report(SpecFlows *flows);

@@ -119,9 +119,9 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
                              .campaign = run->campaign,
                              .caller = run->setups.caller,
                              .reporter = reporter};
-    bool must_run_all = options->time == 0 || request->project_directory;
-    return spec_flows_run(&run->flows, run->setups.error_rules,
-                          must_run_all ? 0 : run->started + options->time / 4 * 3, run->error);
+
+    return spec_flows_run(&run->flows, run->setups.error_rules, request->project_directory != NULL,
+                          run->error);
 }
 
 static void announce(const SpecRun *run, const Reporter *reporter) {

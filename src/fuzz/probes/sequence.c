@@ -81,6 +81,8 @@ static void send_twice(Trial *trial) {
     if (!trial_send_case(trial, options) || !target_is_thrifty(target) || trial->lane->silent ||
         effect == EFFECT_DELETE || !attempt_accepted(&first->last))
         return;
+    if (target->adds_in_plan && target->borrowing == BORROWING_HOPED)
+        target->borrowing = BORROWING_PROVED;
     /* A create may have been refused only for using the same name again. */
     target->reuse = attempt_accepted(&trial->result->last) ? REUSE_PROVED
                     : effect == EFFECT_CREATE && attempt_refused(&trial->result->last) ? REUSE_HOPED
