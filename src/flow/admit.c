@@ -77,8 +77,9 @@ void admit_conclude(const Passage *passage, const Attempt *attempt) {
                      .headers = attempt->response ? attempt->response->headers : (Headers){0}};
     Delivery delivery = attempt->failure == WIRE_OK                ? DELIVERY_ANSWERED
                         : !wire_failure_was_sent(attempt->failure) ? DELIVERY_NOT_SENT
-                        : attempt->failure == WIRE_INTERRUPTED     ? DELIVERY_CUT_OFF
-                                                                   : DELIVERY_LOST;
+                        : attempt->failure == WIRE_INTERRUPTED || attempt->is_cut_short
+                            ? DELIVERY_CUT_OFF
+                            : DELIVERY_LOST;
     ledger_record(context->arena, context->flow->ledger, &passage->proposal, &passage->admission,
                   delivery, &answer, attempt->outputs);
 }

@@ -101,7 +101,7 @@ static bool run_step(PlanRun *run, const Step *step) {
 void plan_run_steps(PlanRun *run) {
     const PlanInstance *instance = run->flow->instance;
     LIST_EACH (const Step, step, &instance->steps)
-        if (!run_step(run, step))
+        if (!scope_find(&run->scope, step->id) && !run_step(run, step))
             return;
     LIST_EACH (const Step, step, &instance->verification)
         if (!run_step(run, step))

@@ -41,7 +41,8 @@ struct PlanRun {
 
 PlanRun *plan_run_create(Arena *arena, const Flow *flow, Client *client);
 
-/* The main steps, then verification, as far as they go. */
+/* The main steps, then verification, as far as they go. A step that the scope already has is passed
+ * over. */
 void plan_run_steps(PlanRun *run);
 
 /* Ends the run as failed, error or aborted. An earlier failure or error stands, unless this is an

@@ -1,6 +1,7 @@
 #include "run/spec_flows.h"
 
 #include "base/interrupt.h"
+#include "run/spec_sharing.h"
 
 static void relay(void *state, const Event *event) {
     SpecFlows *flows = state;
@@ -38,7 +39,8 @@ static bool build_project(SpecFlows *flows, Error *error) {
     return true;
 }
 
-static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, Error *error) {
+static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, bool *borrows,
+                         Error *error) {
     const Session *session = flows->session;
     Arena *arena = session->arena;
     Error problems = {.arena = arena};
@@ -55,8 +57,8 @@ static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, Error *er
     Flow *flow = flow_create(arena, instance, &session->connection, flows->caller.ledger,
                              session->options.seed, &flows->relay);
     PlanRun *run = plan_run_create(arena, flow, flows->caller.client);
+    *borrows = *borrows && sharing_borrow(&flows->made, lifecycle, run) > 0;
     plan_run_steps(run);
-
     return run;
 }
 
@@ -73,10 +75,13 @@ static const Call *failed_call(Arena *arena, const Lifecycle *lifecycle, const P
 
 static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error) {
     Arena *arena = flows->session->arena;
+    bool borrows = flows->shares;
     while (flows->lifecycles.items[index].targets.count > 0) {
         Lifecycle *lifecycle = &flows->lifecycles.items[index];
-        PlanRun *run = run_once(flows, lifecycle, error);
+        PlanRun *run = run_once(flows, lifecycle, &borrows, error);
         const Call *failed = run ? failed_call(arena, lifecycle, run) : NULL;
+        if (run && !failed)
+            sharing_offer(&flows->made, lifecycle, run);
         if (!failed)
             return run;
         plan_run_cleanup(run);
@@ -84,6 +89,11 @@ static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error
             run->scope.results.items[run->scope.results.count - 1]->last.is_over_budget;
         if (flows->is_over_budget)
             return NULL;
+        /* What another flow has done there may be in the way. */
+        if (borrows) {
+            borrows = false;
+            continue;
+        }
         size_t before = lifecycle->targets.count;
         Lifecycles spares = lifecycle_drop(arena, flows->reach, lifecycle, failed);
         if (lifecycle->targets.count + spares.count < before && !lifecycle->is_refused)
@@ -123,6 +133,8 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_al
     Arena *arena = flows->session->arena;
 
     flows->relay = (Reporter){relay, flows};
+    /* A plan that is saved for the user must be seen to pass alone. */
+    flows->shares = !must_run_all;
 
     flows->blueprint = (Blueprint){arena, flows->reach->catalog->spec, error_rules};
     flows->lifecycles = lifecycles_of(arena, flows->reach);

@@ -21,6 +21,8 @@ typedef struct {
     Lifecycles lifecycles;
     LIST(PlanRun *) runs; /* one for each lifecycle; NULL for one that is not fuzzed */
     NameList warnings;
+    bool shares;
+    Map made;            /* see spec_sharing.h */
     bool is_over_budget; /* so some were not run */
 
     Reporter relay;
