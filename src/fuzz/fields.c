@@ -5,6 +5,8 @@
 #include "data/json.h"
 #include "data/json_patch.h"
 #include "fuzz/declared.h"
+#include "names/meaning.h"
+#include "names/words.h"
 
 static void add_key(Buffer *name, String key) {
     uint64_t index = 0;
@@ -147,4 +149,14 @@ String case_edit_key(Arena *arena, const Layout *layout, const Case *fuzz_case) 
     if (key.length == 0 || fuzz_case->sequence.kind != SEQUENCE_NONE || fuzz_case->auth)
         buffer_add_text(&key, fuzz_case->id);
     return buffer_string(&key);
+}
+
+uint64_t case_name_bits(Arena *arena, const Layout *layout, const Case *fuzz_case) {
+    Patches patches = case_patches(arena, layout, fuzz_case);
+    uint64_t bits = 0;
+    LIST_EACH (const Patch, patch, &patches)
+        if (patch->path.length > 0 &&
+            words_mean_key(words_of(arena, field_last_key(arena, patch->path))))
+            bits |= UINT64_C(1) << string_hash(value_to_text(arena, patch->value)) % 64;
+    return bits;
 }

@@ -29,4 +29,8 @@ Patches case_patches(Arena *arena, const Layout *layout, const Case *fuzz_case);
 
 bool patches_are_equal(const Patch *a, const Patch *b);
 
+/* A bit for each value that the case gives to a field that things are named by. Cases that give the
+ * same name share a bit. */
+uint64_t case_name_bits(Arena *arena, const Layout *layout, const Case *fuzz_case);
+
 #endif

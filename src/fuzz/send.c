@@ -3,6 +3,7 @@
 #include "base/lanes.h"
 #include "fuzz/conclude.h"
 #include "fuzz/examine.h"
+#include "fuzz/fields.h"
 #include "fuzz/filing.h"
 #include "fuzz/pace.h"
 #include "fuzz/play.h"
@@ -21,6 +22,7 @@ typedef struct {
     /* Under the lanes' lock. A lane past `pace.lanes` waits for its turn. */
     Pace pace;
     bool adds_lanes, is_over;
+    uint64_t names; /* the case_name_bits of the writes that are under way */
     pthread_cond_t turn;
 } Sender;
 
@@ -110,6 +112,24 @@ static void note_pace(Sender *sender, const Trial *trial) {
     pthread_mutex_unlock(&sender->lanes.lock);
 }
 
+/* Two things that have one name at the same time get in each other's way, and the ledger cannot
+ * tell which of them a request is about. */
+static void take_names(Sender *sender, uint64_t names) {
+    pthread_mutex_lock(&sender->lanes.lock);
+    while (sender->names & names)
+        pthread_cond_wait(&sender->turn, &sender->lanes.lock);
+    sender->names |= names;
+    pthread_mutex_unlock(&sender->lanes.lock);
+}
+
+static void free_names(Sender *sender, uint64_t names) {
+    pthread_mutex_lock(&sender->lanes.lock);
+    sender->names &= ~names;
+    if (names)
+        pthread_cond_broadcast(&sender->turn);
+    pthread_mutex_unlock(&sender->lanes.lock);
+}
+
 /* Hold the gate; it may come back held alone. */
 static Cause *find_cause(Lanes *lanes, Trial *trial) {
     Cause *cause = NULL;
@@ -144,11 +164,16 @@ static Cause *find_culprit(Sender *sender, const Job *merged, const Trial *trial
 
 static Cause *send_job(Sender *sender, Arena *arena, Lane *lane, Job *job) {
     pthread_rwlock_t *gate = &sender->lanes.gate;
+    bool may_clash = (sender->adds_lanes || sender->lanes.jobs > 1) && !job->target->read_only &&
+                     job->fuzz_case.mode != MODE_NEGATIVE;
+    uint64_t names = may_clash ? case_name_bits(arena, job->target->layout, &job->fuzz_case) : 0;
+    take_names(sender, names);
     if (sequence_needs_quiet(&job->fuzz_case))
         pthread_rwlock_wrlock(gate);
     else
         pthread_rwlock_rdlock(gate);
     Trial trial = play(sender, arena, lane, job);
+    free_names(sender, names);
     note_pace(sender, &trial);
     Finding finding = trial.judgement.finding;
     Cause *cause = NULL;

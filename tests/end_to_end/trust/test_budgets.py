@@ -151,6 +151,28 @@ def test_lanes_are_added_for_a_server_that_takes_its_time(api, flags, is_paralle
     assert (max(counts) > 1) == is_parallel and max(counts) <= 8
 
 
+@pytest.mark.threads
+def test_two_lanes_never_give_the_same_name_at_once(api):
+    lock, inside, clashes = threading.Lock(), [], []
+
+    def note_name(request):
+        name = request.json["name"]
+        with lock:
+            clashes.extend(other for other in inside if other == name == "a" * 10000)
+            inside.append(name)
+        time.sleep(0.05)
+        with lock:
+            inside.remove(name)
+
+    for noun in ("note", "memo", "card"):
+        add_resource(api, noun, fault=note_name)
+
+    api.fuzz("--fuzz-case", "name.long", "--fuzz-jobs", 3, exit=0)
+
+    assert sum(b"a" * 10000 in request.body for request in api.server.requests) == 3
+    assert not clashes
+
+
 @pytest.mark.parametrize("flags", [[], ["--keep", "all"]])
 def test_the_archive_holds_examples_whole_and_counts_the_rest(api, flags):
     api.on("GET /sums", name="sum", query={"n": NUMBER})(
