@@ -18,6 +18,12 @@
 /* These say how a reference is related, not what kind it names: fromAccount, parentFolder. */
 #define ROLE_WORDS "from to source target destination parent child old other related into duplicate"
 #define PROSE_WORDS "description body note comment text value"
+/* What a thing calls itself, as opposed to what it refers to. */
+#define OWN_NAME_WORDS "name title slug key"
+#define ADDRESS_WORDS "path url uri href self location link"
+#define SUM_WORDS "amount total price balance due"
+/* A list of such a name holds the values that some field takes. */
+#define ALLOWED_WORDS "allowed supported available valid"
 #define STATE_WORDS "status state phase stage"
 /* What such a field holds sorts things into kinds, and so is the key of none. */
 #define KIND_WORDS                                                                                 \
@@ -57,6 +63,9 @@
     "property parameter param argument attribute value type body request payload data input "      \
     "message error code detail reason key required missing mandatory blank empty invalid valid "   \
     "expected failed validation bad provided specified can cannot please object string json"
+
+/* A refusal that uses one of these may be about the state of a resource. */
+#define ORDER_WORDS "state status first before yet already cannot empty transition"
 
 /* Operations. */
 

@@ -194,8 +194,7 @@ static Locator allowed_values(Arena *arena, const Need *need, const Operation *s
         const char *words = source->answer_fields.items[i];
         const SchemaProperty *property = &schema_view(source->answer)->properties.items[i];
         if ((words_end_with(words, field->words) || words_end_with(words, need->consumer->noun)) &&
-            words_use(words, "allowed supported available valid") &&
-            schema_view(property->schema)->type == SCHEMA_ARRAY)
+            words_use(words, ALLOWED_WORDS) && schema_view(property->schema)->type == SCHEMA_ARRAY)
             return (Locator){
                 LOCATOR_BODY,
                 text_format(arena, "%s.0",

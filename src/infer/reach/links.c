@@ -2,6 +2,7 @@
  * a maker that answers with the address of a thing has made that kind of thing. */
 #include "infer/reach/explorer.h"
 #include "infer/reach/leaves.h"
+#include "names/lexicon.h"
 #include "names/words.h"
 
 /* Whether the address ends in /things/ID. */
@@ -25,8 +26,7 @@ static Locator find_link(Arena *arena, const Walk *walk, const Answer *answer,
             addresses(arena, location->value, key, id->value->text))
             return id->locator;
         LIST_EACH (const Leaf, address, &walk->leaves)
-            if (address->is_own &&
-                words_use(address->words, "path url uri href self location link") &&
+            if (address->is_own && words_use(address->words, ADDRESS_WORDS) &&
                 !strchr(address->words, ' ') &&
                 addresses(arena, address->value->text, key, id->value->text))
                 return id->locator;

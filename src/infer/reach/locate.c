@@ -195,14 +195,14 @@ bool locate_echo(Arena *arena, const RequestField *field, const Call *source, co
                  const char *complaint, Fill *fill) {
     Walk walk = leaves_of(arena, source, answer, source->operation->noun);
     const char *quoted = words_of(arena, string_of(complaint));
-    bool is_sum = words_use(field->words, "amount total price");
+    bool is_sum = words_use(field->words, SUM_WORDS);
     const Leaf *best = NULL;
     int best_score = 0;
     LIST_EACH (const Leaf, leaf, &walk.leaves) {
         bool is_number = leaf->value->kind == VALUE_NUMBER && !words_use(leaf->words, ID_WORDS);
         int score = 2 * words_equal(leaf->words, field->words);
         if (is_number && is_sum)
-            score += (word_rank(string_of(leaf->words), "amount total balance due") != NOT_FOUND) +
+            score += (word_rank(string_of(leaf->words), SUM_WORDS) != NOT_FOUND) +
                      2 * words_contain(quoted, words_of(arena, leaf->value->text));
         if (score > best_score && !leaf->is_listed && suits_type(arena, field, leaf->value)) {
             best = leaf;

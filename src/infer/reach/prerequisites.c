@@ -1,7 +1,7 @@
 /* Finds what might have to happen to a resource before a call is allowed. */
 #include "infer/reach/explorer.h"
-#include "names/words.h"
 #include "names/lexicon.h"
+#include "names/words.h"
 
 enum { ACTION_LIMIT = 8, SAME_PATH = 8, NAMED = 4, NEARBY = 2, ANY_ACTION = 1 };
 
@@ -73,8 +73,7 @@ static size_t blind_limit(const Call *call, int status, const char *complaint) {
     bool has_own_values = false;
     LIST_EACH (const Fill, fill, &call->fills)
         has_own_values |= !fill->source;
-    if (status_is_about_state(status) ||
-        words_use(complaint, "state status first before yet already cannot empty transition"))
+    if (status_is_about_state(status) || words_use(complaint, ORDER_WORDS))
         return 2 * (size_t)ACTION_LIMIT;
     return status == 404 || has_own_values ? ACTION_LIMIT / 2 : ACTION_LIMIT;
 }
@@ -111,7 +110,10 @@ const Call *prerequisite_variant(Explorer *explorer, const Operation *maker) {
     variant->is_variant = true;
     LIST_EACH (const RequestField *const, field, &maker->values)
         if (schema_view((*field)->schema)->type == SCHEMA_BOOLEAN && (*field)->depth == 1 &&
-            !(*field)->parameter && !call_fill(variant, *field) && !(*field)->widens && !words_use((*field)->words, "admin") && (!(*field)->may_widen || words_use((*field)->words, FURNISHING_WORDS) || switch_is_harmless(explorer, maker, *field)))
+            !(*field)->parameter && !call_fill(variant, *field) && !(*field)->widens &&
+            !words_use((*field)->words, "admin") &&
+            (!(*field)->may_widen || words_use((*field)->words, FURNISHING_WORDS) ||
+             switch_is_harmless(explorer, maker, *field)))
             call_set(explorer->arena, variant, (Fill){*field, value_boolean(true)});
     if (variant->fills.count > found->call->fills.count)
         found->variant = variant;

@@ -2,6 +2,7 @@
 #include "infer/reach/literals.h"
 #include "infer/reach/search.h"
 #include "names/lexicon.h"
+#include "names/meaning.h"
 #include "names/words.h"
 
 enum { OTHER_KEYS = 4, VALUES_PER_FIELD = 12, CLIMB_PARTS = 8 };
@@ -25,8 +26,7 @@ static void try_examples(Search *search) {
         Call *call = search_vary(search);
         LIST_EACH (Fill, fill, &call->fills) {
             Fill example;
-            if (!fill->source &&
-                (with_names || !words_use(fill->field->words, "name title email slug login")) &&
+            if (!fill->source && (with_names || !words_mean_key(fill->field->words)) &&
                 example_fill(search->arena, fill->field, &example) &&
                 fill_is_safe(search->drafter->explorer, call, &example))
                 *fill = example;

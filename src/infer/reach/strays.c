@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "ledger/resources.h"
+#include "names/lexicon.h"
 #include "names/words.h"
 
 enum { LIST_DEPTH = 3, PAGE_LIMIT = 20 };
@@ -21,8 +22,7 @@ static bool is_named_by_mark(const Finder *finder, const Value *row) {
     VALUE_EACH_MEMBER (member, row)
         if (value_is(member->value, VALUE_STRING) &&
             ledger_is_mark(finder->ledger, member->value->text) &&
-            word_rank(string_of(words_of(finder->arena, member->key)), "name title slug key") !=
-                NOT_FOUND)
+            word_rank(string_of(words_of(finder->arena, member->key)), OWN_NAME_WORDS) != NOT_FOUND)
             return true;
     return false;
 }
