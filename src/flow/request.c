@@ -4,6 +4,7 @@
 #include "flow/secrets.h"
 #include "model/credential_names.h"
 #include "openapi/sensitive.h"
+#include "wire/auth/login.h"
 
 #define WRONG_SECRET "aat-fuzz-wrong-credential"
 
@@ -197,7 +198,9 @@ bool request_build(const StepContext *context, const Value *inputs, const Creden
     apply_route(context, request, attempt);
     if (options->auth != CASE_AUTH_OTHER)
         credential_apply(arena, credential, request);
-    if (options->auth != CASE_AUTH_OWN)
+    if (options->auth == CASE_AUTH_NO_CSRF)
+        headers_remove(&request->headers, string_of(login_csrf_header(route->auth)));
+    else if (options->auth != CASE_AUTH_OWN)
         replace_credentials(context, request, credential);
     if (options->patches && !patches_apply(arena, options->patches, request, error))
         return false;

@@ -329,6 +329,9 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
         doubt = tested_doubt(first->arena, &sending.results->tested, why_no_cases(&sending));
         campaign_note_tested(first->campaign, sending.results->tested.tested);
     }
+    const char *tries = auth_summary(first->arena, &sending.targets);
+    if (tries)
+        reporter_emit(first->run->flow->reporter, &(Event){.kind = EVENT_NOTE, .text = tries});
     const char *unguarded = auth_note(first->arena, &sending.targets);
     if (unguarded)
         plan_warn(first, "%s", unguarded);

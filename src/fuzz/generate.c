@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "fuzz/probes/follow.h"
+#include "wire/auth/login.h"
 
 #define DAY_SECONDS 86400
 
@@ -39,7 +40,7 @@ static const Schema *message_schema(Arena *arena, const Node *node) {
 
 static bool carries_credential(const Target *target) {
     const Flow *flow = target->flow;
-    if (auth_header_name(flow_route(flow, target->step->node)->auth))
+    if (flow_route(flow, target->step->node)->auth)
         return true;
     Arena *scratch = arena_create();
     StepOptions options = {.inputs = target->happy->inputs, .as_case = true};
@@ -76,6 +77,8 @@ static const Subject *subject_of(Arena *arena, const Target *target) {
                   .copies = target->copies,
                   .followers = follow_steps(arena, target),
                   .has_credential = carries_credential(target),
+                  .has_csrf_header = login_csrf_header(flow_route(flow, node)->auth) != NULL,
+                  .other_values = flow->instance->project->environment->other_values,
                   .has_other_user = flow->instance->project->environment->other_auth != NULL,
                   .takes_endless = budget_is_set(&target->plan->campaign->budget) &&
                                    target->settings.cap == 0 && target->settings.only.count == 0,

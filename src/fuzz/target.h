@@ -20,6 +20,10 @@ typedef enum {
 } CaseState;
 
 typedef struct {
+    size_t sent, refused;
+} AuthTries;
+
+typedef struct {
     Case fuzz_case;
     const char *step_id;
 
@@ -127,6 +131,7 @@ typedef struct {
     atomic_bool followed_well; /* the later steps have all worked after one of its cases */
     bool is_public;            /* it answered without a credential */
     bool is_unguarded;         /* and the spec does not say that it should */
+    AuthTries auth_tries[CASE_AUTH_NO_CSRF + 1]; /* by CaseAuth */
     Map seen;                  /* answers that have been looked into once */
     Answers answers;
     size_t vetoed;           /* cases that the ledger refused, */

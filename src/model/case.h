@@ -51,7 +51,13 @@ typedef struct {
 } Sequence;
 
 /* Whose credential a case carries. */
-typedef enum { CASE_AUTH_OWN, CASE_AUTH_NONE, CASE_AUTH_WRONG, CASE_AUTH_OTHER } CaseAuth;
+typedef enum {
+    CASE_AUTH_OWN,
+    CASE_AUTH_NONE,
+    CASE_AUTH_WRONG,
+    CASE_AUTH_OTHER,
+    CASE_AUTH_NO_CSRF, /* the user's own session, without its CSRF header */
+} CaseAuth;
 
 /* How likely a case is to find something. Under a budget, every target's likelier cases go first.
  */

@@ -14,7 +14,7 @@ static const char *const place_words[] = {"body",   "query", "header", "path",
 static const char *const op_words[] = {"remove", "set", "add", "cut", "copy", NULL};
 static const char *const sequence_words[] = {"",      "twice",         "at-once", "without",
                                              "after", "after-cleanup", NULL};
-static const char *const auth_words[] = {"", "none", "wrong", "other", NULL};
+static const char *const auth_words[] = {"", "none", "wrong", "other", "no-csrf", NULL};
 
 static const char *const case_keys[] = {"id",       "mode", "input", "value", "patch",
                                         "sequence", "auth", "found", NULL};

@@ -53,6 +53,7 @@ typedef struct {
     const char *base_url;   /* NULL if overrides route everything */
     const Auth *auth;       /* the file's own, or NULL; a run asks environment_run_auth */
     const Auth *other_auth; /* a second user's, or NULL */
+    Headers other_values;   /* what that user has in the fields of these names, such as a tenant */
     Headers headers;
     String query; /* as written, and sent with every request to `base_url` */
     Map values;   /* key to `const char *` */

@@ -138,10 +138,16 @@ static const Shape llm_shape =
           {"endpoint", decode_unused_text}, {"model", decode_unused_text},
           {"provider", decode_unused_text});
 
+static bool decode_unread_mapping(Decoder *decoder, const Value *value, void *target) {
+    (void)target;
+    return decode_expect_mapping(decoder, value);
+}
+
 /* clang-format off */
 #define BLOCK_FIELDS \
     {"auth", decode_auth, offsetof(Environment, auth)}, \
     {"otherAuth", decode_auth, offsetof(Environment, other_auth)}, \
+    {"otherValues", decode_headers, offsetof(Environment, other_values)}, \
     {"headers", decode_headers, offsetof(Environment, headers)}, \
     {"query", decode_query, offsetof(Environment, query)}, \
     {"values", decode_texts, offsetof(Environment, values)}, \
@@ -150,6 +156,7 @@ static const Shape llm_shape =
     {"tls", decode_struct, offsetof(Environment, tls), .detail = &tls_shape}, \
     {"grpc", decode_struct, offsetof(Environment, grpc_tls), .detail = &grpc_shape}, \
     {"llm", decode_pointer, offsetof(Environment, llm_key), .detail = &llm_shape}, \
+    {"fuzz", decode_unread_mapping}, \
     {"notes", decode_unused_text}
 /* clang-format on */
 
@@ -158,16 +165,11 @@ const Shape environment_block_shape = SHAPE(
     BLOCK_FIELDS, {"extends", decode_unused_text}, {"vars", decode_vars});
 
 /* An empty `environments` leaves a file in the single form. */
-static bool decode_no_environments(Decoder *decoder, const Value *value, void *target) {
-    (void)target;
-    return decode_expect_mapping(decoder, value);
-}
-
 static const Shape single_shape =
     SHAPE(Environment, "a file of one environment",
           {"environment", decode_text, offsetof(Environment, name), FIELD_REQUIRED},
           {"apiBaseUrl", decode_base_url, offsetof(Environment, base_url), FIELD_REQUIRED},
-          BLOCK_FIELDS, {"environments", decode_no_environments});
+          BLOCK_FIELDS, {"environments", decode_unread_mapping});
 
 const Shape overlay_shape = SHAPE(
     Overlay, "an overlay", {"environment", decode_filled_text, offsetof(Overlay, environment)},

@@ -6,7 +6,7 @@
 
 /* The top level of a file that holds several environments. */
 typedef struct {
-    const Value *environments, *shared, *includes;
+    const Value *environments, *shared, *includes, *fuzz;
 } FileKeys;
 
 static bool check_block(Decoder *decoder, const Value *value, void *target) {
@@ -32,7 +32,8 @@ static const Shape file_shape =
     SHAPE(FileKeys, "a file of several environments",
           {"environments", check_blocks, offsetof(FileKeys, environments)},
           {"shared", check_block, offsetof(FileKeys, shared)},
-          {"include", check_includes, offsetof(FileKeys, includes)});
+          {"include", check_includes, offsetof(FileKeys, includes)},
+          {"fuzz", decode_any_mapping, offsetof(FileKeys, fuzz)});
 
 static const Value *lay_on(Arena *arena, const Value *lower, const Value *upper) {
     const Value *pair[] = {lower, upper};
@@ -45,6 +46,11 @@ static const Value *add_document(Arena *arena, EnvironmentFile *file, const Valu
     FileKeys keys = {0};
     Decoder decoder = {.arena = arena, .error = error, .outline_only = true};
     decode_shape(&decoder, document, &file_shape, &keys);
+    if (keys.fuzz) {
+        Value *lowest = value_object(arena);
+        value_add(arena, lowest, "fuzz", keys.fuzz);
+        keys.shared = lay_on(arena, lowest, keys.shared);
+    }
     environment_note_variables(arena, keys.shared, &file->variables);
     file->shared = lay_on(arena, file->shared, keys.shared);
     VALUE_EACH_MEMBER (member, keys.environments) {
@@ -69,24 +75,41 @@ static void add_include(Arena *arena, EnvironmentFile *file, const Value *name, 
                   "an included file cannot include others");
 }
 
-static bool holds_several(const Value *document) {
+bool environment_document_holds_several(const Value *document) {
     return value_count(value_get(document, "environments")) || value_get(document, "include") ||
            value_get(document, "shared");
 }
 
-const EnvironmentFile *environment_file_load(Arena *arena, const char *path, Error *error) {
+/* What is also the config file of `aat fuzz` needs no name. */
+static const Value *with_name(Arena *arena, const Value *document) {
+    if (!value_get(document, "fuzz") || value_get(document, "environment"))
+        return document;
+    Value *named = value_copy_shallow(arena, document);
+    value_add_text(arena, named, "environment", UNNAMED_ENVIRONMENT);
+    return named;
+}
+
+const EnvironmentFile *environment_file_decode(Arena *arena, const Value *document,
+                                               const char *path, Error *error) {
     size_t errors_before = error->error_count;
     EnvironmentFile *file = ARENA_NEW(arena, EnvironmentFile);
     file->path = path;
     file->directory = path_directory(arena, path);
-    const Value *document = decode_read_file(arena, path, error);
-    if (document && holds_several(document)) {
+    if (environment_document_holds_several(document)) {
         const Value *includes = add_document(arena, file, document, error);
         VALUE_EACH_ITEM (name, includes)
             add_include(arena, file, name, error);
-    } else if (document) {
-        file->single = environment_decode(arena, document, file->directory, error);
+    } else {
+        file->single = environment_decode(arena, with_name(arena, document), file->directory, error);
     }
+    return error->error_count == errors_before ? file : NULL;
+}
+
+const EnvironmentFile *environment_file_load(Arena *arena, const char *path, Error *error) {
+    size_t errors_before = error->error_count;
+    const Value *document = decode_read_file(arena, path, error);
+    const EnvironmentFile *file =
+        document ? environment_file_decode(arena, document, path, error) : NULL;
     return error->error_count == errors_before ? file : NULL;
 }
 
@@ -171,7 +194,7 @@ static bool follow_parents(Arena *arena, const EnvironmentFile *file, const char
 /* The flags' variables, and each var that is a secret reference and that no flag gives. One that
  * cannot be read is empty, so that a project can be validated without its secrets. */
 static Map with_secret_vars(Decoder *decoder, const Value *block, const Map *flags,
-                            Environment *environment) {
+                            SecretReferences *secret_vars) {
     Arena *arena = decoder->arena;
     Map variables = {0}, mentioned = {0};
     Headers texts = {0};
@@ -184,16 +207,23 @@ static Map with_secret_vars(Decoder *decoder, const Value *block, const Map *fla
     LIST_EACH (const SecretReference, reference, &references) {
         map_put_text(arena, &variables, reference->name,
                      string_of(secret_read(reference, NULL)).bytes);
-        if (map_get_text(&mentioned, reference->name) && !map_get_text(flags, reference->name))
-            LIST_PUSH(arena, &environment->secret_vars, *reference);
+        if (secret_vars && map_get_text(&mentioned, reference->name) && !map_get_text(flags, reference->name))
+            LIST_PUSH(arena, secret_vars, *reference);
     }
     MAP_EACH (flag, flags)
         map_put(arena, &variables, flag->key, flag->value);
     return variables;
 }
 
-Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file, const char *name,
-                                      const Map *variables, Error *error) {
+const Value *environment_fill(Arena *arena, const Value *block, const Map *variables,
+                              SecretReferences *secret_vars, Error *error) {
+    Decoder decoder = {.arena = arena, .error = error};
+    Map given = with_secret_vars(&decoder, block, variables, secret_vars);
+    return environment_substitute(arena, block, &given, error);
+}
+
+const Value *environment_file_merged(Arena *arena, const EnvironmentFile *file, const char *name,
+                                     Error *error) {
     BlockStack chain = {0}, stack = {0};
     if (!follow_parents(arena, file, name, &chain, error))
         return NULL;
@@ -202,12 +232,17 @@ Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file,
         const Value *block = chain.items[--chain.count];
         LIST_PUSH(arena, &stack, block);
     }
+    return environment_merge(arena, &stack);
+}
+
+Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file, const char *name,
+                                      const Map *variables, Error *error) {
     Environment *environment = environment_create(arena);
     environment->name = name;
     Decoder decoder = {.arena = arena, .error = error, .directory = file->directory};
-    const Value *merged = environment_merge(arena, &stack);
-    Map given = with_secret_vars(&decoder, merged, variables, environment);
-    const Value *block = environment_substitute(arena, merged, &given, error);
+    const Value *merged = environment_file_merged(arena, file, name, error);
+    const Value *block =
+        merged ? environment_fill(arena, merged, variables, &environment->secret_vars, error) : NULL;
     return block && decode_shape(&decoder, block, &environment_block_shape, environment)
                ? environment
                : NULL;

@@ -56,7 +56,8 @@ const Value *environment_merge(Arena *arena, const BlockStack *blocks) {
     for (size_t i = 0; i < merged.object->count; i++) {
         Member *member = &merged.object->members[i];
         String key = member->key;
-        if (string_is(key, "headers") || string_is(key, "values") || string_is(key, "vars"))
+        if (string_is(key, "headers") || string_is(key, "values") || string_is(key, "vars") ||
+            string_is(key, "otherValues") || string_is(key, "fuzz"))
             member->value = merge_by_key(arena, blocks, key, true);
         else if (string_is(key, "settings"))
             member->value = merge_by_key(arena, blocks, key, false);

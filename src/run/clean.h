@@ -11,15 +11,22 @@ Value *clean_heading_of_spec(Arena *arena, const Session *session, const Access 
 Value *clean_heading_of_plan(Arena *arena, const Session *session, const PlanJob *job,
                              const Flow *flow);
 
+/* What is given again after a run of `aat fuzz`, since no file keeps it. */
+typedef struct {
+    Access access;      /* its headers and flags, and perhaps its URL */
+    NameList settings;  /* --set */
+    const char *config; /* or NULL for the run's */
+} CleanFlags;
+
 typedef struct {
     size_t removed;
     const Value *leftovers; /* an array of lines, redacted; or NULL */
 } CleanResult;
 
-/* `directory` is the run's. The session must have no project. For a run of `aat fuzz`, `access` has
- * the headers again and may have the URL; a plan's project is found by the session's options.
+/* `directory` is the run's. The session must have no project. A plan's project is found by the
+ * session's options.
  * Fails, with nothing sent, if the requests would not go where the run's went. */
-bool run_clean(Session *session, const Access *access, const char *directory, CleanResult *result,
-               Error *error);
+bool run_clean(Session *session, const CleanFlags *flags, const char *directory,
+               CleanResult *result, Error *error);
 
 #endif

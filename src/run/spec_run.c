@@ -2,11 +2,13 @@
 
 #include "base/interrupt.h"
 #include "flow/sweep.h"
+#include "infer/login.h"
 #include "infer/project/save.h"
 #include "ledger/resources.h"
 #include "model/curl_line.h"
 #include "run/clean.h"
 #include "run/spec_coverage.h"
+#include "run/spec_entry.h"
 #include "run/spec_flows.h"
 #include "run/spec_session.h"
 #include "run/spec_verdict.h"
@@ -17,11 +19,11 @@
 typedef struct {
     Arena *arena;
     Session *session;
-    const SpecRequest *request;
+    SpecRequest *request;
     Error *error;
     Duration started;
 
-    String spec_text;
+    SpecEntry entry;
     const Catalog *catalog;
     Campaign *campaign;
     RunReport *report;
@@ -46,21 +48,10 @@ static void choose_defaults(FuzzOptions *options) {
 
 static bool prepare(SpecRun *run) {
     const char *directory = run->request->project_directory;
-    const OpenApi *spec = !directory || save_check_directory(directory, run->error)
-                              ? spec_session_load(run->session, &run->request->access,
-                                                  run->request->spec, &run->spec_text, run->error)
-                              : NULL;
-    Error problems = {.arena = run->arena};
-    run->catalog =
-        spec ? catalog_create(run->arena, spec, &run->request->selector, &problems) : NULL;
-    if (!run->catalog) {
-        error_append(run->error, &problems);
+    if ((directory && !save_check_directory(directory, run->error)) ||
+        !spec_enter(run->session, run->request, &run->entry, run->error))
         return false;
-    }
-    LIST_EACH (const Problem, warning, &problems.problems)
-        LIST_PUSH(run->arena, &run->session->warnings, warning->message);
-    if (!spec_session_connect(run->session, &run->request->access, spec, run->error))
-        return false;
+    run->catalog = run->entry.catalog;
     run->campaign = campaign_create(run->arena, &run->session->options.fuzz, 1,
                                     &run->session->connection, run->error);
     if (!run->campaign)
@@ -84,17 +75,23 @@ static void greet(const SpecRun *run, const Reporter *reporter) {
             : NULL};
     for (size_t i = 0; i < COUNT_OF(lines) && lines[i]; i++)
         reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = lines[i]});
+    LIST_EACH (const char *const, note, &run->entry.notes)
+        reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = *note});
 }
 
 /* Finding the flows may take half of a budget, and running them once a quarter more. */
 static bool find_flows(SpecRun *run, const Reporter *reporter) {
     const FuzzOptions *options = &run->session->options.fuzz;
     const SpecRequest *request = run->request;
-    ReachOptions limits = {.has_credential =
-                               access_has_credential(&request->access, run->catalog->spec),
-                           .requests = (options->requests + 1) / 2,
-                           .deadline = options->time > 0 ? run->started + options->time / 2 : 0,
-                           .reporter = reporter};
+    ReachOptions limits = {
+        .has_credential = access_has_credential(&request->access, run->catalog->spec),
+        .credential_source = access_credential_source(run->arena, &request->access),
+        .can_log_in = login_is_described(run->catalog),
+        .given = run->entry.given,
+        .precedents = run->entry.precedents,
+        .requests = (options->requests + 1) / 2,
+        .deadline = options->time > 0 ? run->started + options->time / 2 : 0,
+        .reporter = reporter};
     Error problems = {.arena = run->arena};
     bool has_server = reach_run(&run->setups, run->catalog, &limits, &run->reach, &problems);
     /* The reads that are compared at the end. */
@@ -139,14 +136,22 @@ static void write_project(SpecRun *run, FuzzHost *host) {
     const char *directory = run->request->project_directory;
     if (!directory && archive)
         directory = path_join(run->arena, archive, "project");
-    InferredProject project = {&run->flows.blueprint, &run->flows.lifecycles, &run->request->access,
-                               run->spec_text};
+    InferredProject project = {.blueprint = &run->flows.blueprint,
+                               .lifecycles = &run->flows.lifecycles,
+                               .access = &run->request->access,
+                               .secrets = session_secrets(run->session),
+                               .spec_text = run->entry.spec_text};
+    run->variables = run->entry.variables;
     if (!directory || !save_project(&project, directory, &run->variables, run->error))
         return;
     run->saved_directory = directory;
     host->replay_directory = archive ? path_join(run->arena, archive, "replay") : NULL;
     LIST_PUSH(run->arena, &host->replay_arguments, "--manifest");
     LIST_PUSH(run->arena, &host->replay_arguments, directory);
+    if (run->request->access.flags.auth_command) {
+        LIST_PUSH(run->arena, &host->replay_arguments, "--auth-command");
+        LIST_PUSH(run->arena, &host->replay_arguments, "COMMAND");
+    }
 }
 
 static void clean_up(SpecRun *run) {
@@ -324,7 +329,9 @@ static const char *advise(const SpecRun *run, const RunSummary *summary) {
 
 SpecOutcome run_spec(Session *session, const SpecRequest *request, Error *error) {
     SpecRun *run = ARENA_NEW(session->arena, SpecRun);
-    *run = (SpecRun){session->arena, session, request, error, clock_monotonic()};
+    *run = (SpecRun){session->arena, session,
+                     arena_duplicate(session->arena, request, sizeof *request), error,
+                     clock_monotonic()};
     access_add_secrets(&request->access, request->spec, session_secrets(session));
     choose_defaults(&session->options.fuzz);
     bool is_ready = prepare(run);

@@ -10,6 +10,8 @@
 typedef struct {
     const char *spec; /* a path or URL */
     Access access;
+    NameList settings, other_settings; /* --set and --other-set, as written */
+    NameList recordings;               /* --learn-from */
     Selector selector;
     double min_reached; /* the percentage of operations below which the run is inconclusive */
     const char *project_directory; /* where to save the project, or NULL */

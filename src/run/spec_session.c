@@ -1,10 +1,25 @@
 #include "run/spec_session.h"
 
+#include "data/yaml.h"
+#include "infer/given/derive.h"
+#include "infer/login.h"
 #include "openapi/remote.h"
 #include "wire/address.h"
 
 /* How long an answer that may never end is read. */
 #define STREAM_SAMPLE_TIME (500 * MILLISECOND)
+
+/* For a spec that is itself behind the login. Without the spec, --user can mean only Basic. */
+static bool add_credential(Session *session, Client *client, Request *request, Error *error) {
+    Identity identity = route_identity(
+        route_resolve(session->arena, session->project->environment, "", NULL, NULL));
+    Credential credential;
+    if (!credentials_get(session->arena, session->connection.credentials, client, &identity, 0,
+                         &credential, error))
+        return false;
+    credential_apply(session->arena, &credential, request);
+    return true;
+}
 
 /* The headers go along only if the spec is on the API's own server. */
 static bool fetch_spec(Session *session, const Access *access, String url, bool is_own,
@@ -14,16 +29,26 @@ static bool fetch_spec(Session *session, const Access *access, String url, bool 
     Request request = {.method = "GET",
                        .base_url = string_slice(url, 0, path),
                        .target = string_slice(url, path, NOT_FOUND)};
-    if (is_own)
-        request.headers = access->headers;
-    Duration timeout = session->options.timeout, budget = session->options.fuzz.time;
+    const Environment *environment = session->project->environment;
+    /* Another server is shown no client certificate either. */
+    TlsSettings tls = {.ca_file = environment->tls.ca_file,
+                       .insecure_skip_verify = environment->tls.insecure_skip_verify};
+    if (is_own) {
+        request.headers = headers_copy(arena, &environment->headers);
+        headers_merge(arena, &request.headers, &access->headers);
+        tls = environment->tls;
+    }
+    Duration timeout = session->connection.client.timeout, budget = session->options.fuzz.time;
     Client *client = client_create(&(ClientSettings){
-        .timeout = budget > 0 && budget < (timeout > 0 ? timeout : DEFAULT_REQUEST_TIMEOUT)
-                       ? budget
-                       : timeout,
+        .timeout = budget > 0 && budget < timeout ? budget : timeout,
         .max_response_bytes = OPENAPI_SIZE_LIMIT,
+        .tls = tls,
         .stays_in_origin = is_own});
     Exchange exchange = client_send(arena, client, &request, &(SendOptions){0});
+    bool is_shut = is_own && exchange.response && exchange.response->status / 100 == 4 &&
+                   environment->auth && access_credential_source(arena, access);
+    if (is_shut && add_credential(session, client, &request, error))
+        exchange = client_send(arena, client, &request, &(SendOptions){0});
     /* A spec is mostly public, so a wrong credential is better named by the API's operations. */
     if (exchange.response && exchange.response->status == 401 && request.headers.count > 0) {
         request.headers = (Headers){0};
@@ -31,6 +56,8 @@ static bool fetch_spec(Session *session, const Access *access, String url, bool 
     }
     client_destroy(client);
     const char *shown = string_printable(arena, url);
+    if (error_failed(error))
+        return false;
     if (!exchange.response)
         return error_fail(error, "cannot fetch %s: %s", shown, exchange.reason);
     if (exchange.response->status != 200)
@@ -39,8 +66,33 @@ static bool fetch_spec(Session *session, const Access *access, String url, bool 
     return true;
 }
 
+static bool connect_without_spec(Session *session, Access access, Error *error) {
+    LoginWay basic;
+    login_find(session->arena, NULL, access.url, &basic);
+    if (access.user)
+        access.auth = login_block(session->arena, &basic, access.user, PASSWORD_VARIABLE);
+    return spec_session_connect(session, &access, NULL, error);
+}
+
+static const OpenApi *parse(Session *session, const char *url, const char *name, String *text,
+                            const Recording **source, Error *error) {
+    Arena *arena = session->arena;
+    size_t first = error->problems.count;
+    const OpenApi *spec = openapi_parse(
+        arena, name, *text, session->options.allow_remote_refs ? remote_fetcher() : NULL, error);
+    if (spec || !(text_equal(path_extension(name), ".har") || recording_is_in(arena, name, *text)))
+        return spec;
+    error_truncate(error, first);
+    *source = recording_parse(arena, name, *text, error);
+    const Value *document = *source ? recording_derive_spec(arena, *source, url, error) : NULL;
+    if (!document)
+        return NULL;
+    *text = yaml_encode(arena, document);
+    return openapi_parse(arena, name, *text, NULL, error);
+}
+
 const OpenApi *spec_session_load(Session *session, const Access *access, const char *name,
-                                 String *text, Error *error) {
+                                 String *text, const Recording **source, Error *error) {
     Arena *arena = session->arena;
     Address api, spec;
     if (!address_parse(string_of(access->url), &api, NO_LOCATION, NULL) ||
@@ -51,12 +103,12 @@ const OpenApi *spec_session_load(Session *session, const Access *access, const c
     }
     bool is_url =
         address_parse(string_of(name), &spec, NO_LOCATION, NULL) && spec.protocol == PROTOCOL_HTTP;
-    if (is_url
-            ? !fetch_spec(session, access, string_of(name), address_equal(&spec, &api), text, error)
-            : !file_read(arena, name, OPENAPI_SIZE_LIMIT, text, error))
+    if (is_url ? !connect_without_spec(session, *access, error) ||
+                     !fetch_spec(session, access, string_of(name), address_equal(&spec, &api), text,
+                                 error)
+               : !file_read(arena, name, OPENAPI_SIZE_LIMIT, text, error))
         return NULL;
-    return openapi_parse(arena, name, *text,
-                         session->options.allow_remote_refs ? remote_fetcher() : NULL, error);
+    return parse(session, access->url, name, text, source, error);
 }
 
 bool spec_session_connect(Session *session, const Access *access, const OpenApi *spec,
@@ -65,8 +117,7 @@ bool spec_session_connect(Session *session, const Access *access, const OpenApi 
     Project *project = project_create(
         arena, &(Manifest){.directory = ".", .archives = session->options.paths.archives});
     project->graph = ARENA_NEW(arena, Graph);
-    project->environment =
-        environment_decode(arena, access_environment(arena, access, spec, NULL), ".", error);
+    project->environment = access_environment(arena, access, spec, error);
     if (!project->environment || !session_use(session, project, error))
         return false;
     session->connection.client.stays_in_origin = true;

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cli/options/access_options.h"
+#include "cli/options/config_options.h"
 #include "cli/options/run_options.h"
 #include "data/number.h"
 #include "run/spec_run.h"
@@ -10,6 +11,7 @@
 
 typedef struct {
     RunFlags flags;
+    ConfigFlags config;
     SpecRequest request;
     NameList headers, other_headers;
     double rate;
@@ -18,11 +20,22 @@ typedef struct {
 
 static const Option options[] = {
     {"url", OPTION_TEXT, offsetof(FuzzCommand, request.access.url), "URL",
-     "The API's whole base URL, its path included; nothing is sent anywhere else"},
+     "The API's whole base URL, its path included; by default the config file's"},
     {"header", OPTION_REPEATED, offsetof(FuzzCommand, headers), "'NAME: VALUE'",
      "Send this header with every request, such as a credential", .letter = 'H'},
     {"other-header", OPTION_REPEATED, offsetof(FuzzCommand, other_headers), "'NAME: VALUE'",
      "A second user's credential, to try on the first one's resources"},
+    {"user", OPTION_TEXT, offsetof(FuzzCommand, request.access.user), "NAME",
+     "Log in the way that the spec says, with the password in AAT_PASSWORD"},
+    {"other-user", OPTION_TEXT, offsetof(FuzzCommand, request.access.other_user), "NAME",
+     "The same for a second user, with AAT_OTHER_PASSWORD"},
+    {"set", OPTION_REPEATED, offsetof(FuzzCommand, request.settings), "NAME=VALUE",
+     "Give a field, parameter or API key this value, expression or @file; OPERATION.NAME for one "
+     "operation"},
+    {"other-set", OPTION_REPEATED, offsetof(FuzzCommand, request.other_settings), "NAME=VALUE",
+     "What the second user has there, such as their tenant"},
+    {"learn-from", OPTION_REPEATED, offsetof(FuzzCommand, request.recordings), "FILE",
+     "Take bodies, values and the order of calls from a HAR, Postman or Arazzo file"},
     {"include", OPTION_LIST, offsetof(FuzzCommand, request.selector.include), "OPERATIONS",
      "Fuzz only these, by ID, tag or 'METHOD /path' glob; others may still serve as setup"},
     {"exclude", OPTION_LIST, offsetof(FuzzCommand, request.selector.exclude), "OPERATIONS",
@@ -41,7 +54,9 @@ static const Option options[] = {
     {"seed", OPTION_SEED, offsetof(FuzzCommand, flags.run.seed), "N",
      "Repeat an earlier run's cases"},
     {"timeout", OPTION_DURATION, offsetof(FuzzCommand, flags.run.timeout), "DURATION",
-     "Give up on a request after this long", .initial = "30s"},
+     "Give up on a request after this long; by default the config file's, else 30s"},
+    {"verbose-auth", OPTION_FLAG, offsetof(FuzzCommand, flags.run.verbose_auth), NULL,
+     "Log logins and token requests on stderr, with their secrets masked"},
     {"allow-remote-refs", OPTION_FLAG, offsetof(FuzzCommand, flags.run.allow_remote_refs), NULL,
      "Fetch the URLs that the spec's $refs name"},
     {"output", OPTION_PATH, offsetof(FuzzCommand, flags.run.paths.archives), "DIR",
@@ -66,11 +81,14 @@ static void read_share(const Invocation *invocation, const char *written, double
                         text_quote(invocation->arena, written));
 }
 
-static bool read_flags(const Invocation *invocation, FuzzCommand *command) {
-    RunFlags *flags = &command->flags;
+/* `typed` is the command line alone, whose credential beats a `user` in the config file. */
+static void read_access(const Invocation *typed, const Invocation *invocation,
+                        FuzzCommand *command) {
     Access *access = &command->request.access;
     Error *error = invocation->error;
-    command->request.spec = invocation_argument(invocation, 0);
+    access->flags = command->flags.run.access;
+    if (!access->url && access->config)
+        access->url = access->config->environment->base_url;
     if (!access->url) {
         error_fail(error,
                    "--url is required, because the servers that a spec names are never used");
@@ -81,16 +99,41 @@ static bool read_flags(const Invocation *invocation, FuzzCommand *command) {
                       &access->other_headers);
     if (access->other_headers.count > 1)
         error_fail(error, "--other-header takes only the one header that identifies the user");
+    bool has_rival =
+        access->flags.auth_command || headers_find(&access->headers, STRING("Authorization"));
+    if (has_rival && invocation_has(typed, "user"))
+        error_fail(error, "--user cannot go with %s",
+                   access->flags.auth_command ? "--auth-command" : "an Authorization header");
+    access->user = has_rival ? NULL : access->user;
+    if (access->other_user && access->other_headers.count > 0)
+        error_fail(error, "--other-user and --other-header cannot be used together");
     if (invocation_has(invocation, "rate") && command->rate < 0.001)
         error_fail(error, "--rate must be at least 0.001");
     else if (command->rate > 0)
         access->interval = (Duration)((double)SECOND / command->rate);
+}
+
+static bool read_flags(const Invocation *typed, FuzzCommand *command) {
+    RunFlags *flags = &command->flags;
+    Access *access = &command->request.access;
+    Invocation whole = *typed, *invocation = &whole;
+    Error *error = invocation->error;
+    if (!config_flags_apply(invocation, &command->config, &access->config))
+        return false;
+    command->request.spec = invocation_argument(invocation, 0);
+    if (!command->request.spec) {
+        error_fail(error, "missing argument <spec>");
+        return error_hint(error, "name a file or a URL, or write it as `spec` under `fuzz` in %s",
+                          access->config ? access->config->path : FUZZ_CONFIG_NAME);
+    }
+    read_access(typed, invocation, command);
     if (flags->fuzz.options.list) {
         error_fail(error, "--fuzz-list sends nothing, but flows are found by sending requests");
         error_hint(error, "save them with --save-project, then list the cases with aat run plan");
     }
     command->request.selector.gives_accept =
-        headers_find(&access->headers, STRING("Accept")) != NULL;
+        headers_find(&access->headers, STRING("Accept")) ||
+        (access->config && headers_find(&access->config->environment->headers, STRING("Accept")));
     read_share(invocation, command->min_reached, &command->request.min_reached);
     if (command->request.selector.is_disposable && command->request.selector.read_only)
         error_fail(error, "--disposable and --read-only cannot be used together");
@@ -123,10 +166,11 @@ static ExitCode run(const Invocation *invocation) {
 
 const Command command_fuzz = {
     .name = "fuzz",
-    .arguments = "<spec>",
+    .arguments = "[spec]",
     .summary = "Fuzz an API from its OpenAPI spec alone",
     .description =
-        "The spec is a file or a URL. Its operations are linked and tried until each has a flow "
+        "The spec is a file or a URL; a HAR recording or a Postman collection can stand in for it. "
+        "Its operations are linked and tried until each has a flow "
         "that works, and then fuzzed inside those flows with every family of cases.\n\n"
         "Use a test server. A write is sent only if it evidently creates something, or aims at "
         "what the run has created. The rest are skipped until --include names their ID, or "
@@ -136,9 +180,13 @@ const Command command_fuzz = {
     .example = "aat fuzz openapi.yaml --url http://localhost:8080/api --fuzz-time 2m\n"
                "# One tag, as a user, and keep the flows\n"
                "aat fuzz openapi.yaml --url http://localhost:8080/api --include orders \\\n"
-               "    -H \"Authorization: Bearer $TOKEN\" --save-project flows",
+               "    -H \"Authorization: Bearer $TOKEN\" --save-project flows\n"
+               "# Log in, and give a value that cannot be guessed\n"
+               "aat fuzz openapi.yaml --url http://localhost:8080/api --user demo --set coupon=X1",
     .groups = {{options},
                {report_options, offsetof(FuzzCommand, flags.reports)},
+               {config_options, offsetof(FuzzCommand, config), "Config file"},
+               {access_options, offsetof(FuzzCommand, flags.run.access), "Access"},
                {fuzz_options, offsetof(FuzzCommand, flags.fuzz), "Fuzzing"}},
     .options_size = sizeof(FuzzCommand),
     .run = run,

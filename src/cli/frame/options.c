@@ -188,6 +188,27 @@ static bool parse_option(Invocation *invocation, const NameList *words, size_t *
     return store(invocation, group, option, text);
 }
 
+bool options_prepend(Invocation *invocation, const Option *option, const NameList *texts) {
+    const OptionGroup *group;
+    find_with_group(invocation->command, text_format(invocation->arena, "--%s", option->name),
+                    &group);
+    bool is_list = option->kind == OPTION_LIST || option->kind == OPTION_REPEATED;
+    bool is_new = names_add_unique(invocation->arena, &invocation->given, option->name);
+    if (!is_list && !is_new)
+        return true;
+    void *field = (char *)invocation->options + group->offset + option->offset;
+    NameList *list = is_list ? field : NULL;
+    NameList own = is_list && !is_new ? *list : (NameList){0};
+    if (is_list)
+        *list = (NameList){0};
+    LIST_EACH (const char *const, text, texts)
+        if (!store(invocation, group, option, *text))
+            return false;
+    LIST_EACH (const char *const, text, &own)
+        LIST_PUSH(invocation->arena, list, *text);
+    return true;
+}
+
 /* Holds the arguments against the command's "<required> [optional]..." pattern. */
 static bool check_arguments(Invocation *invocation) {
     const char *pattern = invocation->command->arguments ? invocation->command->arguments : "";

@@ -17,4 +17,7 @@ bool word_has_value(const char *word);
  * command's name. After `--` every word is an argument. */
 bool options_parse(Invocation *invocation, const NameList *words);
 
+/* Gives an option what a file says of it, as if those words had come before the user's own. */
+bool options_prepend(Invocation *invocation, const Option *option, const NameList *texts);
+
 #endif

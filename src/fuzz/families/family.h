@@ -41,7 +41,8 @@ typedef struct {
     size_t step;
     const bool *copies, *followers;
 
-    bool has_credential, has_other_user;
+    bool has_credential, has_csrf_header, has_other_user;
+    Headers other_values; /* the second user's own, by the names of their fields */
 
     bool takes_endless; /* a budget will end the run, so a family need not */
     NameList named;     /* the IDs of the cases that were asked for, if any were */

@@ -1,9 +1,12 @@
 #include "fuzz/probes/auth.h"
 
 #include "flow/door.h"
+#include "ledger/guessable.h"
+#include "ledger/resources.h"
 
 #define PROBE_LIMIT 8
 #define NAMED_LIMIT 5
+#define MARK_DEPTH 6
 
 static bool refuses_credential(const Trial *trial, const StepResult *result) {
     Door door =
@@ -107,20 +110,44 @@ static void judge_stranger(Trial *trial) {
     pthread_mutex_unlock(&trial->lane->lanes->lock);
 }
 
+static bool was_seen_public(const Trial *trial) {
+    pthread_mutex_lock(&trial->lane->lanes->lock);
+    bool is_public = trial->target->is_public;
+    pthread_mutex_unlock(&trial->lane->lanes->lock);
+    return is_public;
+}
+
+/* Where each tenant counts its IDs from 1, the second user may well have read a resource of their
+ * own. */
+static bool may_be_another_resource(const Trial *trial) {
+    StringList marks = {.items = &STRING(FRESH_PREFIX), .count = 1};
+    const Value *body = trial->result->last.body;
+    return trial->fuzz_case->patches.count > 0 && trial->target->read_only &&
+           !value_shows_mark(body, &marks, MARK_DEPTH) &&
+           (value_is_empty(body) || !value_equal(body, trial->target->happy->last.body));
+}
+
 static void judge_other_user(Trial *trial) {
     const OpenApiOperation *operation = trial->result->last.operation;
-    pthread_mutex_lock(&trial->lane->lanes->lock);
-    bool is_public = trial->target->is_public || (operation && !operation->needs_credentials);
-    pthread_mutex_unlock(&trial->lane->lanes->lock);
-    if (!is_public)
+    bool is_public = was_seen_public(trial) || (operation && !operation->needs_credentials);
+    if (!is_public && !may_be_another_resource(trial))
         trial_raise(trial, FINDING_OTHER_USER,
                     trial->target->read_only ? "the second user read the first one's resource"
                                              : "the second user changed the first one's resource");
 }
 
+static void count_try(const Trial *trial, bool is_refused) {
+    AuthTries *tries = &trial->target->auth_tries[trial->fuzz_case->auth];
+    pthread_mutex_lock(&trial->lane->lanes->lock);
+    tries->sent += !trial->lane->silent;
+    tries->refused += !trial->lane->silent && is_refused;
+    pthread_mutex_unlock(&trial->lane->lanes->lock);
+}
+
 void auth_judge(Trial *trial) {
     const Attempt *attempt = &trial->result->last;
-    bool is_stranger = trial->fuzz_case->auth != CASE_AUTH_OTHER;
+    CaseAuth whose = trial->fuzz_case->auth;
+    bool is_stranger = whose == CASE_AUTH_NONE || whose == CASE_AUTH_WRONG;
     Finding *finding = &trial->judgement.finding;
 
     /* A missing header may be a violation, and few specs list the refusal under each operation. */
@@ -135,12 +162,33 @@ void auth_judge(Trial *trial) {
         *finding = FINDING_NONE;
     if (is_stranger && is_refused)
         atomic_store(&trial->target->plan->campaign->auth_enforced, true);
+    count_try(trial, is_refused || attempt_refused(attempt));
     if (is_refused || !attempt_accepted(attempt))
         return;
     if (is_stranger)
         judge_stranger(trial);
-    else
+    else if (whose == CASE_AUTH_OTHER)
         judge_other_user(trial);
+    else if (!was_seen_public(trial))
+        trial_raise(trial, FINDING_AUTH_BYPASS, "the write was accepted without its CSRF header");
+}
+
+const char *auth_summary(Arena *arena, const Targets *targets) {
+    static const char *const manners[] = {
+        [CASE_AUTH_OTHER] = "as the second user", [CASE_AUTH_NO_CSRF] = "without the CSRF header"};
+    NameList parts = {0};
+    for (size_t whose = CASE_AUTH_OTHER; whose < COUNT_OF(manners); whose++) {
+        AuthTries all = {0};
+        LIST_EACH (Target *const, target, targets) {
+            all.sent += (*target)->auth_tries[whose].sent;
+            all.refused += (*target)->auth_tries[whose].refused;
+        }
+        if (all.sent > 0)
+            LIST_PUSH(arena, &parts,
+                      text_format(arena, "%zu %s %s, %zu refused", all.sent,
+                                  all.sent == 1 ? "try" : "tries", manners[whose], all.refused));
+    }
+    return parts.count > 0 ? names_join(arena, &parts, "; ") : NULL;
 }
 
 const char *auth_note(Arena *arena, const Targets *targets) {

@@ -13,4 +13,8 @@ void auth_judge(Trial *trial);
  * it; NULL if there was none. */
 const char *auth_note(Arena *arena, const Targets *targets);
 
+/* How many requests went as the second user or without the CSRF header, and how many of them were
+ * refused; NULL if there was none. */
+const char *auth_summary(Arena *arena, const Targets *targets);
+
 #endif

@@ -51,17 +51,33 @@ static bool save_yaml(Arena *arena, const char *directory, const char *name, con
                       yaml_encode(arena, document), FILE_MODE, error);
 }
 
-static const Value *manifest_of(Arena *arena, const OpenApi *spec, const Value *environment) {
+static Value *manifest_of(Arena *arena, const OpenApi *spec) {
     Value *manifest = value_object(arena);
     value_add_text(arena, manifest, "name", document_prose(arena, spec->title));
     value_add_text(arena, manifest, "description", "The flows that aat fuzz found");
     value_add_text(arena, manifest, "graph", "graph.yaml");
     value_add_text(arena, manifest, "templates", "templates/");
     value_add_text(arena, manifest, "plans", "plans/");
+    return manifest;
+}
+
+static bool save_environment(const InferredProject *project, const char *directory, Value *manifest,
+                             NameList *variables, Error *error) {
+    Arena *arena = project->blueprint->arena;
+    const FuzzConfig *config = project->access->config;
+    if (access_is_all_configured(project->access)) {
+        value_add_text(arena, manifest, "environment",
+                       path_relative(arena, path_absolute(arena, directory),
+                                     path_absolute(arena, config->path)));
+        value_add_text(arena, manifest, "defaultEnvironment", config->name);
+        return true;
+    }
+    const Value *environment = access_saved_environment(
+        arena, project->access, project->blueprint->spec, project->secrets, variables);
     value_add_text(arena, manifest, "environment", "env.yaml");
     if (value_get(environment, "environments"))
         value_add_text(arena, manifest, "defaultEnvironment", ACCESS_ENVIRONMENT);
-    return manifest;
+    return save_yaml(arena, directory, "env", environment, error);
 }
 
 static bool save_plans(const InferredProject *project, const char *directory, Error *error) {
@@ -95,8 +111,8 @@ bool save_project(const InferredProject *project, const char *directory, NameLis
         if (!save_yaml(arena, path_join(arena, directory, "templates"), adapter, template, error))
             return false;
     }
-    const Value *environment = access_environment(arena, project->access, spec, variables);
+    Value *manifest = manifest_of(arena, spec);
     return save_yaml(arena, directory, "graph", documents.graph, error) &&
-           save_yaml(arena, directory, "env", environment, error) &&
-           save_yaml(arena, directory, "aat-project", manifest_of(arena, spec, environment), error);
+           save_environment(project, directory, manifest, variables, error) &&
+           save_yaml(arena, directory, "aat-project", manifest, error);
 }

@@ -10,13 +10,15 @@ typedef struct {
     Blueprint *blueprint;
     const Lifecycles *lifecycles; /* the refused ones go to drafts/, which no batch runs */
     const Access *access;
+    const Secrets *secrets; /* which no file may hold */
     String spec_text;
 } InferredProject;
 
 /* Fails if the directory holds anything, since a user may have edited what is there. */
 bool save_check_directory(const char *directory, Error *error);
 
-/* Adds to `variables` those that must hold credentials when the project runs. */
+/* A config file that says all of how to get in becomes the project's environment file.
+ * Adds to `variables` those that must hold credentials when the project runs. */
 bool save_project(const InferredProject *project, const char *directory, NameList *variables,
                   Error *error);
 

@@ -4,28 +4,42 @@
 /* Reads go first, and a few of those may be for administrators only. */
 enum { REFUSALS_TO_JUDGE = 4, READS_TO_JUDGE = 12 };
 
-static const char *header_to_suggest(Arena *arena, const OpenApiOperation *declared) {
+static const char *flag_to_suggest(Arena *arena, const OpenApiOperation *declared) {
     LIST_EACH (const OpenApiRequirement, requirement, &declared->security) {
         LIST_EACH (const OpenApiScheme, scheme, requirement) {
-            if (scheme->kind == SECURITY_API_KEY && scheme->location == PARAMETER_IN_HEADER)
-                return text_format(arena, "%s: KEY",
-                                   string_printable(arena, string_of(scheme->parameter)));
+            const char *name = string_printable(arena, string_of(scheme->parameter));
+            if (scheme->kind == SECURITY_API_KEY)
+                return text_format(arena,
+                                   scheme->location == PARAMETER_IN_QUERY    ? "--set '%s=KEY'"
+                                   : scheme->location == PARAMETER_IN_COOKIE ? "-H 'Cookie: %s=KEY'"
+                                                                             : "-H '%s: KEY'",
+                                   name);
             if (scheme->kind == SECURITY_BASIC && declared->security.count == 1)
-                return "Authorization: Basic BASE64";
+                return "-H 'Authorization: Basic BASE64'";
+            if (scheme->kind == SECURITY_OTHER && !scheme->parameter &&
+                declared->security.count == 1)
+                return "--cert FILE --key FILE";
         }
     }
-    return "Authorization: Bearer TOKEN";
+    return "-H 'Authorization: Bearer TOKEN'";
 }
 
 static const char *describe(const Explorer *explorer) {
-    return text_format(explorer->arena,
-                       explorer->options.has_credential
-                           ? "the API refuses the credential: %s got %s; check the value of -H, "
-                             "whose form is '%s', and what it may do"
-                           : "the API wants a credential, and none was given: %s got %s; pass one "
-                             "with -H '%s'",
-                       explorer->first_refuser->name, explorer->first_refusal,
-                       header_to_suggest(explorer->arena, explorer->first_refuser->declared));
+    Arena *arena = explorer->arena;
+    const ReachOptions *options = &explorer->options;
+    const char *flag = flag_to_suggest(arena, explorer->first_refuser->declared);
+    const char *refusal =
+        text_format(arena, "%s got %s", explorer->first_refuser->name, explorer->first_refusal);
+    if (!options->has_credential)
+        return text_format(
+            arena, "the API wants a credential, and none was given: %s; %spass one with %s",
+            refusal,
+            options->can_log_in ? "give --user NAME, with the password in AAT_PASSWORD, or " : "",
+            flag);
+    return text_format(
+        arena, "the API refuses the credential: %s; check %s, and what it may do", refusal,
+        options->credential_source ? options->credential_source
+                                   : text_format(arena, "its value, whose form is %s", flag));
 }
 
 static bool spec_has_public_part(const Explorer *explorer) {

@@ -26,10 +26,13 @@ typedef struct {
 
 typedef struct {
     bool has_credential;
-    size_t requests;   /* stop after this many; 0 for no limit */
-    Duration deadline; /* a reading of clock_monotonic, or 0 */
+    const char *credential_source; /* where to check it, unless it came with -H */
+    bool can_log_in;               /* --user would find a way in */
+    size_t requests;               /* stop after this many; 0 for no limit */
+    Duration deadline;             /* a reading of clock_monotonic, or 0 */
     const Reporter *reporter;
     GivenValues given;
+    Precedents precedents;
 } ReachOptions;
 
 typedef struct Explorer Explorer;

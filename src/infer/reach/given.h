@@ -16,6 +16,15 @@ typedef struct {
 
 typedef LIST(GivenValue) GivenValues;
 
+/* One call that is known to have worked, such as a recorded one. */
+typedef struct {
+    const Operation *operation;
+    GivenValues values; /* all that it sent; none is binding */
+    Operations after;   /* the writes that came before it, the nearest first */
+} Precedent;
+
+typedef LIST(Precedent) Precedents;
+
 /* `field` is a FIELD_VALUE of `operation`. */
 bool given_matches(const GivenValue *given, const Operation *operation, const RequestField *field);
 

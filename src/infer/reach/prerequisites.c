@@ -78,6 +78,15 @@ static size_t blind_limit(const Call *call, int status, const char *complaint) {
     return status == 404 || has_own_values ? ACTION_LIMIT / 2 : ACTION_LIMIT;
 }
 
+/* An order may be returned only once its shipment is delivered: an action on what came of it. */
+static bool acts_on_outcome(Explorer *explorer, const Operation *action, const Fill *subject) {
+    const Discovery *found = &explorer->discoveries[action->index];
+    if (!found->reached || !subject || !subject->source || subject->ownership != OWNERSHIP_OURS)
+        return false;
+    Chain chain = chain_of(explorer->arena, found->call);
+    return chain_find(&chain, subject->source) != NULL;
+}
+
 Operations prerequisites_of(Explorer *explorer, const Call *call, const Answer *refusal) {
     Arena *arena = explorer->arena;
     const Operations *all = &explorer->catalog->operations;
@@ -92,6 +101,10 @@ Operations prerequisites_of(Explorer *explorer, const Call *call, const Answer *
             !operation_may_be_sent(*action) || chain_find(&chain, &(Call){*action}))
             continue;
         scores[(*action)->index] = rate(call, subject ? subject->source : NULL, *action, complaint);
+        if (scores[(*action)->index] == 0 && refusal->status == 409 &&
+            !words_use((*action)->segment, "rename move") &&
+            acts_on_outcome(explorer, *action, subject))
+            scores[(*action)->index] = ANY_ACTION;
         candidates += scores[(*action)->index] > 0;
     }
     int least = candidates > blind_limit(call, refusal->status, complaint) ? NEARBY : ANY_ACTION;

@@ -150,8 +150,52 @@ static void attempt_after(Search *search, const Call *earlier) {
         search_try(search, call);
 }
 
+static void try_precedent(Search *search, const Precedent *precedent, bool is_exact) {
+    Call *call = search_vary(search);
+    LIST_EACH (const RequestField *const, field, &precedent->operation->values) {
+        LIST_EACH (const GivenValue, given, &precedent->values) {
+            Fill fill;
+            if (!text_equal(given->name, given_name_of(search->arena, *field)) ||
+                !draft_include(search->drafter, call, *field))
+                continue;
+            const Fill *drafted = call_fill(call, *field);
+            if (is_exact && !(drafted && drafted->source) &&
+                expression_fill(search->arena, *field, given->value, &fill) &&
+                fill_is_safe(search->drafter->explorer, call, &fill))
+                call_set(search->arena, call, fill);
+        }
+    }
+    search_try(search, call);
+}
+
+void search_try_precedents(Search *search) {
+    for (int is_exact = 0; is_exact < 2; is_exact++)
+        LIST_EACH (const Precedent, precedent, &search->drafter->explorer->options.precedents)
+            if (precedent->operation == search->drafter->operation && !search_is_over(search))
+                try_precedent(search, precedent, is_exact);
+}
+
+/* After the write that came just before it in a precedent, then after the last two, and so on. */
+static void try_taught_order(Search *search, const Precedent *precedent) {
+    for (size_t count = 1; count <= precedent->after.count && !search_is_over(search); count++) {
+        Call *call = search_vary(search);
+        for (size_t i = count; i-- > 0;) {
+            const Discovery *found =
+                explorer_reach(search->drafter->explorer, precedent->after.items[i]);
+            Chain needed = found ? chain_of(search->arena, found->call) : (Chain){0};
+            Chain present = chain_of(search->arena, call);
+            if (found && !chain_find(&needed, call) && !chain_find(&present, found->call))
+                LIST_PUSH(search->arena, &call->after, found->call);
+        }
+        search_try(search, call);
+    }
+}
+
 static void try_other_actions(Search *search) {
     Explorer *explorer = search->drafter->explorer;
+    LIST_EACH (const Precedent, precedent, &explorer->options.precedents)
+        if (precedent->operation == search->drafter->operation)
+            try_taught_order(search, precedent);
     Operations actions = prerequisites_of(explorer, search->lead.call, &search->lead.answer);
     LIST_EACH (const Operation *const, action, &actions) {
         const Discovery *found = search_is_over(search) ? NULL : explorer_reach(explorer, *action);

@@ -209,6 +209,8 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
         search.tries_left += search.tries_left == 0;
         search_try_not_waiting(&search);
     }
+    search.lead.call = first;
+    search_try_precedents(&search);
     if (search.leads.count > 0 && discovery->answer.status == 404) {
         search.lead = search.leads.items[0];
         search_try_proven_parents(&search);

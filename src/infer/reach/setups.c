@@ -146,18 +146,27 @@ static const Value *as_declared(Arena *arena, const RequestField *field, const V
     return is_number ? value_number(arena, value->text) : value;
 }
 
+static String read_variable(void *state, const char *key) {
+    const Caller *caller = &((const Setups *)state)->caller;
+    if (caller->connection->on_variable)
+        caller->connection->on_variable(caller->connection->state, key);
+    return string_of(environment_value(caller->environment, key));
+}
+
 static Answer fill_and_send(Setups *setups, const Call *call, const PerformedList *needs) {
     Arena *arena = setups->arena;
     Value *inputs = value_object(arena);
     StepOptions options = {.inputs = inputs};
     size_t next = 0;
     LIST_EACH (const Fill, fill, &call->fills) {
-        const Value *value =
-            fill->source
-                ? answer_value(arena, &needs->items[next++]->answer, fill->locator)
-                : expression_expand(arena, fill->value,
-                                    &(ExpressionScope){.inputs = inputs, .now = clock_now()},
-                                    &(Error){.arena = arena});
+        const Value *value = fill->source
+                                 ? answer_value(arena, &needs->items[next++]->answer, fill->locator)
+                                 : expression_expand(arena, fill->value,
+                                                     &(ExpressionScope){.inputs = inputs,
+                                                                        .now = clock_now(),
+                                                                        .state = setups,
+                                                                        .env = read_variable},
+                                                     &(Error){.arena = arena});
         if (!value)
             return (Answer){.setup_failed = true,
                             .complaint = "",

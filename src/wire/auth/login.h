@@ -31,4 +31,9 @@ struct Login {
     const Value *written; /* the keys of the block that the above were read from */
 };
 
+/* NULL if there is none. `auth` may be NULL. */
+static inline const char *login_csrf_header(const Auth *auth) {
+    return auth && auth->login ? auth->login->csrf.header : NULL;
+}
+
 #endif

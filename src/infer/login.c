@@ -1,0 +1,402 @@
+#include "infer/login.h"
+
+#include <stdlib.h>
+
+#include "data/json.h"
+#include "infer/access.h"
+#include "names/meaning.h"
+#include "names/words.h"
+#include "wire/address.h"
+#include "wire/auth/cookies.h"
+
+/* The best first. */
+#define USER_WORDS "username login user identifier identity principal account email name id"
+#define TOKEN_WORDS "jwt token bearer key ticket"
+#define OTHER_TOKEN_WORDS "refresh csrf xsrf type expire expiry reset mfa otp id"
+
+enum { TOKEN_DEPTH = 3, SHORTEST_TOKEN = 4 };
+
+static bool is_basic(const Value *scheme) {
+    return value_is_text(value_get(scheme, "type"), "basic") ||
+           string_is_fold(value_as_string(value_get(scheme, "scheme")), "basic");
+}
+
+/* Some APIs take Basic only where they hand out a token. */
+static bool most_take_basic(const Catalog *catalog) {
+    size_t guarded = 0, basic = 0;
+    LIST_EACH (const Operation *const, operation, &catalog->operations) {
+        bool takes = false;
+        LIST_EACH (const OpenApiRequirement, requirement, &(*operation)->declared->security)
+            LIST_EACH (const OpenApiScheme, scheme, requirement)
+                takes |= scheme->kind == SECURITY_BASIC;
+        guarded += (*operation)->declared->needs_credentials;
+        basic += takes;
+    }
+    return 2 * basic > guarded;
+}
+
+static bool declares_basic(const Catalog *catalog) {
+    VALUE_EACH_MEMBER (scheme, spec_security_schemes(catalog->spec))
+        if (is_basic(scheme->value))
+            return true;
+    return false;
+}
+
+static const Value *password_flow(const Catalog *catalog) {
+    VALUE_EACH_MEMBER (scheme, spec_security_schemes(catalog->spec)) {
+        const Value *flow = value_is_text(value_get(scheme->value, "flow"), "password")
+                                ? scheme->value
+                                : value_get(value_get(scheme->value, "flows"), "password");
+        if (value_as_string(value_get(flow, "tokenUrl")).length > 0)
+            return flow;
+    }
+    return NULL;
+}
+
+static const char *token_url(Arena *arena, const Catalog *catalog, String written, const char *url,
+                             LoginWay *way) {
+    UrlParts base = url_parts(string_of(url));
+    String whole = string_concat(arena, base.scheme, base.location);
+    String origin = string_slice(whole, 0, string_find_byte(whole, '/', base.scheme.length));
+    whole.length -= string_ends_with(whole, STRING("/"));
+    size_t host = string_find(written, STRING("://"), 0);
+    String path = host == NOT_FOUND ? written
+                                    : string_slice(written, string_find_byte(written, '/', host + 3),
+                                                   NOT_FOUND);
+    Address own, named;
+    if (address_parse(written, &named, NO_LOCATION, NULL) &&
+        address_parse(origin, &own, NO_LOCATION, NULL) && !address_equal(&own, &named))
+        way->foreign_url = string_printable(arena, written);
+    if (!string_starts_with(path, STRING("/")))
+        return string_concat(arena, string_concat(arena, whole, STRING("/")), path).bytes;
+    bool is_operation =
+        openapi_find_route(catalog->spec, "POST", string_to_text(arena, path)) != NULL;
+    return string_concat(arena, is_operation ? whole : origin, path).bytes;
+}
+
+static void use_password_flow(Arena *arena, const Catalog *catalog, const Value *flow,
+                              const char *url, LoginWay *way) {
+    NameList scopes = {0};
+    Value *parameters = value_object(arena);
+    VALUE_EACH_MEMBER (scope, value_get(flow, "scopes"))
+        LIST_PUSH(arena, &scopes, string_to_text(arena, scope->key));
+    value_add_text(arena, parameters, "scope", names_join(arena, &scopes, " "));
+    value_add_text(arena, way->block, "type", "oauth2");
+    value_add_text(
+        arena, way->block, "tokenUrl",
+        token_url(arena, catalog, value_as_string(value_get(flow, "tokenUrl")), url, way));
+    value_add(arena, way->block, "extraParams", scopes.count > 0 ? parameters : NULL);
+}
+
+static bool is_password(const RequestField *field) {
+    return !field->parameter && words_use(words_last(field->words), "password passwd pwd pass") &&
+           !words_use(field->words, "new old confirm repeat");
+}
+
+static const RequestField *password_field(const Operation *operation) {
+    LIST_EACH (const RequestField *const, field, &operation->values)
+        if (is_password(*field))
+            return *field;
+    return NULL;
+}
+
+/* It stands beside the password, and one that is required beats one that is not. */
+static const RequestField *user_field(const RequestField *password) {
+    const RequestField *best = NULL;
+    size_t best_rank = NOT_FOUND;
+    LIST_EACH (const RequestField *const, field, &password->parent->children) {
+        String last = string_of(words_equal((*field)->words, "username")
+                                    ? "username"
+                                    : words_last((*field)->words));
+        size_t rank = word_rank(last, USER_WORDS);
+        if (rank == NOT_FOUND && words_use((*field)->words, "username email login"))
+            rank = word_rank(STRING("name"), USER_WORDS);
+        if (rank == NOT_FOUND || words_use((*field)->words, "client tenant device"))
+            continue;
+        rank += (*field)->required ? 0 : strlen(USER_WORDS);
+        if (rank < best_rank) {
+            best = *field;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static bool signs_up(const Operation *operation) {
+    return words_use(operation->segment, "register signup registration") ||
+           words_contain(operation->segment, "sign up");
+}
+
+/* 0 for an operation that does not log in. */
+static int rate_login(const Operation *operation) {
+    const RequestField *password = password_field(operation);
+    if (!operation_has_method(operation, "POST") || operation->keys.count > 0 || !password ||
+        !password->parent || !user_field(password) || signs_up(operation) ||
+        words_use(operation->segment, "reset change forgot update set") ||
+        (operation->media->kind != MEDIA_JSON && operation->media->kind != MEDIA_FORM))
+        return 0;
+    int rating = words_mean_login(operation->segment)                                   ? 3
+                 : words_use(operation->segment, "token session auth authentication jwt") ? 2
+                 : strstr(operation->shape, "/auth") || strstr(operation->shape, "/login") ? 1
+                                                                                          : 0;
+    /* One that needs a credential itself rather makes a further token. */
+    return rating > 0 ? 2 * rating + !operation->declared->needs_credentials : 0;
+}
+
+static const Operation *login_operation(const Catalog *catalog) {
+    const Operation *best = NULL;
+    LIST_EACH (const Operation *const, operation, &catalog->operations)
+        if (rate_login(*operation) > (best ? rate_login(best) : 0))
+            best = *operation;
+    return best;
+}
+
+bool operation_starts_session(const Operation *operation) {
+    return rate_login(operation) > 0 || operation_logs_in(operation) ||
+           (signs_up(operation) && password_field(operation));
+}
+
+static bool leads_to(const RequestField *field, const RequestField *inner) {
+    while (inner && inner != field)
+        inner = inner->parent;
+    return inner != NULL;
+}
+
+/* The name, the password, and whatever else is required and has a value in the spec. */
+static const Value *login_value(Arena *arena, const RequestField *field,
+                                const RequestField *password) {
+    if (field == password || field == user_field(password))
+        return value_text(arena, field == password ? "{{password}}" : "{{username}}");
+    if (!leads_to(field, password)) {
+        const SchemaView *view = schema_view(field->schema);
+        const Value *known = view->default_value ? view->default_value
+                             : view->enumeration ? value_at(view->enumeration, 0)
+                                                 : value_at(field->examples, 0);
+        if (text_equal(field->words, "grant type"))
+            return value_text(arena, "password");
+        return field->required ? known : NULL;
+    }
+    Value *object = value_object(arena);
+    LIST_EACH (const RequestField *const, child, &field->children) {
+        if (field->kind != FIELD_OBJECT && leads_to(*child, password))
+            return login_value(arena, *child, password);
+        if (field->kind == FIELD_OBJECT)
+            value_set(arena, object, (*child)->name, login_value(arena, *child, password));
+    }
+    return object;
+}
+
+static void use_operation(Arena *arena, const Operation *operation, LoginWay *way) {
+    const Value *body = login_value(arena, operation->roots.items[operation->roots.count - 1],
+                                    password_field(operation));
+    Value *request = value_object(arena), *headers = value_object(arena);
+    value_add_text(arena, request, "method", "POST");
+    value_add_text(arena, request, "path", operation->declared->path);
+    value_add(arena, request, "headers", headers);
+    value_add_text(arena, headers, "Accept", "application/json, */*");
+    if (operation->media->kind == MEDIA_FORM) {
+        value_add(arena, request, "form", body);
+    } else {
+        Buffer text = {.arena = arena};
+        json_write(&text, body, JSON_INDENTED);
+        value_add_text(arena, headers, "Content-Type",
+                       strchr(operation->media->type, '*') ? "application/json"
+                                                           : operation->media->type);
+        value_add_string(arena, request, "body", buffer_string(&text));
+    }
+    way->operation = operation;
+    value_add_text(arena, way->block, "type", "login");
+    value_add(arena, way->block, "request", request);
+}
+
+bool login_is_described(const Catalog *catalog) {
+    return declares_basic(catalog) || password_flow(catalog) || login_operation(catalog);
+}
+
+bool login_find(Arena *arena, const Catalog *catalog, const char *url, LoginWay *way) {
+    *way = (LoginWay){.block = value_object(arena)};
+    bool looks_further = catalog && !most_take_basic(catalog);
+    if (looks_further && password_flow(catalog))
+        use_password_flow(arena, catalog, password_flow(catalog), url, way);
+    else if (looks_further && login_operation(catalog))
+        use_operation(arena, login_operation(catalog), way);
+    else if (!catalog || declares_basic(catalog) ||
+             value_count(spec_security_schemes(catalog->spec)) == 0)
+        value_add_text(arena, way->block, "type", "basic");
+    return way->block->count > 0;
+}
+
+typedef struct {
+    const char *path;
+    int rating;
+} Sighting;
+
+static bool means_csrf(String name) {
+    return string_contains_fold(name, STRING("csrf")) || string_contains_fold(name, STRING("xsrf"));
+}
+
+static int rate_token(Arena *arena, String name, const char *holder) {
+    const char *words = words_of(arena, name);
+    if (means_csrf(name) || words_use(holder, "refresh"))
+        return 0;
+    if (words_equal(words, "id token") || words_equal(words, "session id"))
+        return 1;
+    if (words_use(words, OTHER_TOKEN_WORDS))
+        return 0;
+    if (words_use(words, "access auth") && words_use(words, TOKEN_WORDS))
+        return 4;
+    if (words_use(words_last(words), TOKEN_WORDS) || text_equal(words, "access"))
+        return 3;
+    return words_use(holder, TOKEN_WORDS) && text_equal(words, "value") ? 2 : 0;
+}
+
+static void find_tokens(Arena *arena, const Value *object, const char *path, size_t depth,
+                        Sighting *token, Sighting *csrf) {
+    VALUE_EACH_MEMBER (member, depth < TOKEN_DEPTH ? object : NULL) {
+        String key = string_replace(arena, member->key, STRING("."), STRING("\\."));
+        const char *inner = text_format(arena, "%s%s%s", path, *path ? "." : "", key.bytes);
+        find_tokens(arena, member->value, inner, depth + 1, token, csrf);
+        if (value_as_string(member->value).length < SHORTEST_TOKEN)
+            continue;
+        int rating = rate_token(arena, member->key, words_of(arena, string_of(path)));
+        if (rating > token->rating)
+            *token = (Sighting){.path = inner, .rating = rating};
+        if (means_csrf(member->key) && !csrf->path)
+            csrf->path = inner;
+    }
+}
+
+/* The scheme that operations name most often, but for Basic and a CSRF header. NULL if none. */
+static const OpenApiScheme *usual_scheme(Arena *arena, const Catalog *catalog) {
+    Map counts = {0};
+    const OpenApiScheme *usual = NULL;
+    size_t most = 0;
+    LIST_EACH (const Operation *const, operation, &catalog->operations) {
+        LIST_EACH (const OpenApiRequirement, requirement, &(*operation)->declared->security) {
+            LIST_EACH (const OpenApiScheme, scheme, requirement) {
+                if (scheme->kind == SECURITY_BASIC || means_csrf(string_of(scheme->parameter)))
+                    continue;
+                if (!map_get_text(&counts, scheme->name))
+                    map_put_text(arena, &counts, scheme->name, ARENA_NEW(arena, size_t));
+                size_t *count = map_get_text(&counts, scheme->name);
+                /* Among equals, a bearer is what a login hands out. */
+                *count += scheme->kind == SECURITY_BEARER ? 3 : 2;
+                usual = *count > most ? scheme : usual;
+                most = *count > most ? *count : most;
+            }
+        }
+    }
+    return usual;
+}
+
+static void place_token(Arena *arena, const Catalog *catalog, const OpenApiScheme *scheme,
+                        Value *block) {
+    if (!scheme || scheme->kind != SECURITY_API_KEY)
+        return;
+    if (!string_is_fold(string_of(scheme->parameter), "Authorization")) {
+        value_add_text(arena, block,
+                       scheme->location == PARAMETER_IN_QUERY    ? "queryName"
+                       : scheme->location == PARAMETER_IN_COOKIE ? "cookieName"
+                                                                 : "headerName",
+                       scheme->parameter);
+        return;
+    }
+    /* Such a scheme has only its description to name the prefix: `Token xxxx`, prefix "Token". */
+    String description = value_as_string(
+        value_get(value_get(spec_security_schemes(catalog->spec), scheme->name), "description"));
+    if (string_contains(description, STRING("Token")) &&
+        !string_contains_fold(description, STRING("bearer")) &&
+        (string_contains_fold(description, STRING("prefix")) ||
+         string_contains(description, STRING(": Token ")))) {
+        value_add_text(arena, block, "headerName", "Authorization");
+        value_add_text(arena, block, "valuePrefix", "Token ");
+    }
+}
+
+/* The one that the spec names, else the one that goes with that cookie in its framework. */
+static const char *csrf_header(Arena *arena, const Catalog *catalog, String cookie) {
+    VALUE_EACH_MEMBER (scheme, spec_security_schemes(catalog->spec)) {
+        String name = value_as_string(value_get(scheme->value, "name"));
+        if (means_csrf(name) && value_is_text(value_get(scheme->value, "in"), "header"))
+            return string_to_text(arena, name);
+    }
+    LIST_EACH (const Operation *const, operation, &catalog->operations)
+        LIST_EACH (const OpenApiParameter, parameter, &(*operation)->declared->parameters)
+            if (parameter->location == PARAMETER_IN_HEADER &&
+                means_csrf(string_of(parameter->name)))
+                return parameter->name;
+    return string_is(cookie, "csrftoken")               ? "X-CSRFToken"
+           : string_is(cookie, "_xsrf")                 ? "X-XSRFToken"
+           : string_contains_fold(cookie, STRING("xsrf")) ? "X-XSRF-TOKEN"
+                                                        : "X-CSRF-Token";
+}
+
+static const Value *header_place(Arena *arena, String name) {
+    Value *place = value_object(arena);
+    value_add_string(arena, place, "header", name);
+    return place;
+}
+
+void login_learn(Arena *arena, const Catalog *catalog, const Response *response, LoginWay *way) {
+    const OpenApiScheme *scheme = usual_scheme(arena, catalog);
+    const Value *body = response_json(arena, response);
+    Sighting in_body = {0}, csrf_in_body = {0};
+    find_tokens(arena, body, "", 0, &in_body, &csrf_in_body);
+    const Value *token = value_text(arena, in_body.path);
+    const Value *csrf_token = value_text(arena, csrf_in_body.path);
+    String csrf_cookie = {0};
+    bool has_session = false;
+    LIST_EACH (const Header, header, &response->headers) {
+        Cookie cookie;
+        if (string_is_fold(header->name, "Set-Cookie") &&
+            cookie_parse(arena, header->value, 0, &cookie)) {
+            has_session |= !means_csrf(cookie.name);
+            csrf_cookie = means_csrf(cookie.name) ? cookie.name : csrf_cookie;
+        } else if (!csrf_token && means_csrf(header->name)) {
+            csrf_token = header_place(arena, header->name);
+        } else if (!token && (string_is_fold(header->name, "Authorization") ||
+                              rate_token(arena, header->name, "") > 0)) {
+            token = header_place(arena, header->name);
+        }
+    }
+    String bare = body ? value_as_string(body) : string_trim(response->body);
+    if (!token && !has_session && bare.length >= SHORTEST_TOKEN &&
+        !string_contains(bare, STRING(" ")))
+        token = value_text(arena, "$");
+    if (token && !(has_session && scheme && scheme->location == PARAMETER_IN_COOKIE) &&
+        response->status < 400) {
+        value_add(arena, way->block, "token", token);
+        place_token(arena, catalog, scheme, way->block);
+    } else if (csrf_cookie.length > 0 || csrf_token) {
+        Value *csrf = value_object(arena);
+        value_add_text(arena, csrf, "header", csrf_header(arena, catalog, csrf_cookie));
+        value_add_string(arena, csrf, "cookie", csrf_cookie);
+        value_add(arena, csrf, "token", csrf_cookie.length > 0 ? NULL : csrf_token);
+        value_add(arena, way->block, "csrf", csrf);
+    }
+}
+
+static const Value *literal(Arena *arena, const char *text) {
+    Value *reference = value_object(arena);
+    value_add_text(arena, reference, "source", "literal");
+    value_add_text(arena, reference, "value", text);
+    return reference;
+}
+
+static const Value *client_credential(Arena *arena, const char *variable) {
+    return getenv(variable) ? secret_variable_encode(arena, variable) : literal(arena, "");
+}
+
+const Value *login_block(Arena *arena, const LoginWay *way, const char *user,
+                         const char *variable) {
+    Value *block = value_copy_shallow(arena, way->block), *credentials = value_object(arena);
+    value_add(arena, credentials, "username", literal(arena, user));
+    value_add(arena, credentials, "password", secret_variable_encode(arena, variable));
+    if (value_get(block, "tokenUrl")) {
+        value_add(arena, credentials, "clientId", client_credential(arena, "AAT_CLIENT_ID"));
+        value_add(arena, credentials, "clientSecret",
+                  client_credential(arena, "AAT_CLIENT_SECRET"));
+    }
+    value_add(arena, block, "credentials", credentials);
+    return block;
+}
