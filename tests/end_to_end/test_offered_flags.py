@@ -34,6 +34,8 @@ VALUES = {
     "--fuzz-baseline": "known.json", "--fuzz-requests": "12", "--report": "junit=r.xml",
     "--rate": "1000", "--host": "127.0.0.1", "--name": "m{n}", "--title": "Title",
     "--auth-command": "pwd", **dict.fromkeys(("--cacert", "--cert", "--key"), "env.yaml"),
+    "--config": "env.yaml", "--set": "n=1", "--other-set": "n=2", "--learn-from": "known.yaml",
+    "--user": "ann", "--other-user": "bob",
     "--fuzz-ignore": "race", "--server-log": "env.yaml",
     "--example": "grpc-payments", "SHARE": "1%", "--allow-env": "HOME", "PORT": "{port}",
     "N": "1", "FACTOR": "0", "DURATION": "20s", "FILE": "new/{n}.out", "DIR": "new/{n}.d",
@@ -45,6 +47,8 @@ COMPANIONS = {
     "--fuzz-baseline-update": "--fuzz-baseline known.json", "--compact": "--json",
     "--fuzz-baseline": "--fuzz-baseline-update", "--unfed": "--plan plans/p.yaml",
     "replay --env-config": "--env test", "--key": "--cert env.yaml",
+    "--other-set": "--other-user bob", "fuzz --env": "--config env.yaml",
+    "fuzz --var": "--config env.yaml",
     "run show --iteration": "--step poll",
     **dict.fromkeys(
         [f"run show --{part}" for part in "request response inputs outputs resolutions path shape "
@@ -71,6 +75,8 @@ def everything(aat, project, server):
     project.write("env.yaml", {"environments": {"test": {
         "vars": {"host": server.url}, "apiBaseUrl": "${host}"}}})
     project.manifest(defaultEnvironment="test", archives="_output/runs")
+    project.write("known.yaml", {"arazzo": "1.0.1",
+                                 "workflows": [{"steps": [{"operationId": "get"}]}]})
     project.write("overlay.yaml", {"overrides": []})
     project.domain({"valuePools": {"few": {"description": "Few", "type": "string",
                                            "values": ["a"]}}})
@@ -86,7 +92,8 @@ def everything(aat, project, server):
 
 def attempt(aat, program, command, words):
     """The result of a command; a server is interrupted once it has said that it listens."""
-    running = aat.start(command.split() + words, program=program, env={"PATH": ""})
+    running = aat.start(command.split() + words, program=program, env={
+        "PATH": "", "AAT_PASSWORD": "pass-one", "AAT_OTHER_PASSWORD": "pass-two"})
     if command in SERVERS and running.process.stdout.readline():
         running.process.send_signal(signal.SIGINT)
     return running.finish(stdin="")
