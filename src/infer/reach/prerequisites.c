@@ -78,13 +78,14 @@ static size_t blind_limit(const Call *call, int status, const char *complaint) {
     return status == 404 || has_own_values ? ACTION_LIMIT / 2 : ACTION_LIMIT;
 }
 
-/* An order may be returned only once its shipment is delivered: an action on what came of it. */
-static bool acts_on_outcome(Explorer *explorer, const Operation *action, const Fill *subject) {
-    const Discovery *found = &explorer->discoveries[action->index];
-    if (!found->reached || !subject || !subject->source || subject->ownership != OWNERSHIP_OURS)
-        return false;
-    Chain chain = chain_of(explorer->arena, found->call);
-    return chain_find(&chain, subject->source) != NULL;
+/* An order may be returned only once its shipment is delivered: an action on what another made. */
+static bool acts_on_outcome(const Operation *action, const Operations *others) {
+    LIST_EACH (const Operation *const, other, others)
+        if (action->subject && action->subject->key && !operation_ends_in_key(action) &&
+            action->effect != EFFECT_READ && action->effect != EFFECT_DELETE &&
+            operation_may_be_sent(action) && field_names_kind(action->subject, *other))
+            return true;
+    return false;
 }
 
 Operations prerequisites_of(Explorer *explorer, const Call *call, const Answer *refusal) {
@@ -101,10 +102,6 @@ Operations prerequisites_of(Explorer *explorer, const Call *call, const Answer *
             !operation_may_be_sent(*action) || chain_find(&chain, &(Call){*action}))
             continue;
         scores[(*action)->index] = rate(call, subject ? subject->source : NULL, *action, complaint);
-        if (scores[(*action)->index] == 0 && refusal->status == 409 &&
-            !words_use((*action)->segment, "rename move") &&
-            acts_on_outcome(explorer, *action, subject))
-            scores[(*action)->index] = ANY_ACTION;
         candidates += scores[(*action)->index] > 0;
     }
     int least = candidates > blind_limit(call, refusal->status, complaint) ? NEARBY : ANY_ACTION;
@@ -112,6 +109,12 @@ Operations prerequisites_of(Explorer *explorer, const Call *call, const Answer *
         LIST_EACH (const Operation *const, action, all)
             if (scores[(*action)->index] == score && likeliest.count < ACTION_LIMIT)
                 LIST_PUSH(arena, &likeliest, *action);
+    const Operations direct = likeliest;
+    LIST_EACH (const Operation *const, action, all)
+        if (refusal->status == 409 && likeliest.count < ACTION_LIMIT &&
+            scores[(*action)->index] == 0 && !chain_find(&chain, &(Call){*action}) &&
+            acts_on_outcome(*action, &direct))
+            LIST_PUSH(arena, &likeliest, *action);
     return likeliest;
 }
 
