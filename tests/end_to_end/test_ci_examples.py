@@ -1,5 +1,6 @@
 """The `aat` commands of the pipelines in docs/ci.md, run by a shell against the buggy sandbox."""
 
+import json
 import re
 import subprocess
 from xml.etree import ElementTree
@@ -7,10 +8,11 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from harness import BUILD, ROOT
+from harness import BUILD, ROOT, to_yaml
+from harness.described_api import DescribedApi, record
 
 PAGE = (ROOT / "docs/ci.md").read_text()
-GITHUB, GITLAB = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL))
+CONFIG, GITHUB, GITLAB = map(yaml.safe_load, re.findall(r"```yaml\n(.*?)```", PAGE, re.DOTALL))
 PIPELINES = {
     "github": {name: [step.get("run", "") for step in job["steps"]]
                for name, job in GITHUB["jobs"].items()},
@@ -46,3 +48,20 @@ def test_a_pipeline_fails_on_a_new_cause_and_passes_on_a_known_one(aat, buggy_sa
     assert pipeline() == (1, True)
     shell(re.search(r"^aat .*--fuzz-baseline-update$", PAGE, re.MULTILINE)[0])
     assert pipeline() == (0, False)
+
+
+def test_the_config_file_fails_on_a_new_cause_and_passes_on_a_known_one(aat, server):
+    api, token = DescribedApi(aat, server), {"API_TOKEN": "the-jobs-token"}
+    api.collection("/notes", "note")
+
+    def job(*flags, exit=None):
+        (aat.cwd / "openapi.yaml").write_text(json.dumps(api.document))
+        aat("fuzz --fuzz-requests 60", *flags, env=token, exit=exit)
+
+    (aat.cwd / "aat-fuzz.yaml").write_text(to_yaml({**CONFIG, "apiBaseUrl": server.url}))
+    api.on("POST /exports", record("name"), name="createExport")(lambda _: 500)
+    job("--fuzz-baseline-update")
+    job(exit=0)
+    api.on("GET /totals", name="getTotals")(lambda _: 500)
+    job(exit=1)
+    assert ElementTree.parse(aat.cwd / "junit.xml").getroot().get("failures") != "0"
