@@ -2,7 +2,7 @@
 #ifndef AAT_INFER_GIVEN_READERS_H
 #define AAT_INFER_GIVEN_READERS_H
 
-#include "infer/given/recording.h"
+#include "infer/given/recorded.h"
 
 /* Each passes over an entry that it cannot make sense of. */
 void har_read(Arena *arena, const Value *document, Recording *recording);
