@@ -129,6 +129,7 @@ typedef struct {
     size_t failed_setups;      /* in a row */
     size_t followed_reads;     /* cases of a read that were sent again to be followed */
     atomic_bool followed_well; /* the later steps have all worked after one of its cases */
+    atomic_bool has_slow_jobs; /* one was waited for in vain, so the rest are not */
     bool is_public;            /* it answered without a credential */
     bool is_unguarded;         /* and the spec does not say that it should */
     AuthTries auth_tries[CASE_AUTH_NO_CSRF + 1]; /* by CaseAuth */

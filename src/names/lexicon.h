@@ -41,6 +41,7 @@
 #define PENDING_WORDS                                                                              \
     "queued pending accepted scheduled waiting processing running progress creating provisioning " \
     "starting initializing"
+#define FAILED_WORDS "failed failure error errored crashed"
 /* Values that move by themselves, or with whatever is added nearby. */
 #define MOVING_WORDS                                                                               \
     "count total size num length usage used free time timestamp date at uptime duration age ttl "  \

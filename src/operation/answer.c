@@ -22,19 +22,28 @@ const Value *entry_value(const Value *list, const Value *inputs, Locator locator
     return NULL;
 }
 
-static bool has_pending_state(Arena *arena, const Value *object) {
+static bool has_state(Arena *arena, const Value *object, const char *states) {
     VALUE_EACH_MEMBER (member, object)
-        if (value_is(member->value, VALUE_STRING) && words_mean_state(words_of(arena, member->key)) &&
-            words_use(words_of(arena, member->value->text), PENDING_WORDS))
+        if (value_is(member->value, VALUE_STRING) &&
+            words_mean_state(words_of(arena, member->key)) &&
+            words_use(words_of(arena, member->value->text), states))
             return true;
     return false;
 }
 
-bool answer_is_pending(Arena *arena, const Value *body) {
-    bool is_pending = has_pending_state(arena, body);
+static bool is_in_state(Arena *arena, const Value *body, const char *states) {
+    bool is_in = has_state(arena, body, states);
     VALUE_EACH_MEMBER (member, body)
-        is_pending = is_pending || has_pending_state(arena, member->value);
-    return is_pending;
+        is_in = is_in || has_state(arena, member->value, states);
+    return is_in;
+}
+
+bool answer_is_pending(Arena *arena, const Value *body) {
+    return is_in_state(arena, body, PENDING_WORDS);
+}
+
+bool answer_has_failed(Arena *arena, const Value *body) {
+    return is_in_state(arena, body, FAILED_WORDS);
 }
 
 const Value *answer_part(Arena *arena, const Value *body, const char *path) {

@@ -57,8 +57,10 @@ typedef struct Answer {
 /* The field of a LOCATOR_ENTRY in `list`, given the maker's inputs; or NULL. */
 const Value *entry_value(const Value *list, const Value *inputs, Locator locator);
 
-/* Whether a body, or the thing in its envelope, has a state such as "queued". */
+/* Whether a body, or the thing in its envelope, has a state such as "queued"; and one such as
+ * "failed". */
 bool answer_is_pending(Arena *arena, const Value *body);
+bool answer_has_failed(Arena *arena, const Value *body);
 
 /* What a JSON path selects in a body; NULL if that is missing. */
 const Value *answer_part(Arena *arena, const Value *body, const char *path);

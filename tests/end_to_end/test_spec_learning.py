@@ -318,3 +318,26 @@ def test_an_address_is_tried_under_a_domain_that_validators_know(api):
         return 201 if is_known else refuse(400, '"email" must be a valid email')
 
     api.reaches_all()
+
+
+def test_a_job_that_fails_after_an_accepted_case_is_a_finding(api):
+    jobs = {}
+
+    @api.on("POST /exports", record("pages", pages={**NUMBER, "minimum": 0}), name="createExport")
+    def createExport(request):
+        pages = request.json.get("pages")
+        if type(pages) is not int or pages < 0:
+            return 422
+        jobs[key := str(uuid.uuid4())] = ["queued", "failed" if pages == 0 else "done"]
+        return Reply(202, {}, {"Location": f"/jobs/{key}"})
+
+    @api.on("GET /jobs/{id}", name="getJob")
+    def getJob(request, id):
+        states = jobs.get(id)
+        return {"state": states.pop(0) if states[1:] else states[0]} if states else 404
+
+    run = api.fuzz("--json", "--fuzz-with", "fields,follow", exit=1)
+
+    [cause] = [cause for cause in run.json["causes"] if cause["fails"]]
+    assert (cause["operation"], cause["finding"]) == ("createExport", "later-error")
+    assert "a job that failed" in cause["note"] and cause["confirmed"]

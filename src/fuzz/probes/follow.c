@@ -1,5 +1,7 @@
 #include "fuzz/probes/follow.h"
 
+#include "fuzz/probes/job.h"
+
 /* A case of a read changes nothing, so under a budget only a few are worth a copy. */
 #define FOLLOWED_READ_LIMIT 3
 
@@ -88,13 +90,16 @@ const StepResult *follow_send(Trial *trial, const bool *steps, ExtraRole role) {
         StepOptions options = {.no_assertions = true,
                                .no_retries = vertex->read_only && happy->retried_on.count > 0};
         const StepResult *result = trial_send_extra(trial, vertex->step, options, role);
+        result = result && steps[i] && vertex->read_only ? job_await(trial, result, role) : result;
         lost[i] = !result || !result->has_outputs;
         if (!result)
             continue;
         setup_keep(trial->setup, result, true);
         if (attempt_may_have_changed_state(&result->last))
             setup_note_change(trial->setup, trial->arena, i);
-        if (steps[i] && is_broken(trial->target->plan, result, happy) &&
+        if (steps[i] &&
+            (is_broken(trial->target->plan, result, happy) ||
+             job_has_failed(trial, result, happy)) &&
             trial_note_broken(trial, result))
             return result;
     }
@@ -147,15 +152,17 @@ static void follow_on_copy(Trial *trial) {
 }
 
 void follow_blame(Trial *trial, const StepResult *later) {
-    bool breaks_spec = later->last.response && later->last.status < 500;
+    const char *flaw = !later->last.response || later->last.status >= 500 ? ""
+                       : answer_has_failed(trial->arena, later->last.body)
+                           ? " with a job that failed"
+                           : " with a response that breaks the spec";
     trial->later = later;
     /* What broke it may sit in any part of the copy. */
     trial->setup->spoiled = true;
     trial_raise(trial, FINDING_LATER_ERROR,
                 text_format(trial->arena, "%s accepted it, and then %s got %s%s",
                             trial->target->step->id, later->step->id,
-                            attempt_status_text(trial->arena, &later->last),
-                            breaks_spec ? " with a response that breaks the spec" : ""));
+                            attempt_status_text(trial->arena, &later->last), flaw));
 }
 
 void follow_case(Trial *trial) {

@@ -19,12 +19,13 @@ static bool addresses(Arena *arena, String address, const RequestField *key, Str
 static Locator find_link(Arena *arena, const Walk *walk, const Answer *answer,
                          const RequestField *key) {
     const Header *location = headers_find(&answer->headers, STRING("Location"));
+    Locator in_header = {.kind = LOCATOR_LOCATION, .text = "Location"};
+    const Value *last = answer_value(arena, answer, in_header);
+    if (last && addresses(arena, location->value, key, last->text))
+        return in_header;
     LIST_EACH (const Leaf, id, &walk->leaves) {
         if (!id->is_own || id->is_listed)
             continue;
-        if (location && answer->status != 202 &&
-            addresses(arena, location->value, key, id->value->text))
-            return id->locator;
         LIST_EACH (const Leaf, address, &walk->leaves)
             if (address->is_own && words_use(address->words, ADDRESS_WORDS) &&
                 !strchr(address->words, ' ') &&
