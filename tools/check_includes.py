@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator
 
-ORDER = ["base", "data", "names", "model", "serverlog", "lang", "wire", "openapi",
+ORDER = ["base", "data", "names", "model", "serverlog", "lang", "wire", "openapi", "rpc",
          "operation", "ledger", "project", "flow", "fuzz", "infer", "report", "run", "mcp", "cli"]
 WITHOUT_CIRCLES = ["flow", "fuzz", "infer"]
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)')

@@ -5,6 +5,7 @@
 const StepResult *errand_send(Arena *arena, const Caller *caller, const Errand *errand) {
     Value *document = value_object(arena);
     value_add_text(arena, document, "adapter", errand->name);
+    value_add_text(arena, document, "protocol", value_get(errand->request, "rpc") ? "grpc" : NULL);
     value_add(arena, document, "request", errand->request);
     Map templates = {0};
     Error error = {.arena = arena};
@@ -18,6 +19,7 @@ const StepResult *errand_send(Arena *arena, const Caller *caller, const Errand *
     *node = (Node){.name = errand->name,
                    .adapter = errand->name,
                    .template = map_get_text(&templates, errand->name),
+                   .proto_types = caller->proto,
                    .operation = errand->operation};
     if (errand->operation) {
         node->spec = errand->operation->declared->spec;
@@ -38,8 +40,12 @@ const StepResult *errand_send(Arena *arena, const Caller *caller, const Errand *
 }
 
 Caller flow_caller(const Flow *flow, Client *client) {
+    const Project *project = flow->instance->project;
+    /* Only an inferred project leaves anything to errands, and its nodes share their types. */
+    const Node *first = project->graph->nodes.count > 0 ? project->graph->nodes.items[0] : NULL;
     return (Caller){.connection = flow->connection,
-                    .environment = flow->instance->project->environment,
+                    .environment = project->environment,
+                    .proto = first ? first->proto_types : NULL,
                     .ledger = flow->ledger,
                     .client = client};
 }

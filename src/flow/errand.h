@@ -11,6 +11,7 @@ typedef struct {
     const Environment *environment;
     Ledger *ledger;
     Client *client;
+    const ProtoTypes *proto; /* for gRPC; else NULL */
 } Caller;
 
 typedef struct {

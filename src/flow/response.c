@@ -3,6 +3,9 @@
 #include "flow/secrets.h"
 #include "lang/extract.h"
 #include "openapi/codec.h"
+#include "rpc/error_text.h"
+#include "rpc/graphql/graphql.h"
+#include "rpc/marks.h"
 
 static bool rule_matches(Arena *arena, const ErrorRule *rule, const Value *body) {
     const Value *value = json_path_get(arena, rule->path.compiled, body);
@@ -35,6 +38,34 @@ static const BodyError *detect_error(const StepContext *context, const Value *bo
         return found;
     }
     return NULL;
+}
+
+static const BodyError *detect_graphql_error(Arena *arena, const Attempt *attempt) {
+    String document = value_get(attempt->body, "data") || value_get(attempt->body, "errors")
+                          ? graphql_own_document(arena, attempt->request->body)
+                          : STRING("");
+    if (document.length == 0)
+        return NULL;
+    GraphqlFailure failure = graphql_read_answer(arena, document, attempt->status, attempt->body);
+    if (failure.status == 0)
+        return NULL;
+    ErrorRule *rule = ARENA_NEW(arena, ErrorRule);
+    *rule = (ErrorRule){.path = {.text = failure.path}, .kind = RULE_NON_EMPTY};
+    BodyError *found = ARENA_NEW(arena, BodyError);
+    *found = (BodyError){
+        .rule = rule, .message = failure.message, .code = failure.code, .status = failure.status};
+    return found;
+}
+
+/* A Go handler that returns a plain error answers UNKNOWN, whatever the error is about. A project
+ * that was written by hand keeps the table of codes. */
+static int status_of_grpc(const StepContext *context, const Response *response) {
+    const OpenApiEntry *entry = context->step->node->spec_entry;
+    bool is_translated = context->options->is_vouched || (entry && entry_mark(entry, MARK_GRPC));
+    int said = response->status == 500 && is_translated
+                   ? error_text_status(context->arena, response->grpc_message)
+                   : 0;
+    return said != 0 ? said : response->status;
 }
 
 static const Value *convert_header(void *state, Arena *arena, const char *name, const Value *text) {
@@ -89,9 +120,12 @@ void response_read(const StepContext *context, const Value *inputs, Attempt *att
     if (!attempt->body)
         attempt->body = read_documented_xml(context, response);
     Map wordlike = secrets_note_response(context, attempt);
-    attempt->status = response->status;
-    attempt->category = error_category_of_status(response->status);
-    if (response->status >= 400)
+    attempt->status = response->grpc_code ? status_of_grpc(context, response) : response->status;
+    attempt->body_error = detect_graphql_error(context->arena, attempt);
+    if (attempt->body_error)
+        attempt->status = attempt->body_error->status;
+    attempt->category = error_category_of_status(attempt->status);
+    if (attempt->status >= 400)
         return;
     attempt->body_error = attempt->body ? detect_error(context, attempt->body) : NULL;
     if (attempt->body_error) {
@@ -112,7 +146,11 @@ void response_check_spec(const StepContext *context, Attempt *attempt) {
         return;
     attempt->request_check =
         openapi_check_request(context->arena, attempt->operation, attempt->request);
-    if (attempt->response)
+    /* A gRPC reply fits its type, or it would not have been decoded. A GraphQL error takes the
+     * place of what the schema promises. */
+    bool has_graphql_errors = entry_mark(attempt->operation->entry, MARK_GRAPHQL) &&
+                              value_count(value_get(attempt->body, "errors")) > 0;
+    if (attempt->response && !attempt->response->grpc_code && !has_graphql_errors)
         attempt->response_check = openapi_check_response(
             context->arena, attempt->operation, attempt->request, attempt->response, attempt->body);
 }

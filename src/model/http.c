@@ -83,7 +83,9 @@ String request_url(Arena *arena, const Request *request) {
     String base, base_query, path, query;
     string_cut(request->base_url, '?', &base, &base_query);
     string_cut(request->target, '?', &path, &query);
-    while (string_ends_with(base, STRING("/")))
+    /* The path `.` is the base URL itself, for an API that has one address. */
+    bool is_base = string_is(path, ".");
+    while (!is_base && string_ends_with(base, STRING("/")))
         base.length--;
     if (query.length == 0)
         query = base_query;
@@ -91,9 +93,9 @@ String request_url(Arena *arena, const Request *request) {
     Buffer url = {.arena = arena};
     buffer_reserve(&url, base.length + path.length + query.length + 2);
     buffer_add(&url, base);
-    if (!string_starts_with(path, STRING("/")))
+    if (!is_base && !string_starts_with(path, STRING("/")))
         buffer_add_byte(&url, '/');
-    buffer_add(&url, path);
+    buffer_add(&url, is_base ? STRING("") : path);
     if (query.length > 0)
         buffer_add_byte(&url, '?');
     buffer_add(&url, query);

@@ -4,9 +4,15 @@
 #include "names/words.h"
 #include "operation/effect.h"
 #include "operation/fields.h"
+#include "rpc/marks.h"
 
 static bool is_named(const OpenApiEntry *entry, const char *name) {
     return text_equal(entry->id, name) || text_equal(entry->name, name);
+}
+
+static bool matches_method(const OpenApiEntry *entry, String glob) {
+    return glob_match(glob, string_of(entry_wire_method(entry))) ||
+           (entry_mark(entry, MARK_GRPC) && glob_match(glob, STRING("GRPC")));
 }
 
 static bool matches(Arena *arena, const OpenApiEntry *entry, const char *pattern) {
@@ -14,7 +20,7 @@ static bool matches(Arena *arena, const OpenApiEntry *entry, const char *pattern
     if (is_named(entry, pattern) || names_contain(&entry->tags, pattern))
         return true;
     if (string_cut(string_of(pattern), ' ', &method, &path))
-        return glob_match(string_upper(arena, method), string_of(entry->method)) &&
+        return matches_method(entry, string_upper(arena, method)) &&
                glob_match(string_trim(path), string_of(entry->path));
     return glob_match(string_of(pattern), string_of(entry->path)) ||
            glob_match(string_of(pattern), string_of(entry->name));
@@ -73,6 +79,8 @@ static void apply_selector(Arena *arena, const Selector *selector, Operation *op
     }
     if (selector->read_only && operation->effect != EFFECT_READ)
         doubt = "its name says that it writes";
+    if (entry_mark(entry, MARK_SKIP))
+        doubt = string_printable(arena, value_as_string(entry_mark(entry, MARK_SKIP)));
     operation->skipped = operation->declared->defect ? operation->declared->defect : doubt;
 }
 

@@ -4,6 +4,8 @@
 #include "names/meaning.h"
 #include "names/words.h"
 #include "operation/fields.h"
+#include "operation/rpc_keys.h"
+#include "rpc/marks.h"
 
 /* What an operation is called, in the order of how much each says. The name of a collection is left
  * out of all three, because it is a noun even where it could be a verb: /lists, /transfers. */
@@ -35,7 +37,8 @@ static Names names_of(Arena *arena, const Operation *operation) {
         names.summary = words_without(arena, names.summary, nouns);
         names.segment = words_without(arena, names.segment, nouns);
     }
-    names.is_plural &= *operation->segment != '\0';
+    /* An RPC's name is no collection: mergeNotes makes no note. */
+    names.is_plural &= *operation->segment != '\0' && !entry_is_rpc(entry);
     LIST_EACH (const OpenApiResponse, response, &operation->declared->responses)
         names.answers_created |= response->low == 201;
     return names;
@@ -93,7 +96,10 @@ static void classify_post(Operation *operation, const Names *names) {
     bool may_read = !operation->has_items && !any_name_uses(names, WRITE_VERBS) &&
                     !words_use(names->segment, "and then");
     bool only_reads = may_read && !names->answers_created && any_name_uses(names, READ_VERBS);
-    if (operation_logs_in(operation) ||
+    /* StartJob as POST /jobs/{job_id} makes the job of that ID, which is then held to be new. */
+    bool posts_to_key = entry_mark(operation->declared->entry, MARK_ENDS_IN_KEY) && !overwrites &&
+                        any_name_uses(names, "start " CREATE_VERBS);
+    if (operation_logs_in(operation) || posts_to_key ||
         (posts_to_collection(operation, names) && !overwrites && !only_reads)) {
         operation->effect = EFFECT_CREATE;
         operation->surely_creates = true;
@@ -190,6 +196,9 @@ static bool names_own(Arena *arena, const Operation *operation, const RequestFie
 }
 
 static void find_subject(Arena *arena, Operation *operation, const Names *names) {
+    const RequestField *rpc_key = operation_mark_rpc_keys(arena, operation);
+    if (rpc_key)
+        operation_set_subject(operation, rpc_key);
     for (size_t i = operation->keys.count; i-- > 0 && !operation->subject;)
         if (!schema_view(operation->keys.items[i]->schema)->enumeration)
             operation_set_subject(operation, operation->keys.items[i]);
@@ -198,7 +207,8 @@ static void find_subject(Arena *arena, Operation *operation, const Names *names)
             operation_set_subject(operation, *field);
     bool only_adds = operation->effect == EFFECT_CREATE && !words_use(names->segment, UPSERT_VERBS);
     /* Outside RPC, where every field is optional, an optional name is only a filter. */
-    bool is_rpc = operation_has_method(operation, "POST");
+    bool is_rpc =
+        operation_has_method(operation, "POST") || entry_is_rpc(operation->declared->entry);
     LIST_EACH (const RequestField *const, field, &operation->values)
         if (!operation->subject && !only_adds && (is_rpc || (*field)->required) &&
             names_own(arena, operation, *field, true))
@@ -207,6 +217,11 @@ static void find_subject(Arena *arena, Operation *operation, const Names *names)
         if (!operation->subject && !operation->surely_creates && operation->effect != EFFECT_READ &&
             (*field)->is_id && (*field)->depth == 1 && (*field)->required)
             operation_set_subject(operation, *field);
+    /* No field of a message is required, but GetNote does need the note's ID. */
+    if (operation->subject && operation->effect == EFFECT_READ &&
+        entry_mark(operation->declared->entry, MARK_GRPC) &&
+        !name_is_plural(arena, string_of(operation->route)))
+        field_require(operation->subject);
 }
 
 static bool takes_filter(const Operation *operation) {

@@ -4,6 +4,7 @@
 #include "names/meaning.h"
 #include "names/words.h"
 #include "operation/tree.h"
+#include "rpc/marks.h"
 
 enum { ENVELOPE_LIMIT = 6, OPENING_LENGTH = 30 };
 
@@ -62,6 +63,17 @@ static const char *noun_of(Arena *arena, String path) {
     return "";
 }
 
+/* An RPC's name also says how it picks: deleteAuthorById and allAuthors are about authors. */
+static const char *rpc_noun_of(Arena *arena, String path) {
+    size_t name = string_find_last_byte(path, '/');
+    size_t end = string_find(path, STRING("_by_"), name);
+    for (size_t at = name + 2; at + 2 < path.length && end == NOT_FOUND; at++)
+        if (string_is(string_slice(path, at, at + 2), "By") &&
+            path.bytes[at + 2] != ascii_lower(path.bytes[at + 2]))
+            end = at;
+    return words_without(arena, noun_of(arena, string_slice(path, 0, end)), "all many one");
+}
+
 static bool is_envelope(Arena *arena, const SchemaProperty *property, const char *noun) {
     SchemaType type = schema_view(property->schema)->type;
     const char *words = words_of(arena, property->name);
@@ -108,6 +120,18 @@ static void find_noun(Arena *arena, const Operation *operation, RequestField *fi
         field->noun = rest;
     else if (field->is_id)
         field->noun = *holder_words(field) ? holder_words(field) : operation->noun;
+}
+
+/* A GraphQL ID and a protobuf resource reference name a resource whatever they are called. */
+static void heed_kind_mark(Arena *arena, const Operation *operation, RequestField *field) {
+    const Value *kind = field->schema ? value_get(schema_source(field->schema), MARK_KIND) : NULL;
+    if (!kind || field->depth == 0)
+        return;
+    field->is_id = true;
+    if (!value_is_empty(kind))
+        field->noun = words_of(arena, value_as_string(kind));
+    else if (!*field->noun || text_equal(field->noun, "node")) /* Relay's name for any thing */
+        field->noun = operation->noun;
 }
 
 static bool is_plain_name(String name) {
@@ -215,6 +239,7 @@ static void name_values(Arena *arena, const Operation *operation) {
     LIST_EACH (const RequestField *const, each, &operation->values) {
         RequestField *field = (RequestField *)*each;
         find_noun(arena, operation, field);
+        heed_kind_mark(arena, operation, field);
         if (field->key && is_named_by_path(arena, field))
             field->noun = schema_view(field->schema)->enumeration ? "" : field->path_noun;
         name_input(arena, &inputs, field);
@@ -229,11 +254,15 @@ void operation_outline(Arena *arena, Operation *operation) {
     for (const char *at = operation->shape; *at; at++)
         if (*at == '/' || *at == '}')
             operation->segment = at + 1;
-    operation->noun = noun_of(arena, string_of(operation->route));
+    operation->noun =
+        (entry_is_rpc(declared->entry) ? rpc_noun_of : noun_of)(arena, string_of(operation->route));
     operation->answer = unwrap(arena, openapi_success_schema(declared), operation->noun);
+    String type = string_of(schema_view(operation->answer)->name);
+    /* A message's package says nothing of its kind. */
+    if (entry_mark(declared->entry, MARK_GRPC))
+        type = string_slice(type, string_find_last_byte(type, '.') + 1, NOT_FOUND);
     operation->answer_noun =
-        words_without(arena, words_of(arena, string_of(schema_view(operation->answer)->name)),
-                      ENVELOPE_WORDS " " ALL_VERBS " created");
+        words_without(arena, words_of(arena, type), ENVELOPE_WORDS " " ALL_VERBS " created");
 
     LIST_EACH (const SchemaProperty, property, &schema_view(operation->answer)->properties)
         LIST_PUSH(arena, &operation->answer_fields, words_of(arena, property->name));

@@ -2,6 +2,7 @@
 
 #include "names/meaning.h"
 #include "names/words.h"
+#include "rpc/marks.h"
 
 /* Past OPTIONAL_LIMIT fields only the required ones are added. */
 enum { NESTING = 6, OPTIONAL_DEPTH = 4, OPTIONAL_LIMIT = 200, FIELD_LIMIT = 600, BRANCH_LIMIT = 4 };
@@ -335,6 +336,11 @@ void operation_grow_tree(Arena *arena, Operation *operation, TreeDepth depth) {
                          .schema = operation->media->schema,
                          .examples = operation->media->examples,
                          .required = declared->body_required};
+    /* The rest of a GraphQL request is the same in every call. */
+    const SchemaProperty *variables =
+        schema_property(schema_view(body.schema), STRING("variables"));
+    if (variables && entry_mark(declared->entry, MARK_GRAPHQL))
+        body.schema = variables->schema;
     if (grower.is_flat)
         add_root(&grower, body);
     else

@@ -3,6 +3,7 @@
 #include "base/excerpt.h"
 #include "flow/signature.h"
 #include "model/curl_line.h"
+#include "rpc/marks.h"
 
 enum { LINES_SHOWN = 8, LONGEST_REASON = 160 };
 
@@ -28,7 +29,7 @@ Value *coverage_record(Arena *arena, const Reach *reach) {
             continue;
         Value *entry = value_object(arena);
         value_add_text(arena, entry, "operation", operation->name);
-        value_add_text(arena, entry, "method", operation->declared->entry->method);
+        value_add_text(arena, entry, "method", entry_wire_method(operation->declared->entry));
         value_add_text(arena, entry, "path", operation->declared->entry->path);
         const char *skip = reach_skip_reason(reach, operation);
         if (!discovery->reached)

@@ -75,6 +75,8 @@ static bool counts_as_unavailable(const Exchange *exchange) {
 }
 
 Exchange grpc_send(Arena *arena, const Call *call) {
+    if (call->request->target.length == 0)
+        return grpc_reflect_all(arena, call);
     Exchange exchange = encode_and_call(arena, call);
     if (call->options->purpose == SEND_STEP && counts_as_unavailable(&exchange)) {
         exchange.response = ARENA_NEW(arena, Response);

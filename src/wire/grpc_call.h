@@ -30,4 +30,8 @@ bool grpc_has_code(const Response *response, GrpcCode code);
  * `failure` says why. */
 bool grpc_reflect(Arena *arena, const Call *call, Exchange *failure);
 
+/* The same for every service of the server, which a request without a target asks for. The body of
+ * the response is a JSON list of their names. */
+Exchange grpc_reflect_all(Arena *arena, const Call *call);
+
 #endif

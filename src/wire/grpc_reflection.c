@@ -3,11 +3,13 @@
 #include "base/encoding.h"
 #include "data/json.h"
 #include "wire/grpc_call.h"
+#include "wire/proto_services.h"
 #include "wire/protobuf/pool.h"
 #include "wire/protobuf/types.h"
 
 /* Keeps a server that invents imports without end from holding us for ever. */
 #define IMPORT_LIMIT 1000
+#define SERVICE_LIMIT 1000
 
 static const char *const versions[] = {"v1", "v1alpha"};
 
@@ -22,9 +24,10 @@ typedef struct {
 
 static bool give_up(Inquiry *inquiry, const char *reason) {
     Arena *arena = inquiry->arena;
+    String service = rpc_service(inquiry->call->request->target);
     inquiry->failure = exchange_failure(
         arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "cannot learn %s from %s by reflection: %s",
-        string_quote(arena, rpc_service(inquiry->call->request->target)),
+        service.length > 0 ? string_quote(arena, service) : "the services",
         address_name(arena, &inquiry->call->address), reason);
     return false;
 }
@@ -47,12 +50,14 @@ static const Response *send_question(Inquiry *inquiry, String question) {
             return NULL;
         }
     }
-    give_up(inquiry, "it does not offer reflection; set `proto` to its .proto files instead");
+    give_up(inquiry, inquiry->call->request->target.length > 0
+                         ? "it does not offer reflection; set `proto` to its .proto files instead"
+                         : "it does not offer reflection; give its .proto file or a descriptor set "
+                           "instead, and this address as --url");
     return NULL;
 }
 
-/* Asks for the file that `subject` names or contains, and adds what comes back to the pool. */
-static bool fetch(Inquiry *inquiry, const char *question_key, String subject, bool required) {
+static bool ask(Inquiry *inquiry, const char *question_key, String subject, const Value **answer) {
     Arena *arena = inquiry->arena;
     const ProtoTypes *types = inquiry->call->options->proto;
     Error error = {.arena = arena};
@@ -68,9 +73,18 @@ static bool fetch(Inquiry *inquiry, const char *question_key, String subject, bo
     if (!message_decode(arena, types_standard(types, "aat.reflection.Answer"), response->body,
                         &json, &error))
         return give_up(inquiry, "its answer does not parse");
+    *answer = json_parse(arena, json, NULL);
+    return true;
+}
 
-    const Value *files =
-        value_get(value_get(json_parse(arena, json, NULL), "files"), "descriptors");
+/* Asks for the file that `subject` names or contains, and adds what comes back to the pool. */
+static bool fetch(Inquiry *inquiry, const char *question_key, String subject, bool required) {
+    Arena *arena = inquiry->arena;
+    const Value *answer = NULL;
+    if (!ask(inquiry, question_key, subject, &answer))
+        return false;
+    const Value *files = value_get(value_get(answer, "files"), "descriptors");
+    String bytes;
     if (required && value_count(files) == 0)
         return give_up(inquiry, "it has no such service");
     VALUE_EACH_ITEM (file, files)
@@ -115,5 +129,46 @@ bool grpc_reflect(Arena *arena, const Call *call, Exchange *failure) {
         return false;
     }
     types_learn(types, service, inquiry.pool);
+    return true;
+}
+
+Exchange grpc_reflect_all(Arena *arena, const Call *call) {
+    Inquiry inquiry = {.arena = arena, .call = call};
+    const Value *answer = NULL;
+    if (!ask(&inquiry, "listServices", STRING("*"), &answer))
+        return inquiry.failure;
+    const Value *all = value_get(value_get(answer, "services"), "all");
+    Value *names = value_array(arena);
+    for (size_t i = 0; i < value_count(all) && i < SERVICE_LIMIT; i++) {
+        Request request = *call->request;
+        request.target = value_as_string(value_get(value_at(all, i), "name"));
+        if (string_starts_with(request.target, STRING("grpc.")) || !http_is_token(request.target))
+            continue;
+        Call own = *call;
+        own.request = &request;
+        if (!grpc_reflect(arena, &own, &inquiry.failure))
+            return inquiry.failure;
+        value_push(arena, names, value_string(arena, request.target));
+    }
+    Response *response = ARENA_NEW(arena, Response);
+    response->body = json_encode(arena, names);
+    return (Exchange){.response = response};
+}
+
+bool proto_reflect_services(Arena *arena, Client *client, const Request *request,
+                            const ProtoTypes *types, NameList *services, Error *error) {
+    Request question = {.protocol = PROTOCOL_GRPC,
+                        .method = "GRPC",
+                        .base_url = request->base_url,
+                        .target = STRING(""),
+                        .headers = request->headers};
+    if (!proto_types_load(types, error))
+        return false;
+    Exchange exchange = client_send(arena, client, &question, &(SendOptions){.proto = types});
+    if (!exchange.response)
+        return error_fail(error, "%s", exchange.reason);
+    const Value *names = json_parse(arena, exchange.response->body, NULL);
+    VALUE_EACH_ITEM (name, names)
+        names_add_unique(arena, services, string_to_text(arena, name->text));
     return true;
 }

@@ -8,16 +8,22 @@
 #include "openapi/remote.h"
 #include "project/decode.h"
 #include "project/generated_files.h"
+#include "rpc/grpc.h"
+#include "rpc/source.h"
 
 typedef struct {
     const char *spec, *graph, *templates;
     OperationFilter filter;
+    NameList proto_paths;
     bool force, allow_remote_refs;
 } GenerateOptions;
 
 static const Option options[] = {
     {"oas", OPTION_PATH, offsetof(GenerateOptions, spec), "SPEC",
-     "The Swagger 2.0 or OpenAPI 3 document, in YAML or JSON"},
+     "The Swagger 2.0 or OpenAPI 3 document, in YAML or JSON; or a .proto file, a descriptor set "
+     "or a GraphQL schema"},
+    {"proto-path", OPTION_REPEATED, offsetof(GenerateOptions, proto_paths), "DIR",
+     "Look here too for the imports of a .proto file"},
     {"output-graph", OPTION_PATH, offsetof(GenerateOptions, graph), "FILE",
      "Where to write the graph; - prints it", .initial = "graph.yaml"},
     {"output-templates", OPTION_PATH, offsetof(GenerateOptions, templates), "DIR",
@@ -58,13 +64,22 @@ static void summarize(const Invocation *invocation, const OpenApi *spec, size_t 
     fputc('\n', out);
 }
 
+static const OpenApi *load(Arena *arena, const GenerateOptions *flags, Error *error) {
+    String text;
+    if (path_is_protobuf(flags->spec))
+        return source_load_protobuf(arena, flags->spec, &flags->proto_paths, &text, error);
+    return file_read(arena, flags->spec, OPENAPI_SIZE_LIMIT, &text, error)
+               ? source_parse(arena, flags->spec, &text,
+                              flags->allow_remote_refs ? remote_fetcher() : NULL, error)
+               : NULL;
+}
+
 static ExitCode generate(const Invocation *invocation) {
     Arena *arena = invocation->arena;
     const GenerateOptions *flags = invocation->options;
     if (!flags->spec)
         return invocation_fail(invocation, "--oas is required: it names the OpenAPI document");
-    const OpenApi *spec = openapi_load(
-        arena, flags->spec, flags->allow_remote_refs ? remote_fetcher() : NULL, invocation->error);
+    const OpenApi *spec = load(arena, flags, invocation->error);
     GeneratedNodes nodes = {0};
     if (!spec || !generate_nodes(arena, spec, &flags->filter, &nodes, invocation->error))
         return EXIT_ERROR;

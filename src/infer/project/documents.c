@@ -1,6 +1,7 @@
 #include "infer/project/documents.h"
 
 #include "base/utf8.h"
+#include "rpc/marks.h"
 
 enum { NAME_LIMIT = 200 };
 
@@ -73,6 +74,7 @@ Value *document_template(Arena *arena, const char *name, const Value *request, c
     value_add(arena, response, "extract", rules->count > 0 ? rules : NULL);
     value_add_text(arena, response, "transform", transform);
     value_add_text(arena, template, "adapter", name);
+    value_add_text(arena, template, "protocol", value_get(request, "rpc") ? "grpc" : NULL);
     value_add(arena, template, "request", request);
     value_add(arena, template, "response", response->count > 0 ? response : NULL);
     return template;
@@ -84,6 +86,7 @@ Value *document_graph(Arena *arena, const OpenApi *spec, const char *spec_path,
     value_add_text(arena, graph, "version", "1.0.0");
     value_add_text(arena, graph, "title", document_prose(arena, spec->title));
     value_add_text(arena, graph, "oas", spec_path);
+    value_add(arena, graph, "proto", value_get(spec->root, MARK_PROTO));
     value_add(arena, graph, "errorDetection", error_rules);
     value_add(arena, graph, "nodes", nodes);
     return graph;

@@ -6,6 +6,7 @@
 #include "infer/project/generate_parts.h"
 #include "infer/project/template_text.h"
 #include "operation/tree.h"
+#include "rpc/marks.h"
 
 GeneratedNode generate_node(Arena *arena, const OpenApiOperation *declared, Error *error) {
     const char *name = declared->entry->name;
@@ -14,8 +15,12 @@ GeneratedNode generate_node(Arena *arena, const OpenApiOperation *declared, Erro
     const Value *inputs = generate_inputs(arena, &operation, error);
     Value *outputs = value_array(arena), *rules = value_object(arena);
     generate_outputs(arena, declared, outputs, rules);
+    Value *node = document_node(arena, name, declared, inputs, outputs);
+    /* There is no OpenAPI file that it could be linked to. */
+    if (entry_is_rpc(declared->entry))
+        value_set(arena, node, STRING("oas"), NULL);
     return (GeneratedNode){.operation = declared,
-                           .node = document_node(arena, name, declared, inputs, outputs),
+                           .node = node,
                            .template = document_template(
                                arena, name, open_request_template(arena, &operation), rules, NULL),
                            .inputs = operation.values};
@@ -102,7 +107,11 @@ bool generate_nodes(Arena *arena, const OpenApi *spec, const OperationFilter *fi
     LIST_EACH (const OpenApiEntry, entry, &spec->entries) {
         const OpenApiOperation *operation =
             chosen[entry->index] ? openapi_operation(spec, entry) : NULL;
-        if (operation && !operation->defect)
+        const Value *skip = operation ? entry_mark(entry, MARK_SKIP) : NULL;
+        if (skip)
+            error_warn(error, NO_LOCATION, "%s is left out: %s", entry->name,
+                       string_printable(arena, value_as_string(skip)));
+        else if (operation && !operation->defect)
             LIST_PUSH(arena, nodes, generate_node(arena, operation, error));
     }
     openapi_warnings(spec, error);
@@ -116,5 +125,9 @@ Value *generate_graph(Arena *arena, const OpenApi *spec, const char *spec_path,
     Value *by_name = value_object(arena);
     LIST_EACH (const GeneratedNode, generated, nodes)
         value_add(arena, by_name, generated->operation->entry->name, generated->node);
-    return document_graph(arena, spec, spec_path, NULL, by_name);
+    bool is_rpc = spec->entries.count > 0 && entry_is_rpc(spec->entries.items);
+    Value *graph = document_graph(arena, spec, is_rpc ? NULL : spec_path, NULL, by_name);
+    if (value_get(graph, "proto"))
+        value_set(arena, graph, STRING("proto"), value_text(arena, spec_path));
+    return graph;
 }

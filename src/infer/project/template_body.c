@@ -1,6 +1,7 @@
 #include "infer/project/template_body.h"
 
 #include "data/json.h"
+#include "rpc/marks.h"
 
 /* An object or a list that is required goes out even if nothing in it does. */
 static bool is_written(const TemplateWriter *writer, const RequestField *field) {
@@ -19,6 +20,22 @@ static const char *json_string(Arena *arena, String text) {
     Buffer out = {.arena = arena};
     json_write_string(&out, text, JSON_VALID_UTF8);
     return string_replace(arena, buffer_string(&out), STRING("{"), STRING("\\u007b")).bytes;
+}
+
+static String oneof_of(const RequestField *field) {
+    return value_as_string(field->schema ? value_get(schema_source(field->schema), "x-proto-oneof")
+                                         : NULL);
+}
+
+/* A message holds one field of each oneof, so of those that a call fills only the first goes out.
+ */
+static bool has_earlier_rival(const TemplateWriter *writer, const RequestField *field) {
+    String oneof = oneof_of(field);
+    for (const RequestField *const *other = field->parent->children.items;
+         writer->call && oneof.length > 0 && *other != field; other++)
+        if (string_equal(oneof_of(*other), oneof) && is_written(writer, *other))
+            return true;
+    return false;
 }
 
 /* `is_escaped` tells whether the template will take the text for JSON, and escape what it quotes.
@@ -42,7 +59,7 @@ static const char *json_text(const TemplateWriter *writer, const RequestField *f
     }
     Items members = {0};
     LIST_EACH (const RequestField *const, child, &field->children)
-        if (is_written(writer, *child))
+        if (is_written(writer, *child) && !has_earlier_rival(writer, *child))
             writer_add_item(writer, &members, *child,
                             text_format(arena, "\n%*s%s: %s", indent + 2, "",
                                         json_string(arena, (*child)->name),
@@ -58,6 +75,19 @@ static void write_json(const TemplateWriter *writer, const RequestField *body, S
              body->kind == FIELD_VALUE
                  ? writer_if_given(writer, body, text)
                  : text_format(writer->arena, "%s%s", text, strchr(text, '\n') ? "\n" : ""));
+}
+
+static void write_message(const TemplateWriter *writer, const RequestField *body, String type) {
+    (void)type;
+    value_add_text(writer->arena, writer->request, "message", json_text(writer, body, 0, true));
+}
+
+static void write_graphql(const TemplateWriter *writer, const RequestField *body, String type) {
+    const Value *document = entry_mark(writer->operation->declared->entry, MARK_GRAPHQL);
+    set_text(writer, type,
+             text_format(writer->arena, "{\n  \"query\": %s,\n  \"variables\": %s\n}\n",
+                         json_encode(writer->arena, document).bytes,
+                         json_text(writer, body, 2, true)));
 }
 
 /* JSON Patch (RFC 6902): a step for each property of the resource that is sent. `replace` is what
@@ -267,6 +297,9 @@ static Codec *codec_for(const TemplateWriter *writer, const RequestField *body, 
                                     [MEDIA_MULTIPART] = write_form,
                                     [MEDIA_XML] = write_xml,
                                     [MEDIA_OTHER] = write_json};
+    const OpenApiEntry *entry = writer->operation->declared->entry;
+    if (entry_is_rpc(entry))
+        return entry_mark(entry, MARK_GRPC) ? write_message : write_graphql;
     MediaKind kind = media_kind_of(type);
     bool is_patch = writer->operation->is_json_patch
                         ? !string_contains(type, STRING("merge-patch"))
@@ -279,7 +312,9 @@ static Codec *codec_for(const TemplateWriter *writer, const RequestField *body, 
 
 void writer_add_body(const TemplateWriter *writer, const RequestField *body) {
     const Operation *operation = writer->operation;
-    const char *wanted = writer->call ? writer->call->content_type : NULL;
+    const char *wanted = writer->call && !entry_is_rpc(operation->declared->entry)
+                             ? writer->call->content_type
+                             : NULL;
     if (operation->declared->body.count == 0 && !wanted && !writer_sends(writer, body))
         return;
     String type = wanted ? string_of(wanted) : openapi_media_type(operation->media);

@@ -2,6 +2,7 @@
 
 #include "base/encoding.h"
 #include "infer/project/template_body.h"
+#include "rpc/marks.h"
 
 static const char *encoded_key(Arena *arena, String key) {
     Buffer out = {.arena = arena};
@@ -146,10 +147,16 @@ static Value *write_request(Arena *arena, const Operation *operation, const Call
     if (!operation->media && call)
         value_add_text(arena, headers, "Content-Type", call->content_type);
 
+    const OpenApiEntry *entry = operation->declared->entry;
     Value *request = value_object(arena);
-    value_add_text(arena, request, "method", operation->declared->entry->method);
-    value_add_text(arena, request, "path", path_text(&writer));
-    value_add(arena, request, "headers", headers->count > 0 ? headers : NULL);
+    if (entry_mark(entry, MARK_GRPC)) {
+        value_add(arena, request, "rpc", entry_mark(entry, MARK_GRPC));
+    } else {
+        bool is_graphql = entry_mark(entry, MARK_GRAPHQL) != NULL;
+        value_add_text(arena, request, "method", entry_wire_method(entry));
+        value_add_text(arena, request, "path", is_graphql ? "." : path_text(&writer));
+        value_add(arena, request, "headers", headers->count > 0 ? headers : NULL);
+    }
     VALUE_EACH_MEMBER (member, body)
         value_add_member(arena, request, member->key, member->value);
     return request;

@@ -3,9 +3,14 @@
 
 enum { LIST_DEPTH = 3 };
 
+/* The element of a list is required only if the list is. */
+static bool is_always_sent(const RequestField *field) {
+    return !field || (field->required && is_always_sent(field->parent));
+}
+
 static bool needs_reference(const Operation *reader) {
     LIST_EACH (const RequestField *const, field, &reader->values)
-        if ((*field)->required && !(*field)->key &&
+        if (is_always_sent(*field) && !(*field)->key &&
             ((*field)->is_reference || (*field)->names_kind))
             return true;
     return false;

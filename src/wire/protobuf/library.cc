@@ -240,6 +240,16 @@ bool deliver(ProtobufSink sink, const pb::util::Status &status, const std::strin
     return status.ok();
 }
 
+// A file comes after those that it imports, as protoc writes them.
+void copy_files(const pb::FileDescriptor *file, std::set<const pb::FileDescriptor *> *seen,
+                pb::FileDescriptorSet *set) {
+    if (!file || !seen->insert(file).second)
+        return;
+    for (int import = 0; import < file->dependency_count(); import++)
+        copy_files(file->dependency(import), seen, set);
+    file->CopyTo(set->add_file());
+}
+
 ProtobufKind kind_of(const pb::FieldDescriptor *field) {
     switch (field->cpp_type()) {
     case pb::FieldDescriptor::CPPTYPE_INT32:
@@ -367,6 +377,28 @@ const ProtobufMessage *protobuf_find_message(const ProtobufPool *pool, const cha
 
 const char *protobuf_message_name(const ProtobufMessage *message) {
     return unwrap(message)->full_name().c_str();
+}
+
+void protobuf_method_options(const ProtobufPool *pool, size_t index, ProtobufSink sink) {
+    deliver(sink, {}, pool->methods[index]->options().SerializePartialAsString());
+}
+
+bool protobuf_field_notes(const ProtobufMessage *message, size_t index, ProtobufSink options,
+                          ProtobufSink comment) {
+    const pb::FieldDescriptor *field = unwrap(message)->field(static_cast<int>(index));
+    deliver(options, {}, field->options().SerializePartialAsString());
+    pb::SourceLocation location;
+    if (field->GetSourceLocation(&location))
+        deliver(comment, {}, location.leading_comments + location.trailing_comments);
+    return field->is_required();
+}
+
+void protobuf_write_set(const ProtobufPool *pool, ProtobufSink sink) {
+    pb::FileDescriptorSet set;
+    std::set<const pb::FileDescriptor *> seen;
+    for (const std::string &name : pool->added)
+        copy_files(pool->types.FindFileByName(name), &seen, &set);
+    deliver(sink, {}, set.SerializePartialAsString());
 }
 
 bool protobuf_encode(const ProtobufPool *pool, const ProtobufMessage *message, const char *json,

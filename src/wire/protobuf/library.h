@@ -90,6 +90,16 @@ typedef struct {
     void *state;
 } ProtobufSink;
 
+/* The serialized options of the method at `index`. */
+void protobuf_method_options(const ProtobufPool *pool, size_t index, ProtobufSink sink);
+
+/* The same for a field, and the comment on it. Returns whether it is `required`, as in proto2. */
+bool protobuf_field_notes(const ProtobufMessage *message, size_t index, ProtobufSink options,
+                          ProtobufSink comment);
+
+/* The files that were added and all that they import, as a FileDescriptorSet. */
+void protobuf_write_set(const ProtobufPool *pool, ProtobufSink sink);
+
 /* From proto3 JSON to the binary form, and back. Decoding writes the fields that hold their zero
  * value, and only the `@type` of an Any whose type is unknown. */
 bool protobuf_encode(const ProtobufPool *pool, const ProtobufMessage *message, const char *json,

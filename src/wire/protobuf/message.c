@@ -96,6 +96,10 @@ static void write_to_buffer(void *buffer, const char *bytes, size_t length) {
     buffer_add(buffer, (String){bytes, length});
 }
 
+ProtobufSink sink_of(Buffer *buffer) {
+    return (ProtobufSink){.write = write_to_buffer, .state = buffer};
+}
+
 /* Takes what a conversion wrote: its result, or why it failed. */
 static bool take_output(bool converted, Buffer *output, String *result, Error *error) {
     *result = buffer_string(output);
@@ -125,15 +129,15 @@ bool message_encode(Arena *arena, MessageType type, String json, String *bytes, 
     if (respelled != value)
         json = json_encode(arena, respelled);
     Buffer output = {.arena = arena};
-    bool converted = protobuf_encode(type.pool, type.message, json.bytes, json.length,
-                                     (ProtobufSink){write_to_buffer, &output});
+    bool converted =
+        protobuf_encode(type.pool, type.message, json.bytes, json.length, sink_of(&output));
     return take_output(converted, &output, bytes, error);
 }
 
 bool message_decode(Arena *arena, MessageType type, String bytes, String *json, Error *error) {
     Buffer output = {.arena = arena};
-    bool converted = protobuf_decode(type.pool, type.message, bytes.bytes, bytes.length,
-                                     (ProtobufSink){write_to_buffer, &output});
+    bool converted =
+        protobuf_decode(type.pool, type.message, bytes.bytes, bytes.length, sink_of(&output));
     return take_output(converted, &output, json, error);
 }
 

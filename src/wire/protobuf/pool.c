@@ -126,8 +126,8 @@ static void report(void *state, const char *file, int line, int column, const ch
         error_set(error, loader->location, "%s: %s",
                   string_printable(error->arena, string_of(file)), text);
     if (is_import)
-        error_hint(error, source ? "imports are looked up beside the file and in the manifest's "
-                                   "protoPaths"
+        error_hint(error, source ? "imports are looked up beside the file, and in the manifest's "
+                                   "protoPaths or else each --proto-path"
                                  : "build the descriptor set with protoc --include_imports");
 }
 

@@ -1,7 +1,7 @@
 /* A message type as a JSON Schema, so that whatever can read schemas can read protobuf too. */
-#include "base/map.h"
+#include "wire/protobuf/schema.h"
+
 #include "data/json.h"
-#include "wire/protobuf/types.h"
 
 /* With the name of the well-known type, if any, that is written in the same way. */
 static const struct {
@@ -32,12 +32,6 @@ static const struct {
     {"ListValue", "{'type':'array'}"},
 };
 
-typedef struct {
-    Arena *arena;
-    Map seen; /* by name */
-    LIST(const ProtobufMessage *) wanted;
-} Definitions;
-
 /* The tables above write JSON with single quotes, to stay readable. */
 static Value *parse_schema(Arena *arena, const char *text) {
     String json = string_replace(arena, string_of(text), STRING("'"), STRING("\""));
@@ -55,21 +49,22 @@ static Value *special_schema(Arena *arena, const ProtobufMessage *message) {
     return value_object(arena);
 }
 
-static Value *reference_to(Definitions *definitions, const ProtobufMessage *message) {
+Value *definitions_refer(Definitions *definitions, const ProtobufMessage *message) {
     Arena *arena = definitions->arena;
+    if (message_has_special_json(message))
+        return special_schema(arena, message);
     const char *name = protobuf_message_name(message);
     if (map_put_text(arena, &definitions->seen, name, message))
         LIST_PUSH(arena, &definitions->wanted, message);
     Value *schema = value_object(arena);
-    value_add_text(arena, schema, "$ref", text_format(arena, "#/$defs/%s", name));
+    value_add_text(arena, schema, "$ref", text_format(arena, "%s%s", definitions->prefix, name));
     return schema;
 }
 
 static Value *single_schema(Definitions *definitions, const ProtobufField *field) {
     Arena *arena = definitions->arena;
     if (field->kind == PROTOBUF_MESSAGE)
-        return message_has_special_json(field->message) ? special_schema(arena, field->message)
-                                                        : reference_to(definitions, field->message);
+        return definitions_refer(definitions, field->message);
     Value *schema = parse_schema(arena, scalars[field->kind].schema);
     if (field->kind == PROTOBUF_ENUM) {
         Value *names = value_array(arena);
@@ -99,31 +94,41 @@ static Value *message_schema(Definitions *definitions, const ProtobufMessage *me
     Arena *arena = definitions->arena;
     if (message_has_special_json(message))
         return special_schema(arena, message);
-    Value *properties = value_object(arena);
+    Value *properties = value_object(arena), *required = value_array(arena);
     ProtobufField field;
-    for (size_t i = 0; protobuf_field(message, i, &field); i++)
-        value_add(arena, properties, field.json_name, field_schema(definitions, &field));
+    for (size_t i = 0; protobuf_field(message, i, &field); i++) {
+        Value *property = field_schema(definitions, &field);
+        if (definitions->annotate && definitions->annotate(definitions, message, i, property))
+            value_push(arena, required, value_text(arena, field.json_name));
+        value_add(arena, properties, field.json_name, property);
+    }
     Value *schema = value_object(arena);
     value_add_text(arena, schema, "title", protobuf_message_name(message));
     value_add_text(arena, schema, "type", "object");
     value_add(arena, schema, "properties", properties);
+    value_add(arena, schema, "required", required->count > 0 ? required : NULL);
     value_add(arena, schema, "additionalProperties", value_boolean(false));
     return schema;
+}
+
+Value *definitions_finish(Definitions *definitions) {
+    Value *defined = value_object(definitions->arena);
+    for (size_t i = 0; i < definitions->wanted.count; i++) {
+        const ProtobufMessage *message = definitions->wanted.items[i];
+        value_add(definitions->arena, defined, protobuf_message_name(message),
+                  message_schema(definitions, message));
+    }
+    return defined;
 }
 
 const Value *proto_schema(Arena *arena, const ProtoTypes *types, String rpc, ProtoSide side) {
     Method method;
     if (types_find_method(types, rpc, &method, NO_LOCATION, NULL) != METHOD_FOUND)
         return NULL;
-    Definitions definitions = {.arena = arena};
+    Definitions definitions = {.arena = arena, .prefix = "#/$defs/"};
     Value *root = message_schema(&definitions,
                                  (side == PROTO_REQUEST ? method.request : method.reply).message);
-    Value *defined = value_object(arena);
-    for (size_t i = 0; i < definitions.wanted.count; i++) {
-        const ProtobufMessage *message = definitions.wanted.items[i];
-        value_add(arena, defined, protobuf_message_name(message),
-                  message_schema(&definitions, message));
-    }
+    const Value *defined = definitions_finish(&definitions);
     value_add(arena, root, "$defs", defined->count > 0 ? defined : NULL);
     return root;
 }

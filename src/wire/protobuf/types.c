@@ -96,8 +96,11 @@ static bool has_service(const ProtobufPool *pool, String service) {
     return false;
 }
 
-/* The pool that should hold the service, or NULL if the server has yet to be asked. */
-static const ProtobufPool *pool_for(const ProtoTypes *types, String service) {
+const ProtobufPool *types_declared(const ProtoTypes *types) {
+    return types->loaded->declared;
+}
+
+const ProtobufPool *types_pool_for(const ProtoTypes *types, String service) {
     Loaded *loaded = types->loaded;
     if (!types->reflection || has_service(loaded->declared, service))
         return loaded->declared;
@@ -138,7 +141,7 @@ MethodLookup types_find_method(const ProtoTypes *types, String rpc, Method *meth
                       string_quote(error->arena, rpc));
         return METHOD_INVALID;
     }
-    const ProtobufPool *pool = pool_for(types, service);
+    const ProtobufPool *pool = types_pool_for(types, service);
     if (!pool)
         return METHOD_UNASKED;
     ProtobufMethod found;

@@ -35,6 +35,15 @@ MessageType types_standard(const ProtoTypes *types, const char *name);
 /* Keeps what a server said of a service. Takes the sealed pool over. */
 void types_learn(const ProtoTypes *types, String service, ProtobufPool *pool);
 
+/* The pool of the files, once they have loaded. */
+const ProtobufPool *types_declared(const ProtoTypes *types);
+
+/* The pool that should hold the service, or NULL if the server has yet to be asked. */
+const ProtobufPool *types_pool_for(const ProtoTypes *types, String service);
+
+/* Appends what it receives. */
+ProtobufSink sink_of(Buffer *buffer);
+
 /* The field that `key` names, in either spelling. */
 bool message_find_field(const ProtobufMessage *message, String key, ProtobufField *field);
 

@@ -1,6 +1,7 @@
 #include "fuzz/families/vary/settle.h"
 
 #include "openapi/check.h"
+#include "rpc/graphql/graphql.h"
 
 /* A server may close the connection on a large body without reading it, which is no crash. */
 enum { GROWTH_LIMIT = 96 * 1024 };
@@ -45,7 +46,9 @@ static CaseMode mode_of(Arena *arena, const Survey *survey, const Request *reque
     return hoped == MODE_POSITIVE && is_vouched_for ? MODE_POSITIVE : MODE_EDGE;
 }
 
-static bool codec_takes(const Subject *subject, const Request *request) {
+static bool codec_takes(Arena *arena, const Subject *subject, const Request *request) {
+    if (!graphql_varies_only_variables(arena, subject->request->body, request->body))
+        return false;
     const ProtoTypes *types = subject->node->proto_types;
     return request->protocol != PROTOCOL_GRPC || !types ||
            proto_message_is_valid(types, request->target, request->body);
@@ -59,7 +62,7 @@ bool case_settle(const Survey *survey, Case *made) {
         patches_apply(scratch, &made->patches, &request, &ignored) &&
         request.body.length <= survey->subject->request->body.length + GROWTH_LIMIT &&
         !is_same_request(&request, survey->subject->request) &&
-        codec_takes(survey->subject, &request);
+        codec_takes(scratch, survey->subject, &request);
     if (is_sendable)
         made->mode = mode_of(scratch, survey, &request, made->mode);
     arena_destroy(scratch);

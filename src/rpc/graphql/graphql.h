@@ -1,0 +1,47 @@
+/* graphql.h: a GraphQL schema as an OpenAPI document, with the marks of rpc/marks.h, and the
+ * reading of its answers. Pure.
+ *
+ * A schema is held as introspection gives it: the value of `__schema`. */
+#ifndef AAT_RPC_GRAPHQL_GRAPHQL_H
+#define AAT_RPC_GRAPHQL_GRAPHQL_H
+
+#include "model/http.h"
+
+/* Each document that we write is named with this, and calls its one field by that alias. */
+#define GRAPHQL_NAME_PREFIX "aat_"
+#define GRAPHQL_RESULT "result"
+
+/* The JSON body that asks a server for its schema. */
+String graphql_introspection_request(Arena *arena);
+
+/* The schema in an answer to that, with or without `data` around it; or NULL. */
+const Value *graphql_schema_in(const Value *answer);
+
+/* Whether the name is that of an SDL file, by its extension. */
+bool path_is_sdl(const char *path);
+
+/* Reads the schema definition language. Directives are passed over. */
+const Value *graphql_parse_sdl(Arena *arena, const Source *source, Error *error);
+
+/* NULL if the schema is malformed, or refers to a type that it lacks. */
+const Value *graphql_translate(Arena *arena, const Value *schema, Error *error);
+
+/* The document of a request body, if it is named with GRAPHQL_NAME_PREFIX; else empty. */
+String graphql_own_document(Arena *arena, String body);
+
+/* Whether a case's `edited` body still makes the call of `plain`, with variables that it declares.
+ * Any other would get no further than the server's library. True if `plain` has no document of
+ * ours. */
+bool graphql_varies_only_variables(Arena *arena, String plain, String edited);
+
+/* What an answer says in place of a result. */
+typedef struct {
+    int status;       /* that HTTP would have for it; 0 if the operation was carried out */
+    const char *path; /* where in the body it says so */
+    String message, code;
+} GraphqlFailure;
+
+GraphqlFailure graphql_read_answer(Arena *arena, String document, int http_status,
+                                   const Value *body);
+
+#endif
