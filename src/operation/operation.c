@@ -34,6 +34,13 @@ bool operation_logs_in(const Operation *operation) {
            (words_mean_login(operation->segment) || words_use(operation->segment, "token"));
 }
 
+bool operation_is_entrance(const Operation *operation) {
+    const char *segment = operation->segment;
+    return operation_logs_in(operation) || words_contain(segment, "forgot password") ||
+           (operation_takes_password(operation) &&
+            (words_use(segment, "register signup") || words_contain(segment, "sign up")));
+}
+
 bool operation_may_make(const Operation *operation) {
     if (operation->effect != EFFECT_CHANGE)
         return operation->effect == EFFECT_CREATE;

@@ -151,6 +151,9 @@ bool operation_takes_password(const Operation *operation);
 /* Whether it trades a name and a password for a session. */
 bool operation_logs_in(const Operation *operation);
 
+/* Whether it is how a stranger gets in: it logs in, signs up, or recovers a password. */
+bool operation_is_entrance(const Operation *operation);
+
 /* Whether a call to it could make something. */
 bool operation_may_make(const Operation *operation);
 

@@ -219,10 +219,6 @@ void redactor_add_secret(Redactor *redactor, String secret) {
     add(redactor, SECRET_GIVEN, secret);
 }
 
-void redactor_add_header(Redactor *redactor, String name) {
-    add(redactor, SECRET_HEADER_NAME, name);
-}
-
 void redactor_lock(Redactor *redactor) {
     pthread_rwlock_rdlock(&redactor->lock);
 }

@@ -20,9 +20,6 @@ const Secrets *redactor_secrets(Redactor *redactor);
  * spellings (spellings.h). A shorter one is replaced only where it is a value of its own. */
 void redactor_add_secret(Redactor *redactor, String secret);
 
-/* Hides a header's whole value, as is always done for Authorization, Cookie and their kind. */
-void redactor_add_header(Redactor *redactor, String name);
-
 String redact_string(Arena *arena, Redactor *redactor, String text);
 
 /* NULL gives NULL. */

@@ -98,7 +98,9 @@ static bool auth_is_enforced(Trial *trial) {
 static void judge_stranger(Trial *trial) {
     Target *target = trial->target;
     const OpenApiOperation *operation = trial->result->last.operation;
-    bool declared = operation && operation->needs_credentials;
+    /* A spec often asks for a credential everywhere, and forgets to exempt the way in. */
+    bool declared =
+        operation && operation->needs_credentials && !operation_is_entrance(target->operation);
     if (declared && !target->read_only && auth_is_enforced(trial)) {
         trial_raise(trial, FINDING_AUTH_BYPASS,
                     "the spec asks for a credential, and other operations refuse without one");

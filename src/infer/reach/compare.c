@@ -123,7 +123,8 @@ static void compare(Comparison *comparison, const char *path, const Value *befor
     VALUE_EACH_MEMBER (member, after) {
         if (value_lookup(before, member->key))
             continue;
-        if (has_mark(comparison, value_string(comparison->arena, member->key), 0))
+        if (has_mark(comparison, value_string(comparison->arena, member->key), 0) ||
+            (value_is(member->value, VALUE_OBJECT) && has_mark(comparison, member->value, 1)))
             comparison->added++;
         else if (value_count(member->value) > 0)
             compare(comparison, path, NULL, member->value, depth + 1);

@@ -14,25 +14,27 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Ledger *ledger;
-    const char *member; /* of a row, that the delete takes */
+    const char *member; /* of a row, that the delete takes; "" for its name */
     LIST(Stray) strays;
 } Finder;
 
-static bool is_named_by_mark(const Finder *finder, const Value *row) {
+/* The row's own name, if that is a mark; else NULL. */
+static const Value *marked_name(const Finder *finder, const Value *row) {
     VALUE_EACH_MEMBER (member, row)
         if (value_is(member->value, VALUE_STRING) &&
             ledger_is_mark(finder->ledger, member->value->text) &&
             word_rank(string_of(words_of(finder->arena, member->key)), OWN_NAME_WORDS) != NOT_FOUND)
-            return true;
-    return false;
+            return member->value;
+    return NULL;
 }
 
 static void find_strays(Finder *finder, const Value *value, size_t depth) {
     VALUE_EACH_ITEM (item, value) {
-        const Value *key = value_get(item, finder->member);
+        const Value *name = marked_name(finder, item);
+        const Value *key = *finder->member ? value_get(item, finder->member) : name;
         if (value_is(item, VALUE_STRING) && ledger_is_mark(finder->ledger, item->text))
             LIST_PUSH(finder->arena, &finder->strays, (Stray){.key = item, .entry = item});
-        else if (key && value_count(key) == 0 && is_named_by_mark(finder, item))
+        else if (name && key && value_count(key) == 0)
             LIST_PUSH(finder->arena, &finder->strays, (Stray){.key = key, .entry = item});
     }
     VALUE_EACH_MEMBER (member, depth > 0 ? value : NULL) {
@@ -84,14 +86,13 @@ static void remove_listed(const Reach *reach, const Operation *lister, const Dis
 void strays_remove(const Reach *reach) {
     Arena *arena = reach->watch->setups->arena;
     LIST_EACH (const Operation *const, lister, &reach->catalog->operations) {
-        const Operation *delete =
-            (*lister)->keys.count == 0 && watch_shows_additions(reach->watch, *lister)
-                ? catalog_find(reach->catalog, "DELETE",
-                               text_format(arena, "%s/{}", (*lister)->shape))
-                : NULL;
+        const Operation *delete = watch_shows_additions(reach->watch, *lister)
+                                      ? catalog_find(reach->catalog, "DELETE",
+                                                     text_format(arena, "%s/{}", (*lister)->shape))
+                                      : NULL;
         const Discovery *found = delete ? &reach->discoveries[delete->index] : NULL;
-        if (found && found->reached && call_subject(found->call) &&
-            call_subject(found->call)->field->key)
+        const Fill *subject = found && found->reached ? call_subject(found->call) : NULL;
+        if (subject && subject->field->key && !call_is_scoped(found->call, subject->field))
             remove_listed(reach, *lister, found);
     }
 }

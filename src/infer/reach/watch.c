@@ -273,7 +273,7 @@ bool watch_recover(Watch *watch, const Catalog *catalog, Client *client) {
 
 static const char *final_difference(Arena *scratch, Watch *watch, Snapshot *snapshot) {
     Answer answer = read_again(scratch, watch, snapshot);
-    watch->compared++;
+    watch->compared += !answer.setup_failed;
     if (!watch->lockout && (answer.door == DOOR_LOGIN || answer.door == DOOR_FORBIDDEN))
         watch->lockout = text_format(watch->setups->arena, "%s got %s",
                                      snapshot->read->operation->name, answer.excerpt);

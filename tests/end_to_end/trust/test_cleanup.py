@@ -313,3 +313,17 @@ def test_what_was_renamed_through_another_address_is_found_in_the_listing(api):
 
     assert "renameGroup" in operations(run, "reached")
     assert names == {"older-id": "older"} and left_as_found(run)
+
+
+def test_a_create_that_stored_its_row_and_then_refused_is_found_in_the_listing(api):
+    def store_and_refuse(request):
+        if request.json.get("name", "").startswith("aat") and len(request.json) > 1:
+            stored.append(rows.add(name=request.json["name"]))
+            return refuse(422, "unknown property")
+
+    stored = []
+    rows = add_resource(api, "note", fault=store_and_refuse)
+
+    run = fuzz(api, "--fuzz-with", "fields", "--include", "createNote")
+
+    assert stored and not rows and left_as_found(run)

@@ -241,3 +241,15 @@ def test_only_a_write_that_was_carried_out_is_an_auth_bypass(api, refusal, is_by
 
     assert not all(map(has_token, api.server.received("POST /notes")))
     assert bool(causes(run, "auth-bypass")) == is_bypass
+
+
+def test_signing_up_without_a_credential_is_no_bypass(api):
+    add_resource(api, "note")
+    api.on("POST /auth/register", record("username", "password"), name="register")(lambda _: 201)
+    require_token(api)
+    guard(api, lambda request: None if has_token(request) or "register" in request.path else 401)
+
+    run = fuzz(api, "-H", TOKEN, "--fuzz-with", "auth", exit=0)
+
+    assert [sent for sent in api.server.received("POST /auth/register") if not has_token(sent)]
+    assert "auth-bypass" not in {cause["finding"] for cause in run.json.get("causes", [])}

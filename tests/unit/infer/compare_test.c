@@ -28,4 +28,15 @@ TEST(only_a_change_to_older_data_is_a_difference) {
     }
 }
 
-RUN_TESTS(CASE(only_a_change_to_older_data_is_a_difference))
+TEST(a_new_entry_with_a_mark_is_counted_in_a_list_and_in_a_map) {
+    static const char *const rows[][2] = {
+        {"[]", "[{note: ours}]"}, {"{}", "{ours: 1}"}, {"{}", "{k7: {note: ours}}"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Comparison comparison = {.arena = arena, .is_mark = is_ours};
+        compare_readings(&comparison, unit_value(arena, rows[i][0]), unit_value(arena, rows[i][1]));
+        assert_int_equal(comparison.added, 1);
+    }
+}
+
+RUN_TESTS(CASE(only_a_change_to_older_data_is_a_difference),
+          CASE(a_new_entry_with_a_mark_is_counted_in_a_list_and_in_a_map))
