@@ -306,6 +306,16 @@ static bool needs_control(const Trial *trial) {
            (finding != FINDING_AUTH_BYPASS && !(is_costly && target->has_just_worked));
 }
 
+/* Whether a confirmed cause breaks that later step, so that another lane's case may have. */
+static bool is_known_damage(const Trial *trial) {
+    LIST_EACH (Cause *const, cause, &trial->lane->lanes->results->causes->all)
+        if ((*cause)->standing == STANDING_CONFIRMED &&
+            value_is_text(value_get((*cause)->example.later, "node"),
+                          trial->later->step->node->name))
+            return true;
+    return false;
+}
+
 /* Has no note, and is unexamined, if the finding is not this case's. */
 static Diagnosis diagnose(Examiner *examiner) {
     const Trial *trial = examiner->original;
@@ -327,6 +337,8 @@ static Diagnosis diagnose(Examiner *examiner) {
         return is_later && !trial->target->plan->is_over ? (Diagnosis){0} : blame_no_value(trial);
 
     TryResult again = send_again(examiner);
+    if (again == TRY_UNCLEAR && is_later && trial->lane->lanes->jobs > 1 && is_known_damage(trial))
+        return (Diagnosis){0};
     if (again == TRY_UNCLEAR)
         return (Diagnosis){.standing = STANDING_UNEXAMINED, .note = "it could not be sent again"};
     if (again != TRY_SAME) {
