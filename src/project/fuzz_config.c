@@ -28,15 +28,17 @@ static bool read_single(Arena *arena, const Value *document, const EnvironmentFl
 }
 
 static const char *chosen_name(Arena *arena, const EnvironmentFile *file,
-                               const EnvironmentFlags *flags, Error *error) {
+                               const EnvironmentFlags *flags, const char *default_name,
+                               Error *error) {
     const char *variable = getenv("AAT_ENV_NAME");
     const Value *written = value_get(value_get(file->shared, "fuzz"), "env");
     NameList names = environment_file_names(arena, file);
-    const char *name = flags->name              ? flags->name
+    const char *name = flags->name             ? flags->name
                        : variable && *variable ? variable
-                       : written                ? string_to_text(arena, value_spelling(written))
-                       : names.count == 1       ? names.items[0]
-                                                : NULL;
+                       : written               ? string_to_text(arena, value_spelling(written))
+                       : default_name          ? default_name
+                       : names.count == 1      ? names.items[0]
+                                               : NULL;
     if (environment_file_check_name(file, name, (Location){value_location(written).source}, error))
         return name;
     if (!name)
@@ -44,12 +46,12 @@ static const char *chosen_name(Arena *arena, const EnvironmentFile *file,
     return NULL;
 }
 
-static bool read_several(Arena *arena, const EnvironmentFlags *flags, FuzzConfig *config,
-                         Error *error) {
+static bool read_several(Arena *arena, const EnvironmentFlags *flags, const char *default_name,
+                         FuzzConfig *config, Error *error) {
     const EnvironmentFile *file = environment_file_load(arena, config->path, error);
     Map variables = {0};
     if (!file || !environment_file_variables(arena, file, &flags->variables, &variables, error) ||
-        !(config->name = chosen_name(arena, file, flags, error)))
+        !(config->name = chosen_name(arena, file, flags, default_name, error)))
         return false;
     config->environment = environment_file_resolve(arena, file, config->name, &variables, error);
     if (!config->environment || !secrets_are_set(&config->environment->secret_vars, error))
@@ -89,7 +91,7 @@ static const Value *only_environment(Arena *arena, const FuzzConfig *config) {
 }
 
 const FuzzConfig *fuzz_config_load(Arena *arena, const char *path, const EnvironmentFlags *flags,
-                                   Error *error) {
+                                   const char *default_name, Error *error) {
     FuzzConfig *config = ARENA_NEW(arena, FuzzConfig);
     *config = (FuzzConfig){.path = path, .directory = path_directory(arena, path)};
     const Value *document = decode_read_file(arena, path, error);
@@ -105,7 +107,7 @@ const FuzzConfig *fuzz_config_load(Arena *arena, const char *path, const Environ
         return NULL;
     }
     if (!(environment_document_holds_several(document)
-              ? read_several(arena, flags, config, error)
+              ? read_several(arena, flags, default_name, config, error)
               : read_single(arena, document, flags, config, error)))
         return NULL;
     config->block = only_environment(arena, config);

@@ -20,9 +20,10 @@ typedef struct {
     bool serves_plans;  /* a manifest that names the file gets that very environment */
 } FuzzConfig;
 
-/* Of `flags`, only --env and --var count. NULL if the file has errors. */
+/* Of `flags`, only --env and --var count. `default_name`, a manifest's, may be NULL. NULL if the
+ * file has errors. */
 const FuzzConfig *fuzz_config_load(Arena *arena, const char *path, const EnvironmentFlags *flags,
-                                   Error *error);
+                                   const char *default_name, Error *error);
 
 /* A `tls` block with absolute paths; NULL if nothing is set. */
 Value *tls_settings_encode(Arena *arena, const TlsSettings *tls);

@@ -92,7 +92,7 @@ static bool load_config(Session *session, const CleanFlags *flags, const Value *
         chosen.name = string_to_text(arena, value_as_string(name));
     access->config = fuzz_config_load(
         arena, flags->config ? flags->config : string_to_text(arena, value_as_string(path)),
-        &chosen, error);
+        &chosen, NULL, error);
     return access->config != NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "infer/given/precedents.h"
+#include "infer/given/project_flows.h"
 #include "infer/given/set.h"
 #include "infer/login.h"
 #include "run/spec_login.h"
@@ -100,6 +101,8 @@ bool spec_enter(Session *session, SpecRequest *request, SpecEntry *entry, Error 
             : NULL;
     if (!spec || !read_catalog(session, request, spec, entry, error) ||
         !read_settings(session, request, entry, error) ||
+        (request->project && !project_flows_take(arena, request->project, entry->catalog,
+                                                 &entry->precedents, &entry->given, error)) ||
         (source && !learn(arena, source, entry, error)) ||
         !read_recordings(arena, &request->recordings, entry, error) ||
         !spec_login(session, access, entry->catalog, &entry->notes, error))

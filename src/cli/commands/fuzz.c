@@ -36,6 +36,8 @@ static const Option options[] = {
      "What the second user has there, such as their tenant"},
     {"learn-from", OPTION_REPEATED, offsetof(FuzzCommand, request.recordings), "FILE",
      "Take bodies, values and the order of calls from a HAR, Postman or Arazzo file"},
+    {"manifest", OPTION_PATH, offsetof(FuzzCommand, flags.run.paths.manifest), "PATH",
+     "Start from this project's flows, and by default use its spec and its environment"},
     {"include", OPTION_LIST, offsetof(FuzzCommand, request.selector.include), "OPERATIONS",
      "Fuzz only these, by ID, tag or 'METHOD /path' glob; others may still serve as setup"},
     {"exclude", OPTION_LIST, offsetof(FuzzCommand, request.selector.exclude), "OPERATIONS",
@@ -113,14 +115,36 @@ static void read_access(const Invocation *typed, const Invocation *invocation,
         access->interval = (Duration)((double)SECOND / command->rate);
 }
 
+static bool read_project(const Invocation *invocation, FuzzCommand *command) {
+    PathFlags *paths = &command->flags.run.paths;
+    Manifest manifest;
+    if (!paths->manifest || command->request.project)
+        return true;
+    if (!manifest_find(invocation->arena, &(PathFlags){.manifest = paths->manifest}, &manifest,
+                       invocation->error))
+        return false;
+    if (!command->config.path) {
+        command->config.path = manifest.environment;
+        command->config.default_name = manifest.default_environment;
+    }
+    command->request.project = project_load(invocation->arena, &manifest, NULL, invocation->error);
+    return command->request.project != NULL;
+}
+
 static bool read_flags(const Invocation *typed, FuzzCommand *command) {
     RunFlags *flags = &command->flags;
     Access *access = &command->request.access;
     Invocation whole = *typed, *invocation = &whole;
     Error *error = invocation->error;
-    if (!config_flags_apply(invocation, &command->config, &access->config))
+    /* The project may name the config file, or the config file the project. */
+    if (!read_project(invocation, command) ||
+        !config_flags_apply(invocation, &command->config, &access->config) ||
+        !read_project(invocation, command))
         return false;
+    const Project *project = command->request.project;
     command->request.spec = invocation_argument(invocation, 0);
+    if (project && !command->request.spec)
+        command->request.spec = project->graph->oas;
     if (!command->request.spec) {
         error_fail(error, "missing argument <spec>");
         return error_hint(error, "name a file or a URL, or write it as `spec` under `fuzz` in %s",

@@ -82,10 +82,10 @@ static bool read_texts(Entry *entry, const Value *value) {
         VALUE_EACH_MEMBER (member, value) {
             if (*separator == ':' && !decode_expect_scalar(decoder, member->value))
                 return false;
-            add_text(entry, string_concat(decoder->arena,
-                                          string_concat(decoder->arena, member->key,
-                                                        string_of(separator)),
-                                          pair_value(decoder->arena, member->value)));
+            add_text(entry,
+                     string_concat(decoder->arena,
+                                   string_concat(decoder->arena, member->key, string_of(separator)),
+                                   pair_value(decoder->arena, member->value)));
         }
         return true;
     }
@@ -132,8 +132,7 @@ static const Option *find_option(const Invocation *invocation, const Member *mem
 
 static void apply_member(Invocation *invocation, const FuzzConfig *config, const Member *member) {
     Error *error = invocation->error;
-    Entry entry = {
-                   .config = config,
+    Entry entry = {.config = config,
                    .decoder = {.arena = invocation->arena,
                                .error = error,
                                .key = string_printable(invocation->arena, member->key)}};
@@ -161,7 +160,7 @@ bool config_flags_apply(Invocation *invocation, const ConfigFlags *flags,
                error_fail(invocation->error, "--%s needs a config file, and there is no %s here",
                           environment->name ? "env" : "var", FUZZ_CONFIG_NAME);
     *config = fuzz_config_load(invocation->arena, flags->path ? flags->path : FUZZ_CONFIG_NAME,
-                               environment, invocation->error);
+                               environment, flags->default_name, invocation->error);
     VALUE_EACH_MEMBER (member, *config ? (*config)->flags : NULL)
         if (!value_is_unset(member->value))
             apply_member(invocation, *config, member);

@@ -9,6 +9,7 @@
 typedef struct {
     const char *path;
     EnvironmentFlags environment;
+    const char *default_name; /* of a manifest; or NULL */
 } ConfigFlags;
 
 extern const Option config_options[];

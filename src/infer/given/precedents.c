@@ -88,7 +88,8 @@ static const PathPattern *route_of(const Matcher *matcher, const RecordedCall *c
 static const Value *path_value(Arena *arena, const PathPattern *route, const RecordedCall *call,
                                const char *name) {
     const char *slot = text_format(arena, "{%s}", name);
-    for (size_t i = 0; call->method && i < route->segments.count; i++) {
+    bool has_path = call->method && length_of(call) >= route->segments.count;
+    for (size_t i = 0; has_path && i < route->segments.count; i++) {
         String text = string_of(call->segments.items[length_of(call) - route->segments.count + i]);
         if (text_equal(route->segments.items[i], slot))
             return string_starts_with(text, STRING("{"))
@@ -189,19 +190,29 @@ static Operations nearest_writes(Arena *arena, const Operations *writes, const O
     return nearest;
 }
 
+static PathPattern pattern_of(Arena *arena, const Operation *operation) {
+    const OpenApiOperation *declared = operation->declared;
+    PathPattern route = {.operation = operation,
+                         .segments = names_split(
+                             arena, declared->path ? declared->path : declared->entry->path, '/')};
+    LIST_EACH (const char *const, segment, &route.segments)
+        route.words += !string_ends_with(string_of(*segment), STRING("}"));
+    return route;
+}
+
 static PathPattern *routes_of(Arena *arena, const Catalog *catalog) {
     PathPattern *routes = ARENA_ARRAY(arena, PathPattern, catalog->operations.count);
-    LIST_EACH (const Operation *const, operation, &catalog->operations) {
-        PathPattern *route = &routes[(*operation)->index];
-        const OpenApiOperation *declared = (*operation)->declared;
-        *route =
-            (PathPattern){.operation = *operation,
-                          .segments = names_split(
-                              arena, declared->path ? declared->path : declared->entry->path, '/')};
-        LIST_EACH (const char *const, segment, &route->segments)
-            route->words += !string_ends_with(string_of(*segment), STRING("}"));
-    }
+    LIST_EACH (const Operation *const, operation, &catalog->operations)
+        routes[(*operation)->index] = pattern_of(arena, *operation);
     return routes;
+}
+
+Precedent precedent_of(Arena *arena, const Operation *operation, const RecordedCall *call) {
+    const PathPattern route = pattern_of(arena, operation);
+    Precedent precedent = {.operation = operation};
+    LIST_EACH (const RequestField *const, root, &operation->roots)
+        take_values(arena, *root, root_value(arena, &route, call, (*root)->parameter), &precedent);
+    return precedent;
 }
 
 size_t precedents_take(Arena *arena, const Recording *recording, const Catalog *catalog,
@@ -218,11 +229,8 @@ size_t precedents_take(Arena *arena, const Recording *recording, const Catalog *
         if (!route)
             continue;
         const Operation *operation = route->operation;
-        Precedent precedent = {.operation = operation,
-                               .after = nearest_writes(arena, &writes, operation)};
-        LIST_EACH (const RequestField *const, root, &operation->roots)
-            take_values(arena, *root, root_value(arena, route, call, (*root)->parameter),
-                        &precedent);
+        Precedent precedent = precedent_of(arena, operation, call);
+        precedent.after = nearest_writes(arena, &writes, operation);
         map_put_pointer(arena, &matched, operation, operation);
         if (operation->effect != EFFECT_READ && operation->effect != EFFECT_DELETE &&
             operation_may_be_sent(operation) && !operation_takes_password(operation))

@@ -12,4 +12,7 @@
 size_t precedents_take(Arena *arena, const Recording *recording, const Catalog *catalog,
                        Precedents *precedents, GivenValues *given);
 
+/* What one call of that operation sent. */
+Precedent precedent_of(Arena *arena, const Operation *operation, const RecordedCall *call);
+
 #endif

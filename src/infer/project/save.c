@@ -58,6 +58,7 @@ static Value *manifest_of(Arena *arena, const OpenApi *spec) {
     value_add_text(arena, manifest, "graph", "graph.yaml");
     value_add_text(arena, manifest, "templates", "templates/");
     value_add_text(arena, manifest, "plans", "plans/");
+    value_add_text(arena, manifest, "archives", "_output/runs");
     return manifest;
 }
 

@@ -21,6 +21,8 @@ typedef struct {
     const Operation *operation;
     GivenValues values; /* all that it sent; none is binding */
     Operations after;   /* the writes that came before it, the nearest first */
+    bool is_users; /* a step of the user's project: it is tried first, and its values count as given
+                    */
 } Precedent;
 
 typedef LIST(Precedent) Precedents;

@@ -150,28 +150,48 @@ static void attempt_after(Search *search, const Call *earlier) {
         search_try(search, call);
 }
 
+/* Puts the nearest `count` of its earlier writes before the call. */
+static void add_earlier(Search *search, const Precedent *precedent, size_t count, Call *call) {
+    for (size_t i = count; i-- > 0;) {
+        const Discovery *found =
+            explorer_reach(search->drafter->explorer, precedent->after.items[i]);
+        Chain needed = found ? chain_of(search->arena, found->call) : (Chain){0};
+        Chain present = chain_of(search->arena, call);
+        if (found && !chain_find(&needed, call) && !chain_find(&present, found->call))
+            LIST_PUSH(search->arena, &call->after, found->call);
+    }
+}
+
+static void use_value_of(Search *search, const Precedent *precedent, const RequestField *field,
+                         const Value *value, Call *call) {
+    const Fill *drafted = call_fill(call, field);
+    Fill fill;
+    bool fits = expression_fill(search->arena, field, value, &fill);
+    if (precedent->is_users && !value_is_unset(value) &&
+        !(fits && fill.ownership == OWNERSHIP_FRESH))
+        fill = (Fill){.field = field, .value = value, .is_given = true};
+    else if (!fits || (drafted && drafted->source))
+        return;
+    if (fill_is_safe(search->drafter->explorer, call, &fill))
+        call_set(search->arena, call, fill);
+}
+
 static void try_precedent(Search *search, const Precedent *precedent, bool is_exact) {
     Call *call = search_vary(search);
-    LIST_EACH (const RequestField *const, field, &precedent->operation->values) {
-        LIST_EACH (const GivenValue, given, &precedent->values) {
-            Fill fill;
-            if (!text_equal(given->name, given_name_of(search->arena, *field)) ||
-                !draft_include(search->drafter, call, *field))
-                continue;
-            const Fill *drafted = call_fill(call, *field);
-            if (is_exact && !(drafted && drafted->source) &&
-                expression_fill(search->arena, *field, given->value, &fill) &&
-                fill_is_safe(search->drafter->explorer, call, &fill))
-                call_set(search->arena, call, fill);
-        }
-    }
+    LIST_EACH (const RequestField *const, field, &precedent->operation->values)
+        LIST_EACH (const GivenValue, given, &precedent->values)
+            if (text_equal(given->name, given_name_of(search->arena, *field)) &&
+                draft_include(search->drafter, call, *field) && is_exact)
+                use_value_of(search, precedent, *field, given->value, call);
+    add_earlier(search, precedent, precedent->is_users ? precedent->after.count : 0, call);
     search_try(search, call);
 }
 
-void search_try_precedents(Search *search) {
-    for (int is_exact = 0; is_exact < 2; is_exact++)
+void search_try_precedents(Search *search, bool of_user) {
+    for (int is_exact = of_user; is_exact < 2; is_exact++)
         LIST_EACH (const Precedent, precedent, &search->drafter->explorer->options.precedents)
-            if (precedent->operation == search->drafter->operation && !search_is_over(search))
+            if (precedent->operation == search->drafter->operation &&
+                precedent->is_users == of_user && !search_is_over(search))
                 try_precedent(search, precedent, is_exact);
 }
 
@@ -179,14 +199,7 @@ void search_try_precedents(Search *search) {
 static void try_taught_order(Search *search, const Precedent *precedent) {
     for (size_t count = 1; count <= precedent->after.count && !search_is_over(search); count++) {
         Call *call = search_vary(search);
-        for (size_t i = count; i-- > 0;) {
-            const Discovery *found =
-                explorer_reach(search->drafter->explorer, precedent->after.items[i]);
-            Chain needed = found ? chain_of(search->arena, found->call) : (Chain){0};
-            Chain present = chain_of(search->arena, call);
-            if (found && !chain_find(&needed, call) && !chain_find(&present, found->call))
-                LIST_PUSH(search->arena, &call->after, found->call);
-        }
+        add_earlier(search, precedent, count, call);
         search_try(search, call);
     }
 }

@@ -198,6 +198,8 @@ static void follow_lead(Search *search, size_t at) {
 void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery) {
     Search search = {drafter->explorer->arena, drafter, discovery, .tries_left = tries,
                      .credit = CREDIT};
+    search.lead.call = first;
+    search_try_precedents(&search, true);
     search_try(&search, first);
     if (discovery->answer.setup_failed && first->after.count > 0) {
         Call *alone = call_derive(search.arena, first);
@@ -210,7 +212,7 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
         search_try_not_waiting(&search);
     }
     search.lead.call = first;
-    search_try_precedents(&search);
+    search_try_precedents(&search, false);
     if (search.leads.count > 0 && discovery->answer.status == 404) {
         search.lead = search.leads.items[0];
         search_try_proven_parents(&search);

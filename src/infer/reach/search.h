@@ -56,8 +56,8 @@ void search_try_proven_parents(Search *search);
 /* For a call that was not answered in time: sets what may tell the server not to wait. */
 void search_try_not_waiting(Search *search);
 
-/* Sends what the precedents sent: first their fields, with new names and free text, then all their
- * values. */
-void search_try_precedents(Search *search);
+/* Sends what the user's precedents send, or else the others: first only their fields, with new
+ * names and free text, then all their values. */
+void search_try_precedents(Search *search, bool of_user);
 
 #endif

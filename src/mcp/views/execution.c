@@ -40,10 +40,11 @@ static void add_findings(Call *call, const Digest *digest) {
         if (!cause->fuzz || count++ >= FINDINGS_LISTED)
             continue;
         if (count == 1)
-            call_add_table(call, "Finding | Fails the run | Case | Sent | Answer | Cases alike");
+            call_add_table(call,
+                           "Finding | Fails the run | Case | Sent | Answer | Cases alike | Cause");
         CALL_ROW(call, cause->finding, cause->fails ? "yes" : "no",
                  field_text(call->arena, cause->fuzz, "id"), call_code(call, cause->sent),
-                 call_code(call, cause->result), call_count(call, (size_t)cause->count));
+                 call_code(call, cause->result), call_count(call, (size_t)cause->count), cause->id);
     }
     if (count > FINDINGS_LISTED)
         call_say(call, "There are %zu more.", count - FINDINGS_LISTED);
@@ -57,7 +58,7 @@ static void explain_unset_variable(Call *call, const char *failure) {
                    "under \"env\" in the client's configuration, and restart the server");
 }
 
-static bool add_run(Call *call, const RunSummary *summary) {
+bool add_run_summary(Call *call, const RunSummary *summary) {
     Archive *archive = ARENA_NEW(call->arena, Archive);
     const Digest *digest =
         archive_open_path(call->arena, summary->archive_path, archive, &call->error)
@@ -122,6 +123,6 @@ bool view_execution(Call *call) {
     }
     call_say(call, "## Execution: %s", outcome_name(summary->outcome));
     if (summary->archive_path)
-        return add_run(call, summary);
+        return add_run_summary(call, summary);
     return call_say(call, "No archive could be written. %s", call_code(call, summary->error));
 }

@@ -5,6 +5,7 @@
 #include "mcp/views/views.h"
 #include "project/plan/plan.h"
 #include "report/formats/digest.h"
+#include "report/run_report.h"
 
 /* The most of one body to show, when that is what was asked for. */
 #define PART_BYTES 65536
@@ -35,5 +36,8 @@ const Archive *find_run(Call *call, const char *argument);
 const char *run_name(const Call *call, const Archive *run);
 
 const Digest *read_digest(Call *call, const Archive *archive);
+
+/* Appends the steps, findings and cleanup of a run that has just written its archive. */
+bool add_run_summary(Call *call, const RunSummary *summary);
 
 #endif

@@ -18,7 +18,7 @@ View view_workflows, view_workflow, view_named_workflow, view_composed_plan;
 View view_saved_plans, view_plan, view_plan_validation, view_plan_saving, view_fuzz_cases;
 
 /* execution.c */
-View view_execution;
+View view_execution, view_spec_fuzzing, view_replay;
 
 /* archives.c, difference.c, samples.c and failures.c */
 View view_archives, view_failed_archives, view_archive, view_archive_difference;
