@@ -53,7 +53,7 @@ def har():
         entry("GET", f"{HOST}/api/v1/app.js", kind="text/javascript"),
         entry("POST", "https://tracker.example/api/v1/collect", body={"page": "home"}),
         entry("POST", "/orders", 400, {**ORDER, "channel": "wrong"}),
-        entry("POST", "/orders", 201, ORDER, {"id": 1}), entry("GET", "/orders/1"),
+        entry("POST", "/orders", "201", ORDER, {"id": 1}), entry("GET", "/orders/1"),
         entry("POST", "/orders/1/stamp", 204), entry("POST", "/orders/1/close", 204),
         entry("GET", f"/rate?table=eu+2&access_token={TOKEN}"),
         entry("DELETE", "/orders/1", 204)]}})

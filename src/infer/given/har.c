@@ -39,8 +39,8 @@ static bool is_call(const Value *entry, const RecordedCall *call) {
         return false;
     if (!text_equal(call->method, "GET"))
         return !string_is(asker, "ping");
-    String last = string_of(call->segments.count ? call->segments.items[call->segments.count - 1]
-                                                 : NULL);
+    String last =
+        string_of(call->segments.count ? call->segments.items[call->segments.count - 1] : NULL);
     if (string_ends_with(last, STRING(".map")) || string_is(asker, "manifest") ||
         string_contains(type, STRING("svg")) || string_contains(type, STRING("html")))
         return false;
@@ -53,7 +53,8 @@ void har_read(Arena *arena, const Value *document, Recording *recording) {
     VALUE_EACH_ITEM (entry, value_get(value_get(document, "log"), "entries")) {
         const Value *request = value_get(entry, "request"), *sent = value_get(request, "postData");
         const Value *response = value_get(entry, "response");
-        int64_t status = value_as_integer(value_get(response, "status"), 0);
+        int64_t status = 0;
+        string_to_int64(value_spelling(value_get(response, "status")), &status);
         RecordedCall call = {.method = recorded_method(arena, text_at(request, "method")),
                              .headers = read_named(arena, value_get(request, "headers")),
                              .status = status > 0 && status < 1000 ? (int)status : 0};

@@ -111,7 +111,9 @@ bool view_execution(Call *call) {
                                 .hides_variables = true,
                                 .seed = call_number(call, "seed", 0)};
     Session *session = session_create(call->arena, &options);
-    if (!session_use(session, workspace->project, &call->error)) {
+    /* The session gives its project an environment that lasts only as long as the call. */
+    Project *project = arena_duplicate(call->arena, workspace->project, sizeof *project);
+    if (!session_use(session, project, &call->error)) {
         explain_unset_variable(call, error_message(call->arena, &call->error));
         error_append(&call->error, &workspace->spec_problems);
         return false;

@@ -44,6 +44,7 @@ CALLS = [
     ("validate_oas_request", {"node": "addItem", "payload": '{"sku": "a", "quantity": 0}'},
      "body.quantity: must be at least 1"),
     ("build_oas_example", {"node": "addItem"}, "The body is valid"),
+    ("fuzz_spec", {"include": "listProducts", "seconds": 3}, "## Fuzzing: passed"),
 ]
 
 
@@ -58,12 +59,13 @@ def test_the_official_client_lists_and_calls_every_tool(aat, sandbox):
     assert (client.returncode, client.stderr) == (0, "")
     seen = json.loads(client.stdout)
     assert (seen["server"]["name"], seen["errors"]) == ("aat:shop", [])
-    assert sorted(tool["name"] for tool in seen["tools"]) == sorted(call[0] for call in CALLS)
+    assert sorted(tool["name"] for tool in seen["tools"]) == sorted(
+        ["replay_cause", *(call[0] for call in CALLS)])  # The shop has no fault to replay.
     for (tool, _, expected), result in zip(CALLS, seen["results"], strict=True):
         assert not result.get("isError"), (tool, result)
         assert expected in result["content"][0]["text"], tool
     assert {tool["name"] for tool in seen["tools"] if not tool["annotations"]["readOnlyHint"]} == {
-        "save_plan", "execute_plan"}
+        "save_plan", "execute_plan", "fuzz_spec", "replay_cause"}
     assert {entry["uri"]: entry["text"].split("\n")[0] for entry in seen["contents"]} == {
         "aat://graph/overview": "## 19 nodes", "aat://domain": "## 2 domain concepts",
         "aat://metadata": "## Project `shop`",

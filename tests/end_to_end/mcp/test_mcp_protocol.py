@@ -155,7 +155,7 @@ def test_what_is_left_out_says_so(aat, connect, library):
         assert "not part of this" in assistant.request(method, name=name)["error"]["message"]
     assert "needs an OpenAPI document" in assistant.request(
         "tools/call", name="get_oas_operation")["error"]["message"]
-    assert len(assistant.result("tools/list")["tools"]) == 26
+    assert len(assistant.result("tools/list")["tools"]) == 27
     for flags in ("--http --port 8080", "--persona api"):
         assert "not part of this" in aat(f"mcp serve {flags}", exit=2).stderr
     assert "test or all" in aat("mcp serve --persona other", exit=2).stderr
