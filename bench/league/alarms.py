@@ -50,6 +50,7 @@ def false_alarms(evidence: Evidence, verdicts: list[Verdict]) -> list[str]:
 def _is_backed(cause: Any, evidence: Evidence) -> bool:
     exchanges = [{**cause, "node": cause["operation"]}]
     if cause["finding"] == "later-error":
+        exchanges += [cause["later"]] if "later" in cause else []
         exchanges += [step for step in evidence.archive["steps"] or []
                       if step.get("fuzzSetup") == cause.get("stepId", "")]
     elif cause["finding"] == "schema-violation":

@@ -73,6 +73,7 @@ static Trial *send_try(Examiner *examiner, const Case *fuzz_case) {
                               ? WAIT_ALWAYS
                               : WAIT_IF_BROKEN;
     play_trial(trial);
+    file_try(trial);
     examiner->tries += trial->result && trial->result->requests > 0;
     examiner->requests += trial->requests;
     return trial;
@@ -217,17 +218,26 @@ static bool retrace(Examiner *examiner) {
         return true;
     examiner->trace = trace_of_trial(trial);
     examiner->is_retracing = true;
+    Crashes *crashes = &trial->lane->lanes->results->causes->crashes;
+    pthread_mutex_lock(&trial->lane->lanes->lock);
+    Crash *crash = examiner->trace ? crashes_get(crashes, examiner->trace) : NULL;
+    /* If it does not come again, it is still the case's own unless some other is known to have it.
+     */
+    bool may_be_anothers = crash && crash->is_explained && trial->lane->lanes->jobs > 1;
+    if (crash)
+        crash->is_claimed = false;
+    pthread_mutex_unlock(&trial->lane->lanes->lock);
     const Trial *again =
         wait_for_quiet(examiner, trial->window.log) ? send_try(examiner, trial->fuzz_case) : NULL;
     bool is_same = again && judge_try(examiner, again) == TRY_SAME;
     examiner->is_retracing = false;
-    if (finding == FINDING_LOGGED_CRASH &&
+    if (crash && finding == FINDING_LOGGED_CRASH &&
         !(is_same && trace_of_trial(again)->key == examiner->trace->key)) {
         pthread_mutex_lock(&trial->lane->lanes->lock);
-        crashes_get(&trial->lane->lanes->results->causes->crashes, examiner->trace)->false_leads++;
+        crash->false_leads++;
         pthread_mutex_unlock(&trial->lane->lanes->lock);
     }
-    if (is_same || (again && trial->lane->lanes->jobs > 1 && !again->unreachable))
+    if (is_same || (may_be_anothers && again && !again->unreachable && !again->dropped))
         log_window_correct(trial->arena, &trial->window,
                            finding == FINDING_LATER_ERROR ? trial->later : trial->result,
                            is_same ? trace_of_trial(again) : NULL);

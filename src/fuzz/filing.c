@@ -115,6 +115,19 @@ static void note_if_sound(Causes *causes, const Trial *trial, const StepResult *
         suspects_note_sound(&causes->writes, result->step->node->name);
 }
 
+void file_try(const Trial *trial) {
+    Lanes *lanes = trial->lane->lanes;
+    Causes *causes = lanes->results->causes;
+    const Trace *trace = log_window_trace(&trial->window, trial->result);
+    if (!trace)
+        return;
+    Sighting sighting = sighting_of(trial);
+    pthread_mutex_lock(&lanes->lock);
+    if (trace->key != trial->window.wanted && !crashes_get(&causes->crashes, trace)->is_explained)
+        suspects_add(&causes->recent, &sighting, trial->target);
+    pthread_mutex_unlock(&lanes->lock);
+}
+
 void file_suspect(const Trial *trial, Cause *cause) {
     Lanes *lanes = trial->lane->lanes;
     Causes *causes = lanes->results->causes;

@@ -18,4 +18,7 @@ Cause *file_examined(const Trial *trial, const Trial *smallest, const Diagnosis 
 /* Keeps the trial in mind for harm that shows later. `cause` is its own, or NULL. */
 void file_suspect(const Trial *trial, Cause *cause);
 
+/* The same for a try of examining, if it came with a crash that has no cause yet. */
+void file_try(const Trial *trial);
+
 #endif

@@ -6,6 +6,11 @@
 /* The first search may have been misled by a later trace of the same site. */
 #define SEARCHES_A_CRASH 2
 
+/* A background job's crash is never found, so searches in vain get only so much of a run. */
+#define LONGEST_WIDENING SECOND
+#define TIME_IN_VAIN (2 * SECOND)
+#define SHARE_IN_VAIN 20
+
 typedef struct {
     Lane lane;
     ServerLog *log;
@@ -60,10 +65,12 @@ static bool try_ages(Search *search, size_t from, size_t to) {
 
 static const Suspect *find_case(Search *search) {
     size_t from = 0, to = 4;
+    Duration give_up = clock_monotonic() + LONGEST_WIDENING + 4 * server_log_delay(search->log);
     while (!try_ages(search, from, to)) {
         from = to;
-        to *= 4;
-        if (!suspects_at(search->recent, from) || is_out_of_time(search->lane.lanes))
+        to = from < 64 ? 4 * from : from + 64;
+        if (!suspects_at(search->recent, from) || is_out_of_time(search->lane.lanes) ||
+            clock_monotonic() > give_up)
             return NULL;
     }
     while (to - from > 1) {
@@ -87,11 +94,14 @@ static Crash *next_stray(Arena *arena, Lanes *lanes, ServerLog *log) {
     Traces traces = server_log_traces(arena, log, since, 0);
     LIST_EACH (const Trace, trace, &traces)
         crashes_get(crashes, trace)->is_fresh = !is_from_before;
+    Duration allowed =
+        TIME_IN_VAIN + (clock_monotonic() - lanes->share.budget->started) / SHARE_IN_VAIN;
     Crash *stray = NULL;
     MAP_EACH (entry, &crashes->by_key) {
         Crash *crash = entry->value;
         if (crash->is_fresh && crash->trace->is_crash && !crash->is_explained &&
-            crash->searches < SEARCHES_A_CRASH)
+            !crash->is_claimed && crash->searches < SEARCHES_A_CRASH &&
+            crashes->searched_in_vain < allowed)
             stray = crash;
     }
     pthread_mutex_unlock(&lanes->lock);
@@ -114,11 +124,17 @@ void strays_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last
         pthread_rwlock_wrlock(&lanes->gate);
         Crash *stray = next_stray(arena, lanes, log);
         search.key = stray ? stray->trace->key : 0;
+        Duration started = clock_monotonic();
         const Suspect *suspect = stray ? find_case(&search) : NULL;
+        /* What the search itself brought about is no reason for another. */
+        next_stray(arena, lanes, log);
         Trial trial = suspect ? trial_of(arena, &search.lane, suspect) : (Trial){0};
         pthread_mutex_lock(&lanes->lock);
         if (stray) {
+            lanes->results->causes->crashes.searched_in_vain +=
+                suspect ? 0 : clock_monotonic() - started;
             stray->searches++;
+            stray->is_fresh = false;
             stray->false_leads = 0;
         }
         pthread_mutex_unlock(&lanes->lock);

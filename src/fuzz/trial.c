@@ -222,7 +222,8 @@ static bool has_logged_crash(Trial *trial) {
         is_ignored(trial, FINDING_LOGGED_CRASH))
         return false;
     pthread_mutex_lock(&lanes->lock);
-    bool is_suspect = crash_is_worth_a_look(crashes_get(&lanes->results->causes->crashes, trace));
+    bool is_suspect = crash_is_worth_a_look(crashes_get(&lanes->results->causes->crashes, trace),
+                                            lanes->jobs == 1 || trial->lane->silent);
     pthread_mutex_unlock(&lanes->lock);
     return is_suspect;
 }

@@ -7,6 +7,7 @@
 #include "ledger/resources.h"
 #include "model/curl_line.h"
 #include "run/clean.h"
+#include "run/replay.h"
 #include "run/spec_coverage.h"
 #include "run/spec_entry.h"
 #include "run/spec_flows.h"
@@ -130,27 +131,28 @@ static void announce(const SpecRun *run, const Reporter *reporter) {
     reporter_emit(reporter, &(Event){.kind = EVENT_RUN_STARTED, .data = metadata});
 }
 
-/* A replay needs the project, so the archive gets one if the user has not asked for it. */
+/* A replay needs the project, so the archive gets one, which no edit of the user's then changes. */
 static void write_project(SpecRun *run, FuzzHost *host) {
+    Arena *arena = run->arena;
     const char *archive = run_report_directory(run->report);
-    const char *directory = run->request->project_directory;
-    if (!directory && archive)
-        directory = path_join(run->arena, archive, "project");
+    const char *directories[] = {archive ? path_join(arena, archive, REPLAY_PROJECT) : NULL,
+                                 run->request->project_directory};
     InferredProject project = {.blueprint = &run->flows.blueprint,
                                .lifecycles = &run->flows.lifecycles,
                                .access = &run->request->access,
                                .secrets = session_secrets(run->session),
                                .spec_text = run->entry.spec_text};
-    run->variables = run->entry.variables;
-    if (!directory || !save_project(&project, directory, &run->variables, run->error))
-        return;
-    run->saved_directory = directory;
-    host->replay_directory = archive ? path_join(run->arena, archive, "replay") : NULL;
-    LIST_PUSH(run->arena, &host->replay_arguments, "--manifest");
-    LIST_PUSH(run->arena, &host->replay_arguments, directory);
-    if (run->request->access.flags.auth_command) {
-        LIST_PUSH(run->arena, &host->replay_arguments, "--auth-command");
-        LIST_PUSH(run->arena, &host->replay_arguments, "COMMAND");
+    for (size_t i = 0; i < COUNT_OF(directories); i++) {
+        run->variables = directories[i] ? run->entry.variables : run->variables;
+        if (directories[i] && save_project(&project, directories[i], &run->variables, run->error))
+            run->saved_directory = directories[i];
+    }
+    host->replay_directory = archive ? path_join(arena, archive, REPLAY_DIRECTORY) : NULL;
+    host->replay_arguments = session_lasting_arguments(arena, run->session);
+    if (run->request->access.flags.auth_command &&
+        !names_contain(&host->replay_arguments, "--auth-command")) {
+        LIST_PUSH(arena, &host->replay_arguments, "--auth-command");
+        LIST_PUSH(arena, &host->replay_arguments, "COMMAND");
     }
 }
 

@@ -111,23 +111,23 @@ static void take_cause(Arena *arena, BaselineEntry *entry, const BaselineEntry *
 
 bool baseline_note_cause(Baseline *baseline, const BaselineEntry *place, bool fails) {
     Arena *arena = baseline->arena;
-    bool is_listed = false, has_entry = false;
+    bool is_listed = false;
     const BaselineEntry *sibling = NULL;
+    BaselineEntry *own = NULL;
     LIST_EACH (BaselineEntry *const, item, &baseline->entries) {
         BaselineEntry *entry = *item;
-        if (is_same_place(entry, place)) {
-            /* One place may hold a fault of its own, and one that all fields share. */
-            if (!entry->seen && (place->trace || !entry->trace))
-                take_cause(arena, entry, place);
-            has_entry = entry->seen = true;
-        } else if (is_same_cause(entry, place)) {
-            sibling = entry;
-        } else {
-            continue;
-        }
-        is_listed |= entry->listed;
+        bool is_here = is_same_place(entry, place), is_its = is_same_cause(entry, place);
+        /* One place may hold a fault of its own, and one that all fields share. */
+        if (is_here && (is_its || (!own && !entry->seen)))
+            own = entry;
+        sibling = is_here || is_its ? entry : sibling;
+        is_listed |= (is_here || is_its) && entry->listed;
     }
-    if (has_entry || !fails)
+    if (own && (place->trace || !own->trace))
+        take_cause(arena, own, place);
+    if (own)
+        own->seen = true;
+    if (own || !fails)
         return is_listed;
     BaselineEntry *entry = ARENA_NEW(arena, BaselineEntry);
     *entry = (BaselineEntry){.id = text_copy(arena, place->id),

@@ -148,6 +148,7 @@ static const char *id_of_crash(const Traits *traits) {
                                                                traits->trace->key));
     }
     crash->is_explained = true;
+    crash->is_hidden |= traits->sighting->judgement.finding == FINDING_LOGGED_CRASH;
     return crash->cause_id;
 }
 
@@ -250,6 +251,8 @@ Cause *causes_assign(Arena *scratch, Causes *causes, const Sighting *sighting,
     if (cause) {
         cause->count++;
         learn_value(&traits, cause);
+    } else if (traits.trace) {
+        crashes_get(&causes->crashes, traits.trace)->is_claimed = true;
     }
     return cause;
 }

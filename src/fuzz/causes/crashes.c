@@ -10,6 +10,9 @@ Crash *crashes_get(Crashes *crashes, const Trace *trace) {
     bool is_full = !crash && crashes->by_key.count >= SITE_LIMIT;
     if (is_full)
         crash = map_get(&crashes->by_key, key = STRING(""));
+    /* One line may both refuse bad input and crash on worse. */
+    if (crash && trace->is_crash && !crash->trace->is_crash)
+        crash->trace = trace_duplicate(crashes->arena, trace);
     if (crash)
         return crash;
     crash = ARENA_NEW(crashes->arena, Crash);
@@ -20,8 +23,8 @@ Crash *crashes_get(Crashes *crashes, const Trace *trace) {
     return crash;
 }
 
-bool crash_is_worth_a_look(const Crash *crash) {
-    return crash->false_leads < FALSE_LEAD_LIMIT;
+bool crash_is_worth_a_look(const Crash *crash, bool was_alone) {
+    return (was_alone || crash->is_hidden) && crash->false_leads < FALSE_LEAD_LIMIT;
 }
 
 const char *crashes_unexplained(Arena *arena, const Crashes *crashes) {

@@ -4,9 +4,10 @@ import json
 import re
 
 import pytest
+import yaml
 
 from crashing import BLANK
-from harness import Reply
+from harness import ROOT, Reply
 from harness.described_api import NUMBER, TEXT, Table, array, record, refuse
 
 FIELDS = ("title", "note", "colour")
@@ -260,3 +261,16 @@ def test_a_value_that_an_error_quotes_with_entities_does_not_split_its_cause(api
     creates(api, fault, NOUNS[:1])
 
     assert [len(cause["places"]) for cause in api.find()] == [3]
+
+
+def test_a_baseline_of_the_first_release_mutes_every_place_and_an_update_merges_its_entries(api):
+    creates(api, lambda body: (has_nul(body) or len(body["title"]) > 300) and BLANK, NOUNS[:2])
+    known = api.aat.cwd / "known.yaml"
+    known.write_text((ROOT / "tests/end_to_end/stored/0.1.0/places.yaml").read_text())
+
+    api.find("--fuzz-baseline", known, exit=0)
+    ids = {cause["id"] for cause in api.run.json["causes"] if cause.get("known")}
+    api.find("--fuzz-baseline", known, "--fuzz-baseline-update", exit=0)
+
+    assert len(ids) == 2
+    assert {entry["id"] for entry in yaml.safe_load(known.read_text())["causes"]} == ids

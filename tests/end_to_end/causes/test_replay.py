@@ -45,9 +45,9 @@ def test_it_fails_until_the_fault_is_gone_from_every_place(api, aat, broken):
 
 
 def test_an_imported_run_replays_elsewhere_and_names_both_secrets(api, aat, broken, tmp_path):
-    [cause] = api.find(*FLAGS, "--output", "runs")
+    [cause] = api.find(*FLAGS, "--output", "runs", "--save-project", "saved")
     aat("export latest nightly.aar --output runs", exit=0)
-    subprocess.run(["rm", "-r", "runs"], cwd=aat.cwd, check=True)
+    subprocess.run(["rm", "-r", "runs", "saved"], cwd=aat.cwd, check=True)
     aat("import nightly.aar", exit=0)
     line = shlex.split(cause["replay"])[1:]
     sent = len(api.server.requests)
