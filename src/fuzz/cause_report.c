@@ -10,6 +10,9 @@
 /* A fault that is gone from this many of its places is gone. */
 #define PLACES_REPLAYED 12
 
+/* Requests that are sent at once do not collide every time. */
+#define RACE_REPLAYS 8
+
 typedef LIST(const Cause *) Places;
 
 static const Target *target_of(const Cause *place) {
@@ -111,7 +114,8 @@ static const char *write_replay(Arena *arena, const Places *places, Results *res
     LIST_EACH (const Cause *const, place, &chosen) {
         Regression regression = regression_of(*place);
         const char *path = regression_save(arena, &regression, directory, &error);
-        if (path)
+        size_t times = regression.fuzz_case.sequence.kind == SEQUENCE_AT_ONCE ? RACE_REPLAYS : 1;
+        for (size_t i = 0; path && i < times; i++)
             LIST_PUSH(arena, &note.places,
                       (ReplayPlace){.operation = (*place)->operation,
                                     .finding = (*place)->finding,

@@ -108,8 +108,7 @@ static ReplayResult run_places(Session *session, const Replay *replay, Error *er
         output->mode = OUTPUT_SILENT;
         tried++;
     }
-    return result_of(REPLAY_GONE,
-                     tried > 1 ? text_format(arena, "tried at %zu places", tried) : NULL);
+    return result_of(REPLAY_GONE, tried > 1 ? text_format(arena, "%zu tries passed", tried) : NULL);
 }
 
 static bool shows_alone(Session *session, const Replay *replay) {

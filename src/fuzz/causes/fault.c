@@ -141,6 +141,10 @@ static const char *detail_of(Arena *arena, const Sighting *sighting, const Footp
 
 const char *fault_key(Arena *arena, const Sighting *sighting, const Footprint *footprint) {
     const char *detail = detail_of(arena, sighting, footprint);
-    return detail ? text_format(arena, "%s\n%s", finding_name(sighting->judgement.finding), detail)
-                  : NULL;
+    Finding finding = sighting->judgement.finding;
+    /* With no value to blame, it does not matter whether a case or a later step met the flaw. */
+    if (finding == FINDING_LATER_ERROR && footprint->count == 0 &&
+        answer_violation(sighting->later))
+        finding = FINDING_SCHEMA_VIOLATION;
+    return detail ? text_format(arena, "%s\n%s", finding_name(finding), detail) : NULL;
 }
