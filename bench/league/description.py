@@ -49,6 +49,8 @@ class Description:
     volatile: list[str] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     held_out: bool = False
+    protocol: str = "openapi"
+    flags: list[str] = field(default_factory=list)
 
 
 def names() -> list[str]:

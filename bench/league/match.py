@@ -18,6 +18,7 @@ from watch import differences, snapshot
 
 GRACE_SECONDS = 300
 """Beyond the budget, for examining causes and cleaning up."""
+NO_SPEC: dict[str, object] = {"paths": {}}
 SETTLE_SECONDS = 2
 """Some services carry out a delete a moment after they answer it."""
 
@@ -48,7 +49,8 @@ class Score:
 
 def check(instance: Instance, folder: Path) -> None:
     """Raises StartError unless it has a spec, and its watched reads are steady."""
-    _save_spec(instance, folder)
+    if instance.service.protocol == "openapi":
+        _save_spec(instance, folder)
     before = _save_snapshot(instance, folder / "before.json")
     time.sleep(SETTLE_SECONDS)
     if changed := differences(before, _save_snapshot(instance, folder / "after.json")):
@@ -56,10 +58,10 @@ def check(instance: Instance, folder: Path) -> None:
 
 
 def play(instance: Instance, settings: Settings, folder: Path) -> Score:
-    spec = _save_spec(instance, folder)
+    spec = _save_spec(instance, folder) if instance.service.protocol == "openapi" else None
     before = _save_snapshot(instance, folder / "before.json")
     log_start, started = instance.log.stat().st_size, time.monotonic()
-    _fuzz(instance, settings, spec, folder)
+    _fuzz(instance, settings, spec.name if spec else instance.expand(instance.service.spec), folder)
     seconds = round(time.monotonic() - started)
     time.sleep(SETTLE_SECONDS)
     changed = differences(before, _save_snapshot(instance, folder / "after.json"))
@@ -74,7 +76,8 @@ def play(instance: Instance, settings: Settings, folder: Path) -> Score:
     summary = json.loads(archives[0].with_name("summary.json").read_bytes())
     operations = archive.get("operations", {})
     requests = re.search(r"reached \d+ of \d+ operations in (\d+) requests", console)
-    evidence = Evidence(archive=archive, spec=_parse(spec.read_bytes()), has_died=instance.has_died,
+    evidence = Evidence(archive=archive, spec=_parse(spec.read_bytes()) if spec else NO_SPEC,
+                        has_died=instance.has_died,
                         log=instance.log.read_bytes()[log_start:].decode(errors="replace"))
     if settings.check_causes:
         notes += check_causes(instance, settings.binary, folder, archive.get("causes", []),
@@ -110,9 +113,10 @@ def _save_snapshot(instance: Instance, path: Path) -> dict[str, object]:
     return seen
 
 
-def _fuzz(instance: Instance, settings: Settings, spec: Path, folder: Path) -> None:
-    command = [str(settings.binary), "fuzz", spec.name, "--url", instance.service.url,
+def _fuzz(instance: Instance, settings: Settings, spec: str, folder: Path) -> None:
+    command = [str(settings.binary), "fuzz", spec, "--url", instance.service.url,
                "--fuzz-time", f"{settings.seconds}s", "--output", "runs", *settings.flags]
+    command += [instance.expand(flag) for flag in instance.service.flags]
     command += [f"--header={name}: {value}" for name, value in instance.headers.items()]
     command += [f"--exclude={pattern}" for pattern in instance.service.exclude]
     command += ["--save-project", "project"] if settings.check_project else []

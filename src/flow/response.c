@@ -41,9 +41,7 @@ static const BodyError *detect_error(const StepContext *context, const Value *bo
 }
 
 static const BodyError *detect_graphql_error(Arena *arena, const Attempt *attempt) {
-    String document = value_get(attempt->body, "data") || value_get(attempt->body, "errors")
-                          ? graphql_own_document(arena, attempt->request->body)
-                          : STRING("");
+    String document = graphql_own_document(arena, attempt->request->body);
     if (document.length == 0)
         return NULL;
     GraphqlFailure failure = graphql_read_answer(arena, document, attempt->status, attempt->body);
@@ -146,11 +144,12 @@ void response_check_spec(const StepContext *context, Attempt *attempt) {
         return;
     attempt->request_check =
         openapi_check_request(context->arena, attempt->operation, attempt->request);
-    /* A gRPC reply fits its type, or it would not have been decoded. A GraphQL error takes the
-     * place of what the schema promises. */
-    bool has_graphql_errors = entry_mark(attempt->operation->entry, MARK_GRAPHQL) &&
-                              value_count(value_get(attempt->body, "errors")) > 0;
-    if (attempt->response && !attempt->response->grpc_code && !has_graphql_errors)
+    /* A gRPC reply fits its type, or it would not have been decoded. A GraphQL schema describes
+     * only data, and an error takes the place of what it promises. */
+    bool is_undescribed =
+        entry_mark(attempt->operation->entry, MARK_GRAPHQL) &&
+        (!value_get(attempt->body, "data") || value_count(value_get(attempt->body, "errors")) > 0);
+    if (attempt->response && !attempt->response->grpc_code && !is_undescribed)
         attempt->response_check = openapi_check_response(
             context->arena, attempt->operation, attempt->request, attempt->response, attempt->body);
 }

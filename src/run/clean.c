@@ -25,6 +25,24 @@ static const Value *other_hosts(Arena *arena, const Session *session) {
     return hosts->count > 0 ? hosts : NULL;
 }
 
+/* `aat clean` may be run from another directory. NULL for an empty list. */
+static const Value *lasting_paths(Arena *arena, const NameList *paths) {
+    Value *list = value_array(arena);
+    LIST_EACH (const char *const, path, paths)
+        value_push(arena, list,
+                   value_text(arena, text_equal(*path, PROTO_REFLECTION)
+                                         ? *path
+                                         : path_absolute(arena, *path)));
+    return list->count > 0 ? list : NULL;
+}
+
+static NameList paths_in(Arena *arena, const Value *list) {
+    NameList paths = {0};
+    VALUE_EACH_ITEM (path, list)
+        LIST_PUSH(arena, &paths, string_to_text(arena, value_as_string(path)));
+    return paths;
+}
+
 Value *clean_heading_of_spec(Arena *arena, const Session *session, const Access *access) {
     Value *heading = value_object(arena), *headers = value_array(arena);
     const Value *url = hidden(arena, session, string_of(access->url));
@@ -34,6 +52,8 @@ Value *clean_heading_of_spec(Arena *arena, const Session *session, const Access 
     value_add(arena, heading, "url", url);
     value_add_flag(arena, heading, "urlIsRedacted", !string_is(url->text, access->url));
     value_add(arena, heading, "headers", headers);
+    value_add(arena, heading, "proto", lasting_paths(arena, &session->proto));
+    value_add(arena, heading, "protoPaths", lasting_paths(arena, &session->options.proto_paths));
     value_add_string(arena, heading, "queryKey", access->query_key.name);
     value_add(arena, heading, "auth", access->auth);
     value_add_flag(arena, heading, "authCommand", access->flags.auth_command != NULL);
@@ -169,6 +189,8 @@ static bool clean_spec_run(Session *session, const CleanFlags *flags, const Valu
     if (!spec_session_connect(session, &access, NULL, error) ||
         !check_hosts(session, &access, heading, error))
         return false;
+    session->proto = paths_in(session->arena, value_get(heading, "proto"));
+    session->options.proto_paths = paths_in(session->arena, value_get(heading, "protoPaths"));
     Caller caller = spec_session_caller(session, ledger);
     bool is_in = log_in(session, &caller, error);
     if (is_in)

@@ -20,8 +20,9 @@ typedef struct {
     size_t retries;
     const char *oas_mode; /* or NULL for the environment's */
     bool allow_remote_refs;
-    uint64_t seed;    /* 0 to pick one */
-    Duration timeout; /* 0 for the environment's */
+    NameList proto_paths; /* with no project: where the imports of a .proto file are */
+    uint64_t seed;        /* 0 to pick one */
+    Duration timeout;     /* 0 for the environment's */
     const char *stop_after;
     bool is_replay; /* a pinned case is sent even if its step is refused */
     bool verbose_auth;
@@ -37,6 +38,7 @@ typedef struct {
     RunOptions options; /* with the seed picked and `output` completed */
     const Project *project;
     Connection connection;
+    NameList proto;    /* with no project: what a manifest's `proto` would be */
     NameList warnings; /* from loading; see session_emit_warnings */
 } Session;
 

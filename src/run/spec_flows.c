@@ -34,8 +34,10 @@ static bool build_project(SpecFlows *flows, Error *error) {
         return false;
     flows->project->environment = flows->session->project->environment;
     project_use_openapi(flows->project, spec, error);
-    LIST_EACH (Node *const, node, &flows->project->graph->nodes)
+    LIST_EACH (Node *const, node, &flows->project->graph->nodes) {
         (*node)->operation = flows->reach->catalog->operations.items[(*node)->spec_entry->index];
+        (*node)->proto_types = flows->caller.proto;
+    }
     return true;
 }
 
@@ -136,7 +138,10 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_al
     /* A plan that is saved for the user must be seen to pass alone. */
     flows->shares = !must_run_all;
 
-    flows->blueprint = (Blueprint){arena, flows->reach->catalog->spec, error_rules};
+    flows->blueprint = (Blueprint){.arena = arena,
+                                   .spec = flows->reach->catalog->spec,
+                                   .error_rules = error_rules,
+                                   .proto = flows->caller.proto};
     flows->lifecycles = lifecycles_of(arena, flows->reach);
     if (!build_project(flows, error))
         return false;

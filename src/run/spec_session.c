@@ -4,6 +4,9 @@
 #include "infer/given/derive.h"
 #include "infer/login.h"
 #include "openapi/remote.h"
+#include "rpc/grpc.h"
+#include "rpc/source.h"
+#include "run/spec_rpc.h"
 #include "wire/address.h"
 
 /* How long an answer that may never end is read. */
@@ -39,11 +42,11 @@ static bool fetch_spec(Session *session, const Access *access, String url, bool 
         tls = environment->tls;
     }
     Duration timeout = session->connection.client.timeout, budget = session->options.fuzz.time;
-    Client *client = client_create(&(ClientSettings){
-        .timeout = budget > 0 && budget < timeout ? budget : timeout,
-        .max_response_bytes = OPENAPI_SIZE_LIMIT,
-        .tls = tls,
-        .stays_in_origin = is_own});
+    Client *client = client_create(
+        &(ClientSettings){.timeout = budget > 0 && budget < timeout ? budget : timeout,
+                          .max_response_bytes = OPENAPI_SIZE_LIMIT,
+                          .tls = tls,
+                          .stays_in_origin = is_own});
     Exchange exchange = client_send(arena, client, &request, &(SendOptions){0});
     bool is_shut = is_own && exchange.response && exchange.response->status / 100 == 4 &&
                    environment->auth && access_credential_source(arena, access);
@@ -78,8 +81,8 @@ static const OpenApi *parse(Session *session, const char *url, const char *name,
                             const Recording **source, Error *error) {
     Arena *arena = session->arena;
     size_t first = error->problems.count;
-    const OpenApi *spec = openapi_parse(
-        arena, name, *text, session->options.allow_remote_refs ? remote_fetcher() : NULL, error);
+    const OpenApi *spec = source_parse(
+        arena, name, text, session->options.allow_remote_refs ? remote_fetcher() : NULL, error);
     if (spec || !(text_equal(path_extension(name), ".har") || recording_is_in(arena, name, *text)))
         return spec;
     error_truncate(error, first);
@@ -95,20 +98,35 @@ const OpenApi *spec_session_load(Session *session, const Access *access, const c
                                  String *text, const Recording **source, Error *error) {
     Arena *arena = session->arena;
     Address api, spec;
+    bool is_grpc = path_is_protobuf(name) || address_protocol(string_of(name)) == PROTOCOL_GRPC;
     if (!address_parse(string_of(access->url), &api, NO_LOCATION, NULL) ||
-        api.protocol != PROTOCOL_HTTP) {
-        error_fail(error, "--url %s is not an http:// or https:// URL",
-                   text_quote(arena, access->url));
+        api.protocol != (is_grpc ? PROTOCOL_GRPC : PROTOCOL_HTTP)) {
+        error_fail(error, "--url %s is not %s URL", text_quote(arena, access->url),
+                   is_grpc ? "a grpc://HOST:PORT or grpcs://" : "an http:// or https://");
         return NULL;
     }
+    if (is_grpc)
+        return connect_without_spec(session, *access, error)
+                   ? spec_load_grpc(session, access->url, name, text, error)
+                   : NULL;
     bool is_url =
         address_parse(string_of(name), &spec, NO_LOCATION, NULL) && spec.protocol == PROTOCOL_HTTP;
-    if (is_url ? !connect_without_spec(session, *access, error) ||
-                     !fetch_spec(session, access, string_of(name), address_equal(&spec, &api), text,
-                                 error)
-               : !file_read(arena, name, OPENAPI_SIZE_LIMIT, text, error))
+    if (is_url && !connect_without_spec(session, *access, error))
         return NULL;
-    return parse(session, access->url, name, text, source, error);
+    Error problems = {.arena = arena};
+    bool has_text = is_url ? fetch_spec(session, access, string_of(name),
+                                        address_equal(&spec, &api), text, &problems)
+                           : file_read(arena, name, OPENAPI_SIZE_LIMIT, text, &problems);
+    const OpenApi *loaded =
+        has_text ? parse(session, access->url, name, text, source, &problems) : NULL;
+    /* Some APIs serve their OpenAPI document at their base URL, so that is looked for first. */
+    if (!loaded && text_equal(name, access->url)) {
+        loaded = spec_introspect(session, text, error);
+        if (loaded || error_failed(error))
+            return loaded;
+    }
+    error_append(error, &problems);
+    return loaded;
 }
 
 bool spec_session_connect(Session *session, const Access *access, const OpenApi *spec,
@@ -129,5 +147,9 @@ Caller spec_session_caller(const Session *session, Ledger *ledger) {
     return (Caller){.connection = &session->connection,
                     .environment = session->project->environment,
                     .ledger = ledger,
+                    .proto = session->proto.count > 0
+                                 ? proto_types_create(session->arena, &session->proto,
+                                                      &session->options.proto_paths, NO_LOCATION)
+                                 : NULL,
                     .client = client_create(&session->connection.client)};
 }

@@ -1,13 +1,14 @@
 """Servers written with other people's libraries for Node.js: the scripts in node/."""
 
 import json
+import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import pytest
 
 from .paths import ROOT
-from .processes import Daemon, free_port
+from .processes import START_SECONDS, Daemon, free_port
 
 NPM_MODULES = ROOT / "build" / "npm" / "node_modules"
 
@@ -31,6 +32,12 @@ class NodeServer:
     def records(self) -> list[Any]:
         """What the script has noted of each request so far."""
         return [json.loads(line) for line in self._records.read_text().splitlines()]
+
+    def wait_for(self, is_wanted: Callable[[Any], bool]) -> None:
+        deadline = time.monotonic() + START_SECONDS
+        while not any(map(is_wanted, self.records)):
+            assert time.monotonic() < deadline, "the server never noted such a request"
+            time.sleep(0.01)
 
     def stop(self) -> None:
         self._daemon.kill()

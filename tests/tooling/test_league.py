@@ -70,6 +70,6 @@ def test_reads_are_compared_without_their_order_and_volatile_keys():
 def test_a_service_is_aimed_at_loopback_and_starts_only_in_its_namespace(name, tmp_path):
     service = description.load(name)
 
-    assert service.url.startswith("http://127.0.0.1:") and service.watch
+    assert service.url.startswith(("http://127.0.0.1:", "grpc://127.0.0.1:")) and service.watch
     with pytest.raises(StartError, match="only loopback"):
         Instance(service, tmp_path, tmp_path / "log")

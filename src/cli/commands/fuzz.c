@@ -6,6 +6,7 @@
 #include "cli/options/run_options.h"
 #include "data/number.h"
 #include "run/spec_run.h"
+#include "wire/address.h"
 
 #define DEFAULT_MIN_REACHED "50%"
 
@@ -43,7 +44,7 @@ static const Option options[] = {
     {"exclude", OPTION_LIST, offsetof(FuzzCommand, request.selector.exclude), "OPERATIONS",
      "Never send these"},
     {"read-only", OPTION_FLAG, offsetof(FuzzCommand, request.selector.read_only), NULL,
-     "Send only GET, HEAD and OPTIONS"},
+     "Send only GET, HEAD and OPTIONS, or the gRPC and GraphQL calls that read"},
     {"disposable", OPTION_FLAG, offsetof(FuzzCommand, request.selector.is_disposable), NULL,
      "The server is thrown away afterwards: send every write, the likeliest to end the run last"},
     {"min-reached", OPTION_TEXT, offsetof(FuzzCommand, min_reached), "SHARE",
@@ -59,6 +60,8 @@ static const Option options[] = {
      "Give up on a request after this long; by default the config file's, else 30s"},
     {"verbose-auth", OPTION_FLAG, offsetof(FuzzCommand, flags.run.verbose_auth), NULL,
      "Log logins and token requests on stderr, with their secrets masked"},
+    {"proto-path", OPTION_REPEATED, offsetof(FuzzCommand, flags.run.proto_paths), "DIR",
+     "Look here too for the imports of a .proto file"},
     {"allow-remote-refs", OPTION_FLAG, offsetof(FuzzCommand, flags.run.allow_remote_refs), NULL,
      "Fetch the URLs that the spec's $refs name"},
     {"output", OPTION_PATH, offsetof(FuzzCommand, flags.run.paths.archives), "DIR",
@@ -89,6 +92,8 @@ static void read_access(const Invocation *typed, const Invocation *invocation,
     Access *access = &command->request.access;
     Error *error = invocation->error;
     access->flags = command->flags.run.access;
+    if (!access->url && address_protocol(string_of(command->request.spec)) == PROTOCOL_GRPC)
+        access->url = command->request.spec;
     if (!access->url && access->config)
         access->url = access->config->environment->base_url;
     if (!access->url) {
@@ -191,9 +196,11 @@ static ExitCode run(const Invocation *invocation) {
 const Command command_fuzz = {
     .name = "fuzz",
     .arguments = "[spec]",
-    .summary = "Fuzz an API from its OpenAPI spec alone",
+    .summary = "Fuzz an API from its OpenAPI, gRPC or GraphQL description alone",
     .description =
         "The spec is a file or a URL; a HAR recording or a Postman collection can stand in for it. "
+        "So can a grpc:// address with reflection, a .proto file, a descriptor set, a GraphQL "
+        "schema, or a GraphQL endpoint that is also the --url. "
         "Its operations are linked and tried until each has a flow "
         "that works, and then fuzzed inside those flows with every family of cases.\n\n"
         "Use a test server. A write is sent only if it evidently creates something, or aims at "

@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena;
     const OpenApi *spec;
     const Value *error_rules; /* the graph's `errorDetection`, or NULL */
+    const ProtoTypes *proto;  /* for gRPC; else NULL */
     Map nodes;                /* by origin */
 } Blueprint;
 

@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "data/yaml.h"
 #include "infer/project/documents.h"
+#include "rpc/marks.h"
+#include "wire/proto_services.h"
 
 #define FILE_MODE 0644
 
@@ -43,6 +45,15 @@ static const char *save_spec(const InferredProject *project, const char *directo
     return file_write(path_join(arena, directory, name), project->spec_text, FILE_MODE, error)
                ? name
                : NULL;
+}
+
+/* With its imports, so that the project needs no other file. */
+static bool save_descriptors(const InferredProject *project, const char *directory, Error *error) {
+    Arena *arena = project->blueprint->arena;
+    const ProtoTypes *types = project->blueprint->proto;
+    String set = types ? proto_descriptor_set(arena, types) : STRING("");
+    return set.length == 0 ||
+           file_write(path_join(arena, directory, SAVED_DESCRIPTORS), set, FILE_MODE, error);
 }
 
 static bool save_yaml(Arena *arena, const char *directory, const char *name, const Value *document,
@@ -103,7 +114,8 @@ bool save_project(const InferredProject *project, const char *directory, NameLis
     Arena *arena = project->blueprint->arena;
     const OpenApi *spec = project->blueprint->spec;
     const char *spec_path = save_spec(project, directory, error);
-    if (!spec_path || !save_plans(project, directory, error))
+    if (!spec_path || !save_descriptors(project, directory, error) ||
+        !save_plans(project, directory, error))
         return false;
     ProjectDocuments documents = blueprint_documents(project->blueprint, spec_path);
     VALUE_EACH_ITEM (template, documents.templates) {

@@ -116,6 +116,9 @@ GraphqlFailure graphql_read_answer(Arena *arena, String document, int http_statu
     bool is_mutation = string_starts_with(document, STRING("mutation"));
     if (value_count(value_get(body, "errors")) > 0)
         return read_errors(arena, is_mutation, http_status, body);
+    /* Such as the page of a query editor, for a request that was not taken for GraphQL. */
+    if (http_status / 100 == 2 && !value_get(body, "data"))
+        return (GraphqlFailure){.status = 400, .path = "data"};
     const Value *result = value_get(value_get(body, "data"), GRAPHQL_RESULT);
     if (is_missing(arena, document, is_mutation, result))
         return (GraphqlFailure){.status = 404, .path = RESULT_PATH};

@@ -1,0 +1,93 @@
+"""The rules of harm and of the verdict hold for gRPC and GraphQL as they do for HTTP."""
+
+import pytest
+
+from harness.notes_api import FEW_CASES, NotesApi, listed
+
+WRITES = {"createFolder", "deleteFolder", "createNote", "updateNote", "deleteNote"}
+READS = {"grpc": {"listFolders", "getNote", "listNotes"}, "graphql": {"folders", "note", "notes"}}
+
+
+@pytest.fixture(params=["grpc", "graphql"])
+def protocol(request):
+    return request.param
+
+
+@pytest.fixture
+def notes(aat, make_node_server, protocol):
+    return lambda **settings: NotesApi(aat, make_node_server, protocol, **settings)
+
+
+def test_a_sound_server_passes_and_its_older_data_is_never_touched(notes, protocol):
+    api = notes()
+
+    run = api.fuzz(exit=0)
+
+    assert listed(run, "reached") == WRITES | READS[protocol]
+    assert {"purgeNotes", "dedupeNotes"} < listed(run, "skipped")
+    assert api.calls == WRITES | READS[protocol]
+    assert run.json["cases_tested"] > 100 and run.json["left_as_found"]
+    assert run.archive["readsCompared"] == 2
+    first, *rest = api.server.records
+    assert len(first["older"]) == 6
+    assert all(entry["older"] == first["older"] for entry in rest)
+    assert rest[-1]["rows"] == 6
+
+
+def test_each_planted_fault_is_one_cause_that_replays(aat, notes, protocol):
+    run = notes(faults=True).fuzz(exit=1)
+
+    causes = [cause for cause in run.json["causes"] if cause["fails"]]
+    assert sorted((cause["operation"].lower(), cause["finding"]) for cause in causes) == [
+        (name, "server-error") for name in
+        ("createnote", "createnote" if protocol == "grpc" else "folders", "updatenote")]
+    assert ("grpcurl -plaintext " if protocol == "grpc" else "curl ") in causes[0]["curl"]
+    aat(causes[0]["replay"].removeprefix("aat "), exit=1)
+
+
+def test_a_run_that_is_locked_out_does_not_pass(notes):
+    api = notes(token="Bearer sesame")
+
+    refused = api.fuzz(*FEW_CASES, "-H", "Authorization: Bearer wrong", source=api.schema, exit=2)
+    let_in = api.fuzz(*FEW_CASES, "-H", "Authorization: Bearer sesame", exit=0)
+
+    assert refused.json["outcome"] == "inconclusive"
+    assert listed(let_in, "reached") > WRITES
+
+
+def test_read_only_sends_only_reads(notes, protocol):
+    api = notes()
+
+    api.fuzz(*FEW_CASES, "--read-only", exit=0)
+
+    assert api.calls == READS[protocol]
+
+
+def test_a_closed_server_says_what_to_give_and_then_a_saved_project_runs(aat, notes, protocol):
+    api = notes(closed=True)
+
+    error = api.fuzz(exit=2).json["error"]
+    run = api.fuzz(*FEW_CASES, "--save-project=saved", source=api.schema, exit=0)
+
+    assert (".proto file" if protocol == "grpc" else "SDL file") in error
+    assert listed(run, "reached") == WRITES | READS[protocol]
+    aat("validate --strict --manifest saved", exit=0)
+    aat("run batch --quiet --manifest saved", exit=0)
+    assert api.server.records[-1]["rows"] == 6
+
+
+def test_a_generated_project_runs(aat, notes, protocol):
+    api = notes()
+    node = "CreateFolder" if protocol == "grpc" else "createFolder"
+    aat("generate --oas", api.schema, exit=0)
+    (aat.cwd / "aat-project.yaml").write_text(
+        "name: notes\ngraph: graph.yaml\ntemplates: templates/\nenvironment: env.yaml\n")
+    (aat.cwd / "env.yaml").write_text(f"environment: test\napiBaseUrl: {api.url}\n")
+    (aat.cwd / "plan.yaml").write_text(
+        f"execution:\n  steps:\n    - {{node: {node}, values: {{name: 'a \"b\"'}}}}\n")
+
+    aat("validate", exit=0)
+    aat("run plan plan.yaml", exit=0)
+
+    last = api.server.records[-1]
+    assert last.get("request", last.get("variables")) == {"name": 'a "b"'}
