@@ -13,6 +13,7 @@ import jsonschema
 
 from description import Verdict
 
+RESOLVER_CRASH = re.compile(r"Cannot (return null|read prop|convert undefined)|is not a function")
 CRASH = re.compile(r"\bpanic\b|Traceback \(most recent|Exception\b|Segmentation fault")
 FORMATS = {
     "int32": lambda value: not isinstance(value, int) or -2**31 <= value < 2**31,
@@ -66,7 +67,9 @@ def _is_backed(cause: Any, evidence: Evidence) -> bool:
 
 def _is_failure(exchange: Any, evidence: Evidence) -> bool:
     if "response" in exchange:
-        return bool(exchange["response"]["status"] >= 500)
+        body = exchange["response"].get("body")
+        errors = body.get("errors") if isinstance(body, dict) else None
+        return exchange["response"]["status"] >= 500 or bool(RESOLVER_CRASH.search(str(errors)))
     # A request that merely timed out may be a long poll, which is meant to wait.
     timed_out = re.search(r"time[d ]*out|within", exchange.get("error", ""))
     return evidence.has_died or (not timed_out and bool(CRASH.search(evidence.log)))

@@ -35,6 +35,7 @@ def alarms(finding, exchange, log="", later=(), verdicts=()):
 @pytest.mark.parametrize("finding, exchange, more, count", [
     ("server-error", answer(500), {}, 0),
     ("server-error", answer(200), {}, 1),
+    ("server-error", answer(200, {"errors": [{"message": "Cannot return null for a"}]}), {}, 0),
     ("schema-violation", answer(200, {}), {}, 0),
     ("schema-violation", answer(200, {"id": 2**31}), {}, 0),
     ("schema-violation", answer(200, "<p>", "text/html"), {}, 0),

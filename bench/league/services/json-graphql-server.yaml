@@ -17,10 +17,3 @@ watch:
     body:
       query: >-
         { allUsers { id name } allPosts { id title views user_id } allComments { id body post_id } }
-verdicts:
-  - operation: "*"
-    finding: server-error
-    real: true
-    why: >-
-      In a 200, its resolvers throw on a null or absent argument, and return the nulls that an update
-      stored in non-null fields.
