@@ -121,6 +121,10 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
         value_add_text(arena, record, "whenError", entry->when_error);
         emit(cleaner, EVENT_STEP_FINISHED, record, result->verdict == VERDICT_PASSED);
     }
+    if (attempt->status == 409)
+        ledger_note_held(flow->ledger, entry->resource);
+    else if (attempt_succeeded(attempt) && text_equal(attempt->request->method, "DELETE"))
+        ledger_note_deleted(flow->ledger, request_bare_path(attempt->request));
     if (attempt_succeeded(attempt))
         return result;
     missing = missing && value_get(result->inputs, missing) ? NULL : missing;

@@ -93,6 +93,26 @@ void ledger_note_failure(Ledger *ledger, uint64_t serial, const char *step_id,
     pthread_mutex_unlock(&ledger->lock);
 }
 
+void ledger_note_held(Ledger *ledger, uint64_t serial) {
+    pthread_mutex_lock(&ledger->lock);
+    OpenResource *open = find_open(ledger, serial);
+    if (open)
+        open->resource.is_held = true;
+    pthread_mutex_unlock(&ledger->lock);
+}
+
+void ledger_note_deleted(Ledger *ledger, String path) {
+    pthread_mutex_lock(&ledger->lock);
+    for (size_t i = ledger->open.count; i-- > 0;) {
+        const Resource *resource = &ledger->open.items[i].resource;
+        if (resource->is_held && resource->made_at.length > path.length &&
+            string_starts_with(resource->made_at, path) &&
+            resource->made_at.bytes[path.length] == '/')
+            close_open(ledger, resource->serial);
+    }
+    pthread_mutex_unlock(&ledger->lock);
+}
+
 Resources ledger_resources(Arena *arena, Ledger *ledger, uint64_t serial) {
     Resources resources = {0};
     pthread_mutex_lock(&ledger->lock);
@@ -104,6 +124,7 @@ Resources ledger_resources(Arena *arena, Ledger *ledger, uint64_t serial) {
         copy.step_id = text_copy(arena, copy.step_id);
         copy.listing = text_copy(arena, copy.listing);
         copy.failure = text_copy(arena, copy.failure);
+        copy.made_at = string_copy(arena, copy.made_at);
         copy.inputs = value_copy(arena, copy.inputs);
         copy.marks = strings_copy(arena, &copy.marks);
         copy.aliases = strings_copy(arena, &copy.aliases);

@@ -51,6 +51,10 @@ typedef struct {
     StringList marks;
     StringList aliases;  /* the keys that it may have been renamed to, oldest first */
     const char *failure; /* why it could not be removed; or NULL */
+
+    /* Of a project's node, which has no `parent`. Neither is in the journal. */
+    String made_at; /* the path of its create */
+    bool is_held;
 } Resource;
 
 typedef LIST(Resource) Resources;
@@ -86,6 +90,11 @@ void ledger_close(Ledger *ledger, uint64_t serial);
 
 /* `failure` completes "what STEP made: ". A `serial` of 0 stands for something without an entry. */
 void ledger_note_failure(Ledger *ledger, uint64_t serial, const char *step_id, const char *failure);
+
+/* What got a 409 from its delete, such as a last address, is held by its parent. It is gone once a
+ * path above that of its create has been deleted. */
+void ledger_note_held(Ledger *ledger, uint64_t serial);
+void ledger_note_deleted(Ledger *ledger, String path);
 
 /* An array of lines on what was made and not removed; NULL if there is nothing. */
 Value *ledger_leftovers(Arena *arena, Ledger *ledger);

@@ -81,6 +81,7 @@ uint64_t tracking_open(Arena *arena, Ledger *ledger, const Proposal *proposal,
     resource->parent = parent_serial;
     resource->maker = text_copy(open->arena, operation->name);
     resource->step_id = operation->is_users ? text_copy(open->arena, proposal->step_id) : NULL;
+    resource->made_at = string_copy(open->arena, request_bare_path(proposal->request));
     resource->marks = strings_copy(open->arena, &proposal->marks);
     if (removal)
         set_sent_inputs(arena, ledger, open, removal,

@@ -1,5 +1,6 @@
 """One fault is one cause, with its places, and is blamed on the request that brought it about."""
 
+import itertools
 import json
 import re
 
@@ -274,3 +275,20 @@ def test_a_baseline_of_the_first_release_mutes_every_place_and_an_update_merges_
 
     assert len(ids) == 2
     assert {entry["id"] for entry in yaml.safe_load(known.read_text())["causes"]} == ids
+
+
+@pytest.mark.parametrize("flags", ["", "--fuzz page --fuzz-with syntax --fuzz-case body.name.remove"])
+@pytest.mark.parametrize("parent_status, leftovers", [(204, False), (500, True)])
+def test_a_plans_child_that_gets_409_goes_with_its_parent(
+        aat, project, server, flags, parent_status, leftovers):
+    ids = itertools.count(1)
+    server.route("POST /*", lambda request: Reply(201, {"id": next(ids)}))
+    server.route("DELETE /pages/*", 409).route("DELETE /books/*", parent_status)
+    project.node("dropBook", "DELETE /books/{{id}}", inputs={"id": "integer"})
+    project.node("dropPage", "DELETE /pages/{{id}}", inputs={"id": "integer"})
+    project.node("book", "POST /books", body="{}", outputs={"id": "integer"}, cleanup="dropBook")
+    project.node("page", "POST /books/{{book}}/pages", body='{"name": "x"}',
+                 inputs={"book": "integer"}, outputs={"id": "integer"}, cleanup="dropPage")
+    project.plan("p", ["book", {"node": "page", "values": {"book": {"from": "book.id"}}}])
+
+    assert ("leftovers" in aat(f"run plan p --json {flags}").json) == leftovers
