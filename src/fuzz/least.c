@@ -54,9 +54,13 @@ static void try_on_one_line(Narrowing *narrowing, const Value *body, size_t own_
     Value *rest = value_copy_shallow(arena, body);
     for (size_t i = own_edits; i < patches->count; i++)
         if (patches->items[i].where == PATCH_BODY)
-            value_set(arena, rest, json_patch_path_keys(arena, patches->items[i].path).items[0], NULL);
-    try_with(narrowing, &(Patch){.where = PATCH_RAW, .op = PATCH_SET,
-                                 .value = value_string(arena, json_encode(arena, rest))}, 1);
+            value_set(arena, rest, json_patch_path_keys(arena, patches->items[i].path).items[0],
+                      NULL);
+    try_with(narrowing,
+             &(Patch){.where = PATCH_RAW,
+                      .op = PATCH_SET,
+                      .value = value_string(arena, json_encode(arena, rest))},
+             1);
 }
 
 void least_request_find(Narrowing *narrowing, const Request *request) {
@@ -67,7 +71,8 @@ void least_request_find(Narrowing *narrowing, const Request *request) {
         add_removal(narrowing, &removals, PATCH_BODY,
                     patch_path_append(arena, STRING(""), member->key));
     size_t own_edits = narrowing->fuzz_case.patches.count;
-    bool has_line_ends = value_is(body, VALUE_OBJECT) && string_contains(request->body, STRING("\n"));
+    bool has_line_ends =
+        value_is(body, VALUE_OBJECT) && string_contains(request->body, STRING("\n"));
     String path, query, name, value;
     if (string_cut(string_copy(arena, request->target), '?', &path, &query))
         for (String pair; string_next_piece(&query, '&', &pair);)

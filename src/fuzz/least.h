@@ -5,7 +5,8 @@
 
 #include "fuzz/narrow.h"
 
-/* `request` is what the narrowing's case sent, and need last only until the first try. Each try is that case with more patches. */
+/* `request` is what the narrowing's case sent, and need last only until the first try. Each try is
+ * that case with more patches. */
 void least_request_find(Narrowing *narrowing, const Request *request);
 
 #endif

@@ -24,7 +24,8 @@ const char *field_in_spec_words(Arena *arena, const Target *target, const char *
                        string_printable(arena, parameter_name(target, field + strlen("path."))));
 }
 
-static void add_name(Arena *arena, Value *names, String key, const Target *target, const char *field) {
+static void add_name(Arena *arena, Value *names, String key, const Target *target,
+                     const char *field) {
     const char *name = strchr(field_in_spec_words(arena, target, field), '.');
     if (name && !string_is(key, name + 1))
         value_set(arena, names, key, value_text(arena, name + 1));
@@ -37,6 +38,7 @@ Value *case_spec_names(Arena *arena, const Target *target, const Case *fuzz_case
                  field_of_input(arena, target->layout, fuzz_case->input));
     LIST_EACH (const Patch, patch, &fuzz_case->patches)
         if (patch->where == PATCH_PATH)
-            add_name(arena, names, patch->path, target, field_of_patch(arena, target->layout, patch));
+            add_name(arena, names, patch->path, target,
+                     field_of_patch(arena, target->layout, patch));
     return names->count > 0 ? names : NULL;
 }

@@ -133,7 +133,7 @@ typedef struct {
     bool is_public;            /* it answered without a credential */
     bool is_unguarded;         /* and the spec does not say that it should */
     AuthTries auth_tries[CASE_AUTH_NO_CSRF + 1]; /* by CaseAuth */
-    Map seen;                  /* answers that have been looked into once */
+    Map seen;                                    /* answers that have been looked into once */
     Answers answers;
     size_t vetoed;           /* cases that the ledger refused, */
     NameList vetoed_through; /* and the fields that were to blame */

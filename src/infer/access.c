@@ -198,10 +198,10 @@ static const Value *without_secrets(const Draft *draft, const char *prefix, Stri
 static void add_configured_vars(const Draft *draft, const Value *vars) {
     VALUE_EACH_MEMBER (var, vars) {
         String text = value_spelling(var->value);
-        bool is_secret = draft->variables &&
-                         (value_is_text(value_get(var->value, "source"), "literal") ||
-                          holds_secret(draft, text) ||
-                          (text.length > 0 && name_is_credential(var->key)));
+        bool is_secret =
+            draft->variables &&
+            (value_is_text(value_get(var->value, "source"), "literal") ||
+             holds_secret(draft, text) || (text.length > 0 && name_is_credential(var->key)));
         value_add_member(draft->arena, draft->vars, var->key,
                          is_secret ? variable_reference(draft, "AAT_", var->key) : var->value);
     }
@@ -284,7 +284,8 @@ static Value *flags_block(const Draft *draft, const Access *access, const OpenAp
     UrlParts url = url_parts(string_of(access_url_is_configured(access) ? NULL : access->url));
     value_add_text(arena, block, "environment", ACCESS_ENVIRONMENT);
     value_add_string(arena, block, "apiBaseUrl", base_url_text(draft, &url));
-    value_add_string(arena, block, "query", flags_query(draft, url.query, key_is_auth ? NULL : key));
+    value_add_string(arena, block, "query",
+                     flags_query(draft, url.query, key_is_auth ? NULL : key));
     value_add(arena, block, "headers", plain_headers(draft, access, credential));
     value_add(arena, block, "auth",
               credential    ? key_auth(draft, "headerName", credential, "AAT_")
@@ -321,10 +322,12 @@ static const Value *config_under(const Draft *draft, const Access *access, const
     Value *merged =
         value_copy_shallow(arena, environment_merge(arena, &(BlockStack){pair, COUNT_OF(pair)}));
     if (value_get(lower, "query") && value_get(flags, "query"))
-        value_set(arena, merged, STRING("query"),
-                  value_text(arena, text_format(arena, "%s&%s",
- string_to_text(arena, value_spelling(value_get(lower, "query"))),
-                                                value_get(flags, "query")->text.bytes)));
+        value_set(
+            arena, merged, STRING("query"),
+            value_text(arena,
+                       text_format(arena, "%s&%s",
+                                   string_to_text(arena, value_spelling(value_get(lower, "query"))),
+                                   value_get(flags, "query")->text.bytes)));
     return merged;
 }
 

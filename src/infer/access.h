@@ -33,7 +33,8 @@ bool access_url_is_configured(const Access *access);
 /* Whether a plan that is given the config file gets in the same way. */
 bool access_is_all_configured(const Access *access);
 
-/* Where the user gave a credential other than in a header or the URL, as in "check ..."; or NULL. */
+/* Where the user gave a credential other than in a header or the URL, as in "check ..."; or NULL.
+ */
 const char *access_credential_source(Arena *arena, const Access *access);
 
 /* Whether one was given in any way. */

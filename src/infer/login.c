@@ -60,9 +60,9 @@ static const char *token_url(Arena *arena, const Catalog *catalog, String writte
     String origin = string_slice(whole, 0, string_find_byte(whole, '/', base.scheme.length));
     whole.length -= string_ends_with(whole, STRING("/"));
     size_t host = string_find(written, STRING("://"), 0);
-    String path = host == NOT_FOUND ? written
-                                    : string_slice(written, string_find_byte(written, '/', host + 3),
-                                                   NOT_FOUND);
+    String path = host == NOT_FOUND
+                      ? written
+                      : string_slice(written, string_find_byte(written, '/', host + 3), NOT_FOUND);
     Address own, named;
     if (address_parse(written, &named, NO_LOCATION, NULL) &&
         address_parse(origin, &own, NO_LOCATION, NULL) && !address_equal(&own, &named))
@@ -105,9 +105,8 @@ static const RequestField *user_field(const RequestField *password) {
     const RequestField *best = NULL;
     size_t best_rank = NOT_FOUND;
     LIST_EACH (const RequestField *const, field, &password->parent->children) {
-        String last = string_of(words_equal((*field)->words, "username")
-                                    ? "username"
-                                    : words_last((*field)->words));
+        String last = string_of(
+            words_equal((*field)->words, "username") ? "username" : words_last((*field)->words));
         size_t rank = word_rank(last, USER_WORDS);
         if (rank == NOT_FOUND && words_use((*field)->words, "username email login"))
             rank = word_rank(STRING("name"), USER_WORDS);
@@ -135,10 +134,10 @@ static int rate_login(const Operation *operation) {
         words_use(operation->segment, "reset change forgot update set") ||
         (operation->media->kind != MEDIA_JSON && operation->media->kind != MEDIA_FORM))
         return 0;
-    int rating = words_mean_login(operation->segment)                                   ? 3
-                 : words_use(operation->segment, "token session auth authentication jwt") ? 2
+    int rating = words_mean_login(operation->segment)                                      ? 3
+                 : words_use(operation->segment, "token session auth authentication jwt")  ? 2
                  : strstr(operation->shape, "/auth") || strstr(operation->shape, "/login") ? 1
-                                                                                          : 0;
+                                                                                           : 0;
     /* One that needs a credential itself rather makes a further token. */
     return rating > 0 ? 2 * rating + !operation->declared->needs_credentials : 0;
 }
@@ -325,10 +324,10 @@ static const char *csrf_header(Arena *arena, const Catalog *catalog, String cook
             if (parameter->location == PARAMETER_IN_HEADER &&
                 means_csrf(string_of(parameter->name)))
                 return parameter->name;
-    return string_is(cookie, "csrftoken")               ? "X-CSRFToken"
-           : string_is(cookie, "_xsrf")                 ? "X-XSRFToken"
+    return string_is(cookie, "csrftoken")                 ? "X-CSRFToken"
+           : string_is(cookie, "_xsrf")                   ? "X-XSRFToken"
            : string_contains_fold(cookie, STRING("xsrf")) ? "X-XSRF-TOKEN"
-                                                        : "X-CSRF-Token";
+                                                          : "X-CSRF-Token";
 }
 
 static const Value *header_place(Arena *arena, String name) {

@@ -93,7 +93,8 @@ void ledger_end_search(Ledger *ledger);
 
 bool ledger_is_mark(Ledger *ledger, String text);
 
-/* For `kind`: a text that is the ID or name of something, of whatever kind. Numbers are left out. */
+/* For `kind`: a text that is the ID or name of something, of whatever kind. Numbers are left out.
+ */
 #define ANY_KIND "*"
 
 /* Whether an answer showed it before the request of that serial number: a long text anywhere, or a

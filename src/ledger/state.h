@@ -12,8 +12,8 @@
 typedef struct {
     Locator locator;
     int usual_status; /* of the first answer that gave one */
-    int64_t lowest; /* of the small numbers that it has given; 0 before the first */
- bool is_shuffled; /* a new thing has had a lower one, so they are not counted up */
+    int64_t lowest;   /* of the small numbers that it has given; 0 before the first */
+    bool is_shuffled; /* a new thing has had a lower one, so they are not counted up */
 } IdSource;
 
 /* A success that is kept, during the search, for links that are found later. */

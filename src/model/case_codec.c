@@ -9,8 +9,8 @@ static const char *const mode_words[] = {"positive", "negative", "edge", NULL};
 static const char *const scope_words[] = {"", "reuse", "isolated", "shared", NULL};
 #define FAMILY_WORD(NAME, name) #name,
 static const char *const family_words[] = {"", ALL_FAMILIES(FAMILY_WORD) "all", NULL};
-static const char *const place_words[] = {"body",   "query", "header", "path",
-                                          "cookie", "form",  "raw", "xml", "filename", NULL};
+static const char *const place_words[] = {"body", "query", "header", "path",     "cookie",
+                                          "form", "raw",   "xml",    "filename", NULL};
 static const char *const op_words[] = {"remove", "set", "add", "cut", "copy", NULL};
 static const char *const sequence_words[] = {"",      "twice",         "at-once", "without",
                                              "after", "after-cleanup", NULL};

@@ -48,7 +48,7 @@ bool replay_note_read(Arena *arena, const char *run, const char *cause_id, Repla
         return false;
     *note = (ReplayNote){.arguments = names_of(arena, value_get(document, "arguments")),
                          .layers = names_of(arena, value_get(document, "layers")),
-.needs_flows = value_is_true(value_get(document, "needsFlows"))};
+                         .needs_flows = value_is_true(value_get(document, "needsFlows"))};
     string_to_uint64(value_spelling(value_get(document, "seed")), &note->seed);
     VALUE_EACH_ITEM (entry, value_get(document, "places")) {
         ReplayPlace place = {.operation = text_of(arena, value_get(entry, "operation")),

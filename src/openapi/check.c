@@ -195,7 +195,8 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
         return false;
     }
     MediaKind kind = type.length ? media_kind_of(type) : media->kind;
-    bool is_unchecked_xml = kind == MEDIA_XML && !(body->reads_xml && text_tree_is_structured(media->schema));
+    bool is_unchecked_xml =
+        kind == MEDIA_XML && !(body->reads_xml && text_tree_is_structured(media->schema));
     if (kind == MEDIA_OTHER || is_unchecked_xml || describes_bytes(media->schema)) {
         skip(validation, "the body is neither JSON nor a form");
         return false;
@@ -227,8 +228,13 @@ static void check_request_body(Arena *arena, const OpenApiOperation *operation,
         add_violation(arena, validation, "body", "is required");
         return;
     }
-    check_body(arena, &(Body){.content = &operation->body, .headers = &request->headers, .bytes = request->body,
-        .direction = SCHEMA_IN_REQUEST, .reads_xml = reads_xml}, validation);
+    check_body(arena,
+               &(Body){.content = &operation->body,
+                       .headers = &request->headers,
+                       .bytes = request->body,
+                       .direction = SCHEMA_IN_REQUEST,
+                       .reads_xml = reads_xml},
+               validation);
 }
 
 static Validation check_request(Arena *arena, const OpenApiOperation *operation,

@@ -12,8 +12,8 @@
 Validation openapi_check_request(Arena *arena, const OpenApiOperation *operation,
                                  const Request *request);
 
-/* The same, and reads an XML body too. A schema seldom describes XML exactly: that is enough to tell
- * what a case breaks that its happy path does not, but not to warn of a plan's own request. */
+/* The same, and reads an XML body too. A schema seldom describes XML exactly: that is enough to
+ * tell what a case breaks that its happy path does not, but not to warn of a plan's own request. */
 Validation openapi_check_case(Arena *arena, const OpenApiOperation *operation,
                               const Request *request);
 

@@ -100,7 +100,8 @@ const EnvironmentFile *environment_file_decode(Arena *arena, const Value *docume
         VALUE_EACH_ITEM (name, includes)
             add_include(arena, file, name, error);
     } else {
-        file->single = environment_decode(arena, with_name(arena, document), file->directory, error);
+        file->single =
+            environment_decode(arena, with_name(arena, document), file->directory, error);
     }
     return error->error_count == errors_before ? file : NULL;
 }
@@ -207,7 +208,8 @@ static Map with_secret_vars(Decoder *decoder, const Value *block, const Map *fla
     LIST_EACH (const SecretReference, reference, &references) {
         map_put_text(arena, &variables, reference->name,
                      string_of(secret_read(reference, NULL)).bytes);
-        if (secret_vars && map_get_text(&mentioned, reference->name) && !map_get_text(flags, reference->name))
+        if (secret_vars && map_get_text(&mentioned, reference->name) &&
+            !map_get_text(flags, reference->name))
             LIST_PUSH(arena, secret_vars, *reference);
     }
     MAP_EACH (flag, flags)
@@ -242,7 +244,8 @@ Environment *environment_file_resolve(Arena *arena, const EnvironmentFile *file,
     Decoder decoder = {.arena = arena, .error = error, .directory = file->directory};
     const Value *merged = environment_file_merged(arena, file, name, error);
     const Value *block =
-        merged ? environment_fill(arena, merged, variables, &environment->secret_vars, error) : NULL;
+        merged ? environment_fill(arena, merged, variables, &environment->secret_vars, error)
+               : NULL;
     return block && decode_shape(&decoder, block, &environment_block_shape, environment)
                ? environment
                : NULL;

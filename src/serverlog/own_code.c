@@ -37,7 +37,8 @@ static const char installed_libraries[] =
     " aiohttp aiosqlite anyio asgiref asyncpg click django exceptiongroup falcon fastapi flask "
     "greenlet gunicorn h11 httpcore httpx jinja2 jsonschema marshmallow opentelemetry psycopg "
     "psycopg2 pydantic pymongo pymysql redis requests rest sanic sentry sqlalchemy starlette "
-    "tornado traitlets twisted urllib3 uvicorn uvloop waitress werkzeug yaml bottle celery cheroot cherrypy connexion daphne eventlet gevent granian "
+    "tornado traitlets twisted urllib3 uvicorn uvloop waitress werkzeug yaml bottle celery cheroot "
+    "cherrypy connexion daphne eventlet gevent granian "
     "hypercorn litestar pyramid quart webob "
     "@fastify @hapi @koa @nestjs @prisma ajv body-parser compression connect cors express fastify "
     "finalhandler helmet knex koa lodash mongodb mongoose morgan multer mysql mysql2 passport pg "
@@ -168,7 +169,8 @@ static Origin origin_of(const Frame *frame, String *package) {
 }
 
 /* A request passes through more frames of the application than of any one middleware. Python's and
- * Ruby's libraries often go deeper still, so there it is the outermost package with several, or the one that caught the exception. */
+ * Ruby's libraries often go deeper still, so there it is the outermost package with several, or the
+ * one that caught the exception. */
 static size_t most_likely(const String *packages, const Frames *frames) {
     Runtime runtime = frames->items[0].runtime;
     bool takes_outermost = runtime == RUNTIME_PYTHON || runtime == RUNTIME_RUBY;

@@ -40,8 +40,7 @@ static const Value *input_value(const Workflow *workflow, String path) {
 /* Null for an expression that only a run could answer. */
 static const Value *resolve_text(const Workflow *workflow, const Value *value) {
     String text = value->text, inputs = STRING("$inputs.");
-    if (string_starts_with(text, STRING("{$")) &&
-        string_find_byte(text, '}', 0) == text.length - 1)
+    if (string_starts_with(text, STRING("{$")) && string_find_byte(text, '}', 0) == text.length - 1)
         text = string_slice(text, 1, text.length - 1);
     if (string_starts_with(text, inputs)) {
         const Value *known = input_value(workflow, string_slice(text, inputs.length, NOT_FOUND));
@@ -53,7 +52,9 @@ static const Value *resolve_text(const Workflow *workflow, const Value *value) {
 
 static const Value *resolve(const Workflow *workflow, const Value *value) {
     if (value_count(value) == 0)
-        return !value ? value_null() : value->kind == VALUE_STRING ? resolve_text(workflow, value) : value;
+        return !value                        ? value_null()
+               : value->kind == VALUE_STRING ? resolve_text(workflow, value)
+                                             : value;
     Value *copy = value_copy_shallow(workflow->arena, value);
     for (size_t i = 0; i < copy->count; i++) {
         const Value **child = copy->kind == VALUE_ARRAY ? &copy->items[i] : &copy->members[i].value;

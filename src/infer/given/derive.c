@@ -14,7 +14,7 @@ enum { SCHEMA_DEPTH = 16, SHORTEST_RANDOM_ID = 8 };
 
 typedef struct {
     Arena *arena;
-    Map keys; /* the texts that the calls so far have shown as IDs or names */
+    Map keys;  /* the texts that the calls so far have shown as IDs or names */
     Map paths; /* a path with empty braces to its object under `paths` */
     Value *document, *schemes;
 } Deriver;
@@ -38,9 +38,9 @@ static bool starts_like(String text, const char *form) {
 
 static const char *format_of(String text) {
     if (starts_like(text, "0000-00-00"))
-        return starts_like(text, "0000-00-00T00:00")     ? "date-time"
+        return starts_like(text, "0000-00-00T00:00") ? "date-time"
                : text.length == strlen("0000-00-00") ? "date"
-                                                         : NULL;
+                                                     : NULL;
     if (starts_like(text, "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"))
         return "uuid";
     if (string_contains(text, STRING(" ")))
@@ -50,8 +50,8 @@ static const char *format_of(String text) {
 }
 
 static const char *type_of(const Value *value) {
-    bool is_whole = value->kind == VALUE_NUMBER &&
-                    string_skip_digits(value->text, 1) == value->text.length;
+    bool is_whole =
+        value->kind == VALUE_NUMBER && string_skip_digits(value->text, 1) == value->text.length;
     return is_whole ? "integer" : value_kind_name(value->kind);
 }
 
@@ -97,7 +97,8 @@ static void add_parameter(Arena *arena, Value *holder, const char *place, String
     }
     const Value *parsed = json_parse(arena, value_as_string(sample), NULL);
     bool is_scalar = value_is(parsed, VALUE_NUMBER) || value_is(parsed, VALUE_BOOLEAN);
-    add_sample(arena, object_in(arena, parameter, STRING("schema")), is_scalar ? parsed : sample, 0);
+    add_sample(arena, object_in(arena, parameter, STRING("schema")), is_scalar ? parsed : sample,
+               0);
 }
 
 static void note_keys(Deriver *deriver, const Value *value) {
@@ -118,7 +119,8 @@ static bool looks_like_id(String segment) {
     size_t digits = 0;
     for (size_t i = 0; i < segment.length; i++)
         digits += ascii_is_digit(segment.bytes[i]);
-    bool is_version = segment.length > 1 && segment.bytes[0] == 'v' && ascii_is_digit(segment.bytes[1]);
+    bool is_version =
+        segment.length > 1 && segment.bytes[0] == 'v' && ascii_is_digit(segment.bytes[1]);
     bool is_numbered = digits > 0 && segment.length > digits &&
                        string_skip_digits(segment, segment.length - digits) == segment.length &&
                        strchr("-_", segment.bytes[segment.length - digits - 1]);
@@ -259,10 +261,10 @@ static String own_origin(Arena *arena, const Recording *recording, const NameLis
         if (!map_get(&calls, call->origin))
             map_put(arena, &calls, call->origin, ARENA_NEW(arena, Map));
         Map *ways = map_get(&calls, call->origin);
-        map_put_text(arena, ways,
-                     text_format(arena, "%s %s", call->method,
-                                 names_join(arena, &call->segments, "/")),
-                     call);
+        map_put_text(
+            arena, ways,
+            text_format(arena, "%s %s", call->method, names_join(arena, &call->segments, "/")),
+            call);
         best = ways->count > most ? call->origin : best;
         most = ways->count > most ? ways->count : most;
     }

@@ -63,10 +63,11 @@ static const Value *read_entries(Arena *arena, const Scope *scope, const Value *
     VALUE_EACH_ITEM (entry, list) {
         const Value *value = value_get(entry, "value");
         if (is_enabled(entry) && key_of(entry).length > 0)
-            value_add_member(arena, object, key_of(entry),
-                             value_is_unset(value)
-                                 ? value_null()
-                                 : value_string(arena, filled(arena, scope, value_spelling(value))));
+            value_add_member(
+                arena, object, key_of(entry),
+                value_is_unset(value)
+                    ? value_null()
+                    : value_string(arena, filled(arena, scope, value_spelling(value))));
     }
     return object;
 }
@@ -101,7 +102,8 @@ static void read_url(Arena *arena, const Scope *scope, const Value *url, Recorde
     RecordedCall written = {0};
     recorded_set_url(arena, url_text(arena, url), &written);
     recorded_set_url(arena, filled(arena, scope, written.origin), call);
-    call->segments.count -= call->segments.count > 0 && !*call->segments.items[call->segments.count - 1];
+    call->segments.count -=
+        call->segments.count > 0 && !*call->segments.items[call->segments.count - 1];
     const Value *own = read_entries(arena, scope, value_get(url, "variable"));
     Value *variables = value_object(arena), *query = value_object(arena);
     LIST_EACH (const char *const, each, &written.segments) {

@@ -155,10 +155,10 @@ static bool check_kind(const char *name, const Value *document, RecordingKind *k
 }
 
 const Recording *recording_parse(Arena *arena, const char *name, String text, Error *error) {
-    static void (*const readers[])(Arena *, const Value *, Recording *) = {
-        [RECORDING_HAR] = har_read,
-        [RECORDING_POSTMAN] = postman_read,
-        [RECORDING_ARAZZO] = arazzo_read};
+    static void (*const readers[])(Arena *, const Value *,
+                                   Recording *) = {[RECORDING_HAR] = har_read,
+                                                   [RECORDING_POSTMAN] = postman_read,
+                                                   [RECORDING_ARAZZO] = arazzo_read};
     Recording *recording = ARENA_NEW(arena, Recording);
     recording->name = name;
     size_t first = error->problems.count;

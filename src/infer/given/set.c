@@ -101,10 +101,9 @@ static bool use_key(const SetReader *reader, const Setting *setting, const Value
     if (value_is_text(place, "cookie")) {
         const Header *others = headers_find(headers, STRING("Cookie"));
         key = (Header){.name = STRING("Cookie"),
-                       .value = string_format(arena, "%s%s%s=%s",
-                                              others ? string_to_text(arena, others->value) : "",
-                                              others ? "; " : "", setting->name,
-                                              string_to_text(arena, key.value))};
+                       .value = string_format(
+                           arena, "%s%s%s=%s", others ? string_to_text(arena, others->value) : "",
+                           others ? "; " : "", setting->name, string_to_text(arena, key.value))};
     }
     if (!wire_header_is_valid(PROTOCOL_HTTP, key.name, key.value))
         return fail(reader, setting, "has a value that no header can carry");
@@ -189,8 +188,8 @@ static const Value *typed(Arena *arena, String text, const RequestFields *fields
         if (view->type == SCHEMA_STRING && !(*field)->parameter)
             return value_string(arena, text);
         takes_text |= (view->types & SCHEMA_STRING) != 0;
-        takes_parsed |= parsed && view->type != SCHEMA_STRING &&
-                        (view->types & schema_type_of(parsed)) != 0;
+        takes_parsed |=
+            parsed && view->type != SCHEMA_STRING && (view->types & schema_type_of(parsed)) != 0;
     }
     return takes_parsed ? parsed : takes_text ? value_string(arena, text) : NULL;
 }

@@ -11,8 +11,8 @@ typedef struct {
     Arena *arena;
     const Catalog *catalog; /* may be NULL for set_read_key */
     const Secrets *secrets;
-    Access *access;      /* gets the API keys, and the second user's values */
-    GivenValues *given;  /* gets the first user's other values */
+    Access *access;     /* gets the API keys, and the second user's values */
+    GivenValues *given; /* gets the first user's other values */
 
     /* A secret is put into a variable of the process and given as `{{env.NAME}}`, so that no file
      * holds it. This gets those names. */

@@ -16,8 +16,8 @@ typedef struct {
     const Fill *fill;
     const Call *maker;
     const Answer *made;
-    bool is_plain; /* a small number or a short name, as older things have */
-bool stays_inside; /* it was made inside a resource of the run's own, and is used only there */
+    bool is_plain;     /* a small number or a short name, as older things have */
+    bool stays_inside; /* it was made inside a resource of the run's own, and is used only there */
 } Claim;
 
 static bool is_scalar(const Value *value, String text) {
@@ -169,7 +169,8 @@ bool fill_is_proven(Explorer *explorer, const Call *call, const Fill *fill) {
                                 .fill = fill,
                                 .maker = explorer->discoveries[source->index].call,
                                 .made = made,
-.stays_inside = call_is_scoped(fill->source, NULL) && call_is_scoped(call, fill->field),
+                                .stays_inside = call_is_scoped(fill->source, NULL) &&
+                                                call_is_scoped(call, fill->field),
                                 .is_plain = id_is_guessable(fill->value->text, false)});
     }
     return *proof == PROOF_YES;

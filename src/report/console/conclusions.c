@@ -69,9 +69,11 @@ static void add_leftovers(Printout *printout, const Value *leftovers) {
     if (count > 0)
         printout_line(printout, "Created and not removed:");
     for (size_t i = 0; i < count && i < LEFTOVERS_SHOWN; i++)
-        printout_line(
-            printout, "  %s",
-            column_shorten(printout->lines.arena, string_printable(printout->lines.arena, value_as_string(value_at(leftovers, i))), LEFTOVER_WIDTH));
+        printout_line(printout, "  %s",
+                      column_shorten(printout->lines.arena,
+                                     string_printable(printout->lines.arena,
+                                                      value_as_string(value_at(leftovers, i))),
+                                     LEFTOVER_WIDTH));
     if (count > LEFTOVERS_SHOWN)
         printout_line(printout, "  ... and %zu more; --json and the archive list them all",
                       count - LEFTOVERS_SHOWN);

@@ -29,7 +29,7 @@ static const Row rows[] = {
      "OSError||" PACKAGES "notes/files.py:78|copy"},
     {"python, installed, with a library that goes deeper",
      PYTHON_HEAD "  File \"" PACKAGES "flask/app.py\", line 1, in run\n"
- "  File \"" PACKAGES "meter/wrap.py\", line 1, in call\n"
+                 "  File \"" PACKAGES "meter/wrap.py\", line 1, in call\n"
                  "  File \"" PACKAGES "notes/a.py\", line 1, in a\n  File \"" PACKAGES
                  "notes/a.py\", line 2, in b\n"
                  "  File \"" PACKAGES "notes/a.py\", line 3, in c\n  File \"" PACKAGES
