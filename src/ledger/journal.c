@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/privacy.h"
 #include "data/json.h"
 #include "ledger/state.h"
 
@@ -42,8 +43,9 @@ static bool open_file(Arena *arena, Ledger *ledger) {
         return journal->directory && !journal->failure;
     Error error = {.arena = arena};
     const char *path = journal_path(arena, journal->directory);
-    if (directory_create(journal->directory, &error) &&
-        (journal->descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)) < 0)
+    if (private_directory_create(journal->directory, &error) &&
+        (journal->descriptor =
+             open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, PRIVATE_FILE)) < 0)
         error_fail(&error, "cannot write %s: %s", path, strerror(errno));
     if (error_failed(&error))
         journal->failure = error_message(ledger->arena, &error);

@@ -1,9 +1,9 @@
 #include "report/batch_report.h"
 
 #include "base/file.h"
+#include "base/privacy.h"
 #include "data/json.h"
 #include "report/admit.h"
-#include "report/archive/privacy.h"
 #include "report/archive/running.h"
 #include "report/batch_document.h"
 #include "report/console/batch_console.h"

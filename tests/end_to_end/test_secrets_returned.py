@@ -188,7 +188,8 @@ def test_fuzzing_hides_the_keys_that_it_is_issued_and_not_its_own_values(aat, se
         body = {"id": len(issued), "secret": request.json["secret"], "apiKey": issued[-1]}
         return Reply(status, {**body, "seal": issued[-2]} if status == 201 else body)
 
-    run = api.fuzz("--fuzz-with", "fields", "--include", "createHook", *REPORTS, exit=1)
+    run = api.fuzz("--fuzz-with", "fields", "--include", "createHook", "--keep", "all", *REPORTS,
+                   exit=1)
 
     assert_no_leak(issued, aat.cwd, run)
     shown = [json.dumps([step["request"], step.get("fuzz")]) for step in run.archive["steps"]]

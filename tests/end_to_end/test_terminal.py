@@ -161,7 +161,7 @@ def test_causes_stand_apart_and_warnings_that_read_alike_share_a_line(aat, proje
     assert "\n\n2 causes fail the run:\n\n  server-error     openLoan  days=28 -> 500" in run.stdout
     assert re.search(r"\n\n  later-error      openLoan  days=1 -> 201, then 500.*\n.*\n"
                      r"    answer: cannot count one day\n", run.stdout)
-    assert "  accepted-invalid rateBook, rateLibrary  stars=0 -> 200  (2 cases)\n" in run.stdout
+    assert "  accepted-invalid rateBook and 1 more  stars=0 -> 200  (2 cases)\n" in run.stdout
     assert run.stdout.count("closeLoan") == 1 < len(run.archive["cleanup"])
     cause = run.archive["causes"][0]
     assert aat("run show latest --curl --step", cause["id"], exit=0).stdout == cause["curl"] + "\n"

@@ -129,7 +129,10 @@ static const char *detail_of(Arena *arena, const Sighting *sighting, const Footp
                          : key_of_error(arena, sighting, answer, footprint);
     }
     case FINDING_ACCEPTED_INVALID:
-        return broken_rules->count > 0 ? key_of_rule(arena, broken_rules->items[0]) : NULL;
+        if (broken_rules->count > 0)
+            return key_of_rule(arena, broken_rules->items[0]);
+        /* With no spec, the rule is the graph's: the same case of an input of that name. */
+        return sighting->fuzz_case->input ? sighting->fuzz_case->id : NULL;
     case FINDING_UNDOCUMENTED_STATUS:
         return attempt_status_text(arena, &answer.result->last);
     case FINDING_THROTTLED:

@@ -7,8 +7,8 @@
 #include <zip.h>
 
 #include "base/file.h"
+#include "base/privacy.h"
 #include "report/archive/journal.h"
-#include "report/archive/privacy.h"
 #include "report/archive/reader.h"
 #include "report/stream/temporary.h"
 

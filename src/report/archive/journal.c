@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/privacy.h"
 #include "data/json.h"
-#include "report/archive/privacy.h"
 #include "report/archive/running.h"
 
 static const char *const line_starts[ENTRY_KIND_COUNT] = {

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/privacy.h"
 #include "report/archive/locate.h"
-#include "report/archive/privacy.h"
 
 /* All that counts and tables are made from, without the messages. */
 static const Value *outline_of(Arena *arena, const Value *step) {

@@ -277,7 +277,8 @@ def test_a_baseline_of_the_first_release_mutes_every_place_and_an_update_merges_
     assert {entry["id"] for entry in yaml.safe_load(known.read_text())["causes"]} == ids
 
 
-@pytest.mark.parametrize("flags", ["", "--fuzz page --fuzz-with syntax --fuzz-case body.name.remove"])
+@pytest.mark.parametrize("flags", [
+    "", "--fuzz page --fuzz-with syntax --fuzz-case body.name.remove"])
 @pytest.mark.parametrize("parent_status, leftovers", [(204, False), (500, True)])
 def test_a_plans_child_that_gets_409_goes_with_its_parent(
         aat, project, server, flags, parent_status, leftovers):

@@ -1,4 +1,4 @@
-#include "report/archive/privacy.h"
+#include "base/privacy.h"
 
 #include <ftw.h>
 #include <sys/stat.h>

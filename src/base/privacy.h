@@ -1,6 +1,6 @@
-/* privacy.h: archives hold all that the API answered, so only their owner may read them. */
-#ifndef AAT_REPORT_ARCHIVE_PRIVACY_H
-#define AAT_REPORT_ARCHIVE_PRIVACY_H
+/* privacy.h: files that only their owner may read, as is all that a run stores. */
+#ifndef AAT_BASE_PRIVACY_H
+#define AAT_BASE_PRIVACY_H
 
 #include "base/error.h"
 
