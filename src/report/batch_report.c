@@ -158,7 +158,7 @@ RunReport *batch_report_start_run(Arena *arena, BatchReport *batch, size_t index
     slot->name = batch_entry_name(batch->arena, slot->identity);
     /* If the directory cannot be made, the run says so. */
     if (batch->directory && !path_exists(batch->directory) &&
-        directory_create(batch->directory, &(Error){.arena = batch->arena}))
+        private_directory_create(batch->directory, &(Error){.arena = batch->arena}))
         archive_mark_running(batch->arena, batch->directory);
     pthread_mutex_unlock(&batch->lock);
 
