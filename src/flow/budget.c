@@ -7,6 +7,8 @@
 /* How far past the deadline cleanup waits for a slow server, and goes on with a quick one. */
 #define GRACE SECOND
 #define LONGEST_OVERRUN (15 * SECOND)
+/* One delete that fails says nothing of the others. */
+#define STALL_LIMIT 3
 #define LEAST_PATIENCE (250 * MILLISECOND)
 
 static Duration shorter(Duration a, Duration b) {
@@ -34,7 +36,7 @@ bool budget_allows(const Budget *budget, Spending spending, Duration when) {
     if (spending == SPEND_ON_WORK)
         return work_fits(&all, 1, when);
     return all.deadline == 0 ||
-           when < all.deadline + (budget->has_stalled ? GRACE : LONGEST_OVERRUN);
+           when < all.deadline + (budget->stalls >= STALL_LIMIT ? GRACE : LONGEST_OVERRUN);
 }
 
 Duration budget_patience(const Budget *budget, Spending spending, Duration when) {
@@ -52,8 +54,8 @@ void budget_note(Budget *budget, Spending spending, Duration took, bool was_serv
     Duration usual = budget->usual[spending];
     if (was_served)
         budget->usual[spending] = usual == 0 ? took : usual + (took - usual) / 32;
-    else if (spending == SPEND_ON_CLEANUP && when >= budget->started + budget->length)
-        budget->has_stalled = true;
+    if (spending == SPEND_ON_CLEANUP && when >= budget->started + budget->length)
+        budget->stalls = was_served ? 0 : budget->stalls + 1;
 }
 
 void budget_owe(Budget *budget, int requests) {

@@ -23,7 +23,7 @@ typedef struct {
     atomic_bool is_closing; /* from now on, every request counts as cleanup */
 
     _Atomic Duration usual[2]; /* how long an answer takes of late, by Spending */
-    atomic_bool has_stalled;   /* cleanup has waited in vain past the deadline */
+    atomic_size_t stalls; /* cleanup requests in a row that were not served, past the deadline */
 } Budget;
 
 bool budget_is_set(const Budget *budget);

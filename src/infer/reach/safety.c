@@ -111,7 +111,8 @@ static bool kind_is_changeable(Explorer *explorer, const Fill *fill) {
         bool is_alike = stem.length > 0 && string_starts_with(string_of(other->shape), stem) &&
                         strchr("/ ", other->shape[stem.length]);
         if (other->effect != EFFECT_READ && !(other->surely_creates && other->keys.count > 0) &&
-            (is_alike || words_equal(other->noun, source ? source->noun : fill->field->noun)))
+            (is_alike || words_equal(other->noun, fill->field->noun) ||
+             (source && words_equal(other->noun, source->noun))))
             return true;
     }
     return false;
@@ -137,6 +138,16 @@ static bool is_fixed_catalog(Explorer *explorer, const Call *call, const Fill *f
     return !may_be_subject && !kind_is_changeable(explorer, fill);
 }
 
+/* What a read needs in order to find something names that, in whatever language. */
+static bool is_lookup_key(Explorer *explorer, const RequestField *field) {
+    LIST_EACH (const Operation *const, other, &explorer->catalog->operations)
+        LIST_EACH (const RequestField *const, taken, &(*other)->values)
+            if ((*other)->effect == EFFECT_READ && (*taken)->required &&
+                words_equal((*taken)->words, field->words))
+                return true;
+    return false;
+}
+
 static bool may_be_referred_to(Explorer *explorer, const Call *call, const Fill *fill) {
     const RequestField *field = fill->field;
     if (is_small_number(fill))
@@ -157,7 +168,7 @@ static bool may_be_referred_to(Explorer *explorer, const Call *call, const Fill 
     /* An amount or a version is taken from a resource, but names none. */
     bool picks_row = value_is(fill->value, VALUE_STRING) &&
                      fill->source->operation->effect == EFFECT_READ &&
-                     fill->source->operation->has_items;
+                     (fill->source->operation->has_items || field_is_code(field));
     if (!field->is_reference && !field->names_kind && !picks_row)
         return !field_has_maker(explorer, call->operation, field);
     return is_fixed_catalog(explorer, call, fill);
@@ -273,8 +284,10 @@ bool fill_is_safe(Explorer *explorer, const Call *call, const Fill *fill) {
         return may_be_in_path(explorer, call, fill);
     if (field->is_subject || may_hit_older_key(explorer, call, fill))
         return false;
+    if (field_is_code(field) && !fill_is_random(fill) && !call_is_scoped(call, NULL) &&
+        is_lookup_key(explorer, field))
+        return is_fixed_catalog(explorer, call, fill) && fill->source;
     return (!*field->noun && !field->is_reference &&
-            !(fill->source && fill->source->operation->has_items &&
-              fill->source->operation->effect == EFFECT_READ)) ||
+            !(fill->source && fill->source->operation->effect == EFFECT_READ)) ||
            may_be_referred_to(explorer, call, fill);
 }

@@ -27,7 +27,10 @@ TEST(cleanup_overruns_only_while_the_server_answers) {
     budget_note(&budget, SPEND_ON_CLEANUP, SECOND, false, 30 * SECOND);
     assert_true(budget_allows(&budget, SPEND_ON_CLEANUP, 70 * SECOND));
     assert_false(budget_allows(&budget, SPEND_ON_CLEANUP, 80 * SECOND));
-    budget_note(&budget, SPEND_ON_CLEANUP, SECOND, false, 61 * SECOND);
+    for (int i = 0; i < 3; i++) {
+        assert_true(budget_allows(&budget, SPEND_ON_CLEANUP, 62 * SECOND));
+        budget_note(&budget, SPEND_ON_CLEANUP, SECOND, false, 61 * SECOND);
+    }
     assert_false(budget_allows(&budget, SPEND_ON_CLEANUP, 62 * SECOND));
 }
 
