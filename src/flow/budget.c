@@ -9,6 +9,7 @@
 #define LONGEST_OVERRUN (15 * SECOND)
 /* One delete that fails says nothing of the others. */
 #define STALL_LIMIT 3
+#define SLOW_DELETE (3 * SECOND)
 #define LEAST_PATIENCE (250 * MILLISECOND)
 
 static Duration shorter(Duration a, Duration b) {
@@ -46,12 +47,19 @@ Duration budget_patience(const Budget *budget, Spending spending, Duration when)
     Duration least = LEAST_PATIENCE + shorter(4 * budget->usual[spending], GRACE / 2);
     /* A request that is cut off may leave something behind, so one that has begun gets a moment. */
     left += spending == SPEND_ON_CLEANUP ? GRACE : -time_for_cleanup(budget);
+    /* Some deletes are slow. That is no reason to leave things on a server that is well. */
+    Duration deadline = budget->started + budget->length;
+    if (spending == SPEND_ON_CLEANUP && budget->served_at > 0 &&
+        budget->served_at >= deadline - 2 * GRACE)
+        least += SLOW_DELETE;
     Duration patience = shorter(left, budget->length / PATIENCE_PARTS + least);
     return patience > least ? patience : least;
 }
 
 void budget_note(Budget *budget, Spending spending, Duration took, bool was_served, Duration when) {
     Duration usual = budget->usual[spending];
+    if (was_served)
+        budget->served_at = when;
     if (was_served)
         budget->usual[spending] = usual == 0 ? took : usual + (took - usual) / 32;
     if (spending == SPEND_ON_CLEANUP && when >= budget->started + budget->length)

@@ -22,7 +22,8 @@ typedef struct {
     atomic_size_t owed;     /* requests that cleanup will take */
     atomic_bool is_closing; /* from now on, every request counts as cleanup */
 
-    _Atomic Duration usual[2]; /* how long an answer takes of late, by Spending */
+    _Atomic Duration usual[2];  /* how long an answer takes of late, by Spending */
+    _Atomic Duration served_at; /* when the server last answered */
     atomic_size_t stalls; /* cleanup requests in a row that were not served, past the deadline */
 } Budget;
 

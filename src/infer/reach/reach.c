@@ -109,6 +109,9 @@ void reach_run_last(Reach *reach) {
     explorer->error =
         arena_duplicate(explorer->arena, &(Error){.arena = explorer->arena}, sizeof(Error));
     explorer->is_first_pass = explorer->has_warned = true;
+    /* The search's own share of the budget ended long ago. */
+    explorer->options.requests = 0;
+    explorer->options.deadline = 0;
     send_held(reach, PERIL_DATA);
     send_held(reach, PERIL_SESSION);
     explorer->may_lock_out = true;

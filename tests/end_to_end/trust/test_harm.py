@@ -437,3 +437,12 @@ def test_on_a_disposable_server_what_may_end_the_run_goes_last(api, route, name)
     for path in ("/notes", "/theme"):
         assert len({request.body for request in before if request.path == path}) > 3
     assert len(before) > 4 * (len(api.server.requests) - len(before))
+
+
+def test_what_a_disposable_run_holds_back_is_sent_although_the_cases_used_the_budget(api):
+    add_resource(api, "note")
+    api.on("POST /shutdown", name="shutdown")(lambda _: 204)
+
+    run = fuzz(api, "--disposable", requests=100)
+
+    assert api.server.received("POST /shutdown") and "shutdown" in operations(run, "reached")

@@ -34,6 +34,15 @@ TEST(cleanup_overruns_only_while_the_server_answers) {
     assert_false(budget_allows(&budget, SPEND_ON_CLEANUP, 62 * SECOND));
 }
 
+TEST(a_slow_delete_is_waited_for_if_the_server_has_just_answered) {
+    Budget budget = {.length = MINUTE};
+    budget_note(&budget, SPEND_ON_WORK, MILLISECOND, true, 30 * SECOND);
+    assert_in_range(budget_patience(&budget, SPEND_ON_CLEANUP, 61 * SECOND), 1, SECOND);
+    budget_note(&budget, SPEND_ON_CLEANUP, MILLISECOND, true, 60 * SECOND);
+    assert_in_range(budget_patience(&budget, SPEND_ON_CLEANUP, 61 * SECOND), 3 * SECOND,
+                    4 * SECOND);
+}
+
 TEST(no_request_takes_much_of_the_time_or_goes_far_past_its_end) {
     Budget budget = {.length = 40 * SECOND};
     assert_in_range(budget_patience(&budget, SPEND_ON_WORK, 0), 10 * SECOND, 11 * SECOND);
@@ -52,5 +61,6 @@ TEST(a_share_is_a_part_of_what_is_left) {
 RUN_TESTS(CASE(work_leaves_room_for_the_cleanup_that_is_owed),
           CASE(work_ends_as_early_as_the_cleanup_will_take),
           CASE(cleanup_overruns_only_while_the_server_answers),
+          CASE(a_slow_delete_is_waited_for_if_the_server_has_just_answered),
           CASE(no_request_takes_much_of_the_time_or_goes_far_past_its_end),
           CASE(a_share_is_a_part_of_what_is_left))
