@@ -294,6 +294,8 @@ static void execute(SpecRun *run) {
     run->campaign->budget.is_closing = true;
     clean_up(run);
     if (run->catalog->is_disposable && !error_failed(run->error) && !run->reach.is_locked_out) {
+        /* Deletes that hang say nothing of the operations that are still to come. */
+        run->campaign->budget.stalls = 0;
         reach_run_last(&run->reach);
         sweep(&run->setups.caller, &(SweepOptions){0});
     }
