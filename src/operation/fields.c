@@ -303,9 +303,8 @@ static void mark_switch(const Operation *operation, RequestField *field) {
     bool is_flag = view->type == SCHEMA_BOOLEAN;
     bool is_put_to_name = operation_ends_in_key(operation) && operation_may_make(operation) &&
                           text_equal(operation->keys.items[0]->item, operation->shape);
-    bool is_unlimited = operation->effect == EFFECT_CREATE
-                            ? operation->keys.count == 0 || is_put_to_name
-                            : is_put_to_name && field->parameter;
+    bool is_unlimited =
+        is_put_to_name || (operation->effect == EFFECT_CREATE && operation->keys.count == 0);
     field->widens = is_flag && words_mean_widening(field->words);
     field->may_widen = is_unlimited && !field->required && field->depth == 1 &&
                        (is_flag || (view->enumeration && words_use(field->words, MODE_WORDS)));

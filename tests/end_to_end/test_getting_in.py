@@ -309,7 +309,8 @@ def test_clean_gets_in_the_way_that_the_run_did(api, aat, server, make_server, w
         server.default(request) if len(server.received("DELETE /notes/*")) < 3 or is_mended
         else 409))
     is_mended = False
-    aat("fuzz", *again, *(["--user", "ann"] if way == "user" else []), env=PASSWORDS)
+    aat("fuzz --seed 1 --fuzz-jobs 1", *again, *(["--user", "ann"] if way == "user" else []),
+        env=PASSWORDS)
     is_mended = True
     assert notes and stored(aat, "ann-pass-1") == stored(aat, "c=key") == []
 
