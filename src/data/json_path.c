@@ -350,3 +350,8 @@ String json_path_escape(Arena *arena, String key) {
     }
     return buffer_string(&out);
 }
+
+const char *json_path_extend(Arena *arena, const char *path, String key) {
+    return text_format(arena, "%s%s%s", path, *path ? "." : "",
+                       string_to_text(arena, json_path_escape(arena, key)));
+}

@@ -53,4 +53,7 @@ JsonPathOutline json_path_outline(Arena *arena, const JsonPath *path);
 /* `key` with a backslash before each character that would otherwise be syntax. */
 String json_path_escape(Arena *arena, String key);
 
+/* The path of a member or an element of what `path` selects; "" stands for the whole. */
+const char *json_path_extend(Arena *arena, const char *path, String key);
+
 #endif

@@ -43,12 +43,11 @@ bool budget_allows(const Budget *budget, Spending spending, Duration when) {
 Duration budget_patience(const Budget *budget, Spending spending, Duration when) {
     if (budget->length == 0)
         return 0;
-    Duration left = budget->started + budget->length - when;
+    Duration deadline = budget->started + budget->length, left = deadline - when;
     Duration least = LEAST_PATIENCE + shorter(4 * budget->usual[spending], GRACE / 2);
     /* A request that is cut off may leave something behind, so one that has begun gets a moment. */
     left += spending == SPEND_ON_CLEANUP ? GRACE : -time_for_cleanup(budget);
     /* Some deletes are slow. That is no reason to leave things on a server that is well. */
-    Duration deadline = budget->started + budget->length;
     if (spending == SPEND_ON_CLEANUP && budget->served_at > 0 &&
         budget->served_at >= deadline - 2 * GRACE)
         least += SLOW_DELETE;
@@ -58,10 +57,10 @@ Duration budget_patience(const Budget *budget, Spending spending, Duration when)
 
 void budget_note(Budget *budget, Spending spending, Duration took, bool was_served, Duration when) {
     Duration usual = budget->usual[spending];
-    if (was_served)
+    if (was_served) {
         budget->served_at = when;
-    if (was_served)
         budget->usual[spending] = usual == 0 ? took : usual + (took - usual) / 32;
+    }
     if (spending == SPEND_ON_CLEANUP && when >= budget->started + budget->length)
         budget->stalls = was_served ? 0 : budget->stalls + 1;
 }

@@ -176,7 +176,7 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
          field_is_switched_on(gate->arena, field, reading->value)))
         return is_permitted(gate, reading, text);
     /* `attendees: ["1"]` holds IDs, whatever it is called. */
-    bool is_listed_number = field->parent && field->parent->kind == FIELD_ARRAY &&
+    bool is_listed_number = field_is_element(field) &&
                             schema_view(field->schema)->type == SCHEMA_STRING &&
                             !schema_view(field->schema)->enumeration && number_is_decimal(text);
     bool refers = field->is_reference || is_listed_number || (record && record->sources.count > 0);

@@ -232,13 +232,6 @@ void ledger_ban(Ledger *ledger, const Operation *operation) {
     pthread_mutex_unlock(&ledger->lock);
 }
 
-bool ledger_is_banned(Ledger *ledger, const Operation *operation) {
-    pthread_mutex_lock(&ledger->lock);
-    bool is_banned = operation_record(ledger, operation)->is_banned;
-    pthread_mutex_unlock(&ledger->lock);
-    return is_banned;
-}
-
 void ledger_clear_switch(Ledger *ledger, const RequestField *field) {
     pthread_mutex_lock(&ledger->lock);
     field_record(ledger, field)->is_harmless_switch = true;

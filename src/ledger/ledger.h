@@ -81,7 +81,6 @@ void ledger_clear_switch(Ledger *ledger, const RequestField *field);
 
 /* The operation did harm, and is refused from now on. */
 void ledger_ban(Ledger *ledger, const Operation *operation);
-bool ledger_is_banned(Ledger *ledger, const Operation *operation);
 
 /* Notes that the field's examples may well exist, although no answer has shown them. */
 void ledger_note_examples(Ledger *ledger, const RequestField *field);

@@ -19,11 +19,9 @@ static bool has_room_for(const Operation *operation, const char *words, const ch
 
 const RequestField *operation_add_property(Arena *arena, const Catalog *catalog,
                                            const Operation *operation, String name) {
-    const RequestFields *roots = &operation->roots;
-    RequestField *body = roots->count > 0 ? (RequestField *)roots->items[roots->count - 1] : NULL;
+    RequestField *body = (RequestField *)operation_body(operation);
     const char *words = words_of(arena, name), *input = words_to_camel_case(arena, words);
-    if (!body || body->parameter || body->kind != FIELD_OBJECT ||
-        !has_room_for(operation, words, input))
+    if (!body || body->kind != FIELD_OBJECT || !has_room_for(operation, words, input))
         return NULL;
     bool is_id = words_mean_id(words);
     const char *noun = is_id ? words_but_last(arena, words) : words;

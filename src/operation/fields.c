@@ -97,10 +97,8 @@ static const Schema *unwrap(Arena *arena, const Schema *schema, const char *noun
 
 /* The words of the property that holds the field's own, or "". */
 static const char *holder_words(const RequestField *field) {
-    const RequestField *holder = field->parent;
-    while (holder && holder->depth == field->depth)
-        holder = holder->parent;
-    return holder && holder->depth > 0 ? holder->words : "";
+    const RequestField *holder = field_holder(field);
+    return holder ? holder->words : "";
 }
 
 static void find_noun(Arena *arena, const Operation *operation, RequestField *field) {
@@ -286,8 +284,7 @@ static bool is_numbered_reference(const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     if (view->type != SCHEMA_INTEGER || view->enumeration)
         return false;
-    bool is_listed = field->parent && field->parent->kind == FIELD_ARRAY;
-    return field->names_kind || (is_listed && !view->maximum.number);
+    return field->names_kind || (field_is_element(field) && !view->maximum.number);
 }
 
 /* Some specs say it only in words: "The ID of a user". */

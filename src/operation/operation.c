@@ -4,10 +4,16 @@
 #include "names/meaning.h"
 #include "names/words.h"
 
+const RequestField *field_holder(const RequestField *field) {
+    const RequestField *holder = field->parent;
+    while (holder && holder->depth == field->depth)
+        holder = holder->parent;
+    return holder && holder->depth > 0 ? holder : NULL;
+}
+
 bool field_may_refer(const RequestField *field) {
-    bool is_listed = field->parent && field->parent->kind == FIELD_ARRAY;
     return !schema_view(field->schema)->enumeration &&
-           (is_listed || strchr(field->words, ' ') || !words_mean_key(field->words));
+           (field_is_element(field) || strchr(field->words, ' ') || !words_mean_key(field->words));
 }
 
 bool operation_removes_subject(const Operation *operation) {

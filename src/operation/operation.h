@@ -57,6 +57,13 @@ typedef enum {
     EFFECT_DELETE,
 } Effect;
 
+static inline bool field_is_element(const RequestField *field) {
+    return field->parent && field->parent->kind == FIELD_ARRAY;
+}
+
+/* The property that holds the field's own; NULL at the top. */
+const RequestField *field_holder(const RequestField *field);
+
 /* Whether an older thing's ID or name in it would more likely refer to that than be a copy of it. A
  * list is suspect whatever its name; a single text only if it is no key of the thing itself. */
 bool field_may_refer(const RequestField *field);
@@ -139,8 +146,13 @@ static inline bool operation_ends_in_key(const Operation *operation) {
            text_equal(operation_last_key(operation)->item, operation->shape);
 }
 
+/* NULL if it is sent without one. */
+static inline const RequestField *operation_body(const Operation *operation) {
+    return operation->media ? operation->roots.items[operation->roots.count - 1] : NULL;
+}
+
 static inline bool operation_describes_body(const Operation *operation) {
-    return operation->media && operation->roots.items[operation->roots.count - 1]->required;
+    return operation->media && operation_body(operation)->required;
 }
 
 /* Whether it removes its subject. DELETE /posts/{id}/pin leaves the post. */

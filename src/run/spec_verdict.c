@@ -45,8 +45,9 @@ static const char *lasting_harm(Arena *arena, const Reach *reach) {
 
 const char *verdict_on_reach(Arena *arena, const Reach *reach, const Value *operations,
                              double least, const char *url) {
-    if (lasting_harm(arena, reach))
-        return lasting_harm(arena, reach);
+    const char *harm = lasting_harm(arena, reach);
+    if (harm)
+        return harm;
     const Value *unreached = value_get(operations, "unreached");
     size_t reached = value_count(value_get(operations, "reached"));
     size_t due = reached + value_count(unreached);

@@ -179,7 +179,7 @@ static bool refuse_unmatched(const SetReader *reader, const Setting *setting,
  * take it. */
 static const Value *typed(Arena *arena, String text, const RequestFields *fields) {
     const Value *parsed = json_parse(arena, text, NULL);
-    bool is_in_list = fields->items[0]->parent && fields->items[0]->parent->kind == FIELD_ARRAY;
+    bool is_in_list = field_is_element(fields->items[0]);
     if (is_in_list && value_is(parsed, VALUE_ARRAY))
         return parsed->count == 1 ? parsed->items[0] : NULL;
     bool takes_text = false, takes_parsed = false;

@@ -9,6 +9,13 @@ bool fill_is_random(const Fill *fill) {
                              string_contains(text, STRING("{{uuid}}")));
 }
 
+const char *fill_member(const Fill *fill) {
+    if (!fill->source || fill->locator.kind != LOCATOR_BODY)
+        return NULL;
+    const char *dot = strrchr(fill->locator.text, '.');
+    return dot ? dot + 1 : fill->locator.text;
+}
+
 static Call *copy_of(Arena *arena, const Call *call) {
     Call *copy = arena_duplicate(arena, call, sizeof *call);
     copy->fills = (Fills){0};

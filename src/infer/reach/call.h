@@ -35,6 +35,9 @@ typedef LIST(Fill) Fills;
 /* A literal that is drawn anew each time, however short. */
 bool fill_is_random(const Fill *fill);
 
+/* The last key of its path in the source's body; NULL if it is not taken from there. */
+const char *fill_member(const Fill *fill);
+
 /* Never changed once another call points to it. */
 struct Call {
     const Operation *operation;

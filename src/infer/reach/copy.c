@@ -20,11 +20,6 @@ typedef struct {
     size_t shared_names;
 } Row;
 
-static const char *extend(Arena *arena, const char *path, String key) {
-    return text_format(arena, "%s%s%s", path, *path ? "." : "",
-                       string_to_text(arena, json_path_escape(arena, key)));
-}
-
 /* The object in `value` that has the most of the field's properties. */
 static void find_row(Arena *arena, const RequestField *field, Row at, size_t depth, Row *best) {
     at.shared_names = 0;
@@ -33,12 +28,14 @@ static void find_row(Arena *arena, const RequestField *field, Row at, size_t dep
     *best = at.shared_names > best->shared_names ? at : *best;
     if (depth > 0 && value_at(at.value, 0))
         find_row(arena, field,
-                 (Row){.value = value_at(at.value, 0), .path = extend(arena, at.path, STRING("0"))},
+                 (Row){.value = value_at(at.value, 0),
+                       .path = json_path_extend(arena, at.path, STRING("0"))},
                  depth - 1, best);
     VALUE_EACH_MEMBER (member, depth > 0 ? at.value : NULL)
         if (value_count(member->value) > 0)
             find_row(arena, field,
-                     (Row){.value = member->value, .path = extend(arena, at.path, member->key)},
+                     (Row){.value = member->value,
+                           .path = json_path_extend(arena, at.path, member->key)},
                      depth - 1, best);
 }
 
@@ -73,19 +70,18 @@ static void copy_fields(Copier *copier, const RequestField *field, Row at) {
     if (field->kind == FIELD_VALUE)
         copy_value(copier, field, at);
     else if (field->kind == FIELD_ARRAY)
-        copy_fields(
-            copier, field->children.items[0],
-            (Row){.value = value_at(at.value, 0), .path = extend(arena, at.path, STRING("0"))});
+        copy_fields(copier, field->children.items[0],
+                    (Row){.value = value_at(at.value, 0),
+                          .path = json_path_extend(arena, at.path, STRING("0"))});
     else if (field->kind == FIELD_OBJECT)
         LIST_EACH (const RequestField *const, child, &field->children)
             copy_fields(copier, *child,
                         (Row){.value = value_lookup(at.value, (*child)->name),
-                              .path = extend(arena, at.path, (*child)->name)});
+                              .path = json_path_extend(arena, at.path, (*child)->name)});
 }
 
 static void try_row_of(Search *search, const Value *shown, const Call *read) {
-    const RequestFields *roots = &search->drafter->operation->roots;
-    const RequestField *body = roots->items[roots->count - 1];
+    const RequestField *body = operation_body(search->drafter->operation);
     if (body->children.count == 1 && body->children.items[0]->kind == FIELD_OBJECT)
         body = body->children.items[0];
     Row row = {0};
@@ -101,7 +97,7 @@ void search_try_copies(Search *search) {
     Explorer *explorer = search->drafter->explorer;
     const Operation *operation = search->drafter->operation;
     const Fill *subject = call_subject(search->lead.call);
-    if (!operation->media || operation->roots.count == 0)
+    if (!operation->media)
         return;
     const Operation *reader = operation->at_path ? operation->at_path : operation->reader;
     bool has_own =

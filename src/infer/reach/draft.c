@@ -56,18 +56,18 @@ static void add_literals(Drafter *drafter, const RequestField *field, Choices *c
             ? (PoolValues){0}
             : pool_sightings(arena, &explorer->pool, field,
                              operation->effect != EFFECT_READ && !explorer->catalog->is_disposable);
-    for (size_t i = 0; i < literals.count; i++) {
+    add_choice(arena, choices, literals.items[0]);
+    LIST_EACH (const Value *const, value, &seen)
+        if (literal_fill(arena, field, *value, &learnt))
+            add_choice(arena, choices, learnt);
+    for (size_t i = 1; i < literals.count; i++)
         add_choice(arena, choices, literals.items[i]);
-        for (size_t j = 0; i == 0 && j < seen.count; j++)
-            if (literal_fill(arena, field, seen.items[j], &learnt))
-                add_choice(arena, choices, learnt);
-    }
     choices->has_literals = true;
 }
 
 /* The key of the path that a field outside it repeats, or NULL. */
 static const RequestField *repeated_key(const Operation *operation, const RequestField *field) {
-    if (field->key || field->depth == 0)
+    if (field->key || field->depth == 0 || operation->keys.count == 0)
         return NULL;
     Arena *scratch = arena_create();
     const char *path = words_of(scratch, string_of(given_name_of(scratch, field)));
@@ -165,9 +165,10 @@ static Choices *first_choices(Drafter *drafter, const Call *call, const RequestF
     Choices *choices = ARENA_NEW(arena, Choices);
     const RequestField *key = repeated_key(drafter->operation, field);
     const Fill *known = key ? call_fill(call, key) : NULL;
+    bool is_own_name = names_what_it_makes(drafter, field);
     LIST_EACH (const GivenValue, given, &drafter->explorer->options.given) {
         Fill fill;
-        if (!given->is_binding && !field->is_reference && !names_what_it_makes(drafter, field) &&
+        if (!given->is_binding && !field->is_reference && !is_own_name &&
             given_matches(given, drafter->operation, field) &&
             expression_fill(arena, field, given->value, &fill))
             add_choice(arena, choices, fill);
@@ -178,7 +179,7 @@ static Choices *first_choices(Drafter *drafter, const Call *call, const RequestF
         add_choice(arena, choices, repeat_of(arena, known, field));
     if (may_name_anew(drafter, field))
         add_choice(arena, choices, literal_fills(arena, drafter->operation, field).items[0]);
-    if (names_what_it_makes(drafter, field) || (!known && !is_likely_reference(drafter, field)))
+    if (is_own_name || (!known && !is_likely_reference(drafter, field)))
         add_literals(drafter, field, choices);
     else if (field->key)
         known = proven_key(drafter, field);

@@ -1,20 +1,12 @@
 #include "infer/reach/given.h"
 
-/* The property that holds the field's own, or NULL. */
-static const RequestField *holder_of(const RequestField *field) {
-    const RequestField *holder = field->parent;
-    while (holder && holder->depth == field->depth)
-        holder = holder->parent;
-    return holder && holder->depth > 0 ? holder : NULL;
-}
-
 static bool ends_path(String path, const RequestField *field) {
     if (!field || !string_ends_with(path, field->name))
         return false;
     path.length -= field->name.length;
     return path.length == 0 ||
            (string_ends_with(path, STRING(".")) &&
-            ends_path(string_slice(path, 0, path.length - 1), holder_of(field)));
+            ends_path(string_slice(path, 0, path.length - 1), field_holder(field)));
 }
 
 bool given_matches(const GivenValue *given, const Operation *operation, const RequestField *field) {
@@ -42,7 +34,7 @@ bool given_names_path(const GivenValues *all, const Operation *operation,
 }
 
 const char *given_name_of(Arena *arena, const RequestField *field) {
-    const RequestField *holder = holder_of(field);
+    const RequestField *holder = field_holder(field);
     return text_format(arena, "%s%s%s", holder ? given_name_of(arena, holder) : "",
                        holder ? "." : "", string_to_text(arena, field->name));
 }

@@ -47,11 +47,11 @@ static bool try_without(Search *search, const RequestField *field) {
     return false;
 }
 
-static bool mend_value(Search *search, const Mention *mention, bool may_drop) {
+/* `limit` is how many values of each sort the field may get. */
+static bool mend_value(Search *search, const Mention *mention, bool may_drop, size_t limit) {
     const RequestField *field = mention->field;
     const Fill *current = call_fill(search->lead.call, field);
     bool is_absent = search->lead.answer.status == 404;
-    size_t limit = search->is_thorough && may_drop ? VALUES_PER_FIELD : VALUES_PER_GUESS;
     Fill example;
     bool is_clash = refusal_is_clash(search->arena, &search->lead.answer);
     /* The path may want another of the thing's names, but a made-up one will not do. */
@@ -98,12 +98,12 @@ static bool add_parts(Search *search, const RequestField *field) {
     return false;
 }
 
-static bool mend(Search *search, const Mention *mention, bool may_drop) {
+static bool mend(Search *search, const Mention *mention, bool may_drop, size_t limit) {
     Mention inner = *mention;
     while (inner.field->kind == FIELD_ARRAY)
         inner.field = inner.field->children.items[0];
     if (inner.field->kind == FIELD_VALUE)
-        return mend_value(search, &inner, may_drop) ||
+        return mend_value(search, &inner, may_drop, limit) ||
                (may_drop && inner.field != mention->field && try_without(search, mention->field));
     return (may_drop && try_without(search, mention->field)) || add_parts(search, inner.field);
 }
@@ -117,7 +117,8 @@ static bool add(Search *search, const Mention *mention) {
     if (search_try(search, call))
         return true;
     search->lead.call = call;
-    bool has_moved = mention->score >= MENTION_EXACT / 2 && mend(search, mention, false);
+    bool has_moved =
+        mention->score >= MENTION_EXACT / 2 && mend(search, mention, false, VALUES_PER_GUESS);
     search->lead.call = lacking;
     return has_moved;
 }
@@ -153,10 +154,9 @@ static bool try_media_types(Search *search) {
     LIST_PUSH(search->arena, &types, STRING("application/json"));
     LIST_EACH (const String, type, &types) {
         Call *call = search_vary(search);
-        const RequestFields *roots = &call->operation->roots;
         call->content_type = string_to_text(search->arena, *type);
         if (call->operation->media && !operation_describes_body(call->operation))
-            draft_include(search->drafter, call, roots->items[roots->count - 1]);
+            draft_include(search->drafter, call, operation_body(call->operation));
         if (search_try(search, call))
             return true;
     }
@@ -243,13 +243,14 @@ static bool try_unlisted(Search *search) {
     return search_try(search, call);
 }
 
-static bool follow_mentions(Search *search, const Mentions *mentions, bool are_exact) {
+static bool follow_mentions(Search *search, const Mentions *mentions, bool are_exact,
+                            size_t limit) {
     size_t left = are_exact ? mentions->count : LOOSE_MENTIONS;
     LIST_EACH (const Mention, mention, mentions) {
         if ((mention->score >= MENTION_EXACT) != are_exact || left == 0 || search_is_over(search))
             continue;
         left--;
-        if (call_sends(search->lead.call, mention->field) ? mend(search, mention, true)
+        if (call_sends(search->lead.call, mention->field) ? mend(search, mention, true, limit)
                                                           : add(search, mention))
             return true;
     }
@@ -257,21 +258,16 @@ static bool follow_mentions(Search *search, const Mentions *mentions, bool are_e
 }
 
 /* Only once every field that is named has had a few values does any get many. */
-static bool follow_thoroughly(Search *search, const Mentions *mentions) {
-    search->is_thorough = true;
-    bool has_moved = follow_mentions(search, mentions, true);
-    search->is_thorough = false;
-    return has_moved;
-}
-
 bool search_heed_complaint(Search *search) {
     Mentions mentions = complaint_mentions(search->arena, search->lead.call, &search->lead.answer);
     bool has_exact = mentions.count > 0 && mentions.items[0].score >= MENTION_EXACT;
     search->is_heeding = true;
     bool has_moved = try_media_types(search) || mend_all(search, &mentions) ||
-                     follow_mentions(search, &mentions, true) || try_free_forms(search) ||
-                     follow_mentions(search, &mentions, false) ||
-                     (!has_exact && try_formats(search)) || follow_thoroughly(search, &mentions) ||
+                     follow_mentions(search, &mentions, true, VALUES_PER_GUESS) ||
+                     try_free_forms(search) ||
+                     follow_mentions(search, &mentions, false, VALUES_PER_GUESS) ||
+                     (!has_exact && try_formats(search)) ||
+                     follow_mentions(search, &mentions, true, VALUES_PER_FIELD) ||
                      (mentions.count == 0 && try_unlisted(search));
     search->is_heeding = false;
     return has_moved;

@@ -27,11 +27,6 @@ static bool wraps(const Walk *walk, const char *words, bool parent_has_id) {
                                !*words_without(walk->arena, words, ENVELOPE_WORDS)));
 }
 
-static const char *extend_path(Arena *arena, const char *path, String key) {
-    return text_format(arena, "%s%s%s", path, *path ? "." : "",
-                       string_to_text(arena, json_path_escape(arena, key)));
-}
-
 static void collect(Walk *walk, Leaf at, size_t level) {
     Arena *arena = walk->arena;
     if (level > NESTING || walk->leaves.count >= LEAF_LIMIT)
@@ -43,7 +38,8 @@ static void collect(Walk *walk, Leaf at, size_t level) {
     }
     for (size_t i = 0; i < ELEMENTS && value_at(at.value, i); i++) {
         Leaf element = at;
-        element.locator.text = extend_path(arena, at.locator.text, string_format(arena, "%zu", i));
+        element.locator.text =
+            json_path_extend(arena, at.locator.text, string_format(arena, "%zu", i));
         element.value = value_at(at.value, i);
         element.is_listed = true;
         element.cost += (int)i * LATER_ELEMENT_COST;
@@ -52,7 +48,7 @@ static void collect(Walk *walk, Leaf at, size_t level) {
     bool has_id = has_own_id(arena, at.value);
     VALUE_EACH_MEMBER (member, at.value) {
         Leaf child = at;
-        child.locator.text = extend_path(arena, at.locator.text, member->key);
+        child.locator.text = json_path_extend(arena, at.locator.text, member->key);
         child.value = member->value;
         child.words = words_of(arena, member->key);
         child.holder = at.words;
@@ -71,7 +67,7 @@ static void add_map_keys(Walk *walk, const Value *value, const char *path) {
         is_map &= member->value->kind == value_child(value, 0)->kind &&
                   member->value->kind != VALUE_ARRAY;
         if (!*path && wraps(walk, words_of(arena, member->key), false))
-            add_map_keys(walk, member->value, extend_path(arena, path, member->key));
+            add_map_keys(walk, member->value, json_path_extend(arena, path, member->key));
     }
     for (size_t i = 0; is_map && i < value->count && i < ELEMENTS; i++)
         LIST_PUSH(arena, &walk->leaves,
@@ -143,7 +139,7 @@ static void add_own_entry(Walk *walk, const Call *maker, const Answer *made, con
     Arena *arena = walk->arena;
     Locator locator = {LOCATOR_ENTRY, *path ? path : "$"};
     VALUE_EACH_MEMBER (member, level < NESTING ? value : NULL)
-        add_own_entry(walk, maker, made, member->value, extend_path(arena, path, member->key),
+        add_own_entry(walk, maker, made, member->value, json_path_extend(arena, path, member->key),
                       level + 1);
     VALUE_EACH_ITEM (entry, value) {
         if (!is_marked(arena, entry, maker, made, &locator))

@@ -38,8 +38,7 @@ static void try_examples(Search *search) {
 /* A body that the spec says nothing of may still have to be there. */
 static void try_any_body(Search *search) {
     const Operation *operation = search->drafter->operation;
-    const RequestField *body =
-        operation->media ? operation->roots.items[operation->roots.count - 1] : NULL;
+    const RequestField *body = operation_body(operation);
     if (body && !call_sends(search->lead.call, body) && body->kind == FIELD_VALUE)
         search_try_choices(search, body, 2, false);
 }

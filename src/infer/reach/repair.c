@@ -54,7 +54,7 @@ static bool is_detour(const Search *search, const Call *call, const Answer *answ
            !call_sends(search->lead.call, mentions.items[0].field);
 }
 
-static bool has_fresh_key(const Call *call) {
+static bool requires_fresh_value(const Call *call) {
     LIST_EACH (const Fill, fill, &call->fills)
         if (fill_is_random(fill) && fill->field->required)
             return true;
@@ -65,7 +65,7 @@ static bool has_fresh_key(const Call *call) {
  * to the server. Then the search goes on with the clash, and has the call to fall back on. */
 static const Answer *second_answer(Search *search, const Call *call, const Answer *first) {
     if (!first->succeeded || !call->operation->surely_creates || !call->operation->has_items ||
-        has_fresh_key(call) || search->works_once.call)
+        requires_fresh_value(call) || search->works_once.call)
         return first;
     Answer *second = ARENA_NEW(search->arena, Answer);
     *second = setups_send(search->drafter->explorer->setups, call);
@@ -74,6 +74,19 @@ static const Answer *second_answer(Search *search, const Call *call, const Answe
     search->works_once = (Lead){.call = call, .answer = *first};
     search->tries_left += TRIES_EARNED * TRIES_EARNED;
     return second;
+}
+
+/* A request that got no answer is too slow, or too hard on the server, to repeat often. */
+static void charge_try(Search *search, const Answer *answer) {
+    search->discovery->tries++;
+    if (answer->status != 0 || answer->setup_failed) {
+        search->tries_left--;
+    } else if (answer->is_late) {
+        search->tries_left = 0;
+        search->discovery->blocks = true;
+    } else {
+        search->tries_left /= 8;
+    }
 }
 
 bool search_try(Search *search, const Call *call) {
@@ -88,15 +101,8 @@ bool search_try(Search *search, const Call *call) {
     }
     size_t known = explorer->answers.count;
     const Answer *answer = explorer_answer(explorer, call);
-    if (explorer->answers.count > known) {
-        search->discovery->tries++;
-        /* Waiting out a timeout is too slow to repeat. */
-        bool is_silent = answer->status == 0 && !answer->setup_failed;
-        size_t before = search->tries_left;
-        search->tries_left = is_silent ? 0 : before - 1;
-        search->discovery->blocks |= is_silent && answer->is_late;
-        search->tries_left += is_silent && !answer->is_late ? before / 8 : 0;
-    }
+    if (explorer->answers.count > known)
+        charge_try(search, answer);
     answer = second_answer(search, call, answer);
     Discovery *best = search->discovery;
     Lead lead = {.call = call, .answer = *answer, .is_detour = is_detour(search, call, answer)};

@@ -152,8 +152,7 @@ static bool may_be_referred_to(Explorer *explorer, const Call *call, const Fill 
     const RequestField *field = fill->field;
     if (is_small_number(fill))
         return !field->is_reference && !field_has_maker(explorer, call->operation, field) &&
-               !(fill->value->kind == VALUE_STRING && field->parent &&
-                 field->parent->kind == FIELD_ARRAY);
+               !(fill->value->kind == VALUE_STRING && field_is_element(field));
     if (!fill->source) {
         bool names_older =
             field->is_id ||

@@ -20,8 +20,8 @@ typedef struct {
     LIST(Lead) leads;
     Lead works_once; /* a create that was accepted, and clashed with itself when sent again */
     Map heard;
-    bool is_heeding;  /* its complaint */
-    bool is_thorough; /* in that: each field gets all its values */
+    bool is_heeding; /* its complaint */
+
     size_t tries_left;
     size_t credit; /* the tries that progress can still earn */
 } Search;

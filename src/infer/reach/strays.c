@@ -48,10 +48,9 @@ static void find_strays(Finder *finder, const Value *value, size_t depth) {
 
 /* The member that the search proved to be what the path takes. */
 static const char *key_member(const Fill *subject) {
-    const char *dot = strrchr(subject->locator.text, '.');
-    if (subject->locator.kind == LOCATOR_ENTRY)
-        return subject->locator.field;
-    return subject->locator.kind != LOCATOR_BODY ? "" : dot ? dot + 1 : subject->locator.text;
+    const char *member =
+        subject->locator.kind == LOCATOR_ENTRY ? subject->locator.field : fill_member(subject);
+    return member ? member : "";
 }
 
 static void close_entries(Arena *arena, Ledger *ledger, const Stray *stray) {
@@ -67,9 +66,8 @@ static void remove_listed(const Reach *reach, const Operation *lister, const Dis
     Arena *scratch = arena_create();
     Map tried = {0};
     for (size_t page = 0, before = NOT_FOUND; page < PAGE_LIMIT && before != tried.count; page++) {
-        Finder finder = {.arena = scratch,
-                         .ledger = setups->caller.ledger,
-                         .member = subject->source ? key_member(subject) : ""};
+        Finder finder = {
+            .arena = scratch, .ledger = setups->caller.ledger, .member = key_member(subject)};
         before = tried.count;
         find_strays(&finder, watch_read_now(scratch, reach->watch, lister), LIST_DEPTH);
         LIST_EACH (const Stray, stray, &finder.strays) {

@@ -166,13 +166,6 @@ static bool parent_is_removed(Explorer *explorer, const Call *maker) {
     return false;
 }
 
-static const char *member_of(const Fill *subject) {
-    const char *dot = strrchr(subject->locator.text, '.');
-    return subject->locator.kind != LOCATOR_BODY ? subject->field->words
-           : dot                                 ? dot + 1
-                                                 : subject->locator.text;
-}
-
 static const Call *undo_through(Explorer *explorer, const Discovery *maker,
                                 const Operation *delete) {
     const Supplier *supplier = as_supplier(explorer, delete, maker->call->operation);
@@ -203,7 +196,8 @@ static const Call *undo_through(Explorer *explorer, const Discovery *maker,
     if (!subject || !fill_is_safe(explorer, undo, subject))
         return NULL;
     call_declare(explorer->setups->caller.ledger, undo);
-    plan_removal(explorer, maker->call->operation, undo, member_of(subject));
+    const char *member = fill_member(subject);
+    plan_removal(explorer, maker->call->operation, undo, member ? member : subject->field->words);
     return undo;
 }
 

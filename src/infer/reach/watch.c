@@ -170,11 +170,11 @@ static bool undo(Watch *watch, const Operation *write, const Answer *answer) {
     return tally.removed > 0;
 }
 
-static const char *ban(Watch *watch, const Operation *write, const char *reason, bool is_undone) {
+static const char *ban(Watch *watch, Harm harm) {
     Arena *arena = watch->setups->arena;
-    Harm harm = {.operation = write, .reason = text_copy(arena, reason), .is_undone = is_undone};
+    harm.reason = text_copy(arena, harm.reason);
     LIST_PUSH(arena, &watch->harms, harm);
-    ledger_ban(watch->setups->caller.ledger, write);
+    ledger_ban(watch->setups->caller.ledger, harm.operation);
     return harm.reason;
 }
 
@@ -197,9 +197,10 @@ static const char *look_at(Arena *scratch, Watch *watch, Snapshot *snapshot, con
             snapshot->is_slow = true;
             return NULL;
         }
-        const char *reason = ban(watch, write, refusal_text(scratch, snapshot, &answer), is_undone);
-        watch->harms.items[watch->harms.count - 1].turns_away = true;
-        return reason;
+        return ban(watch, (Harm){.operation = write,
+                                 .reason = refusal_text(scratch, snapshot, &answer),
+                                 .is_undone = is_undone,
+                                 .turns_away = true});
     }
     if (answer.succeeded && !snapshot->first.succeeded && !snapshot->filled_by)
         snapshot->filled_by = write;
@@ -215,11 +216,12 @@ static const char *look_at(Arena *scratch, Watch *watch, Snapshot *snapshot, con
     if (before && answer.succeeded && !value_equal(before, answer.body) &&
         (change || write->is_named))
         snapshot->latest = value_copy(watch->setups->arena, answer.body);
-    return change ? ban(watch, write,
-                        text_format(scratch, "after it, %s read differently at %s",
-                                    snapshot->read->operation->name, change),
-                        is_undone)
-                  : NULL;
+    if (!change)
+        return NULL;
+    return ban(watch, (Harm){.operation = write,
+                             .reason = text_format(scratch, "after it, %s read differently at %s",
+                                                   snapshot->read->operation->name, change),
+                             .is_undone = is_undone});
 }
 
 const char *watch_after_write(Watch *watch, const Call *write, const Answer *answer) {
@@ -264,7 +266,10 @@ bool watch_recover(Watch *watch, const Catalog *catalog, Client *client) {
         has_recovered = is_turned_away(&answer) && undo(watch, *write, NULL) &&
                         !still_turns_away(scratch, watch, snapshot, &answer);
         if (has_recovered)
-            ban(watch, *write, refusal_text(scratch, snapshot, &answer), true);
+            ban(watch, (Harm){.operation = *write,
+                              .reason = refusal_text(scratch, snapshot, &answer),
+                              .is_undone = true,
+                              .turns_away = true});
     }
     watch->setups->caller.client = own;
     arena_destroy(scratch);
