@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fuzzes a fresh workshop API with aat, and scores the causes that it reports.
+"""Fuzzes a fresh API that has planted faults, and scores the causes that it reports.
 
 Exits 1 if a seed finds too few faults as one cause each, or raises a false alarm.
 """
@@ -8,26 +8,29 @@ import argparse
 import json
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from garage.api import BASE_PATH, SPEC_FILE, TOKENS, Api, Request, Response
-from garage.faults import FAULTS, Ledger
+from garage.api import Request, Response
+from garage.faults import Fault, Ledger
 from garage.server import Server, serving
 from garage.validation import Json
+from subjects import SUBJECTS, Running, Subject
 
 HERE = Path(__file__).resolve().parent
 PLAN_SHARES = {"repair": 0.65, "front-desk": 0.35}
 """Each plan's part of the request budget."""
 TARGETS = {"plans": 0.9, "spec": 0.8}
 ENVIRONMENT = {**os.environ, "no_proxy": "127.0.0.1",
-               "AAT_AUTHORIZATION": f"Bearer {TOKENS['alice']}",
-               "AAT_OTHER_AUTHORIZATION": f"Bearer {TOKENS['bob']}"}
+               **{variable: value for subject in SUBJECTS.values()
+                  for variable, value in subject.variables().items()}}
 
 
 @dataclass
@@ -43,20 +46,37 @@ class Score:
         return sum(len(causes) == 1 for causes in self.causes_by_fault.values())
 
 
-def commands(options: argparse.Namespace, host: str, seed: int) -> list[list[str]]:
+@dataclass
+class Outcome:
+    found: int
+    case_share: float
+    passes: bool
+
+
+def commands(options: argparse.Namespace, host: str, seed: int, budget: int) -> list[list[str]]:
+    subject: Subject = SUBJECTS[options.api]
     common = ["--fuzz-with", "all", "--seed", str(seed), "--json", *options.extra]
     if options.mode == "spec":
-        return [["fuzz", str(SPEC_FILE), "--url", f"http://{host}{BASE_PATH}",
-                 "--header", f"Authorization: Bearer {TOKENS['alice']}",
-                 "--other-header", f"Authorization: Bearer {TOKENS['bob']}",
-                 "--fuzz-requests", str(options.requests), *common]]
+        return [["fuzz", f"http://{host}{subject.spec_path}",
+                 "--url", f"http://{host}{subject.base_path}",
+                 "--header", f"{subject.header}: {subject.credential}",
+                 "--other-header", f"{subject.header}: {subject.other_credential}",
+                 "--fuzz-requests", str(budget), *common]]
     return [["run", "plan", plan, "--manifest", str(HERE / "project"), "--var", f"host={host}",
-             "--fuzz", "*", "--fuzz-requests", str(int(options.requests * share)), *common]
+             "--fuzz", "*", "--fuzz-requests", str(int(budget * share)), *common]
             for plan, share in PLAN_SHARES.items()]
 
 
-def fresh_api(options: argparse.Namespace) -> Api:
-    return Api(frozenset(() if options.fixed else FAULTS))
+def start_api(options: argparse.Namespace, server: Server, stack: ExitStack) -> Running:
+    """Puts a fresh API behind the server."""
+    api = stack.enter_context(SUBJECTS[options.api].start(options.fixed))
+
+    def answer(request: Request) -> Response | None:
+        time.sleep(options.delay / 1000)
+        return api.answer(request)
+
+    server.application = answer
+    return api
 
 
 def run_aat(program: Path, arguments: list[str], folder: Path) -> Json:
@@ -85,22 +105,23 @@ def request_of(cause: Json, server: Server, folder: Path) -> Request | None:
     return received[0] if received else None
 
 
-def attribute(cause: Json, suspects: set[str]) -> str | None:
+def attribute(cause: Json, suspects: list[Fault]) -> str | None:
     """Of the faults that the cause's request set off, the one that its finding shows."""
     finding: str = cause["finding"]
-    fitting = [FAULTS[name] for name in sorted(suspects) if finding in FAULTS[name].findings]
+    fitting = [fault for fault in suspects if finding in fault.findings]
     # A request may also plant a fault that surfaces later; its own failure is not due to that one.
     wants_later = finding == "later-error"
     fitting.sort(key=lambda fault: (fault.kind == "later") != wants_later)
     return fitting[0].name if fitting else None
 
 
-def score_causes(causes: list[tuple[Json, Request | None]], ledger: Ledger) -> Score:
+def score_causes(causes: list[tuple[Json, Request | None]], ledger: Ledger,
+                 faults: dict[str, Fault]) -> Score:
     score = Score()
     for cause, request in causes:
         suspects = ledger.faults_by_request.get(request.fingerprint()) if request else None
         score.unmatched += suspects is None
-        fault = attribute(cause, suspects or set())
+        fault = attribute(cause, [faults[name] for name in sorted(suspects or ())])
         if fault:
             score.causes_by_fault.setdefault(fault, []).append(cause)
         else:
@@ -110,8 +131,9 @@ def score_causes(causes: list[tuple[Json, Request | None]], ledger: Ledger) -> S
 
 def replays(cause: Json, options: argparse.Namespace, server: Server, folder: Path) -> bool:
     """Whether the cause's replay command gets the same finding from a fresh API."""
-    server.application = fresh_api(options).answer
-    report = run_aat(options.aat, [*shlex.split(cause["replay"])[1:], "--json"], folder)
+    with ExitStack() as stack:
+        start_api(options, server, stack)
+        report = run_aat(options.aat, [*shlex.split(cause["replay"])[1:], "--json"], folder)
     return [again["finding"] for again in report.get("causes") or []] == [cause["finding"]]
 
 
@@ -119,9 +141,9 @@ def describe(cause: Json) -> str:
     return f"{cause['operation']} {cause['finding']} {json.dumps(cause.get('case'))[:110]}"
 
 
-def print_details(score: Score, api: Api, verbose: bool) -> None:
+def print_details(score: Score, api: Running, faults: dict[str, Fault], verbose: bool) -> None:
     triggered = api.ledger.triggered()
-    for name, fault in FAULTS.items():
+    for name, fault in faults.items():
         causes = score.causes_by_fault.get(name, [])
         if name in api.planted and not causes:
             state = "set off, but not reported" if name in triggered else "never set off"
@@ -141,24 +163,27 @@ def print_details(score: Score, api: Api, verbose: bool) -> None:
         print(f"  {score.unmatched} causes have a curl line that matches no request of the run")
 
 
-def run_seed(options: argparse.Namespace, seed: int) -> bool:
-    api = fresh_api(options)
-    with serving(api.answer) as server, tempfile.TemporaryDirectory() as scratch:
+def run_seed(options: argparse.Namespace, seed: int, budget: int) -> Outcome:
+    faults = SUBJECTS[options.api].faults
+    with (serving(lambda _: None) as server, tempfile.TemporaryDirectory() as scratch,
+          ExitStack() as stack):
+        api = start_api(options, server, stack)
         folder = Path(scratch)
         started = time.monotonic()
         reports = [run_aat(options.aat, arguments, folder)
-                   for arguments in commands(options, server.host, seed)]
+                   for arguments in commands(options, server.host, seed, budget)]
         seconds = time.monotonic() - started
         causes = {cause["id"]: cause for report in reports for cause in report.get("causes") or []}
         score = score_causes([(cause, request_of(cause, server, folder))
-                              for cause in causes.values()], api.ledger)
+                              for cause in causes.values()], api.ledger, faults)
         replayable = [cause for cause in causes.values() if options.replay and cause["replay"]]
         lost = [cause for cause in replayable if not replays(cause, options, server, folder)]
 
+    cases = sum((report.get("fuzz") or {}).get("cases", 0) for report in reports)
     print(f"seed {seed}: {len(score.causes_by_fault)} of {len(api.planted)} faults found, "
           f"{score.found_once} as one cause; {len(score.false_alarms)} false alarms; "
-          f"{api.ledger.requests} requests with narrowing and cleanup; {seconds:.1f} s")
-    print_details(score, api, options.verbose)
+          f"{api.ledger.requests} requests in all, {cases} cases; {seconds:.1f} s")
+    print_details(score, api, faults, options.verbose)
     if options.replay:
         print(f"  replayed     {len(replayable) - len(lost)} of {len(causes)} causes")
     for cause in lost:
@@ -172,17 +197,33 @@ def run_seed(options: argparse.Namespace, seed: int) -> bool:
     for report in failed:
         print(f"  failed       {json.dumps(report.get('error'))[:150]}")
     enough = score.found_once >= TARGETS[options.mode] * len(api.planted)
-    return enough and not (score.false_alarms or unreached or failed or lost)
+    return Outcome(len(score.causes_by_fault), cases / api.ledger.requests,
+                   enough and not (score.false_alarms or unreached or failed or lost))
+
+
+def run_budgets(options: argparse.Namespace) -> bool:
+    """Prints the curve. Only the largest budget has to meet the target."""
+    curve = {budget: [run_seed(options, seed, budget) for seed in options.seeds]
+             for budget in sorted(options.requests)}
+    for budget, outcomes in curve.items():
+        print(f"median of {budget} requests: "
+              f"{statistics.median(each.found for each in outcomes):g} faults, "
+              f"{statistics.median(each.case_share for each in outcomes):.0%} cases")
+    return all(each.passes for each in curve[max(curve)])
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--aat", type=lambda path: Path(path).resolve(),
                         default=HERE.parent.parent / "build" / "release" / "aat")
-    parser.add_argument("--mode", choices=TARGETS, default="plans",
-                        help="fuzz the project's plans, or run `aat fuzz` on the spec alone")
+    parser.add_argument("--api", choices=SUBJECTS, default="garage")
+    parser.add_argument("--mode", choices=TARGETS,
+                        help="fuzz the garage's plans, or run `aat fuzz` on the spec alone")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1], metavar="N")
-    parser.add_argument("--requests", type=int, default=9000, help="the budget for each seed")
+    parser.add_argument("--requests", type=int, nargs="+", default=[9000], metavar="N",
+                        help="the budget for each seed; several give a curve")
+    parser.add_argument("--delay", type=float, default=0, metavar="MS",
+                        help="make each answer wait this long")
     parser.add_argument("--fixed", action="store_true", help="remove every fault")
     parser.add_argument("--replay", action="store_true",
                         help="run each cause's replay command against a fresh API")
@@ -191,7 +232,10 @@ def main() -> int:
     options = parser.parse_args()
     if not options.aat.is_file():
         parser.error(f"{options.aat} does not exist; run ./dev build")
-    return 0 if all([run_seed(options, seed) for seed in options.seeds]) else 1
+    options.mode = options.mode or ("plans" if options.api == "garage" else "spec")
+    if options.mode == "plans" and options.api != "garage":
+        parser.error("only the garage has plans")
+    return 0 if run_budgets(options) else 1
 
 
 if __name__ == "__main__":

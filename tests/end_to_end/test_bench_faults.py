@@ -245,7 +245,8 @@ def test_causes_are_scored_by_the_request_that_their_curl_line_sends(tmp_path):
                            "curl": f"curl -H \"Authorization: $TOKEN\" "
                                    f"'http://{server.host}/api/parts?{query}'"})
         result = score.score_causes(
-            [(cause, score.request_of(cause, server, tmp_path)) for cause in causes], api.ledger)
+            [(cause, score.request_of(cause, server, tmp_path)) for cause in causes], api.ledger,
+            FAULTS)
 
     assert result.causes_by_fault == {"zero-limit": causes[:1], "sort-by-stock": causes[1:3]}
     assert (result.found_once, result.false_alarms, result.warnings) == (1, causes[3:4], causes[4:])
