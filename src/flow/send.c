@@ -75,10 +75,9 @@ static bool prepare(const StepContext *context, const Value *inputs, Credential 
 }
 
 /* A redirect that the operation documents is its answer. `default` does not speak of redirects. */
-static unsigned final_redirects(const Step *step) {
+static unsigned final_redirects(const Step *step, const OpenApiOperation *operation) {
     if (step->redirects != REDIRECTS_UNLESS_DOCUMENTED)
         return step->redirects == REDIRECTS_FOLLOWED ? 0 : ALL_REDIRECTS;
-    const OpenApiOperation *operation = node_operation(step->node);
     unsigned statuses = 0;
     for (int status = 301; operation && status <= 308; status++) {
         const OpenApiResponse *documented = openapi_response(operation, status);
@@ -107,11 +106,13 @@ static void transmit(const StepContext *context, const Credential *credential, A
     const StepOptions *options = context->options;
     Duration start = clock_monotonic(), usual = context->flow->connection->client.timeout;
     Budget *budget = budget_of(context);
+    const OpenApiOperation *declared = node_operation(context->step->node);
     SendOptions send = {.sent = budget ? &budget->sent : NULL,
                         .timeout = timeout_of(context, start),
                         .purpose = options->as_case ? SEND_CASE : SEND_STEP,
                         .tolerated_interrupts = options->tolerated_interrupts,
-                        .final_redirects = final_redirects(context->step),
+                        .final_redirects = final_redirects(context->step, declared),
+                        .may_stream = declared && declared->may_stream,
                         .proto = context->step->node->proto_types};
     LIST_EACH (const Header, header, &credential->headers) {
         const char *name = string_to_text(context->arena, header->name);

@@ -16,6 +16,13 @@ StreamKind stream_kind_of(String content_type) {
     return string_is_fold(type, "text/event-stream") ? STREAM_SERVER_SENT : STREAM_NONE;
 }
 
+bool media_type_may_stream(String type) {
+    String essence, parameters;
+    return stream_kind_of(type) != STREAM_NONE ||
+           (string_cut(type, ';', &essence, &parameters) &&
+            string_contains_fold(parameters, STRING("stream")));
+}
+
 static String without_prefix(String text, String prefix) {
     return string_starts_with(text, prefix) ? string_slice(text, prefix.length, NOT_FOUND) : text;
 }

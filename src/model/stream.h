@@ -12,6 +12,9 @@ typedef enum {
 
 StreamKind stream_kind_of(String content_type);
 
+/* Also true of a plain type that says so in a parameter: application/json;stream=true. */
+bool media_type_may_stream(String type);
+
 typedef struct {
     String data;            /* the line; or an event's `data` lines, joined */
     String name, id, retry; /* as a server-sent event has them; else empty */

@@ -115,6 +115,7 @@ typedef struct {
     LIST(OpenApiRequirement) security; /* any one of them is enough */
     bool needs_credentials;            /* there are requirements, and none is empty */
 
+    bool may_stream;            /* one of the types of its success is that of a stream */
     const struct OpenApi *spec; /* NULL with a defect */
 
     const char *accept; /* what an Accept parameter offers, "" if nothing; NULL if it has none */

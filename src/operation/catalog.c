@@ -204,7 +204,7 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
     Operation *operations = ARENA_ARRAY(arena, Operation, spec->entries.count);
     Catalog *catalog = ARENA_NEW(arena, Catalog);
     *catalog = (Catalog){.spec = spec, .is_disposable = selector->is_disposable};
-    Map items = {0}, keys = {0};
+    Map items = {0};
     LIST_EACH (const OpenApiEntry, entry, &spec->entries) {
         Operation *operation = &operations[entry->index];
         *operation = (Operation){
@@ -225,12 +225,12 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
         find_neighbours(arena, catalog, &items, &operations[i]);
         apply_selector(arena, selector, &operations[i],
                        operation_classify(arena, &operations[i], says_201_alike));
-        note_keys(arena, &keys, &operations[i]);
+        note_keys(arena, &catalog->keys, &operations[i]);
         any_chosen |= operations[i].chosen;
     }
     for (size_t i = 0; i < spec->entries.count; i++) {
         find_kin(catalog, &operations[i]);
-        operation_mark_fields(arena, &operations[i], &catalog->by_noun, &keys);
+        operation_mark_fields(arena, &operations[i], 0, &catalog->by_noun, &catalog->keys);
     }
     if (any_chosen)
         return catalog;

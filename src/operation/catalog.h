@@ -15,6 +15,7 @@ typedef struct {
     const OpenApi *spec;
     Operations operations; /* in written order */
     Map by_shape, by_noun; /* to Operations */
+    Map keys; /* the words of a name by which some operation picks a thing, to its noun */
     bool is_disposable;
 } Catalog;
 

@@ -3,6 +3,8 @@
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
+#include "operation/fields.h"
+#include "operation/tree.h"
 
 enum { ADDED_LIMIT = 6 };
 
@@ -44,4 +46,22 @@ const RequestField *operation_add_property(Arena *arena, const Catalog *catalog,
     LIST_PUSH(arena, &body->children, field);
     LIST_PUSH(arena, &((Operation *)operation)->values, field);
     return field;
+}
+
+bool operation_add_declared(Arena *arena, const Catalog *catalog, const Operation *operation,
+                            const RequestField *holder, const char *words) {
+    while (holder->kind == FIELD_ARRAY)
+        holder = holder->children.items[0];
+    size_t known = operation->values.count;
+    LIST_EACH (const SchemaProperty, property, &schema_view(holder->schema)->properties) {
+        if (holder->kind != FIELD_OBJECT || holder->parameter ||
+            !words_equal(words_of(arena, property->name), words) ||
+            !operation_grow_property(arena, (Operation *)operation, (RequestField *)holder,
+                                     property))
+            continue;
+        operation_name_fields(arena, operation, known);
+        operation_mark_fields(arena, operation, known, &catalog->by_noun, &catalog->keys);
+        return true;
+    }
+    return false;
 }

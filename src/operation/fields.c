@@ -232,10 +232,12 @@ static bool is_named_by_path(Arena *arena, const RequestField *key) {
            !*words_without(arena, key->words, ID_WORDS);
 }
 
-static void name_values(Arena *arena, const Operation *operation) {
+void operation_name_fields(Arena *arena, const Operation *operation, size_t from) {
     NameList inputs = {0};
-    LIST_EACH (const RequestField *const, each, &operation->values) {
-        RequestField *field = (RequestField *)*each;
+    for (size_t i = 0; i < from; i++)
+        LIST_PUSH(arena, &inputs, operation->values.items[i]->input);
+    for (size_t i = from; i < operation->values.count; i++) {
+        RequestField *field = (RequestField *)operation->values.items[i];
         find_noun(arena, operation, field);
         heed_kind_mark(arena, operation, field);
         if (field->key && is_named_by_path(arena, field))
@@ -267,7 +269,7 @@ void operation_outline(Arena *arena, Operation *operation) {
 
     operation_grow_tree(arena, operation, TREE_DEEP);
     add_keys(arena, operation);
-    name_values(arena, operation);
+    operation_name_fields(arena, operation, 0);
 }
 
 void operation_set_subject(Operation *operation, const RequestField *field) {
@@ -307,9 +309,10 @@ static void mark_switch(const Operation *operation, RequestField *field) {
                        (is_flag || (view->enumeration && words_use(field->words, MODE_WORDS)));
 }
 
-void operation_mark_fields(Arena *arena, Operation *operation, const Map *kinds, const Map *keys) {
-    LIST_EACH (const RequestField *const, each, &operation->values) {
-        RequestField *field = (RequestField *)*each;
+void operation_mark_fields(Arena *arena, const Operation *operation, size_t from, const Map *kinds,
+                           const Map *keys) {
+    for (size_t i = from; i < operation->values.count; i++) {
+        RequestField *field = (RequestField *)operation->values.items[i];
         const char *picked = field->key || !*field->noun ? NULL : map_get_text(keys, field->words);
         if (picked && operation->effect == EFFECT_CREATE && text_equal(picked, operation->noun))
             picked = NULL;

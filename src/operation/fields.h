@@ -1,4 +1,4 @@
-/* fields.h: says what the fields of an operation's request mean. For catalog.c and effect.c. */
+/* fields.h: says what the fields of an operation's request mean. For this folder. */
 #ifndef AAT_OPERATION_FIELDS_H
 #define AAT_OPERATION_FIELDS_H
 
@@ -11,10 +11,16 @@ void operation_outline(Arena *arena, Operation *operation);
 /* Marks one of its fields as naming the resource that it is about. The first is its `subject`. */
 void operation_set_subject(Operation *operation, const RequestField *field);
 
+/* The next two are for its values from that index on. */
+
+/* Sets `input`, `noun` and `is_id`. */
+void operation_name_fields(Arena *arena, const Operation *operation, size_t from);
+
 /* Sets `is_reference`, `names_kind`, `widens` and `may_widen`, once the subject is known. The keys
  * of `kinds` are the nouns that the API has, and `keys` maps the words of a key to the noun that it
  * picks. */
-void operation_mark_fields(Arena *arena, Operation *operation, const Map *kinds, const Map *keys);
+void operation_mark_fields(Arena *arena, const Operation *operation, size_t from, const Map *kinds,
+                           const Map *keys);
 
 /* Whether that value turns a switch on, or picks another mode than the default. */
 bool field_is_switched_on(Arena *arena, const RequestField *field, const Value *value);

@@ -64,7 +64,7 @@ const Operation *operation_from_template(Arena *arena, const char *name, const T
     *operation = (Operation){.declared = declared, .name = name, .is_users = true};
     operation_outline(arena, operation);
     operation_classify(arena, operation, false);
-    operation_mark_fields(arena, operation, &(Map){0}, &(Map){0});
+    operation_mark_fields(arena, operation, 0, &(Map){0}, &(Map){0});
     /* The outline names an input after its kind, but these have the user's names. */
     LIST_EACH (const RequestField *const, key, &operation->keys)
         ((RequestField *)*key)->input = (*key)->parameter->name;

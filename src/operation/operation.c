@@ -11,6 +11,18 @@ const RequestField *field_holder(const RequestField *field) {
     return holder && holder->depth > 0 ? holder : NULL;
 }
 
+bool field_is_own(const RequestField *field) {
+    if (field->parameter || field->depth == 0)
+        return false;
+    for (const RequestField *holder = field->parent; holder && holder->depth > 0;
+         holder = holder->parent)
+        if (holder->depth < field->depth &&
+            (holder->kind == FIELD_ARRAY ||
+             word_rank(string_of(holder->words), ENVELOPE_WORDS) == NOT_FOUND))
+            return false;
+    return true;
+}
+
 bool field_may_refer(const RequestField *field) {
     return !schema_view(field->schema)->enumeration &&
            (field_is_element(field) || strchr(field->words, ' ') || !words_mean_key(field->words));

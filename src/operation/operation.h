@@ -64,6 +64,10 @@ static inline bool field_is_element(const RequestField *field) {
 /* The property that holds the field's own; NULL at the top. */
 const RequestField *field_holder(const RequestField *field);
 
+/* Whether it describes the thing itself: it is at the top of the body, or only envelopes hold it,
+ * as in data.attributes.name. */
+bool field_is_own(const RequestField *field);
+
 /* Whether an older thing's ID or name in it would more likely refer to that than be a copy of it. A
  * list is suspect whatever its name; a single text only if it is no key of the thing itself. */
 bool field_may_refer(const RequestField *field);

@@ -258,7 +258,7 @@ static void describe_patch(Grower *grower, RequestField *body) {
 static int patch_rank(const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     if (field->kind != FIELD_VALUE || words_mean_id(field->words) ||
-        words_mean_moving(field->words))
+        words_mean_moving(field->words) || words_use(words_last(field->words), "kind type"))
         return 0;
     bool is_there = schema_property(schema_view(field->parent->schema), field->name)->required ||
                     word_rank(string_of(field->words), "name title") != NOT_FOUND;
@@ -345,4 +345,19 @@ void operation_grow_tree(Arena *arena, Operation *operation, TreeDepth depth) {
         add_root(&grower, body);
     else
         add_deep_body(&grower, body);
+}
+
+bool operation_grow_property(Arena *arena, Operation *operation, RequestField *object,
+                             const SchemaProperty *property) {
+    Grower grower = {.arena = arena, .operation = operation};
+    LIST_EACH (const RequestField *const, child, &object->children)
+        if (string_equal((*child)->name, property->name))
+            return false;
+    if (object->depth == 0 || !can_be_sent(&grower, object, property))
+        return false;
+    RequestField *child = child_of(arena, object, property->schema, &property->name);
+    child->required = false;
+    /* It gets room for parts of its own, however deep it lies. */
+    add_child(&grower, object, child, NESTING / 2);
+    return true;
 }

@@ -18,4 +18,9 @@ typedef enum {
  * or form field whose name cannot be sent is left out. The inputs are not yet named. */
 void operation_grow_tree(Arena *arena, Operation *operation, TreeDepth depth);
 
+/* Adds a property that the bounds of a deep tree left out of an object of the body. Its values come
+ * last in `values`. False if the object has it already, or it cannot be sent. */
+bool operation_grow_property(Arena *arena, Operation *operation, RequestField *object,
+                             const SchemaProperty *property);
+
 #endif

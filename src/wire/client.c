@@ -137,6 +137,7 @@ Exchange client_send(Arena *arena, Client *client, const Request *request,
                  .bounds = {.timeout = shorter ? options->timeout : settings->timeout,
                             .max_response_bytes = settings->max_response_bytes,
                             .sample_for = settings->sample_streams_for,
+                            .may_stream = options->may_stream,
                             .tolerated_interrupts = options->tolerated_interrupts}};
     Error error = {.arena = arena};
     if (!check_request(request, &call.address, &error))

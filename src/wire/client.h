@@ -60,6 +60,9 @@ typedef struct {
     SendPurpose purpose;
     int tolerated_interrupts; /* 0, or 1 for cleanup: see base/interrupt.h */
     Duration timeout;         /* if set and shorter, replaces the client's */
+    /* Where streams are sampled: its spec says that the answer may be one, of whatever type. Then a
+     * 2xx body of unknown length is also a sample once it pauses before or between its lines. */
+    bool may_stream;
     bool unpaced;
     atomic_size_t *sent;      /* counts each request, redirects included; or NULL */
     unsigned final_redirects; /* the statuses that are the response, and are not followed */

@@ -9,11 +9,13 @@
 #define HEADER_LIMIT (256 * (size_t)1024)
 #define HEADER_LINE_LIMIT 1000
 #define SMALL_EVENT_BYTES 4096
+#define STREAM_PAUSE (50 * MILLISECOND)
 
 Receiver receiver_create(Arena *arena, const Bounds *bounds) {
     return (Receiver){.body.arena = arena,
                       .body_limit = bounds->max_response_bytes,
-                      .sample_for = bounds->sample_for};
+                      .sample_for = bounds->sample_for,
+                      .may_stream = bounds->may_stream};
 }
 
 static void start_head(Receiver *receiver, String from_status) {
@@ -86,8 +88,9 @@ static void plan_sample(Receiver *receiver) {
         return;
     const Header *type = headers_find(headers, STRING("Content-Type"));
     receiver->stream = type ? stream_kind_of(type->value) : STREAM_NONE;
+    receiver->heard_at = clock_monotonic();
     if (receiver->stream != STREAM_NONE || receiver->response.status / 100 == 2)
-        receiver->sample_at = clock_monotonic() + receiver->sample_for;
+        receiver->sample_at = receiver->heard_at + receiver->sample_for;
 }
 
 void receiver_end_fields(Receiver *receiver) {
@@ -118,8 +121,17 @@ static bool is_worth_counting(const Receiver *receiver) {
 }
 
 Duration receiver_sample_time(const Receiver *receiver) {
-    if (receiver->sample_at == 0 || (receiver->stream == STREAM_NONE && receiver->body.length == 0))
+    String body = {.bytes = receiver->body.bytes, .length = receiver->body.length};
+    if (receiver->sample_at == 0)
         return INT64_MAX;
+    if (receiver->stream == STREAM_NONE) {
+        Duration paused_at = receiver->heard_at + STREAM_PAUSE;
+        if (receiver->may_stream && paused_at < receiver->sample_at &&
+            (body.length == 0 || string_ends_with(body, STRING("\n"))))
+            return paused_at;
+        if (body.length == 0 && !receiver->may_stream)
+            return INT64_MAX;
+    }
     return receiver->events == SAMPLE_EVENTS ? 0 : receiver->sample_at;
 }
 
@@ -152,6 +164,8 @@ size_t receiver_take_body(char *bytes, size_t size, size_t count, void *state) {
         return STOP_TRANSFER;
     }
     buffer_add(&receiver->body, piece);
+    if (receiver->may_stream)
+        receiver->heard_at = clock_monotonic();
     if (is_worth_counting(receiver))
         count_events(receiver);
     return piece.length;

@@ -16,6 +16,8 @@ typedef struct {
     Duration sample_for;
     Duration sample_at; /* by the monotonic clock; 0 unless the answer may be sampled */
     StreamKind stream;
+    bool may_stream;
+    Duration heard_at;         /* when the latest bytes came; kept only if it may stream */
     size_t events, events_end; /* the whole ones so far, up to a sample's worth */
     size_t searched;           /* the body's length when they were last counted */
 } Receiver;

@@ -17,6 +17,7 @@ typedef struct {
     Duration started; /* by the monotonic clock */
     size_t max_response_bytes;
     Duration sample_for; /* see ClientSettings */
+    bool may_stream;     /* see SendOptions */
     int tolerated_interrupts;
 } Bounds;
 

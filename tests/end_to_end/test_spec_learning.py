@@ -7,7 +7,7 @@ import uuid
 
 import pytest
 
-from harness import Reply
+from harness import Raw, Reply
 from harness.described_api import NUMBER, TEXT, DescribedApi, array, record, refuse
 
 
@@ -341,3 +341,123 @@ def test_a_job_that_fails_after_an_accepted_case_is_a_finding(api):
     [cause] = [cause for cause in run.json["causes"] if cause["fails"]]
     assert (cause["operation"], cause["finding"]) == ("createExport", "later-error")
     assert "a job that failed" in cause["note"] and cause["confirmed"]
+
+
+def labelled(message):
+    """A refusal with members that share their names with optional fields of the request."""
+    return Reply(422, {"flavour": "Problem", "schemaVersion": "v1", "message": message})
+
+
+def test_the_labels_of_an_error_are_no_complaints(api):
+    @api.on("POST /pens", optional(flavour=TEXT, schemaVersion=TEXT, colour=TEXT), name="createPen")
+    def createPen(request):
+        return 201 if "colour" in request.json else labelled("a colour is required")
+
+    api.reaches_all()
+
+    assert [set(sent.json) for sent in api.server.received("POST /pens")[:2]] == [set(), {"colour"}]
+
+
+def test_a_path_is_followed_deeper_than_the_tree_and_past_namesakes(api):
+    part = record("name", maker=optional(name=TEXT, town=TEXT), colour=TEXT)
+    frame = optional(plan=optional(frame=optional(parts=array(part))))
+
+    @api.on("POST /bikes", optional(rider=optional(colour=TEXT), order=frame), name="createBike")
+    def createBike(request):
+        parts = request.json.get("order", {}).get("plan", {}).get("frame", {}).get("parts")
+        if not parts:
+            return labelled("order.plan.frame.parts: missing")
+        faults = [f"order.plan.frame.parts[0].{path}: missing"
+                  for path, found in (("colour", parts[0].get("colour")),
+                                      ("maker.town", parts[0].get("maker", {}).get("town")))
+                  if not found]
+        return labelled(f"bad bike: [{', '.join(faults)}]") if faults else 201
+
+    api.reaches_all()
+
+    sent = api.server.received("POST /bikes")[:3]
+    assert "rider" not in sent[2].json
+    assert set(sent[2].json["order"]["plan"]["frame"]["parts"][0]) == {"name", "maker", "colour"}
+
+
+def test_an_update_is_given_what_the_create_needed_and_the_name_of_its_path(api):
+    rooms = {}
+    room = optional(metadata=optional(name=TEXT), **{f"wall{n}": TEXT for n in "ABCDEFGH"})
+
+    def lacks(sent):
+        return [f"wall{n}: missing" for n in "ACEFGH" if f"wall{n}" not in sent]
+
+    @api.on("POST /rooms", room, name="createRoom")
+    def createRoom(request):
+        if lacks(request.json):
+            return Reply(422, {"errors": lacks(request.json)})
+        rooms[request.json["metadata"]["name"]] = request.json
+        return Reply(201, request.json)
+
+    @api.on("PUT /rooms/{name}", room, name="replaceRoom")
+    def replaceRoom(request, name):
+        if name not in rooms:
+            return 404
+        return 400 if request.json["metadata"]["name"] != name or lacks(request.json) else 200
+
+    api.reaches_all()
+
+    first, second = api.server.received("PUT /rooms/*")[:2]
+    assert (len(lacks(first.json)), lacks(second.json)) == (6, [])
+
+
+def test_a_property_that_is_quoted_is_added_although_others_have_a_like_name(api):
+    @api.on("POST /links", optional(shelf_from=TEXT, shelf_to=TEXT), name="createLink")
+    def createLink(request):
+        return 201 if "shelf" in request.json else refuse(400, '"shelf" is required')
+
+    assert api.survey().reached == {"createLink"}
+
+
+def test_a_required_list_is_tried_empty(api):
+    @api.on("POST /boards", record("name", "columns", columns=array({"type": "object"})))
+    def createBoard(request):
+        return 403 if request.json["columns"] else 201
+
+    api.reaches_all()
+
+
+def test_a_map_gets_the_key_and_the_kind_of_value_that_are_asked_for(api):
+    sizes = {"type": "object", "additionalProperties": TEXT}
+
+    @api.on("POST /disks", optional(plan=optional(sizes=sizes)), name="createDisk")
+    def createDisk(request):
+        sent = request.json.get("plan", {}).get("sizes", {})
+        if not all(size.isdigit() for size in sent.values()):
+            return refuse(400, "amounts must match ^[0-9]{3}$")
+        return 201 if set(sent) == {"spare"} else refuse(422, "plan.sizes[spare]: required")
+
+    api.reaches_all()
+
+
+def test_few_tries_are_spent_under_a_key_that_names_nothing(api):
+    filters = [{"name": name, "in": "query", "schema": TEXT} for name in ("plane_id", "gate", "crew")]
+
+    @api.on("GET /planes/{id}/flights")
+    def listFlights(request, id):
+        return refuse(403, f"no plane with ID {id}, or its gate or crew is hidden")
+
+    api.document["paths"]["/planes/{id}/flights"]["get"]["parameters"] += filters
+
+    assert api.fuzz("--fuzz-cases", "1", "--fuzz-with", "syntax").exit != 0
+    assert len(api.server.received("GET /planes/*")) <= 6
+
+
+def test_a_declared_stream_that_has_nothing_to_say_is_reached(api):
+    def silence():
+        yield b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n"
+        yield b"Transfer-Encoding: chunked\r\n\r\n"
+
+    @api.on("GET /changes")
+    def followChanges(request):
+        return Raw(silence(), close=False)
+
+    answer = api.document["paths"]["/changes"]["get"]["responses"]["2XX"]
+    answer["content"] = {"application/json": {}, "application/json;stream=true": {}}
+
+    assert api.survey().reached == {"followChanges"}

@@ -108,3 +108,31 @@ void search_try_copies(Search *search) {
     const Operation *lister = operation->lister ? operation->lister : operation->at_path;
     try_row_of(search, watch_first_body(explorer->watch, lister), NULL);
 }
+
+void search_try_as_made(Search *search) {
+    const Operation *operation = search->drafter->operation;
+    const Fill *subject = call_subject(search->lead.call);
+    if (operation->effect != EFFECT_CHANGE || !subject || subject->ownership != OWNERSHIP_OURS ||
+        search_is_over(search))
+        return;
+    Call *call = search_vary(search);
+    LIST_EACH (const Fill, made, &subject->source->fills) {
+        const char *name = given_name_of(search->arena, made->field);
+        LIST_EACH (const RequestField *const, field, &operation->values) {
+            Fill fill = *made;
+            fill.field = *field;
+            if (made->field->parameter || (*field)->parameter ||
+                !string_equal((*field)->name, made->field->name) ||
+                !text_equal(given_name_of(search->arena, *field), name) ||
+                !(made->source || expression_fill(search->arena, *field, made->value, &fill)))
+                continue;
+            /* With another name it would be another thing. */
+            bool is_key = field_is_own(*field) && words_mean_key((*field)->words);
+            if (!(is_key && call_fill(call, *field)) &&
+                fill_is_safe(search->drafter->explorer, call, &fill) &&
+                draft_include(search->drafter, call, *field))
+                call_set(search->arena, call, fill);
+        }
+    }
+    search_try(search, call);
+}

@@ -74,6 +74,12 @@ static const RequestField *repeated_key(const Operation *operation, const Reques
     const RequestField *found = NULL, *last = operation_last_key(operation);
     LIST_EACH (const RequestField *const, key, &operation->keys)
         found = !found && words_equal((*key)->words, path) ? *key : found;
+    /* So does a namesake at any depth; a bare `name` only if it is not that of a new thing. */
+    bool is_telling = *words_without(scratch, field->words, ID_WORDS " " KEY_WORDS);
+    LIST_EACH (const RequestField *const, key, &operation->keys)
+        if (!found && words_equal((*key)->words, field->words) &&
+            (is_telling || (field_is_own(field) && !operation->has_items)))
+            found = *key;
     arena_destroy(scratch);
     bool is_own = field->depth == 1 && field->is_subject && operation_ends_in_key(operation) &&
                   (last->is_id || !field->is_id || !words_mean_key(last->words));
@@ -123,7 +129,7 @@ static bool names_what_it_makes(const Drafter *drafter, const RequestField *fiel
                      text_format(drafter->explorer->arena, "%s/{}", operation->shape));
     const RequestField *key = item ? operation_last_key(item) : NULL;
     return field->is_subject || words_equal(field->noun, operation->noun) ||
-           (key && field->depth == 1 && !operation_ends_in_key(operation) &&
+           (key && field_is_own(field) && !operation_ends_in_key(operation) &&
             words_equal(key->words, field->words));
 }
 
@@ -375,7 +381,8 @@ static void add_main_field(Drafter *drafter, Call *call) {
             words_equal((*field)->words, operation->noun) &&
             schema_view((*field)->schema)->type == SCHEMA_STRING)
             rank = NOT_FOUND - 1;
-        if (!(*field)->parameter && (*field)->depth == 1 && rank < best_rank) {
+        rank += rank < NOT_FOUND - 1 && (*field)->depth > 1 ? strlen(wanted) : 0;
+        if (field_is_own(*field) && rank < best_rank) {
             best = *field;
             best_rank = rank;
         }
@@ -477,8 +484,7 @@ Call *draft_first(Drafter *drafter) {
         if (*field == operation->subject && !is_assigned && !is_filter &&
             !draft_include(drafter, call, *field))
             return NULL;
-        if (!is_assigned && !(*field)->parameter && (*field)->depth == 1 &&
-            repeated_key(operation, *field))
+        if (!is_assigned && field_is_own(*field) && repeated_key(operation, *field))
             draft_include(drafter, call, *field);
     }
     add_main_field(drafter, call);

@@ -151,6 +151,9 @@ static void search(Explorer *explorer, const Operation *operation, Discovery *di
         discovery->skipped = inventory_before_write(explorer, first);
         undo_guess(explorer, operation);
     }
+    /* What was refused for want of a parent says nothing of the tries that it needs with one. */
+    if (discovery->call && call_made_up_key(discovery->call) && !call_made_up_key(first))
+        discovery->tries = 0;
     Discovery found = {.tries = discovery->tries};
     repair_search(&drafter, first, tries_for(explorer, operation), &found);
     if (!found.call)

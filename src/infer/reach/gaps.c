@@ -1,6 +1,6 @@
 /* Explains why an operation was not reached. */
-#include "infer/reach/complaint.h"
 #include "infer/reach/explorer.h"
+#include "infer/reach/mentions.h"
 
 static const Operation *lacking_maker(Explorer *explorer, const Call *call) {
     LIST_EACH (const Fill, fill, &call->fills) {
@@ -41,7 +41,7 @@ static const RequestField *wanted_field(Arena *arena, const Discovery *discovery
     const Fill *key = call_made_up_key(discovery->call);
     if (key && discovery->answer.status == 404)
         return key->field;
-    Mentions mentions = complaint_mentions(arena, discovery->call, &discovery->answer);
+    Mentions mentions = mentions_in(arena, discovery->call, &discovery->answer);
     LIST_EACH (const Mention, mention, &mentions) {
         const Fill *fill = call_fill(discovery->call, mention->field);
         if (mention->field->kind == FIELD_VALUE && mention->score >= MENTION_EXACT &&

@@ -1,8 +1,10 @@
 /* Varies a refused call as its refusal suggests. */
 #include "infer/reach/complaint.h"
 #include "infer/reach/literals.h"
+#include "infer/reach/mentions.h"
 #include "infer/reach/offers.h"
 #include "infer/reach/search.h"
+#include "ledger/guessable.h"
 #include "names/words.h"
 #include "operation/extend.h"
 
@@ -22,7 +24,7 @@ static bool try_fills(Search *search, const Fills *fills, size_t limit) {
 }
 
 static bool names_exactly(Arena *arena, const Lead *lead, const RequestField *field) {
-    Mentions mentions = complaint_mentions(arena, lead->call, &lead->answer);
+    Mentions mentions = mentions_in(arena, lead->call, &lead->answer);
     LIST_EACH (const Mention, mention, &mentions)
         if (mention->field == field && mention->score >= MENTION_EXACT)
             return true;
@@ -68,6 +70,9 @@ static bool mend_value(Search *search, const Mention *mention, bool may_drop, si
     if (refusal_is_absence(search->arena, &search->lead.answer) &&
         draft_learn_kind(search->drafter, field, words_of(search->arena, mention->line)) &&
         search_try_choices(search, field, OTHER_NAMES, true))
+        return true;
+    /* What the search added may never have been wanted, and each new value draws a new refusal. */
+    if (may_drop && !call_sends(search->first, field) && try_without(search, field))
         return true;
     Fills offered = offered_fills(search->arena, field, mention->line);
     return (example_fill(search->arena, field, &example) && search_try_fill(search, &example)) ||
@@ -129,10 +134,13 @@ static bool mend_all(Search *search, const Mentions *mentions) {
     for (size_t i = 0; i < mentions->count && mentions->items[i].score >= MENTION_EXACT; i++) {
         const Mention *mention = &mentions->items[i];
         bool is_second = false;
-        for (size_t j = 0; j < i; j++)
-            is_second |= !call_sends(search->lead.call, mentions->items[j].field) &&
-                         mentions->items[j].line.bytes == mention->line.bytes &&
-                         mentions->items[j].field->depth != mention->field->depth;
+        for (size_t j = 0; j < i; j++) {
+            const Mention *better = &mentions->items[j];
+            is_second |= better->line.bytes == mention->line.bytes &&
+                         (text_equal(better->field->words, mention->field->words) ||
+                          (!call_sends(search->lead.call, better->field) &&
+                           better->field->depth != mention->field->depth));
+        }
         bool is_assigned = mention->field->is_subject && call->operation->effect == EFFECT_CREATE;
         /* "Either a or b" asks for one. */
         is_second |= i > 0 && mentions->items[i - 1].line.bytes == mention->line.bytes &&
@@ -184,30 +192,48 @@ static bool try_member(Search *search, const Fill *object, String name, const Va
     return search_try_fill(search, &(Fill){.field = object->field, .value = members});
 }
 
-/* Gives an object whose spec lists no properties the ones that the refusal asks for. */
-static bool fill_free_form(Search *search, const RequestField *field) {
+/* Its members, less the one that only stood in for those that the refusal now names. In a map of
+ * one type they take over its value, which may have been mended. */
+static Value *with_members(Arena *arena, const Fill *object, const StringList *names) {
+    Value *members = value_copy_shallow(arena, object->value);
+    const Value *stand_in = value_get(members, FRESH_PREFIX);
+    bool is_typed = schema_view(object->field->schema)->additional != NULL;
+    LIST_EACH (const String, name, names) {
+        if (value_lookup(members, *name) || string_equal_fold(*name, object->field->name))
+            continue;
+        value_set(arena, members, STRING(FRESH_PREFIX), NULL);
+        value_add_member(arena, members, *name,
+                         stand_in && is_typed
+                             ? stand_in
+                             : member_values(arena, object->field, *name, STRING("")).items[0]);
+    }
+    return members;
+}
+
+/* Gives an object whose spec lists no properties the ones that the refusal asks for. If that names
+ * nothing, it may be about the value of the stand-in. */
+static bool fill_free_form(Search *search, const RequestField *field, bool names_nothing) {
     Arena *arena = search->arena;
     const Fill *current = call_fill(search->lead.call, field);
-    Value *members = current && value_is(current->value, VALUE_OBJECT)
-                         ? value_copy_shallow(arena, current->value)
-                         : value_object(arena);
-    Fill object = {.field = field, .value = members};
-    size_t known = members->count;
-    StringList names = complaint_missing_names(arena, search->lead.answer.complaint);
-    LIST_EACH (const String, name, &names)
-        if (!value_lookup(members, *name) && !string_equal_fold(*name, field->name))
-            value_add_member(arena, members, *name,
-                             member_values(arena, *name, STRING("")).items[0]);
-    if (members->count > known && search_try_fill(search, &object))
+    Fill object = {.field = field,
+                   .value = current && value_is(current->value, VALUE_OBJECT)
+                                ? current->value
+                                : value_object(arena)};
+    StringList names = complaint_missing_names(arena, search->lead.answer.complaint, false);
+    const Value *before = object.value;
+    object.value = with_members(arena, &object, &names);
+    if (!value_equal(object.value, before) && search_try_fill(search, &object))
         return true;
     for (String rest = string_of(search->lead.answer.complaint), line;
          string_next_piece(&rest, '\n', &line);) {
-        VALUE_EACH_MEMBER (member, members) {
-            if (!words_contain(words_of(arena, line), words_of(arena, member->key)))
+        VALUE_EACH_MEMBER (member, object.value) {
+            bool may_be_meant = names_nothing && string_is(member->key, FRESH_PREFIX);
+            if (!may_be_meant &&
+                !words_contain(words_of(arena, line), words_of(arena, member->key)))
                 continue;
-            PoolValues values = member_values(arena, member->key, line);
-            LIST_EACH (const Value *const, value, &values)
-                if (try_member(search, &object, member->key, *value))
+            PoolValues values = member_values(arena, field, member->key, line);
+            for (size_t i = 0; i < values.count - may_be_meant; i++)
+                if (try_member(search, &object, member->key, values.items[i]))
                     return true;
         }
     }
@@ -220,19 +246,20 @@ static bool is_free_form(const RequestField *field) {
            (view->type == SCHEMA_OBJECT || (view->type == SCHEMA_ANY_TYPE && field->depth == 0));
 }
 
-static bool try_free_forms(Search *search) {
+static bool try_free_forms(Search *search, bool names_nothing) {
     LIST_EACH (const RequestField *const, field, &search->drafter->operation->values)
         if (is_free_form(*field) && search->lead.answer.status != 404 &&
             ((*field)->depth == 0 || call_fill(search->lead.call, *field)) &&
-            fill_free_form(search, *field))
+            fill_free_form(search, *field, names_nothing))
             return true;
     return false;
 }
 
 /* The server asks for a property that its spec does not have. */
-static bool try_unlisted(Search *search) {
+static bool try_unlisted(Search *search, bool only_plain) {
     int status = search->lead.answer.status;
-    StringList names = complaint_missing_names(search->arena, search->lead.answer.complaint);
+    StringList names =
+        complaint_missing_names(search->arena, search->lead.answer.complaint, only_plain);
     Call *call = search_vary(search);
     for (size_t i = 0; i < names.count && (status == 400 || status == 422); i++) {
         const RequestField *field = operation_add_property(
@@ -240,7 +267,7 @@ static bool try_unlisted(Search *search) {
         if (field)
             draft_include(search->drafter, call, field);
     }
-    return search_try(search, call);
+    return call->fills.count > search->lead.call->fills.count && search_try(search, call);
 }
 
 static bool follow_mentions(Search *search, const Mentions *mentions, bool are_exact,
@@ -257,18 +284,36 @@ static bool follow_mentions(Search *search, const Mentions *mentions, bool are_e
     return false;
 }
 
+/* A path may lead further than the tree, which is then grown along it. */
+static Mentions find_mentions(Search *search) {
+    const Call *call = search->lead.call;
+    for (;;) {
+        Mentions mentions = mentions_in(search->arena, call, &search->lead.answer);
+        bool has_grown = false;
+        LIST_EACH (const Mention, mention, &mentions)
+            has_grown |= mention->inner &&
+                         operation_add_declared(search->arena, search->drafter->explorer->catalog,
+                                                call->operation, mention->field, mention->inner);
+        if (!has_grown)
+            return mentions;
+    }
+}
+
 /* Only once every field that is named has had a few values does any get many. */
 bool search_heed_complaint(Search *search) {
-    Mentions mentions = complaint_mentions(search->arena, search->lead.call, &search->lead.answer);
+    if (search_missing_key(search))
+        return false;
+    Mentions mentions = find_mentions(search);
     bool has_exact = mentions.count > 0 && mentions.items[0].score >= MENTION_EXACT;
     search->is_heeding = true;
-    bool has_moved = try_media_types(search) || mend_all(search, &mentions) ||
+    bool has_moved = try_media_types(search) || (!has_exact && try_unlisted(search, true)) ||
+                     mend_all(search, &mentions) ||
                      follow_mentions(search, &mentions, true, VALUES_PER_GUESS) ||
-                     try_free_forms(search) ||
+                     try_free_forms(search, !has_exact) ||
                      follow_mentions(search, &mentions, false, VALUES_PER_GUESS) ||
                      (!has_exact && try_formats(search)) ||
                      follow_mentions(search, &mentions, true, VALUES_PER_FIELD) ||
-                     (mentions.count == 0 && try_unlisted(search));
+                     (mentions.count == 0 && try_unlisted(search, false));
     search->is_heeding = false;
     return has_moved;
 }

@@ -270,7 +270,8 @@ static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
                               : draw(arena, field, 1, SAMPLE_MINIMAL);
     if (value_is(sample, VALUE_OBJECT) && sample->count == 0 && view->properties.count == 0) {
         Value *entry = value_object(arena);
-        value_add(arena, entry, "aat", schema_sample(arena, view->additional, &(SampleOptions){0}));
+        value_add(arena, entry, FRESH_PREFIX,
+                  schema_sample(arena, view->additional, &(SampleOptions){0}));
         add_if_valid(arena, fills, field, entry);
     }
     add(arena, fills, field, as_expression(arena, field, sample));
@@ -327,18 +328,22 @@ Fills literal_fills(Arena *arena, const Operation *operation, const RequestField
 Fills offered_fills(Arena *arena, const RequestField *field, String text) {
     Fills fills = {0};
     add_offers(arena, &fills, field, offers_by_pattern(arena, text), true);
-    if (!string_contains(text, STRING("^")))
-        add_offers(arena, &fills, field, offers_quoted(arena, text), false);
+    StringList quoted =
+        string_contains(text, STRING("^")) ? (StringList){0} : offers_quoted(arena, text);
+    /* A text that lists no values more often quotes what was sent, or the names of fields. */
+    if (offers_are_listed(arena, text))
+        add_offers(arena, &fills, field, quoted, false);
     add_offers(arena, &fills, field, offers_by_bounds(arena, text), true);
     add_offers(arena, &fills, field, offers_by_format(arena, text), true);
+    add_offers(arena, &fills, field, quoted, false);
     return fills;
 }
 
-PoolValues member_values(Arena *arena, String name, String line) {
+PoolValues member_values(Arena *arena, const RequestField *object, String name, String line) {
     PoolValues values = {0};
-    Fills offered =
-        offered_fills(arena, &(RequestField){.name = name},
-                      line.length > 0 ? line : string_of(words_last(words_of(arena, name))));
+    Fills offered = offered_fills(
+        arena, &(RequestField){.name = name, .schema = schema_view(object->schema)->additional},
+        line.length > 0 ? line : string_of(words_last(words_of(arena, name))));
     const char *words = words_of(arena, line);
     if (words_use(words, "array list"))
         LIST_PUSH(arena, &values, value_array(arena));

@@ -18,8 +18,9 @@ bool literal_fill(Arena *arena, const RequestField *field, const Value *value, F
 /* The same for a value that is the run's or the user's own, and so may hold expressions. */
 bool expression_fill(Arena *arena, const RequestField *field, const Value *value, Fill *fill);
 
-/* For a member that no schema describes, going by its name and a line of a refusal. Never empty. */
-PoolValues member_values(Arena *arena, String name, String line);
+/* For a member that `object` does not list, going by its name and a line of a refusal. Never empty.
+ */
+PoolValues member_values(Arena *arena, const RequestField *object, String name, String line);
 
 /* Those of the values that a text suggests (see offers.h) which suit the field. */
 Fills offered_fills(Arena *arena, const RequestField *field, String text);

@@ -52,6 +52,10 @@ static size_t find_list(Arena *arena, String text) {
     return NOT_FOUND;
 }
 
+bool offers_are_listed(Arena *arena, String text) {
+    return find_list(arena, text) != NOT_FOUND;
+}
+
 StringList offers_quoted(Arena *arena, String text) {
     StringList offers = {0}, earlier = {0};
     size_t list = find_list(arena, text);

@@ -9,6 +9,7 @@
 
 /* What it quotes or lists: `must be one of: open, closed`, `use 'draft'`. These are plain texts. */
 StringList offers_quoted(Arena *arena, String text);
+bool offers_are_listed(Arena *arena, String text);
 
 /* The rest may hold expressions. */
 

@@ -91,21 +91,27 @@ static void try_known_needs(Search *search) {
     try_adding(search, &needed, 0, needed.count);
 }
 
-static void drop_optional(Call *call, const RequestFields *fields) {
+static void drop_optional(Call *call, const RequestFields *fields, bool empties_lists) {
     LIST_EACH (const RequestField *const, field, fields) {
-        if (!(*field)->required && !(*field)->is_subject)
+        bool may_be_empty = empties_lists && (*field)->kind == FIELD_ARRAY &&
+                            !(*field)->parameter && (*field)->depth > 0 &&
+                            call->operation->effect == EFFECT_CREATE &&
+                            schema_view((*field)->schema)->item_count.min == 0;
+        if ((!(*field)->required && !(*field)->is_subject) || may_be_empty)
             call_unset(call, *field);
-        drop_optional(call, &(*field)->children);
+        drop_optional(call, &(*field)->children, empties_lists);
     }
 }
 
 static void try_least(Search *search) {
-    Call *call = search_vary(search);
-    const Fill *subject = call_subject(call);
+    const Fill *subject = call_subject(search->lead.call);
     if (subject && !subject->field->key && subject->field->depth > 1)
         return;
-    drop_optional(call, &call->operation->roots);
-    search_try(search, call);
+    for (int empties_lists = 0; empties_lists < 2; empties_lists++) {
+        Call *call = search_vary(search);
+        drop_optional(call, &call->operation->roots, empties_lists);
+        search_try(search, call);
+    }
 }
 
 void search_try_not_waiting(Search *search) {
@@ -263,7 +269,7 @@ bool search_try_remedies(Search *search) {
         try_alternatives,   try_optional_fields, try_other_actions, try_other_ids,
         try_fuller_parents, try_other_values,    try_least};
     int status = search->lead.answer.status;
-    const Fill *missing = status == 404 ? call_made_up_key(search->lead.call) : NULL;
+    const Fill *missing = search_missing_key(search);
     if (missing) {
         search_try_choices(search, missing->field, OTHER_KEYS - 1, false);
         search_try_proven_parents(search);

@@ -1,6 +1,7 @@
 /* Sends the variations of a call, and follows the leads that they give. */
 #include "infer/reach/complaint.h"
 #include "infer/reach/locate.h"
+#include "infer/reach/mentions.h"
 #include "infer/reach/search.h"
 
 /* A refusal that moves on when it is heeded earns more tries, since each names only one fault. */
@@ -49,7 +50,7 @@ static bool is_detour(const Search *search, const Call *call, const Answer *answ
         return true;
     if (search->is_heeding || !search->lead.call || answer->succeeded)
         return false;
-    Mentions mentions = complaint_mentions(search->arena, call, answer);
+    Mentions mentions = mentions_in(search->arena, call, answer);
     return mentions.count > 0 && call_sends(call, mentions.items[0].field) &&
            !call_sends(search->lead.call, mentions.items[0].field);
 }
@@ -89,6 +90,29 @@ static void charge_try(Search *search, const Answer *answer) {
     }
 }
 
+static size_t count_lines(const char *text) {
+    size_t count = 1;
+    for (; (text = strchr(text, '\n')); text++)
+        count++;
+    return count;
+}
+
+/* A refusal can be new in its wording, or have more to say, while the fault in hand is still there.
+ */
+static bool still_complains(const Search *search, const Answer *answer) {
+    const Lead *lead = &search->lead;
+    if (!search->is_heeding || count_lines(answer->complaint) < count_lines(lead->answer.complaint))
+        return false;
+    Mentions mentions = mentions_in(search->arena, lead->call, &lead->answer);
+    size_t exact = 0, remaining = 0;
+    LIST_EACH (const Mention, mention, &mentions) {
+        exact += mention->score >= MENTION_EXACT;
+        remaining += mention->score >= MENTION_EXACT &&
+                     string_contains(string_of(answer->complaint), mention->line);
+    }
+    return exact > 0 && remaining == exact;
+}
+
 bool search_try(Search *search, const Call *call) {
     Arena *arena = search->arena;
     Explorer *explorer = search->drafter->explorer;
@@ -117,7 +141,13 @@ bool search_try(Search *search, const Call *call) {
         !map_put_text(arena, &search->heard, answer->gist ? answer->gist : "", call))
         return answer->succeeded;
     LIST_PUSH(arena, &search->leads, lead);
-    return true;
+    return !still_complains(search, answer);
+}
+
+/* Some servers answer 403 so as not to tell what exists. */
+const Fill *search_missing_key(const Search *search) {
+    int status = search->lead.answer.status;
+    return status == 404 || status == 403 ? call_made_up_key(search->lead.call) : NULL;
 }
 
 Call *search_vary(const Search *search) {
@@ -202,8 +232,13 @@ static void follow_lead(Search *search, size_t at) {
 }
 
 void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery) {
-    Search search = {drafter->explorer->arena, drafter, discovery, .tries_left = tries,
-                     .credit = CREDIT};
+    Search search = {.arena = drafter->explorer->arena,
+                     .drafter = drafter,
+                     .discovery = discovery,
+                     .first = first,
+                     .tries_left = tries,
+                     /* Under a key that names nothing, the best body in the world is refused. */
+                     .credit = call_made_up_key(first) ? 0 : CREDIT};
     search.lead.call = first;
     search_try_precedents(&search, true);
     search_try(&search, first);
@@ -219,6 +254,8 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
     }
     search.lead.call = first;
     search_try_precedents(&search, false);
+    if (discovery->answer.status != 404)
+        search_try_as_made(&search);
     if (search.leads.count > 0 && discovery->answer.status == 404) {
         search.lead = search.leads.items[0];
         search_try_proven_parents(&search);

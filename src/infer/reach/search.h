@@ -16,6 +16,7 @@ typedef struct {
     Arena *arena;
     Drafter *drafter;
     Discovery *discovery;
+    const Call *first;
     Lead lead; /* the one being followed */
     LIST(Lead) leads;
     Lead works_once; /* a create that was accepted, and clashed with itself when sent again */
@@ -28,10 +29,13 @@ typedef struct {
 
 bool search_is_over(const Search *search);
 
+/* The made-up key in the lead's path, if that is why it was refused; or NULL. */
+const Fill *search_missing_key(const Search *search);
+
 /* A copy of the lead's call, to change and try. */
 Call *search_vary(const Search *search);
 
-/* Each returns whether a call worked or drew a new refusal. The last three vary one field: with
+/* Each returns whether a call worked or moved the refusal on. The last three vary one field: with
  * that fill, with its first `count` choices, and with a field of that name from the setup. */
 bool search_try(Search *search, const Call *call);
 bool search_try_fill(Search *search, const Fill *fill);
@@ -45,6 +49,9 @@ bool search_heed_complaint(Search *search);
 
 /* Tries the bodies that reads show for things of the same kind. */
 void search_try_copies(Search *search);
+
+/* Gives an update what its subject was created with. */
+void search_try_as_made(Search *search);
 
 /* Tries the other remedies on the lead, in the order that suits its status. Stops, and returns
  * true, as soon as one gets further than any call before. */

@@ -1,6 +1,7 @@
 /* Reads an operation's responses, with their headers and links. */
 #include <stdlib.h>
 
+#include "model/stream.h"
 #include "openapi/model/state.h"
 
 static bool read_status(String key, OpenApiResponse *response) {
@@ -87,6 +88,9 @@ void builder_read_responses(OperationBuilder *builder) {
         const Schema *schema = builder_schema(builder, place, value_get(place.value, "schema"));
         response.content = schema ? builder_swagger_content(builder, "produces", "*/*", schema)
                                   : builder_content(builder, place);
+        LIST_EACH (const OpenApiMedia, media, &response.content)
+            operation->may_stream |=
+                response.low / 100 == 2 && media_type_may_stream(string_of(media->type));
         read_headers(builder, place, &response);
         read_links(builder, place, &response);
         LIST_PUSH(builder->arena, &operation->responses, response);

@@ -1,6 +1,7 @@
 #include "../openapi/specs.h"
 #include "base/random.h"
 #include "infer/reach/complaint.h"
+#include "infer/reach/mentions.h"
 #include "infer/reach/offers.h"
 #include "operation/catalog.h"
 
@@ -31,6 +32,10 @@ TEST(a_complaint_is_its_messages_after_their_places) {
         {"{\"email\":[\"is taken\",\"is long\"]}", "email: is taken\nemail: is long"},
         {"<html><h1>Bad</h1> <p>name is missing</p></html>", "Bad\nname is missing"},
         {" plain words\n", "plain words"},
+        {"{\"kind\":\"Oops\",\"message\":\"no "
+         "good\",\"of\":{\"size\":\"required\",\"sort\":\"pet\"}}",
+         "no good\nof.size: required"},
+        {"{\"size\":\"big\"}", "size: big"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         String body = string_of(rows[i][0]);
@@ -51,11 +56,31 @@ TEST(the_likeliest_field_comes_first) {
     const Call *call = bare_call(arena);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         Mentions mentions =
-            complaint_mentions(arena, call, &(Answer){.status = 400, .complaint = rows[i][0]});
+            mentions_in(arena, call, &(Answer){.status = 400, .complaint = rows[i][0]});
         const RequestField *first = mentions.count > 0 ? mentions.items[0].field : NULL;
         const char *name = !first ? "" : string_to_text(arena, first->name);
         bool is_owners_name = first && first->depth == 2 && text_equal(name, "name");
         assert_string_equal(is_owners_name ? "name2" : name, rows[i][1]);
+    }
+}
+
+TEST(a_path_names_one_field_and_its_namesakes_are_by_the_way) {
+    static const char *const rows[][2] = {
+        {"owner.name: name or type is required", "owner.name: name or type is required"},
+        {"bad pet: [owner.email: too long, owner[0].name: missing]",
+         "owner.email: too long, |owner[0].name: missing]"},
+        {"/data/owner/email is no type of name", "/data/owner/email is no type of name"},
+        {"type: not for that name", "type: not for that name"},
+    };
+    const Call *call = bare_call(arena);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Mentions mentions =
+            mentions_in(arena, call, &(Answer){.status = 400, .complaint = rows[i][0]});
+        StringList exact = {0};
+        LIST_EACH (const Mention, mention, &mentions)
+            if (mention->score >= MENTION_EXACT)
+                LIST_PUSH(arena, &exact, mention->line);
+        assert_string_equal(joined(arena, exact), rows[i][1]);
     }
 }
 
@@ -87,8 +112,10 @@ TEST(a_text_offers_values) {
 
 TEST(a_complaint_asks_for_names) {
     assert_string_equal(
-        joined(arena, complaint_missing_names(arena, "role is a required field\nmissing key 'to'\n"
-                                                     "[Head]: Required\nit is too late")),
+        joined(arena, complaint_missing_names(arena,
+                                              "role is a required field\nmissing key 'to'\n"
+                                              "[Head]: Required\nit is too late",
+                                              false)),
         "role|to|Head");
 }
 
@@ -118,11 +145,11 @@ TEST(any_text_is_read_within_its_bounds) {
         assert_true(offers_by_bounds(scratch, text).count <= 8);
         const char *complaint = complaint_of(scratch, NULL, text);
         assert_true(strlen(complaint) <= text.length);
-        StringList names = complaint_missing_names(scratch, complaint);
+        StringList names = complaint_missing_names(scratch, complaint, false);
         LIST_EACH (const String, name, &names)
             assert_true(string_contains(text, *name));
         Mentions mentions =
-            complaint_mentions(scratch, call, &(Answer){.status = 400, .complaint = complaint});
+            mentions_in(scratch, call, &(Answer){.status = 400, .complaint = complaint});
         for (size_t i = 1; i < mentions.count; i++)
             assert_true(mentions.items[i - 1].score >= mentions.items[i].score);
         arena_destroy(scratch);
@@ -130,5 +157,6 @@ TEST(any_text_is_read_within_its_bounds) {
 }
 
 RUN_TESTS(CASE(a_complaint_is_its_messages_after_their_places),
-          CASE(the_likeliest_field_comes_first), CASE(a_text_offers_values),
+          CASE(the_likeliest_field_comes_first),
+          CASE(a_path_names_one_field_and_its_namesakes_are_by_the_way), CASE(a_text_offers_values),
           CASE(a_complaint_asks_for_names), CASE(any_text_is_read_within_its_bounds))
