@@ -436,7 +436,7 @@ def test_a_map_gets_the_key_and_the_kind_of_value_that_are_asked_for(api):
 
 
 def test_few_tries_are_spent_under_a_key_that_names_nothing(api):
-    filters = [{"name": name, "in": "query", "schema": TEXT} for name in ("plane_id", "gate", "crew")]
+    filters = [{"name": name, "in": "query", "schema": TEXT} for name in ("plane", "gate", "crew")]
 
     @api.on("GET /planes/{id}/flights")
     def listFlights(request, id):

@@ -113,6 +113,14 @@ static bool still_complains(const Search *search, const Answer *answer) {
     return exact > 0 && remaining == exact;
 }
 
+/* "Sizes are required" is news once more when they have been sent. */
+static const char *news_in(Arena *arena, const Call *call, const Answer *answer) {
+    Mentions mentions = mentions_in(arena, call, answer);
+    bool is_sent = mentions.count > 0 && mentions.items[0].score >= MENTION_EXACT &&
+                   call_sends(call, mentions.items[0].field);
+    return text_format(arena, "%d %s", is_sent, answer->gist ? answer->gist : "");
+}
+
 bool search_try(Search *search, const Call *call) {
     Arena *arena = search->arena;
     Explorer *explorer = search->drafter->explorer;
@@ -138,7 +146,7 @@ bool search_try(Search *search, const Call *call) {
     }
 
     if (answer->succeeded || is_final(answer) || search->leads.count >= LEAD_LIMIT ||
-        !map_put_text(arena, &search->heard, answer->gist ? answer->gist : "", call))
+        !map_put_text(arena, &search->heard, news_in(arena, call, answer), call))
         return answer->succeeded;
     LIST_PUSH(arena, &search->leads, lead);
     return !still_complains(search, answer);
