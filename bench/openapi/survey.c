@@ -69,7 +69,7 @@ static const Value *sample_inputs(Survey *survey, SampleSize size, const Generat
     const OpenApiMedia *media = openapi_preferred_media(&survey->operation->body);
     const Value *body = media ? sample(survey, size, "body", media->schema) : value_null();
     Value *inputs = value_object(survey->scratch);
-    LIST_EACH (const RequestField *const, each, &node->inputs) {
+    LIST_EACH (const RequestField *const, each, &node->tree->values) {
         const RequestField *field = *each;
         if (size == SAMPLE_MINIMAL && field->parameter && !field->required)
             continue;

@@ -73,8 +73,31 @@ static void copy_until(Editor *editor, size_t end) {
     }
 }
 
+/* The comment that ends an entry's first line, with the spaces before it. A # starts one if the
+ * entry reads the same without what follows. */
+static String comment_of(const Editor *editor, Span span) {
+    Arena *arena = editor->out.arena;
+    String first = editor->lines.items[span.first], last = editor->lines.items[span.end - 1];
+    String whole = {.bytes = first.bytes,
+                    .length = (size_t)(last.bytes - first.bytes) + last.length};
+    Error ignored = {.arena = arena};
+    const Value *entry = yaml_parse(arena, &(Source){.text = whole}, YAML_LENIENT, &ignored);
+    size_t at = string_find(first, STRING(" #"), 0);
+    for (; entry && at != NOT_FOUND; at = string_find(first, STRING(" #"), at + 1)) {
+        Source bare = {.text = string_concat(arena, string_slice(whole, 0, at),
+                                             string_slice(whole, first.length, NOT_FOUND))};
+        if (!value_equal(entry, yaml_parse(arena, &bare, YAML_LENIENT, &ignored)))
+            continue;
+        while (at > 0 && first.bytes[at - 1] == ' ')
+            at--;
+        return string_slice(first, at, first.length - string_ends_with(first, STRING("\r")));
+    }
+    return STRING("");
+}
+
 /* `lead` is what stands before the entry on its first line. `key` is NULL in a list. */
-static void write_entry(Editor *editor, String lead, const String *key, const Value *value) {
+static void write_entry(Editor *editor, String lead, const String *key, const Value *value,
+                        String comment) {
     Arena *arena = editor->out.arena;
     Value *holder = key ? value_object(arena) : value_array(arena);
     if (key)
@@ -89,19 +112,32 @@ static void write_entry(Editor *editor, String lead, const String *key, const Va
         else if (line.length > 0)
             buffer_add_repeated(&editor->out, ' ', lead.length);
         buffer_add(&editor->out, line);
+        buffer_add(&editor->out, is_first ? comment : STRING(""));
         buffer_add_text(&editor->out, editor->newline);
     }
 }
 
-/* Members pair up by key and items by position. What is new goes after the last entry. */
+static bool has_dropped(const Value *list, const Value *item) {
+    const Value *name = value_get(item, "name");
+    VALUE_EACH_ITEM (other, list)
+        if (value_equal(name, value_get(other, "name")))
+            return false;
+    return name != NULL;
+}
+
+/* Members pair up by key, and items by position but for a named one that is gone. What is new goes
+ * after the last entry. */
 static void update_block(Editor *editor, const Value *old, const Value *wanted) {
     bool is_list = old->kind == VALUE_ARRAY;
     Span span = {0};
+    size_t paired = 0;
     for (size_t i = 0; i < old->count; i++) {
         find_span(editor, old, i, &span);
         const String *key = is_list ? NULL : &old->members[i].key;
         const Value *was = value_child(old, i);
-        const Value *now = key ? value_lookup(wanted, *key) : value_at(wanted, i);
+        const Value *now = key                        ? value_lookup(wanted, *key)
+                           : has_dropped(wanted, was) ? NULL
+                                                      : value_at(wanted, paired++);
         if (value_equal(was, now))
             continue;
         if (value_count(now) > 0 && now->kind == was->kind && is_block(editor, was)) {
@@ -111,15 +147,15 @@ static void update_block(Editor *editor, const Value *old, const Value *wanted) 
         copy_until(editor, span.first);
         if (now)
             write_entry(editor, string_slice(editor->lines.items[span.first], 0, span.indent), key,
-                        now);
+                        now, comment_of(editor, span));
         editor->copied = span.end;
     }
     copy_until(editor, span.end);
     String lead = string_repeat(editor->out.arena, STRING(" "), span.indent);
     for (size_t i = 0; i < wanted->count; i++)
-        if (is_list ? i >= old->count : !value_member(old, wanted->members[i].key))
+        if (is_list ? i >= paired : !value_member(old, wanted->members[i].key))
             write_entry(editor, lead, is_list ? NULL : &wanted->members[i].key,
-                        value_child(wanted, i));
+                        value_child(wanted, i), STRING(""));
 }
 
 String yaml_update(Arena *arena, const Source *source, const Value *old, const Value *wanted) {

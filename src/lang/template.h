@@ -79,6 +79,10 @@ Request *template_render(Arena *arena, const Template *template, const Value *in
 Request *template_render_mistyped(Arena *arena, const Template *template, const Value *inputs,
                                   const char *input, OuterHeaders outer, Error *error);
 
+/* Finds the next tag in a template's text: its braces are [*open, *close + 2). The last `{{` before
+ * the `}}` opens it, so that in `{{{?x}}` the first brace is JSON's. */
+bool template_find_tag(String source, size_t from, size_t *open, size_t *close);
+
 /* The rule for that output, or NULL. */
 const ExtractRule *template_rule(const Template *template, const char *output);
 

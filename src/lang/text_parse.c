@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "lang/template.h"
 #include "lang/text.h"
 
 typedef struct {
@@ -15,9 +16,7 @@ static bool fail(Parser *parser, String inner, const char *problem) {
                      string_printable(parser->error->arena, utf8_truncate(inner, 100)), problem);
 }
 
-/* Finds the next tag, whose braces are [*open, *close + 2). The last `{{` before the `}}` opens it,
- * so that in `{{{?x}}` the first brace is JSON's. */
-static bool find_tag(String source, size_t from, size_t *open, size_t *close) {
+bool template_find_tag(String source, size_t from, size_t *open, size_t *close) {
     for (;;) {
         size_t first = string_find(source, STRING("{{"), from);
         *close = first == NOT_FOUND ? NOT_FOUND : string_find(source, STRING("}}"), first + 2);
@@ -90,7 +89,7 @@ static bool parse_tags(Parser *parser, String opening, Tags *tags) {
     String source = parser->text->source;
     for (;;) {
         size_t open = 0, close = 0;
-        bool found = find_tag(source, parser->at, &open, &close);
+        bool found = template_find_tag(source, parser->at, &open, &close);
         String literal = string_slice(source, parser->at, found ? open : NOT_FOUND);
         if (literal.length > 0)
             LIST_PUSH(parser->arena, tags, (Tag){TAG_LITERAL, literal});

@@ -1,8 +1,8 @@
-/* generated_files.h: puts a generated graph and its templates on disk, among what is there. */
+/* generated_files.h: fits a generated graph and its templates in among the files that are there. */
 #ifndef AAT_PROJECT_GENERATED_FILES_H
 #define AAT_PROJECT_GENERATED_FILES_H
 
-#include "data/value.h"
+#include "project/edited_file.h"
 
 typedef struct {
     const Value *graph;
@@ -12,10 +12,11 @@ typedef struct {
     bool may_update;        /* else a file that exists is an error */
 } GeneratedFiles;
 
-/* A file that exists is merged (see regenerate.h) and edited in place. If any of its lines would be
- * lost, a copy is kept beside it first, and the copy's path is added to `backups`. Nothing is
- * written unless every file can be read. */
-bool generated_files_write(Arena *arena, const GeneratedFiles *files, NameList *backups,
-                           Error *error);
+/* Adds what there is to write. A file that exists is merged: see regenerate.h. */
+bool generated_files_prepare(Arena *arena, const GeneratedFiles *generated, EditedFiles *files,
+                             Error *error);
+
+/* Where a node's template goes, unless it has one already. */
+const char *generated_template_path(Arena *arena, const char *directory, String node);
 
 #endif

@@ -32,6 +32,10 @@ static inline bool entry_is_rpc(const OpenApiEntry *entry) {
     return entry_mark(entry, MARK_GRPC) || entry_mark(entry, MARK_GRAPHQL);
 }
 
+static inline bool spec_is_rpc(const OpenApi *spec) {
+    return spec->entries.count > 0 && entry_is_rpc(spec->entries.items);
+}
+
 /* Whatever its effect, a gRPC or GraphQL call travels as a POST. */
 static inline const char *entry_wire_method(const OpenApiEntry *entry) {
     return entry_is_rpc(entry) ? "POST" : entry->method;

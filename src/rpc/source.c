@@ -1,5 +1,6 @@
 #include "rpc/source.h"
 
+#include "base/file.h"
 #include "data/json.h"
 #include "rpc/graphql/graphql.h"
 #include "rpc/grpc.h"
@@ -51,6 +52,15 @@ const OpenApi *source_load_protobuf(Arena *arena, const char *name, const NameLi
                                     String *text, Error *error) {
     return adopt_services(arena, types_of(arena, name, import_paths), &(NameList){0},
                           SAVED_DESCRIPTORS, text, error);
+}
+
+const OpenApi *source_load(Arena *arena, const char *path, const NameList *import_paths,
+                           const RemoteFetcher *remote, String *text, Error *error) {
+    if (path_is_protobuf(path))
+        return source_load_protobuf(arena, path, import_paths, text, error);
+    return file_read(arena, path, OPENAPI_SIZE_LIMIT, text, error)
+               ? source_parse(arena, path, text, remote, error)
+               : NULL;
 }
 
 const OpenApi *source_reflect(Arena *arena, Client *client, const Request *request, String *text,

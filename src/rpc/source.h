@@ -16,6 +16,10 @@ const OpenApi *source_parse(Arena *arena, const char *name, String *text,
 const OpenApi *source_load_protobuf(Arena *arena, const char *name, const NameList *import_paths,
                                     String *text, Error *error);
 
+/* Reads a file of any of those kinds. */
+const OpenApi *source_load(Arena *arena, const char *path, const NameList *import_paths,
+                           const RemoteFetcher *remote, String *text, Error *error);
+
 /* Asks a gRPC server. `request` has its URL and the metadata. */
 const OpenApi *source_reflect(Arena *arena, Client *client, const Request *request, String *text,
                               Error *error);

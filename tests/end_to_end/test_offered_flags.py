@@ -17,13 +17,14 @@ ARGUMENTS = {
     "export": "latest", "import": "run.aar --name n{n}", "web": "--port {port}",
     "web view": "latest --port {port}", "completion": "bash",
     "serve": "--api-port 0 --pay-port 0 --grpc-port 0", "init": "new/{n}",
-    "replay": "{cause} {run}",
+    "replay": "{cause} {run}", "sync": "--oas openapi.yaml --check",
 }
 SERVERS = {"web", "web view", "serve"}
 
 # A value that suits a flag: by command and name, else by name, else by the help's placeholder.
 VALUES = {
-    "docs generate --output": "docs{n}", "generate --path": "/things", "run show --path": "id",
+    "docs generate --output": "docs{n}", "generate --path": "/things",
+    "sync --path": "/things", "run show --path": "id",
     "--manifest": ".", "--graph": "graph.yaml", "--templates": "templates", "--oas": "openapi.yaml",
     "--domain": "domain.yaml", "--env-config": "env.yaml", "--env": "test", "--var": "host={url}",
     "--override": "get={url}", "--overlay": "overlay.yaml", "--plan": "plans/p.yaml",

@@ -5,10 +5,10 @@
 #include "cli/frame/command.h"
 #include "data/yaml.h"
 #include "infer/project/generate.h"
+#include "infer/sync/lock.h"
 #include "openapi/remote.h"
 #include "project/decode.h"
 #include "project/generated_files.h"
-#include "rpc/grpc.h"
 #include "rpc/source.h"
 
 typedef struct {
@@ -64,22 +64,15 @@ static void summarize(const Invocation *invocation, const OpenApi *spec, size_t 
     fputc('\n', out);
 }
 
-static const OpenApi *load(Arena *arena, const GenerateOptions *flags, Error *error) {
-    String text;
-    if (path_is_protobuf(flags->spec))
-        return source_load_protobuf(arena, flags->spec, &flags->proto_paths, &text, error);
-    return file_read(arena, flags->spec, OPENAPI_SIZE_LIMIT, &text, error)
-               ? source_parse(arena, flags->spec, &text,
-                              flags->allow_remote_refs ? remote_fetcher() : NULL, error)
-               : NULL;
-}
-
 static ExitCode generate(const Invocation *invocation) {
     Arena *arena = invocation->arena;
     const GenerateOptions *flags = invocation->options;
     if (!flags->spec)
         return invocation_fail(invocation, "--oas is required: it names the OpenAPI document");
-    const OpenApi *spec = load(arena, flags, invocation->error);
+    String text;
+    const OpenApi *spec =
+        source_load(arena, flags->spec, &flags->proto_paths,
+                    flags->allow_remote_refs ? remote_fetcher() : NULL, &text, invocation->error);
     GeneratedNodes nodes = {0};
     if (!spec || !generate_nodes(arena, spec, &flags->filter, &nodes, invocation->error))
         return EXIT_ERROR;
@@ -100,7 +93,13 @@ static ExitCode generate(const Invocation *invocation) {
                             .may_update = flags->force};
     String graph = graph_text(invocation, files.graph);
     NameList backups = {0};
-    if (!generated_files_write(arena, &files, &backups, invocation->error))
+    EditedFiles edited = {0};
+    if (!generated_files_prepare(arena, &files, &edited, invocation->error))
+        return EXIT_ERROR;
+    if (!prints && path_is_yaml(flags->graph))
+        LIST_PUSH(arena, &edited, lock_after_generating(arena, flags->graph, spec, &nodes));
+    if ((with_templates && !directory_create(flags->templates, invocation->error)) ||
+        !edited_files_write(arena, &edited, &backups, invocation->error))
         return EXIT_ERROR;
     invocation_print_problems(invocation);
     if (prints)

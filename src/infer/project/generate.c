@@ -10,20 +10,18 @@
 
 GeneratedNode generate_node(Arena *arena, const OpenApiOperation *declared, Error *error) {
     const char *name = declared->entry->name;
-    Operation operation = {.declared = declared, .name = name};
-    operation_grow_tree(arena, &operation, TREE_FLAT);
-    const Value *inputs = generate_inputs(arena, &operation, error);
+    Operation *operation = ARENA_NEW(arena, Operation);
+    *operation = (Operation){.declared = declared, .name = name};
+    operation_grow_tree(arena, operation, TREE_FLAT);
+    const Value *inputs = generate_inputs(arena, operation, error);
     Value *outputs = value_array(arena), *rules = value_object(arena);
     generate_outputs(arena, declared, outputs, rules);
     Value *node = document_node(arena, name, declared, inputs, outputs);
-    /* There is no OpenAPI file that it could be linked to. */
-    if (entry_is_rpc(declared->entry))
-        value_set(arena, node, STRING("oas"), NULL);
     return (GeneratedNode){.operation = declared,
                            .node = node,
                            .template = document_template(
-                               arena, name, open_request_template(arena, &operation), rules, NULL),
-                           .inputs = operation.values};
+                               arena, name, open_request_template(arena, operation), rules, NULL),
+                           .tree = operation};
 }
 
 static bool has_id(const OpenApiEntry *entry, const char *id) {
@@ -60,9 +58,8 @@ static void refuse_filter(Arena *arena, const OpenApi *spec, const char *wanted,
         error_hint(error, "did you mean %s?", text_quote(arena, nearest));
 }
 
-/* One flag for each entry. */
-static const bool *choose(Arena *arena, const OpenApi *spec, const OperationFilter *filter,
-                          Error *error) {
+const bool *generate_choose(Arena *arena, const OpenApi *spec, const OperationFilter *filter,
+                            Error *error) {
     bool *chosen = ARENA_ARRAY(arena, bool, spec->entries.count + 1);
     if (!filter->operations.count && !filter->paths.count)
         mark(spec, is_under, "/", chosen);
@@ -96,7 +93,7 @@ static int compare_nodes(const void *a, const void *b) {
 bool generate_nodes(Arena *arena, const OpenApi *spec, const OperationFilter *filter,
                     GeneratedNodes *nodes, Error *error) {
     size_t errors = error->error_count;
-    const bool *chosen = choose(arena, spec, filter, error);
+    const bool *chosen = generate_choose(arena, spec, filter, error);
     Map ids = {0};
     LIST_EACH (const OpenApiEntry, entry, &spec->entries)
         if (chosen[entry->index] && entry->id)
@@ -123,9 +120,13 @@ bool generate_nodes(Arena *arena, const OpenApi *spec, const OperationFilter *fi
 Value *generate_graph(Arena *arena, const OpenApi *spec, const char *spec_path,
                       const GeneratedNodes *nodes) {
     Value *by_name = value_object(arena);
-    LIST_EACH (const GeneratedNode, generated, nodes)
+    bool is_rpc = spec_is_rpc(spec);
+    LIST_EACH (const GeneratedNode, generated, nodes) {
+        /* There is no OpenAPI file that it could be linked to. */
+        if (is_rpc)
+            value_set(arena, generated->node, STRING("oas"), NULL);
         value_add(arena, by_name, generated->operation->entry->name, generated->node);
-    bool is_rpc = spec->entries.count > 0 && entry_is_rpc(spec->entries.items);
+    }
     Value *graph = document_graph(arena, spec, is_rpc ? NULL : spec_path, NULL, by_name);
     if (value_get(graph, "proto"))
         value_set(arena, graph, STRING("proto"), value_text(arena, spec_path));

@@ -10,7 +10,7 @@ typedef struct {
     const OpenApiOperation *operation;
     Value *node; /* its name and its adapter are the entry's `name` */
     Value *template;
-    RequestFields inputs; /* in the order of the node's `inputs` */
+    const Operation *tree; /* flat; its `values` are in the order of the node's `inputs` */
 } GeneratedNode;
 
 typedef LIST(GeneratedNode) GeneratedNodes;
@@ -23,6 +23,10 @@ typedef struct {
     NameList operations; /* operationIds or node names */
     NameList paths;      /* prefixes, in whole segments */
 } OperationFilter;
+
+/* A flag for each of the spec's entries. Adds an error for what matches nothing. */
+const bool *generate_choose(Arena *arena, const OpenApi *spec, const OperationFilter *filter,
+                            Error *error);
 
 /* The chosen operations, sorted by name, less the disabled ones. Fails if an entry of the filter
  * matches nothing, or two operationIds differ only in case. */

@@ -20,15 +20,15 @@ bool save_check_directory(const char *directory, Error *error) {
     return error_hint(error, "name a new directory, so that no edits are lost");
 }
 
-static bool refers_to_files(const Value *value) {
+bool spec_refers_to_files(const Value *value) {
     String target = value_as_string(value_get(value, "$ref"));
     if (target.length > 0 && target.bytes[0] != '#')
         return true;
     VALUE_EACH_ITEM (item, value)
-        if (refers_to_files(item))
+        if (spec_refers_to_files(item))
             return true;
     VALUE_EACH_MEMBER (member, value)
-        if (refers_to_files(member->value))
+        if (spec_refers_to_files(member->value))
             return true;
     return false;
 }
@@ -37,7 +37,7 @@ static bool refers_to_files(const Value *value) {
 static const char *save_spec(const InferredProject *project, const char *directory, Error *error) {
     Arena *arena = project->blueprint->arena;
     const OpenApi *spec = project->blueprint->spec;
-    if (path_exists(spec->name) && refers_to_files(spec->root))
+    if (path_exists(spec->name) && spec_refers_to_files(spec->root))
         return path_relative(arena, path_absolute(arena, directory),
                              path_absolute(arena, spec->name));
     bool is_json = string_starts_with(string_trim(project->spec_text), STRING("{"));

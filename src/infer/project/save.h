@@ -14,6 +14,9 @@ typedef struct {
     String spec_text;
 } InferredProject;
 
+/* Whether a spec's document is one of several files, so that a copy of it alone is of no use. */
+bool spec_refers_to_files(const Value *value);
+
 /* Fails if the directory holds anything, since a user may have edited what is there. */
 bool save_check_directory(const char *directory, Error *error);
 

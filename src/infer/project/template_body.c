@@ -15,13 +15,6 @@ static void set_text(const TemplateWriter *writer, String type, const char *text
 
 /* JSON. */
 
-/* A template has no escape for {{, but JSON has. */
-static const char *json_string(Arena *arena, String text) {
-    Buffer out = {.arena = arena};
-    json_write_string(&out, text, JSON_VALID_UTF8);
-    return string_replace(arena, buffer_string(&out), STRING("{"), STRING("\\u007b")).bytes;
-}
-
 static String oneof_of(const RequestField *field) {
     return value_as_string(field->schema ? value_get(schema_source(field->schema), "x-proto-oneof")
                                          : NULL);
@@ -62,7 +55,7 @@ static const char *json_text(const TemplateWriter *writer, const RequestField *f
         if (is_written(writer, *child) && !has_earlier_rival(writer, *child))
             writer_add_item(writer, &members, *child,
                             text_format(arena, "\n%*s%s: %s", indent + 2, "",
-                                        json_string(arena, (*child)->name),
+                                        writer_json_string(arena, (*child)->name),
                                         json_text(writer, *child, indent + 2, is_escaped)));
     const char *inner = items_join(arena, &members, "", ",");
     return *inner ? text_format(arena, "{%s%s\n%*s}", *inner == '{' ? " " : "", inner, indent, "")
@@ -106,7 +99,7 @@ static void write_json_patch(const TemplateWriter *writer, const RequestField *b
                         schema_property(schema_view(resource->schema), (*child)->name)->required;
         LIST_PUSH(arena, &steps,
                   text_format(arena, "{ \"op\": \"%s\", \"path\": %s, \"value\": %s }",
-                              is_there ? "replace" : "add", json_string(arena, key),
+                              is_there ? "replace" : "add", writer_json_string(arena, key),
                               json_text(writer, *child, 1, true)));
     }
     set_text(writer, type, text_format(arena, "[%s]\n", names_join(arena, &steps, ",\n ")));

@@ -1,5 +1,7 @@
 #include "infer/project/template_parts.h"
 
+#include "data/json.h"
+
 /* The most optional items that each name all those before them. */
 enum { CHAIN_LIMIT = 6 };
 
@@ -41,6 +43,13 @@ const char *writer_placeholder(const TemplateWriter *writer, const RequestField 
                                const char *filter) {
     return text_format(writer->arena, "{{%s%s%s}}", field->input, filter ? "|" : "",
                        filter ? filter : "");
+}
+
+/* A template has no escape for {{, but JSON has. */
+const char *writer_json_string(Arena *arena, String text) {
+    Buffer out = {.arena = arena};
+    json_write_string(&out, text, JSON_VALID_UTF8);
+    return string_replace(arena, buffer_string(&out), STRING("{"), STRING("\\u007b")).bytes;
 }
 
 bool style_has_plain_list(const OpenApiParameter *parameter) {

@@ -33,6 +33,9 @@ const RequestField *writer_chosen(const TemplateWriter *writer, const RequestFie
 
 SchemaType writer_type(const TemplateWriter *writer, const RequestField *field);
 
+/* With its quotes, as literal text of a template. */
+const char *writer_json_string(Arena *arena, String text);
+
 /* `filter` may be NULL. */
 const char *writer_placeholder(const TemplateWriter *writer, const RequestField *field,
                                const char *filter);

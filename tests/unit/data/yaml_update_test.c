@@ -25,6 +25,9 @@ TEST(only_the_entries_that_differ_are_written_anew) {
         {"a: 1\r\nb: {}\r\n", "{a: 1, b: {c: 1}}", "a: 1\r\nb: {c: 1}\r\n"},
         {"a: &x [1] # x\nb: *x\nc: 1\n", "{a: [1], b: [1], c: 2}", "a: &x [1] # x\nb: *x\nc: 2\n"},
         {"a: &x [1] # x\nb: *x\n", "{a: [2], b: [1]}", "a: [2]\nb: [1]\n"},
+        {"a: 'x #y'  # why\r\nb: | # text\r\n  t\r\n", "{a: 1, b: 2}",
+         "a: 1  # why\r\nb: 2 # text\r\n"},
+        {"a:\n- name: x # x\n- name: y # y\n", "{a: [{name: y}]}", "a:\n- name: y # y\n"},
         {"{\"a\": 1}", "{a: 2}", "a: 2\n"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
