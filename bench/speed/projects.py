@@ -1,6 +1,7 @@
 """Projects that are too large, or too tied to a download, to be kept as files."""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -47,3 +48,13 @@ def write_large(folder: Path, node_count: int) -> None:
         write(folder / f"plans/plan{index}.yaml", {"execution": {"steps": [
             {"node": f"node{first + offset}", "assertions": [{"type": "status", "expect": 201}]}
             for offset in range(8)]}})
+
+
+def write_many_steps(folder: Path, source: Path) -> None:
+    """The project in `source`, with the plan `many`: ten carts, and an order in each."""
+    shutil.copytree(source, folder)
+    write(folder / "plans/many.yaml", {"execution": {"steps": [
+        step for index in range(10) for step in (
+            {"id": f"cart{index}", "node": "createCart"},
+            {"id": f"order{index}", "node": "placeOrder",
+             "values": {"cartId": {"from": f"cart{index}.cartId"}}})]}})
