@@ -31,7 +31,8 @@ add_link_options(LINKER:--as-needed)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(core_libraries REQUIRED IMPORTED_TARGET
-  libcurl libnghttp2 openssl yaml-0.1 libpcre2-8 luajit libmicrohttpd libzip zlib expat)
+  libcurl libnghttp2 openssl yaml-0.1 libpcre2-8 luajit libmicrohttpd libzip zlib expat
+  libbrotlidec libzstd)
 pkg_check_modules(sandbox_libraries REQUIRED IMPORTED_TARGET libmicrohttpd libnghttp2)
 
 include(cmake/Embed.cmake)

@@ -11,6 +11,7 @@
 #include "wire/channel_failure.h"
 #include "wire/connection_rules.h"
 #include "wire/inflate.h"
+#include "wire/roots.h"
 #include "wire/transfer_options.h"
 
 /* A server that closes an idle connection just as we write looks like one that drops a request, so
@@ -47,7 +48,7 @@ struct Channel {
     Version version;
     size_t gathers; /* the length of a body that is to leave together with its head, or 0 */
     Receiver *receiver;
-    bool inflates; /* we undo the body's gzip, and not libcurl */
+    Inflater *inflater; /* NULL unless the body is compressed */
     TransferOutcome outcome;
 };
 
@@ -105,29 +106,24 @@ static int on_close(void *state, curl_socket_t socket) {
     return close(socket);
 }
 
-static bool libcurl_knows(String codings) {
-    static const char *const known[] = {"gzip", "x-gzip", "deflate", "br", "zstd", "identity"};
-    for (String coding; string_next_piece(&codings, ',', &coding);) {
-        bool is_known = false;
-        for (size_t i = 0; i < COUNT_OF(known); i++)
-            is_known |= string_is_fold(string_trim(coding), known[i]);
-        if (!is_known)
-            return false;
-    }
-    return true;
+static bool take_inflated(void *receiver, String piece) {
+    return receiver_take_body((char *)piece.bytes, 1, piece.length, receiver) == piece.length;
 }
 
-/* libcurl gives up on two bodies that servers do send: one whose "coding" is none, such as utf-8,
- * and gzip in several members. It hands those over as they are. A sample needs it to decode. */
+static size_t take_body(char *bytes, size_t size, size_t count, void *state) {
+    Channel *channel = state;
+    if (!channel->inflater)
+        return receiver_take_body(bytes, size, count, channel->receiver);
+    return inflater_write(channel->inflater, (String){bytes, size * count}) ? size * count : 0;
+}
+
 static void choose_decoder(Channel *channel) {
     Receiver *receiver = channel->receiver;
+    Arena *arena = receiver->body.arena;
     String codings;
-    if (!headers_joined(receiver->body.arena, &receiver->response.headers,
-                        STRING("Content-Encoding"), &codings))
-        return;
-    channel->inflates = string_is_fold(codings, "gzip") && receiver->sample_at == 0;
-    if (channel->inflates || !libcurl_knows(codings))
-        curl_easy_setopt(channel->easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
+    if (headers_joined(arena, &receiver->response.headers, STRING("Content-Encoding"), &codings))
+        channel->inflater =
+            inflater_create(arena, codings, receiver->body_limit, take_inflated, receiver);
 }
 
 static size_t take_line(char *bytes, size_t size, size_t count, void *state) {
@@ -145,11 +141,11 @@ static void start_libcurl(void) {
 }
 
 static void apply_tls(CURL *easy, const TlsSettings *tls) {
-    const char *roots = tls->ca_file ? tls->ca_file : getenv("SSL_CERT_FILE");
-    if (roots && *roots) {
-        curl_easy_setopt(easy, CURLOPT_CAINFO, roots);
+    Roots roots = roots_find(tls);
+    if (roots.file)
+        curl_easy_setopt(easy, CURLOPT_CAINFO, roots.file);
+    if (roots.chosen)
         curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
-    }
     curl_easy_setopt(easy, CURLOPT_SSLCERT, tls->cert_file);
     curl_easy_setopt(easy, CURLOPT_SSLKEY, tls->key_file);
     curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, tls->insecure_skip_verify ? 0L : 1L);
@@ -190,13 +186,15 @@ Channel *channel_create(const TlsSettings *tls) {
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(easy, CURLOPT_USERAGENT, USER_AGENT);
-    curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+    curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, ACCEPTED_CODINGS);
+    curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
     curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     /* Otherwise a timeout or an interrupt would wait for a stuck name lookup. */
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, take_line);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, channel);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receiver_take_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, take_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, channel);
     curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, before_send);
     curl_easy_setopt(easy, CURLOPT_PREREQDATA, channel);
     curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, before_connect);
@@ -313,20 +311,14 @@ static bool ends_as_sample(const Channel *channel) {
            (receiver->body_too_large && receiver->events > 0);
 }
 
-static Exchange inflate_response(Arena *arena, const Transfer *transfer, Response *response) {
-    switch (inflate_bytes(arena, &response->body, transfer->bounds.max_response_bytes)) {
-    case INFLATE_OK:
-        break;
-    case INFLATE_TOO_LARGE:
-        return exchange_too_large(arena, transfer);
-    case INFLATE_BROKEN:
-        return exchange_badly_encoded(arena, transfer, response);
-    }
-    return (Exchange){.response = response};
-}
-
 static Exchange conclude(Arena *arena, Channel *channel, const Transfer *transfer) {
     Receiver *receiver = channel->receiver;
+    InflateResult inflated =
+        channel->inflater ? inflater_result(channel->inflater, channel->outcome.code == CURLE_OK)
+                          : INFLATE_OK;
+    if (inflated == INFLATE_BROKEN)
+        return exchange_badly_encoded(arena, transfer, &receiver->response);
+    receiver->body_too_large |= inflated == INFLATE_TOO_LARGE;
     if (ends_as_sample(channel)) {
         receiver_end_as_sample(receiver);
         return (Exchange){.response = receiver_response(receiver)};
@@ -334,22 +326,16 @@ static Exchange conclude(Arena *arena, Channel *channel, const Transfer *transfe
     /* libcurl takes a response that ends inside its headers for a whole one. */
     if (channel->outcome.code != CURLE_OK || !receiver->head_complete)
         return outcome_explain(arena, &channel->outcome, transfer, receiver);
-    Response *response = receiver_response(receiver);
-    return channel->inflates && response->body.length > 0
-               ? inflate_response(arena, transfer, response)
-               : (Exchange){.response = response};
+    return (Exchange){.response = receiver_response(receiver)};
 }
 
 Exchange channel_transfer(Arena *arena, Channel *channel, const Transfer *transfer) {
     channel->receiver = ARENA_NEW(arena, Receiver);
     *channel->receiver = receiver_create(arena, &transfer->bounds);
-    channel->inflates = false;
+    channel->inflater = NULL;
     channel->gathers = 0;
 
-    CURL *easy = channel->easy;
-    transfer_set_options(arena, easy, transfer);
-    curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 1L);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, channel->receiver);
+    transfer_set_options(arena, channel->easy, transfer);
     if (transfer->address.tls)
         perform_https(arena, channel, transfer);
     else

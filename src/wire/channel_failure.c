@@ -42,10 +42,12 @@ static Exchange explain_unsent(Arena *arena, const TransferOutcome *outcome,
         detail = "no such host";
     } else if (outcome->code == CURLE_COULDNT_CONNECT && system_error == ECONNREFUSED) {
         category = CATEGORY_TRANSIENT;
-        /* libcurl's text names what it tried to reach, which is not the host if it is a proxy. */
+        /* libcurl's text names what it tried to reach: the proxy alone, or in later versions both.
+         */
         const char *direct = text_format(arena, " port %d ", transfer->address.port);
-        bool proxied = outcome_mentions(outcome, " port ") && !outcome_mentions(outcome, direct) &&
-                       transfer->address.socket_path.length == 0;
+        bool proxied = outcome_mentions(outcome, "over proxy ") ||
+                       (outcome_mentions(outcome, " port ") && !outcome_mentions(outcome, direct) &&
+                        transfer->address.socket_path.length == 0);
         detail = proxied ? "connection refused by the proxy" : "connection refused";
     } else if (outcome->code == CURLE_COULDNT_CONNECT && system_error != 0) {
         detail = string_lower(arena, string_of(strerror((int)system_error))).bytes;
@@ -65,8 +67,9 @@ static Exchange explain_sent(Arena *arena, const TransferOutcome *outcome, const
         return exchange_head_too_large(arena, transfer);
     if (outcome->code == CURLE_UNSUPPORTED_PROTOCOL || outcome->code == CURLE_WEIRD_SERVER_REPLY)
         return exchange_broken(arena, transfer, "a reply that is not valid HTTP");
+    /* With nothing left for libcurl to decode, this is about Transfer-Encoding. */
     if (outcome->code == CURLE_BAD_CONTENT_ENCODING)
-        return exchange_badly_encoded(arena, transfer, &receiver->response);
+        return exchange_broken(arena, transfer, "a body in an encoding that cannot be read");
     if (outcome->code == CURLE_PARTIAL_FILE || outcome->code == CURLE_OK ||
         (!begun && outcome->code != CURLE_HTTP2 && outcome->code != CURLE_HTTP2_STREAM))
         return exchange_closed(arena, transfer, begun);

@@ -1,5 +1,7 @@
 #include "wire/tls.h"
 
+#include "wire/roots.h"
+
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
@@ -30,10 +32,11 @@ static const char *library_reason(void) {
 
 /* Returns the file that could not be used, or NULL. */
 static const char *load_files(SSL_CTX *context, const TlsSettings *settings) {
-    if (settings->ca_file && !SSL_CTX_load_verify_file(context, settings->ca_file))
-        return settings->ca_file;
-    if (!settings->ca_file && !settings->insecure_skip_verify)
-        SSL_CTX_set_default_verify_paths(context);
+    Roots roots = roots_find(settings);
+    if (roots.file && !SSL_CTX_load_verify_file(context, roots.file))
+        return roots.file;
+    if (!roots.chosen && !settings->insecure_skip_verify)
+        SSL_CTX_set_default_verify_dir(context);
     /* An empty passphrase, so that an encrypted key fails and does not prompt. */
     SSL_CTX_set_default_passwd_cb_userdata(context, "");
     if (settings->cert_file && !SSL_CTX_use_certificate_chain_file(context, settings->cert_file))

@@ -1,4 +1,4 @@
-/* tls.h: the client's side of TLS for HTTP/2, from bytes to bytes. Internal to `wire`. */
+/* tls.h: the client's side of TLS for gRPC, from bytes to bytes. Internal to `wire`. */
 #ifndef AAT_WIRE_TLS_H
 #define AAT_WIRE_TLS_H
 

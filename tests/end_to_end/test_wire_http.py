@@ -96,11 +96,14 @@ def test_no_body_is_awaited_where_there_is_none(aat, server, project, method, he
     ("gzip", gzip.compress(b'{"id": 7}')),
     ("GZIP", gzip.compress(b'{"id"') + gzip.compress(b": 7}")),
     ("deflate", zlib.compress(b'{"id": 7}')),
+    ("deflate", zlib.compress(b'{"id": 7}')[2:-4]),
+    ("gzip", gzip.compress(b'{"id":' + b" " * 100_000 + b"7}") + b"\0\0"),
     ("br", BROTLI),
     ("zstd", ZSTD),
     ("br, gzip", gzip.compress(BROTLI)),
     ("utf-8", b'{"id": 7}'),
-], ids=["gzip", "two-members", "deflate", "br", "zstd", "stacked", "not-an-encoding"])
+], ids=["gzip", "two-members", "deflate", "bare-deflate", "long-and-padded", "br", "zstd",
+        "stacked", "not-an-encoding"])
 def test_a_compressed_body_is_decoded_first(aat, server, project, encoding, body):
     server.default = Reply(200, body, {"Content-Encoding": encoding})
     project.node("get", "GET /", outputs={"id": "integer"})
@@ -112,6 +115,16 @@ def test_a_compressed_body_is_decoded_first(aat, server, project, encoding, body
 @pytest.mark.parametrize("encoding", ["br", "zstd", "deflate"])
 def test_a_body_that_does_not_decode_is_no_response(aat, server, project, encoding):
     server.default = Reply(200, b"\xff" * 40, {"Content-Encoding": encoding})
+    project.node("get", "GET /")
+    project.plan("p", ["get"])
+    assert f"not valid {encoding}" in aat("run plan p", exit=2).step("get")["error"]
+
+
+@pytest.mark.parametrize("encoding, body", [
+    ("gzip", gzip.compress(b'{"id": 7}')), ("br", BROTLI), ("zstd", ZSTD),
+], ids=["gzip", "br", "zstd"])
+def test_compressed_data_that_stops_midway_is_no_response(aat, server, project, encoding, body):
+    server.default = Reply(200, body[:-3], {"Content-Encoding": encoding})
     project.node("get", "GET /")
     project.plan("p", ["get"])
     assert f"not valid {encoding}" in aat("run plan p", exit=2).step("get")["error"]

@@ -47,7 +47,7 @@ def test_a_clone_runs_the_demo_and_gives_a_working_package_and_installation(aat,
     assert QUICK_START_SUMMARY in demo and "fails from 256 characters; 255 is accepted" in demo
     assert "warning:" not in demo.partition("==> A plan")[0]
 
-    run("./dev", "package", cwd=clone)
+    run("./dev", "package", "deb", "source", cwd=clone)
     package, = clone.glob("build/package/*.deb")
     depends = re.findall(r"(?:^|, )([\w.+-]+)", run("dpkg-deb", "--field", package, "Depends"))
     assert {"libc6", "libcurl4", "libyaml-0-2", "libmicrohttpd12"} <= set(depends)

@@ -100,12 +100,21 @@ ProtobufSink sink_of(Buffer *buffer) {
     return (ProtobufSink){.write = write_to_buffer, .state = buffer};
 }
 
+/* Newer versions of the library scatter extra spaces through their complaints, at random. */
+static String single_spaced(Arena *arena, String text) {
+    Buffer out = {.arena = arena};
+    for (size_t i = 0; i < text.length; i++)
+        if (text.bytes[i] != ' ' || i == 0 || text.bytes[i - 1] != ' ')
+            buffer_add_byte(&out, text.bytes[i]);
+    return buffer_string(&out);
+}
+
 /* Takes what a conversion wrote: its result, or why it failed. */
 static bool take_output(bool converted, Buffer *output, String *result, Error *error) {
     *result = buffer_string(output);
     if (converted)
         return true;
-    String reason = string_trim(excerpt_of(*result, 300));
+    String reason = string_trim(excerpt_of(single_spaced(error->arena, *result), 300));
     if (string_starts_with(reason, STRING(": ")))
         reason = string_slice(reason, 2, NOT_FOUND);
     return error_fail(error, "%s", string_printable(error->arena, reason));
