@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +26,9 @@
 
 enum {
     ALIGNMENT = 8,
-    FIRST_BLOCK = 4 * 1024,
+    /* Thousands of arenas hold next to nothing, and malloc is quickest below a kilobyte. */
+    FIRST_BLOCK = 1000,
+    SECOND_BLOCK = 4 * 1024,
     LARGEST_BLOCK = 256 * 1024,
     /* An allocation past this has a block to itself, so that no half-used block is left behind. */
     OWN_BLOCK_FROM = 64 * 1024,
@@ -124,7 +125,8 @@ void *arena_alloc_raw(Arena *arena, size_t size) {
     if (size > OWN_BLOCK_FROM)
         return block_add(arena, &arena->own_blocks, size)->bytes;
     if (needed > arena->room) {
-        size_t block_size = arena->blocks->size;
+        size_t block_size =
+            arena->blocks->size < SECOND_BLOCK ? SECOND_BLOCK / 2 : arena->blocks->size;
         do
             block_size *= 2;
         while (block_size < needed);
@@ -153,10 +155,13 @@ void *arena_duplicate(Arena *arena, const void *bytes, size_t size) {
     return size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
+static bool is_newest(const Arena *arena, const char *bytes, size_t size) {
+    return (uintptr_t)bytes + padded(size) == (uintptr_t)arena->cursor;
+}
+
 static bool grow_in_place(Arena *arena, char *old, size_t old_size, size_t new_size) {
     size_t extra = padded(new_size) - padded(old_size);
-    bool is_newest = (uintptr_t)old + padded(old_size) == (uintptr_t)arena->cursor;
-    if (!is_newest || new_size > OWN_BLOCK_FROM || extra > arena->room)
+    if (!is_newest(arena, old, old_size) || new_size > OWN_BLOCK_FROM || extra > arena->room)
         return false;
     arena->cursor += extra;
     arena->room -= extra;
@@ -170,6 +175,16 @@ void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size) {
     if (new_size <= old_size || grow_in_place(arena, old, old_size, new_size))
         return old;
     return memcpy(arena_alloc_raw(arena, new_size), old, old_size);
+}
+
+bool arena_shrink(Arena *arena, void *bytes, size_t old_size, size_t new_size) {
+    if (old_size > OWN_BLOCK_FROM || !is_newest(arena, bytes, old_size))
+        return false;
+    size_t freed = padded(old_size) - padded(new_size);
+    arena->cursor -= freed;
+    arena->room += freed;
+    POISON((char *)bytes + new_size, old_size - new_size);
+    return true;
 }
 
 void arena_defer(Arena *arena, void (*release)(void *resource), void *resource) {

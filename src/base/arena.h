@@ -5,6 +5,7 @@
 #ifndef AAT_BASE_ARENA_H
 #define AAT_BASE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct Arena Arena;
@@ -30,6 +31,9 @@ void *arena_duplicate(Arena *arena, const void *bytes, size_t size);
 
 /* Enlarges `old` (which may be NULL), in place where it can. The added bytes are not zeroed. */
 void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size);
+
+/* Gives back the end of `bytes`, if that is the newest allocation. Returns whether it was. */
+bool arena_shrink(Arena *arena, void *bytes, size_t old_size, size_t new_size);
 
 /* Calls `release(resource)` when the arena is reset or destroyed, newest first. For what a
  * library allocates on behalf of an object that lives in the arena. */

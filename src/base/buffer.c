@@ -4,6 +4,8 @@
 
 #include "base/utf8.h"
 
+#define SHORT_BUFFER 512
+
 void buffer_reserve(Buffer *buffer, size_t extra) {
     if (buffer->capacity - buffer->length > extra)
         return;
@@ -110,6 +112,10 @@ String buffer_string(Buffer *buffer) {
     if (!buffer->bytes)
         return STRING("");
     buffer->bytes[buffer->length] = '\0';
+    /* Most buffers are short and end here. A long one that went on would be copied too often. */
+    if (buffer->capacity <= SHORT_BUFFER && buffer->arena &&
+        arena_shrink(buffer->arena, buffer->bytes, buffer->capacity, buffer->length + 1))
+        buffer->capacity = buffer->length + 1;
     return (String){buffer->bytes, buffer->length};
 }
 

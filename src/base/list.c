@@ -4,11 +4,14 @@
 
 #include "base/buffer.h"
 
+/* Many lists hold one item, so room for more of this size is not set aside before it is needed. */
+#define LARGE_ITEM 32
+
 void *list_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size) {
     if (count < *capacity)
         return items;
     /* A list that was laid over someone else's array has items but no capacity. */
-    size_t larger = count < 4 ? 4 : count * 2;
+    size_t least = item_size > LARGE_ITEM ? 1 : 4, larger = count < least ? least : count * 2;
     void *grown =
         *capacity == count
             ? arena_grow(arena, items, count * item_size, larger * item_size)

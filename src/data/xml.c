@@ -3,6 +3,12 @@
 #include <expat.h>
 #include <limits.h>
 
+/* Expat 2.9 deprecates these two in favour of wider ones. */
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+#define XML_GetCurrentByteIndex XML_GetCurrentByteIndex64
+#define XML_GetCurrentByteCount XML_GetCurrentByteCount64
+#endif
+
 typedef struct {
     XmlElement *element;
     Buffer text;

@@ -6,14 +6,20 @@
 #include "base/interrupt.h"
 #include "operation/from_template.h"
 
-typedef struct {
+/* A plan uses few of a project's nodes, and a spec's run has a plan for every few. So their states
+ * are made on demand, in a table that is read without the lock. */
+#define NODE_BUCKETS 16
+
+typedef struct NodeState {
+    size_t index;           /* of the node */
+    struct NodeState *next; /* in its bucket */
     const Route *_Atomic route;
     const Operation *_Atomic operation;
     atomic_size_t cleanups;
 } NodeState;
 
 struct FlowShared {
-    NodeState *nodes;
+    NodeState *_Atomic nodes[NODE_BUCKETS];
     atomic_bool seed_used, server_away;
     _Atomic Duration cleanup_deadline;
 
@@ -44,7 +50,6 @@ static void release_shared(void *resource) {
 Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *connection,
                   Ledger *ledger, uint64_t seed, const Reporter *reporter) {
     FlowShared *shared = ARENA_NEW(arena, FlowShared);
-    shared->nodes = ARENA_ARRAY(arena, NodeState, instance->project->graph->nodes.count);
     shared->arena = arena_create();
     pthread_mutex_init(&shared->lock, NULL);
     arena_defer(arena, release_shared, shared);
@@ -59,9 +64,32 @@ Flow *flow_create(Arena *arena, const PlanInstance *instance, const Connection *
     return flow;
 }
 
+static NodeState *find_state(NodeState *state, const Node *node) {
+    while (state && state->index != node->index)
+        state = state->next;
+    return state;
+}
+
+static NodeState *state_of(FlowShared *shared, const Node *node) {
+    NodeState *_Atomic *bucket = &shared->nodes[node->index % NODE_BUCKETS];
+    NodeState *state = find_state(*bucket, node);
+    if (state)
+        return state;
+    pthread_mutex_lock(&shared->lock);
+    if (!(state = find_state(*bucket, node))) {
+        state = ARENA_NEW(shared->arena, NodeState);
+        state->index = node->index;
+        state->next = *bucket;
+        *bucket = state;
+    }
+    pthread_mutex_unlock(&shared->lock);
+    return state;
+}
+
 const Route *flow_route(const Flow *flow, const Node *node) {
     FlowShared *shared = flow->shared;
-    const Route *route = atomic_load(&shared->nodes[node->index].route);
+    NodeState *state = state_of(shared, node);
+    const Route *route = atomic_load(&state->route);
     if (route)
         return route;
     const Plan *plan = flow->instance->plan;
@@ -70,21 +98,23 @@ const Route *flow_route(const Flow *flow, const Node *node) {
     route = route_resolve(shared->arena, flow->instance->project->environment, node->name,
                           plan->auth, &headers);
     pthread_mutex_unlock(&shared->lock);
-    atomic_store(&shared->nodes[node->index].route, route);
+    atomic_store(&state->route, route);
     return route;
 }
 
 const Operation *flow_operation(const Flow *flow, const Node *node) {
     FlowShared *shared = flow->shared;
-    const Operation *operation =
-        node->operation ? node->operation : atomic_load(&shared->nodes[node->index].operation);
+    if (node->operation)
+        return node->operation;
+    NodeState *state = state_of(shared, node);
+    const Operation *operation = atomic_load(&state->operation);
     if (operation)
         return operation;
     pthread_mutex_lock(&shared->lock);
-    operation = atomic_load(&shared->nodes[node->index].operation);
+    operation = atomic_load(&state->operation);
     if (!operation)
         operation = operation_from_template(shared->arena, node->name, node->template);
-    atomic_store(&shared->nodes[node->index].operation, operation);
+    atomic_store(&state->operation, operation);
     pthread_mutex_unlock(&shared->lock);
     return operation;
 }
@@ -138,7 +168,7 @@ bool flow_seed_was_used(const Flow *flow) {
 
 const char *flow_next_cleanup_id(Arena *arena, const Flow *flow, const Node *node) {
     for (;;) {
-        size_t number = atomic_fetch_add(&flow->shared->nodes[node->index].cleanups, 1) + 1;
+        size_t number = atomic_fetch_add(&state_of(flow->shared, node)->cleanups, 1) + 1;
         const char *id = number > 1 ? text_format(arena, "%s_%zu", node->name, number) : node->name;
         const Step *namesake = instance_step(flow->instance, id);
         if (!namesake)

@@ -29,6 +29,8 @@ static void describe(Arena *arena, Suspect *suspect, const Sighting *sighting) {
 }
 
 Suspect *suspects_add(Suspects *suspects, const Sighting *sighting, void *origin) {
+    if (!suspects->ring)
+        suspects->ring = ARENA_ARRAY(suspects->arena, Suspect, SUSPECTS_KEPT);
     Suspect *suspect = &suspects->ring[suspects->count % SUSPECTS_KEPT];
     Arena *arena = suspect->arena;
     if (arena)

@@ -23,7 +23,7 @@ typedef struct {
 /* Start with a zeroed one and an arena. */
 typedef struct {
     Arena *arena;
-    Suspect ring[SUSPECTS_KEPT];
+    Suspect *ring; /* of SUSPECTS_KEPT, from the first that is added */
     size_t count;
     Map last_sound; /* an operation's name, to `count` when it last answered well */
 } Suspects;

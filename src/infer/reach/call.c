@@ -18,12 +18,12 @@ const char *fill_member(const Fill *fill) {
 
 static Call *copy_of(Arena *arena, const Call *call) {
     Call *copy = arena_duplicate(arena, call, sizeof *call);
-    copy->fills = (Fills){0};
-    copy->after = (Calls){0};
-    LIST_EACH (const Fill, fill, &call->fills)
-        LIST_PUSH(arena, &copy->fills, *fill);
-    LIST_EACH (const Call *const, earlier, &call->after)
-        LIST_PUSH(arena, &copy->after, *earlier);
+    const Fills *fills = &call->fills;
+    const Calls *after = &call->after;
+    copy->fills = (Fills){arena_duplicate(arena, fills->items, fills->count * sizeof(Fill)),
+                          fills->count, fills->count};
+    copy->after = (Calls){arena_duplicate(arena, after->items, after->count * sizeof(Call *)),
+                          after->count, after->count};
     return copy;
 }
 
@@ -218,9 +218,12 @@ static const Call *graft(Arena *arena, Chain *chain, const Call *call, const Cal
 }
 
 const Call *chain_add(Arena *arena, Chain *chain, const Call *call) {
+    Arena *scratch = arena_create();
     Calls variants = {0};
-    find_variants(arena, call, &(Map){0}, &variants);
-    return graft(arena, chain, call, &variants);
+    find_variants(scratch, call, &(Map){0}, &variants);
+    const Call *copy = graft(arena, chain, call, &variants);
+    arena_destroy(scratch);
+    return copy;
 }
 
 Chain chain_of(Arena *arena, const Call *call) {

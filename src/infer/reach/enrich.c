@@ -5,16 +5,15 @@
 /* Each one lengthens the setup of every case. */
 enum { REFERENCE_LIMIT = 2 };
 
-/* Other calls point to it, and have been tried with it as it is. */
-static bool is_built_on(const Explorer *explorer, const Discovery *discovery) {
-    for (size_t i = 0; i < explorer->catalog->operations.count; i++) {
-        const Discovery *other = &explorer->discoveries[i];
-        Chain chain =
-            other->call && other != discovery ? chain_of(explorer->arena, other->call) : (Chain){0};
-        if (chain_find(&chain, discovery->call))
-            return true;
-    }
-    return discovery->undo != NULL;
+/* Marks the operations whose calls this one needs. Those have been tried as they are, and stay so.
+ */
+static void mark_needs(const Call *call, bool *is_built_on) {
+    Arena *scratch = arena_create();
+    Chain chain = call ? chain_of(scratch, call) : (Chain){0};
+    LIST_EACH (const Call *const, need, &chain)
+        if ((*need)->operation != call->operation && !(*need)->is_twin)
+            is_built_on[(*need)->operation->index] = true;
+    arena_destroy(scratch);
 }
 
 static void enrich(Explorer *explorer, Discovery *discovery) {
@@ -42,10 +41,17 @@ static void enrich(Explorer *explorer, Discovery *discovery) {
 }
 
 void enrich_updates(Explorer *explorer) {
-    LIST_EACH (const Operation *const, operation, &explorer->catalog->operations) {
-        Discovery *discovery = &explorer->discoveries[(*operation)->index];
-        if (discovery->reached && (*operation)->chosen && (*operation)->effect == EFFECT_CHANGE &&
-            (*operation)->media && !is_built_on(explorer, discovery))
-            enrich(explorer, discovery);
+    size_t count = explorer->catalog->operations.count;
+    bool *is_built_on = ARENA_ARRAY(explorer->arena, bool, count);
+    for (size_t i = 0; i < count; i++)
+        mark_needs(explorer->discoveries[i].call, is_built_on);
+    LIST_EACH (const Operation *const, each, &explorer->catalog->operations) {
+        const Operation *operation = *each;
+        Discovery *discovery = &explorer->discoveries[operation->index];
+        if (!discovery->reached || !operation->chosen || operation->effect != EFFECT_CHANGE ||
+            !operation->media || discovery->undo || is_built_on[operation->index])
+            continue;
+        enrich(explorer, discovery);
+        mark_needs(discovery->call, is_built_on);
     }
 }

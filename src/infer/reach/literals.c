@@ -46,9 +46,12 @@ static const Value *draw(Arena *arena, const RequestField *field, uint64_t seed,
 /* Whether the schema takes what the expression gives, as far as some draws can tell. */
 static bool always_fits(Arena *arena, const RequestField *field, String expression) {
     bool is_number = !(schema_view(field->schema)->types & SCHEMA_STRING);
-    for (size_t i = 0; i < DRAWS; i++) {
-        const Value *value = expression_expand(arena, value_string(arena, expression),
-                                               &(ExpressionScope){0}, &(Error){.arena = arena});
+    Error ignored = {.arena = arena};
+    const Expression *compiled =
+        expression_compile(arena, value_string(arena, expression), &ignored);
+    for (size_t i = 0; i < (compiled && expression_is_fresh(compiled) ? DRAWS : 1); i++) {
+        const Value *value =
+            compiled ? expression_evaluate(arena, compiled, &(ExpressionScope){0}, &ignored) : NULL;
         if (value && is_number)
             value = value_number(arena, value->text);
         if (!value || !schema_accepts(arena, field->schema, value, SCHEMA_IN_REQUEST))
@@ -288,7 +291,7 @@ static void add_mask(Arena *arena, Fills *fills, const Operation *operation,
             add_if_valid(arena, fills, field, value_string(arena, (*other)->name));
 }
 
-Fills literal_fills(Arena *arena, const Operation *operation, const RequestField *field) {
+static Fills find_literals(Arena *arena, const Operation *operation, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     bool is_text = view->type == SCHEMA_STRING && !view->enumeration &&
                    !value_is(view->default_value, VALUE_STRING);
@@ -322,6 +325,16 @@ Fills literal_fills(Arena *arena, const Operation *operation, const RequestField
     add_other_kinds(arena, &fills, field);
     if (fills.count == 0)
         LIST_PUSH(arena, &fills, (Fill){field, value_text(arena, "aat")});
+    return fills;
+}
+
+Fills literal_fills(Arena *arena, const Operation *operation, const RequestField *field) {
+    Arena *scratch = arena_create();
+    Fills found = find_literals(scratch, operation, field);
+    Fills fills = {arena_duplicate(arena, found.items, found.count * sizeof(Fill)), found.count};
+    LIST_EACH (Fill, fill, &fills)
+        fill->value = value_copy(arena, fill->value);
+    arena_destroy(scratch);
     return fills;
 }
 
