@@ -45,6 +45,29 @@ def test_a_baseline_still_knows_its_cause(aat, project, server, stored):
         "days.at-max"]
 
 
+def test_an_exported_run_of_a_spec_opens_with_its_cause(aat, stored):
+    aat("import stored/from-spec/spec.aar", exit=0)
+    shown = aat("run show spec --json", exit=0).json
+    assert [(cause["id"], cause["case"]["id"]) for cause in shown["causes"]] == [
+        ("5944fe2a165b", "postalCode.null")]
+    assert "checkoutCart" in aat("report spec --report junit=-", exit=0).stdout
+
+
+def test_a_saved_project_its_regression_plan_and_its_baseline_still_work(aat, make_sandbox, stored):
+    saved, url = stored / "from-spec", make_sandbox("--buggy", "--no-auth").api_url
+    environment = saved / "project/env.yaml"
+    environment.write_text(environment.read_text().replace("http://127.0.0.1:18765", url))
+    regression, = saved.glob("found/*.yaml")
+
+    aat("validate --strict --manifest project", cwd=saved, exit=0)
+    aat("run batch --manifest project", cwd=saved, exit=0)
+    assert "null body postalCode -> 500" in aat(
+        "run plan", regression, "--manifest", "project", cwd=saved, exit=1).stdout
+    run = aat(f"fuzz project/openapi.yaml --url {url}/us/v1 --include checkoutCart --json "
+              "--fuzz-case postalCode.null --fuzz-baseline baseline.yaml", cwd=saved, exit=0)
+    assert [cause.get("known") for cause in run.json["causes"]] == [True]
+
+
 def test_an_archive_with_only_the_oldest_keys_and_unknown_ones_opens(aat, project):
     project.write("old/archive.json", json.dumps({
         "metadata": {"version": "1.0.0", "fromTheFuture": [1]},

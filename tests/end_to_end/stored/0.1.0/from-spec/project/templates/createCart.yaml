@@ -1,0 +1,8 @@
+adapter: createCart
+request:
+  method: POST
+  path: /carts
+  headers: {Content-Type: application/json}
+  body: "{}"
+response:
+  extract: {cartId: cartId}

@@ -1,0 +1,2 @@
+adapter: deleteCart
+request: {method: DELETE, path: "/carts/{{cartId}}"}

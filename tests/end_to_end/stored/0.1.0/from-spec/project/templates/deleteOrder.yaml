@@ -1,0 +1,2 @@
+adapter: deleteOrder
+request: {method: DELETE, path: "/orders/{{orderId}}"}

@@ -1,0 +1,2 @@
+adapter: getCart
+request: {method: GET, path: "/carts/{{cartId}}"}

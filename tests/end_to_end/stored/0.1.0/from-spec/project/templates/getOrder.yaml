@@ -1,0 +1,2 @@
+adapter: getOrder
+request: {method: GET, path: "/orders/{{orderId}}"}
