@@ -73,6 +73,8 @@
 #define READ_VERBS                                                                                 \
     "get list search query find range count fetch describe lookup read retrieve validate preview " \
     "render paginate browse"
+/* Between a collection and a key, these say that the key picks one of its things. */
+#define LOOKUP_VERBS "get find lookup resolve show"
 #define UPSERT_VERBS "put upsert save"
 #define CREATE_VERBS                                                                               \
     "create add new insert register signup grant upload place submit make " UPSERT_VERBS

@@ -243,8 +243,14 @@ static bool holds_deletes(const Operation *operation) {
 }
 
 /* DELETE /events/before/{time} has a parameter in its path, but no subject. */
-static bool key_is_filter(const RequestField *key) {
-    return words_use(key->words, FILTER_WORDS) || words_use(key->path_noun, FILTER_WORDS) ||
+static bool key_is_filter(Arena *arena, const Operation *operation, const RequestField *key) {
+    /* In /filters/{filter} the word is the name of a kind. */
+    String route = string_of(operation->route);
+    String before = string_slice(
+        route, 0, string_find(route, string_concat(arena, STRING("/{"), key->name), 0));
+    const char *kind = name_is_plural(arena, before) ? key->path_noun : "";
+    return words_use(words_without(arena, words_join(arena, key->words, key->path_noun), kind),
+                     FILTER_WORDS) ||
            string_contains(schema_view(key->schema)->format, STRING("date"));
 }
 
@@ -270,12 +276,14 @@ static Peril find_peril(const Operation *operation, const Names *names) {
 }
 
 /* A write is sent for one of two reasons: a subject limits it, or it evidently creates. */
-static const char *find_doubt(const Operation *operation, const Names *names) {
+static const char *find_doubt(Arena *arena, const Operation *operation, const Names *names) {
     const RequestField *subject = operation->subject;
     if (operation->effect == EFFECT_READ)
         return NULL;
     if (subject && subject->key)
-        return key_is_filter(subject) ? "it works on a range, a filter or many at once" : NULL;
+        return key_is_filter(arena, operation, subject)
+                   ? "it works on a range, a filter or many at once"
+                   : NULL;
     if (words_mean_command(names->segment) || words_mean_command(names->id))
         return "it acts on the server or the session";
     if (holds_deletes(operation))
@@ -295,7 +303,7 @@ const char *operation_classify(Arena *arena, Operation *operation, bool ignores_
     names.answers_created &= !ignores_201 || names.is_plural;
     find_effect(operation, &names);
     find_subject(arena, operation, &names);
-    const char *doubt = find_doubt(operation, &names);
+    const char *doubt = find_doubt(arena, operation, &names);
     operation->peril = doubt ? find_peril(operation, &names) : PERIL_NONE;
     return doubt;
 }

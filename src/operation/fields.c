@@ -23,13 +23,16 @@ static const char *shape_of(Arena *arena, String path) {
 }
 
 /* Whether the segment only says by which field the next one picks an item of the one before:
- * /users/by-email/{address}, /tags/name/{name}. */
+ * /users/by-email/{address}, /tags/name/{name}, /users/find/{name}. */
 static bool is_selector(Arena *arena, String before, String segment, String next) {
     const char *words = words_of(arena, segment);
     String next_segment = string_slice(next, 0, string_find_byte(next, '/', 0));
     if (!string_starts_with(next, STRING("{")) || string_contains(segment, STRING("{")))
         return false;
-    return string_starts_with(string_of(words), STRING("by ")) ||
+    bool looks_up = before.length > 0 && !string_contains(before, STRING("{")) &&
+                    !name_is_plural(arena, segment) &&
+                    word_rank(string_of(words), LOOKUP_VERBS) != NOT_FOUND;
+    return looks_up || string_starts_with(string_of(words), STRING("by ")) ||
            ((name_is_plural(arena, before) ||
              (before.length > 0 && !string_contains(before, STRING("{")) &&
               text_equal(words_of(arena, next_segment), words))) &&
@@ -317,6 +320,11 @@ void operation_mark_fields(Arena *arena, const Operation *operation, size_t from
         if (picked && operation->effect == EFFECT_CREATE && text_equal(picked, operation->noun))
             picked = NULL;
         field->noun = picked && !field->is_id ? picked : field->noun;
+        /* The `type` of a tag is a tag type, if the API has those. */
+        const char *own_kind = words_join(arena, operation->noun, field->noun);
+        if (!field->key && *field->noun && *operation->noun && map_get_text(kinds, own_kind) &&
+            !map_get_text(kinds, field->noun))
+            field->noun = own_kind;
         const char *kind = words_without(arena, field->noun, ROLE_WORDS);
         /* otherId is another of its own kind. */
         if (field->is_id && !*kind)

@@ -8,7 +8,7 @@ import uuid
 import pytest
 
 from harness import Raw, Reply
-from harness.described_api import NUMBER, TEXT, DescribedApi, array, record, refuse
+from harness.described_api import NUMBER, TEXT, DescribedApi, Table, array, record, refuse
 
 
 @pytest.fixture
@@ -461,3 +461,91 @@ def test_a_declared_stream_that_has_nothing_to_say_is_reached(api):
     answer["content"] = {"application/json": {}, "application/json;stream=true": {}}
 
     assert api.survey().reached == {"followChanges"}
+
+
+def test_the_alternative_that_was_sent_is_given_other_values(api):
+    contact = {"oneOf": [{**TEXT, "maxLength": 60}, NUMBER]}
+
+    @api.on("POST /cards", record("contact", contact=contact))
+    def createCard(request):
+        return 201 if "@" in str(request.json["contact"]) else refuse(400, "contact is no email")
+
+    api.reaches_all()
+
+
+def test_a_listing_that_the_runs_writes_have_filled_is_read_again(api):
+    events, notes = Table(lambda: uuid.uuid4().hex), Table()
+    api.on("GET /events", name="listEvents")(lambda request: list(events.values()))
+    api.on("GET /events/{id}", name="getEvent")(lambda request, id: events.get(id, 404))
+
+    @api.on("POST /notes", record("name"))
+    def createNote(request):
+        events.add()
+        return Reply(201, notes.add(**request.json))
+
+    assert api.survey().reached == {"listEvents", "getEvent", "createNote"}
+
+
+def test_an_answer_may_name_its_parent_by_kind(api):
+    albums = set()
+
+    @api.on("POST /photos", record("name"))
+    def createPhoto(request):
+        albums.add(album := uuid.uuid4().hex)
+        return Reply(201, {"id": uuid.uuid4().hex, "parentAlbum": album})
+
+    api.on("GET /albums/{id}/size", name="getSize")(
+        lambda request, id: 200 if id in albums else 404)
+
+    api.reaches_all()
+
+
+def test_what_a_refusal_blames_is_taken_out_of_the_way(api):
+    drafts = api.collection("/drafts", "draft")
+
+    @api.on("POST /releases", record("name"))
+    def createRelease(request):
+        for draft in drafts.values():
+            return refuse(400, f"the draft {draft['name']} is not finished")
+        return 201
+
+    assert "createRelease" in api.survey().reached
+
+
+@pytest.mark.parametrize("path, key", [("/filters/{filter}", "filter"), ("/ranges/{id}", "id")])
+def test_a_collection_may_be_named_like_a_way_to_pick_many(api, path, key):
+    rows = Table()
+    api.on(f"POST {path.rsplit('/', 1)[0]}", record("name"), name="create")(
+        lambda request: Reply(201, rows.add(**request.json)))
+    api.on(f"DELETE {path}", name="delete")(
+        lambda request, **keys: 204 if rows.pop(keys[key], None) else 404)
+
+    api.reaches_all()
+
+
+def test_a_verb_of_looking_up_is_no_kind(api):
+    for kind in ("user", "site"):
+        rows = api.collection(f"/{kind}s", kind)
+        api.on(f"GET /{kind}s/resolve/{{name}}", name=f"resolve{kind}")(
+            lambda request, name, rows=rows:
+            next((row for row in rows.values() if row["name"] == name), 404))
+
+    api.reaches_all()
+
+
+def test_a_create_whose_first_success_cannot_be_repeated_is_not_settled_for(api):
+    taken = set()
+
+    @api.on("POST /inboxes", optional(name=TEXT, address=TEXT))
+    def createInbox(request):
+        address = request.json.get("address", "default@example.com")
+        if "@" not in address:
+            return refuse(400, "address is no email")
+        if address in taken:
+            return refuse(400, "this address already exists")
+        taken.add(address)
+        return Reply(201, {"id": uuid.uuid4().hex, **request.json})
+
+    api.on("GET /inboxes/{id}", name="getInbox")(lambda request, id: 200)
+
+    api.reaches_all()

@@ -137,6 +137,10 @@ static bool names_what_it_makes(const Drafter *drafter, const RequestField *fiel
 static bool is_likely_reference(Drafter *drafter, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     const Suppliers *suppliers = explorer_suppliers(drafter->explorer, drafter->operation, field);
+    /* On the way to something else, a key that allows one word means that word. */
+    if (field->key && value_count(view->enumeration) == 1 &&
+        !operation_ends_in_key(drafter->operation))
+        return false;
     return (suppliers->count > 0 &&
             (suppliers->items[0].link.text || suppliers->items[0].is_described)) ||
            field->key || field->is_id || field->is_subject ||
@@ -214,7 +218,7 @@ static void add_mentions(Drafter *drafter, const Call *call, const RequestField 
     size_t known = field->key || field->is_id ? 0 : choices->fills.count;
     choices->has_mentions = true;
     if (!(field->key || field->is_id || field_is_code(field)) ||
-        !*words_without(explorer->arena, field->words, GENERIC_WORDS))
+        !(field->key || *words_without(explorer->arena, field->words, GENERIC_WORDS)))
         return;
     LIST_EACH (const Operation *const, operation, &explorer->catalog->operations)
         if (explorer->discoveries[(*operation)->index].reached &&

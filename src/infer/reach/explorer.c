@@ -5,6 +5,7 @@
 
 enum {
     FIRST_TRIES = 3,
+    KEYLESS_TRIES = 10, /* under a key that names nothing, the best body is refused */
     TRIES = 40,
     FIRST_REFUSALS = 20,
     REFUSALS = 60,
@@ -44,17 +45,19 @@ const char *explorer_doubt_name(Arena *arena, const Fill *fill) {
 static void check_reading(Explorer *explorer, const Call *call, Answer *answer) {
     const Fill *subject = call_subject(call);
     if (call->operation->effect != EFFECT_READ || !operation_ends_in_key(call->operation) ||
-        !subject || subject->ownership != OWNERSHIP_OURS || !call_makes(subject->source) ||
-        !answer->of_subject)
+        !subject || subject->field != operation_last_key(call->operation) ||
+        subject->ownership != OWNERSHIP_OURS || !call_makes(subject->source) || !answer->of_subject)
         return;
     if (answer->succeeded &&
         answers_disagree(explorer->arena, subject->source, answer->of_subject, answer))
         *answer = (Answer){.status = 404,
                            .complaint = "",
                            .excerpt = "it showed another resource than the one just made"};
-    if (answer->status == 404)
-        map_put_text(explorer->arena, &explorer->doubts,
-                     explorer_doubt_name(explorer->arena, subject), call);
+    /* One good reading settles it, since a 404 may come after a delete. */
+    const char *name = explorer_doubt_name(explorer->arena, subject);
+    if (answer->succeeded ||
+        (answer->status == 404 && !map_find(&explorer->doubts, string_of(name))))
+        map_put_text(explorer->arena, &explorer->doubts, name, answer->succeeded ? NULL : call);
 }
 
 static void watch_write(Explorer *explorer, const Call *call, Answer *answer) {
@@ -72,6 +75,8 @@ static void watch_write(Explorer *explorer, const Call *call, Answer *answer) {
 
 Answer explorer_send(Explorer *explorer, const Call *call) {
     Answer answer = setups_send(explorer->setups, call);
+    if (!answer.succeeded && watch_clear_way(explorer->watch, call, &answer))
+        answer = setups_send(explorer->setups, call);
     bool was_throttled = explorer->setups->was_throttled;
     watch_write(explorer, call, &answer);
     if (was_throttled &&
@@ -93,7 +98,7 @@ Answer explorer_send(Explorer *explorer, const Call *call) {
     return answer;
 }
 
-const Answer *explorer_answer(Explorer *explorer, const Call *call) {
+Answer *explorer_answer(Explorer *explorer, const Call *call) {
     const char *fingerprint = call_fingerprint(explorer->arena, call);
     Answer *answer = map_get_text(&explorer->answers, fingerprint);
     if (!answer) {
@@ -124,12 +129,14 @@ static void remember_keys(Explorer *explorer, const Call *first, const Call *cal
 
 /* The first pass is quick, so that a budget is not used up on a few hard operations; but not with
  * those that others are waiting for. */
-static size_t tries_for(const Explorer *explorer, const Operation *operation) {
+static size_t tries_for(const Explorer *explorer, const Call *first) {
+    const Operation *operation = first->operation;
     const Discovery *discovery = &explorer->discoveries[operation->index];
     if (explorer->is_first_pass && explorer->depth == 1 && !operation->has_items &&
         !(operation_ends_in_key(operation) && operation_has_method(operation, "POST")))
         return FIRST_TRIES;
-    return discovery->tries < TRIES - FIRST_TRIES ? TRIES - discovery->tries : FIRST_TRIES;
+    size_t most = call_made_up_key(first) ? KEYLESS_TRIES : TRIES;
+    return discovery->tries < most - FIRST_TRIES ? most - discovery->tries : FIRST_TRIES;
 }
 
 static bool may_be_tried(const Explorer *explorer, const Operation *operation) {
@@ -155,7 +162,7 @@ static void search(Explorer *explorer, const Operation *operation, Discovery *di
     if (discovery->call && call_made_up_key(discovery->call) && !call_made_up_key(first))
         discovery->tries = 0;
     Discovery found = {.tries = discovery->tries};
-    repair_search(&drafter, first, tries_for(explorer, operation), &found);
+    repair_search(&drafter, first, tries_for(explorer, first), &found);
     if (!found.call)
         return;
     discovery->reached = found.reached;

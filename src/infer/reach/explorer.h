@@ -52,8 +52,8 @@ const Discovery *explorer_reach(Explorer *explorer, const Operation *operation);
 /* Sends the call, and checks that a read shows the resource that it was meant to. */
 Answer explorer_send(Explorer *explorer, const Call *call);
 
-/* The same, unless that very call has been sent before. */
-const Answer *explorer_answer(Explorer *explorer, const Call *call);
+/* The same, unless that very call has been sent before. The answer is the one that is kept. */
+Answer *explorer_answer(Explorer *explorer, const Call *call);
 
 bool explorer_must_stop(const Explorer *explorer);
 const Suppliers *explorer_suppliers(Explorer *explorer, const Operation *operation,
@@ -112,6 +112,9 @@ void proof_find_keys(Explorer *explorer, const Call *maker, const Answer *made);
 /* inventory.c: reads what is there before anything is written, so that the ledger knows it for
  * older data and the watch can compare it. */
 void inventory_take(Explorer *explorer);
+
+/* Reads again the listings that were empty: the run's writes leave events, jobs and revisions. */
+void inventory_refresh(Explorer *explorer);
 
 /* Reads what `first`, an operation's first call, is about to add to. Returns why it must not be
  * sent after all; or NULL. */

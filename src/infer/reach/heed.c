@@ -103,14 +103,25 @@ static bool add_parts(Search *search, const RequestField *field) {
     return false;
 }
 
+/* The element of a list, or the alternative of a choice that was sent; else the field itself. */
+static const RequestField *innermost(const Call *call, const RequestField *field) {
+    LIST_EACH (const RequestField *const, child, &field->children)
+        if (field->kind == FIELD_ARRAY || (field->kind == FIELD_CHOICE && call_sends(call, *child)))
+            return innermost(call, *child);
+    return field;
+}
+
 static bool mend(Search *search, const Mention *mention, bool may_drop, size_t limit) {
     Mention inner = *mention;
-    while (inner.field->kind == FIELD_ARRAY)
-        inner.field = inner.field->children.items[0];
-    if (inner.field->kind == FIELD_VALUE)
-        return mend_value(search, &inner, may_drop, limit) ||
-               (may_drop && inner.field != mention->field && try_without(search, mention->field));
-    return (may_drop && try_without(search, mention->field)) || add_parts(search, inner.field);
+    inner.field = innermost(search->lead.call, mention->field);
+    bool has_moved =
+        inner.field->kind == FIELD_VALUE
+            ? mend_value(search, &inner, may_drop, limit) ||
+                  (may_drop && inner.field != mention->field && try_without(search, mention->field))
+            : (may_drop && try_without(search, mention->field)) || add_parts(search, inner.field);
+    const RequestField *outer = inner.field->parent;
+    return has_moved || (inner.field != mention->field && outer->kind == FIELD_CHOICE &&
+                         add_parts(search, outer));
 }
 
 /* A server may say "not set" of a value that it cannot use, so one value is not enough. */

@@ -1,5 +1,6 @@
 /* Reads what the server holds before the run adds to it. */
 #include "infer/reach/explorer.h"
+#include "infer/reach/leaves.h"
 
 enum { LIST_DEPTH = 3 };
 
@@ -43,6 +44,21 @@ void inventory_take(Explorer *explorer) {
         if (writes && (*operation)->chosen && (*operation)->keys.count == 0 &&
             operation_has_method(*operation, "GET"))
             look(explorer, *operation, NULL);
+}
+
+void inventory_refresh(Explorer *explorer) {
+    LIST_EACH (const Operation *const, operation, &explorer->catalog->operations) {
+        Discovery *listing = &explorer->discoveries[(*operation)->index];
+        const Operation *reader = (*operation)->reader;
+        if (!listing->reached || (*operation)->effect != EFFECT_READ || !(*operation)->has_items ||
+            call_is_scoped(listing->call, NULL) || body_has_rows(listing->answer.body) ||
+            (reader && explorer->discoveries[reader->index].reached) ||
+            explorer_must_stop(explorer))
+            continue;
+        Answer answer = explorer_send(explorer, listing->call);
+        if (answer.succeeded)
+            listing->answer = answer;
+    }
 }
 
 /* An array, or a map from names to things; and either may be empty or in an envelope. */

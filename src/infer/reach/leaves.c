@@ -168,3 +168,12 @@ void leaves_add_indirect(Walk *walk, const Call *source, const Answer *answer) {
         !call_is_scoped(source, NULL))
         add_map_keys(walk, answer->body, "");
 }
+
+bool body_has_rows(const Value *body) {
+    for (size_t i = 0; i < value_count(body); i++) {
+        const Value *child = value_child(body, i);
+        if (body->kind == VALUE_ARRAY || body_has_rows(child) || value_get(child, "id"))
+            return true;
+    }
+    return false;
+}

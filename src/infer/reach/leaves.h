@@ -29,4 +29,7 @@ Walk leaves_of(Arena *arena, const Call *source, const Answer *answer, const cha
  * before it. */
 void leaves_add_indirect(Walk *walk, const Call *source, const Answer *answer);
 
+/* Whether a listing shows anything, in a list or a map, inside any envelope. */
+bool body_has_rows(const Value *body);
+
 #endif

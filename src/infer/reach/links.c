@@ -35,9 +35,10 @@ static Locator find_link(Arena *arena, const Walk *walk, const Answer *answer,
     return (Locator){0};
 }
 
-static bool is_known_supplier(Explorer *explorer, const Operation *reader, const Operation *maker) {
+static bool is_known_supplier(Explorer *explorer, const Operation *consumer,
+                              const Operation *maker) {
     LIST_EACH (const Supplier, supplier,
-               explorer_suppliers(explorer, reader, operation_last_key(reader)))
+               explorer_suppliers(explorer, consumer, operation_last_key(consumer)))
         if (supplier->operation == maker && supplier->likeness >= LIKENESS_KIND)
             return true;
     return false;
@@ -48,13 +49,13 @@ void links_learn(Explorer *explorer, const Call *maker, const Answer *answer) {
         return;
     Arena *scratch = arena_create();
     Walk walk = leaves_of(scratch, maker, answer, maker->operation->noun);
-    LIST_EACH (const Operation *const, reader, &explorer->catalog->operations) {
-        const RequestField *key = operation_last_key(*reader);
-        if ((*reader)->keys.count != 1 || !operation_ends_in_key(*reader) ||
-            (*reader)->effect != EFFECT_READ || map_get_text(&explorer->links, key->key))
+    LIST_EACH (const Operation *const, consumer, &explorer->catalog->operations) {
+        const RequestField *key = operation_last_key(*consumer);
+        if ((*consumer)->keys.count != 1 || !operation_ends_in_key(*consumer) ||
+            map_get_text(&explorer->links, key->key))
             continue;
         Locator link = find_link(scratch, &walk, answer, key);
-        if (!link.text || is_known_supplier(explorer, *reader, maker->operation))
+        if (!link.text || is_known_supplier(explorer, *consumer, maker->operation))
             continue;
         Supplier *supplier = ARENA_NEW(explorer->arena, Supplier);
         *supplier =

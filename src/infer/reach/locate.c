@@ -68,8 +68,13 @@ static int fit_of(const Walk *walk, const RequestField *field, const Leaf *leaf,
     bool is_own = is_kin && leaf->is_own;
     if (words_equal(leaf->words, field->words) && (is_own || !is_generic))
         return is_own ? FIT_NAME : FIT_NAME_ELSEWHERE;
-    if (words_equal(words_join(arena, leaf->holder, leaf->words), field->words))
+    if ((*leaf->holder || is_kin) &&
+        words_equal(words_join(arena, leaf->holder, leaf->words), field->words))
         return FIT_HOLDER_AND_NAME;
+    /* For /studies/{id}, an answer about something else may have a `parentStudyId` or a `study`. */
+    if (!is_own && field->key && is_generic &&
+        words_equal(words_without(arena, leaf->words, ROLE_WORDS " " ID_WORDS), field->noun))
+        return FIT_NAME_ELSEWHERE;
     size_t rank = key_rank(field, leaf);
     if (words_equal(leaf->holder, field->noun) && !leaf->is_own && !strchr(leaf->words, ' ') &&
         rank != NOT_FOUND)

@@ -56,6 +56,8 @@ bool reach_run(Setups *setups, const Catalog *catalog, const ReachOptions *optio
          pass < PASS_LIMIT && before != count_reached(explorer); pass++) {
         explorer->is_first_pass = pass == 0;
         before = explorer->is_first_pass ? NOT_FOUND : count_reached(explorer);
+        if (pass == 1)
+            inventory_refresh(explorer);
         make_pass(explorer);
     }
     enrich_updates(explorer);

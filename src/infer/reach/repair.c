@@ -64,17 +64,18 @@ static bool requires_fresh_value(const Call *call) {
 
 /* A create is of little use if it works only once, as one does whose key is a constant or is left
  * to the server. Then the search goes on with the clash, and has the call to fall back on. */
-static const Answer *second_answer(Search *search, const Call *call, const Answer *first) {
-    if (!first->succeeded || !call->operation->surely_creates || !call->operation->has_items ||
-        requires_fresh_value(call) || search->works_once.call)
-        return first;
-    Answer *second = ARENA_NEW(search->arena, Answer);
-    *second = setups_send(search->drafter->explorer->setups, call);
-    if (!refusal_is_clash(search->arena, second))
-        return first;
-    search->works_once = (Lead){.call = call, .answer = *first};
-    search->tries_left += TRIES_EARNED * TRIES_EARNED;
-    return second;
+static void check_second_time(Search *search, const Call *call, Answer *answer) {
+    if (!answer->succeeded || !call->operation->surely_creates || !call->operation->has_items ||
+        requires_fresh_value(call))
+        return;
+    Answer second = setups_send(search->drafter->explorer->setups, call);
+    if (!refusal_is_clash(search->arena, &second))
+        return;
+    if (!search->works_once.call) {
+        search->works_once = (Lead){.call = call, .answer = *answer};
+        search->tries_left += TRIES_EARNED * TRIES_EARNED;
+    }
+    *answer = second;
 }
 
 /* A request that got no answer is too slow, or too hard on the server, to repeat often. */
@@ -132,10 +133,11 @@ bool search_try(Search *search, const Call *call) {
         call = bound;
     }
     size_t known = explorer->answers.count;
-    const Answer *answer = explorer_answer(explorer, call);
-    if (explorer->answers.count > known)
+    Answer *answer = explorer_answer(explorer, call);
+    if (explorer->answers.count > known) {
         charge_try(search, answer);
-    answer = second_answer(search, call, answer);
+        check_second_time(search, call, answer);
+    }
     Discovery *best = search->discovery;
     Lead lead = {.call = call, .answer = *answer, .is_detour = is_detour(search, call, answer)};
     if (!best->call || answer->succeeded ||
@@ -245,7 +247,6 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
                      .discovery = discovery,
                      .first = first,
                      .tries_left = tries,
-                     /* Under a key that names nothing, the best body in the world is refused. */
                      .credit = call_made_up_key(first) ? 0 : CREDIT};
     search.lead.call = first;
     search_try_precedents(&search, true);

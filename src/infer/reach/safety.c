@@ -2,6 +2,7 @@
  * every request to what is decided here: see call_declare. */
 #include "data/number.h"
 #include "infer/reach/explorer.h"
+#include "infer/reach/leaves.h"
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
@@ -216,15 +217,6 @@ static bool shows_member(const Value *value, String name, size_t depth) {
     return value_lookup(value, name) != NULL;
 }
 
-static bool has_rows(const Value *value) {
-    for (size_t i = 0; i < value_count(value); i++)
-        if (value->kind == VALUE_ARRAY || has_rows(value_child(value, i)) ||
-            (value->kind == VALUE_OBJECT && value_is(value_child(value, i), VALUE_OBJECT) &&
-             value_get(value_child(value, i), "id")))
-            return true;
-    return false;
-}
-
 bool switch_is_harmless(Explorer *explorer, const Operation *operation, const RequestField *field) {
     const Value *listed = watch_first_body(explorer->watch, operation->lister);
     /* It only works something out: no other operation knows of that kind. */
@@ -233,7 +225,7 @@ bool switch_is_harmless(Explorer *explorer, const Operation *operation, const Re
                          !value_get(answer->body, "id") && !operation->lister &&
                          !operation->at_path && !operation->has_items && !operation->has_kin &&
                          schema_view(field->schema)->type == SCHEMA_BOOLEAN && !field->parameter;
-    if (keeps_nothing || (listed && !has_rows(listed)))
+    if (keeps_nothing || (listed && !body_has_rows(listed)))
         return true;
     return !field->parameter &&
            (names_contain(&operation->answer_fields, field->words) ||

@@ -160,9 +160,9 @@ static bool still_turns_away(Arena *scratch, Watch *watch, const Snapshot *snaps
 }
 
 /* What a change did may go when its subject does. Returns whether anything was removed. */
-static bool undo(Watch *watch, const Operation *write, const Answer *answer) {
+static bool undo(Watch *watch, const char *write, const Answer *answer) {
     Setups *setups = watch->setups;
-    SweepTally tally = sweep(&setups->caller, &(SweepOptions){.maker = write->name});
+    SweepTally tally = sweep(&setups->caller, &(SweepOptions){.maker = write});
     if (answer && !answer->resource && answer->of_subject && answer->of_subject->resource)
         tally = sweep(&setups->caller, &(SweepOptions){.only = answer->of_subject->resource});
     setups->requests += tally.requests;
@@ -189,7 +189,7 @@ static const char *look_at(Arena *scratch, Watch *watch, Snapshot *snapshot, con
     if (is_turned_away(&answer)) {
         if (watch->setups->unreachable || !still_turns_away(scratch, watch, snapshot, &answer))
             return NULL;
-        bool was_removed = undo(watch, write, made);
+        bool was_removed = undo(watch, write->name, made);
         bool is_undone = was_removed && !still_turns_away(scratch, watch, snapshot, &answer);
         /* It is gone and the server is no better, so the server is just slow or strict. */
         if (was_removed && !is_undone && answer.door != DOOR_LOGIN &&
@@ -209,7 +209,7 @@ static const char *look_at(Arena *scratch, Watch *watch, Snapshot *snapshot, con
                              ? NULL
                              : find_change(scratch, watch, snapshot, before, &answer, false);
     bool is_undone = false;
-    if (change && undo(watch, write, made)) {
+    if (change && undo(watch, write->name, made)) {
         answer = read_again(scratch, watch, snapshot);
         is_undone = !find_change(scratch, watch, snapshot, before, &answer, false);
     }
@@ -263,7 +263,7 @@ bool watch_recover(Watch *watch, const Catalog *catalog, Client *client) {
             continue;
         const Snapshot *snapshot = watch->snapshots.items[nearest.items[0]];
         Answer answer = read_in_burst(scratch, watch, snapshot);
-        has_recovered = is_turned_away(&answer) && undo(watch, *write, NULL) &&
+        has_recovered = is_turned_away(&answer) && undo(watch, (*write)->name, NULL) &&
                         !still_turns_away(scratch, watch, snapshot, &answer);
         if (has_recovered)
             ban(watch, (Harm){.operation = *write,
@@ -274,6 +274,26 @@ bool watch_recover(Watch *watch, const Catalog *catalog, Client *client) {
     watch->setups->caller.client = own;
     arena_destroy(scratch);
     return has_recovered;
+}
+
+bool watch_clear_way(Watch *watch, const Call *call, const Answer *refusal) {
+    if (!strstr(refusal->complaint, FRESH_PREFIX))
+        return false;
+    Arena *scratch = arena_create();
+    const Value *complaint = value_text(scratch, refusal->complaint);
+    Resources resources = ledger_resources(scratch, watch->setups->caller.ledger, 0);
+    Chain chain = chain_of(scratch, call);
+    NameList needed = {0};
+    LIST_EACH (const Call *const, member, &chain)
+        LIST_PUSH(scratch, &needed, (*member)->operation->name);
+    const char *blamed = NULL;
+    LIST_EACH (const Resource, resource, &resources)
+        if (!names_contain(&needed, resource->maker) &&
+            value_shows_mark(complaint, &resource->marks, 0))
+            blamed = resource->maker;
+    bool was_removed = blamed && undo(watch, blamed, NULL);
+    arena_destroy(scratch);
+    return was_removed;
 }
 
 static const char *final_difference(Arena *scratch, Watch *watch, Snapshot *snapshot) {

@@ -46,6 +46,10 @@ const char *watch_after_write(Watch *watch, const Call *write, const Answer *ans
  * reason. Returns whether that helped. No other request may be under way. */
 bool watch_recover(Watch *watch, const Catalog *catalog, Client *client);
 
+/* A refusal may blame, by its mark, something else that the search has made: "lock aatx1 is in the
+ * way". Removes what its operation made, and returns whether there was any. */
+bool watch_clear_way(Watch *watch, const Call *call, const Answer *refusal);
+
 /* Reads everything once more. A line for each read that differs from the first time. A second call
  * repeats only the reads that watch_read_now was asked for. */
 NameList watch_conclude(Watch *watch);
