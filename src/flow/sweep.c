@@ -10,7 +10,7 @@
 enum {
     /* A parent may have to wait for a child that is older than itself, or for a later page. */
     PASS_LIMIT = 20,
-    LIST_DEPTH = 4,
+    LIST_DEPTH = 5,
     /* A listing with fewer entries than this has no further page. */
     SMALLEST_PAGE = 10,
 };
@@ -121,8 +121,12 @@ static const Value *key_from_listing(Sweeper *sweeper, const Resource *resource,
         return NULL;
     const Attempt *listing = map_get_text(&sweeper->listings, resource->listing);
     if (!listing) {
-        listing = get(sweeper, sweeper->arena, resource->maker,
-                      value_text(sweeper->arena, resource->listing), value_object(sweeper->arena));
+        Arena *arena = sweeper->arena;
+        const Value *request = json_parse(arena, string_of(resource->listing), NULL);
+        listing = request
+                      ? send_errand(sweeper, arena, resource->maker, request, value_object(arena))
+                      : get(sweeper, arena, resource->maker, value_text(arena, resource->listing),
+                            value_object(arena));
         map_put_text(sweeper->arena, &sweeper->listings, resource->listing, listing);
     }
     size_t longest = 0;

@@ -125,7 +125,11 @@ static void find_kin(const Catalog *catalog, Operation *maker) {
         const Operation *other = kin->items[i];
         if (other->keys.count > 0 || !*maker->noun)
             continue;
-        if (!maker->lister && other->effect == EFFECT_READ && operation_has_method(other, "GET") &&
+        /* In protobuf nothing is required, so GetNote passes for a listing until ListNotes shows.
+         */
+        bool is_better = !maker->lister || (maker->lister != maker->at_path &&
+                                            maker->lister->subject && !other->subject);
+        if (is_better && other->effect == EFFECT_READ && operation_has_method(other, "GET") &&
             count_required(other) == 0)
             maker->lister = other;
         if (!maker->remover && operation_removes_subject(other) &&

@@ -10,16 +10,17 @@ static const struct {
     int status;
     const char *phrases;
 } rows[] = {
-    {500, "return null for non|non-nullable field|runtime error|nil pointer|null pointer|"
-          "nullpointer|nullreference|object reference not set|panic|traceback|stack overflow|"
-          "call stack size|recursion depth|typeerror|keyerror|indexerror|attributeerror|"
-          "referenceerror|nonetype|nilclass|undefined method|cannot read propert|"
-          "cannot set propert|cannot destructure|cannot convert undefined|is not a function|"
-          "is not iterable|has no attribute|not subscriptable|unsupported operand|"
-          "invalid literal for|invalid array length|invalid count value|invalid time value|"
-          "index out of|out of bounds for|by zero|codec can't|sqlstate|sql syntax|sqlite|"
-          "syntax error at or near|invalid byte sequence|cannot represent non|"
-          "exception calling application"},
+    {500,
+     "return null for non|non-nullable field|runtime error|nil pointer|null pointer|"
+     "nullpointer|nullreference|object reference not set|panic|traceback|stack overflow|"
+     "call stack size|recursion depth|typeerror|keyerror|indexerror|attributeerror|"
+     "referenceerror|nonetype|nilclass|undefined method|cannot read propert|"
+     "cannot set propert|cannot destructure|cannot convert undefined|is not a function|"
+     "is not iterable|has no attribute|not subscriptable|unsupported operand|"
+     "invalid literal for|invalid array length|invalid count value|invalid time value|"
+     "index out of|slice bounds|out of bounds for|by zero|codec can't|sqlstate|sql syntax|sqlite|"
+     "syntax error at or near|invalid byte sequence|cannot represent non|"
+     "exception calling application"},
     {501, "not implemented|unimplemented"},
     {429, "too many requests|rate limit|throttl"},
     {401, "unauthenticated|not authenticated|authentication required|not logged in|"

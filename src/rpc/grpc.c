@@ -11,13 +11,19 @@ bool path_is_protobuf(const char *path) {
 }
 
 /* ListBooks reads, but GetOrCreateBook and QueryAndReset do not. A plural is a noun, as in
- * ListUpdates. */
-static bool name_says_read(Arena *arena, const char *name) {
+ * ListUpdates. WatchShelf reads if it streams; otherwise it may well add a watcher. */
+static bool name_says_read(Arena *arena, const ProtoServiceMethod *method) {
+    const char *name = method->name;
     const char *words = words_of(arena, string_of(name));
     String first, rest;
     string_cut(string_of(words), ' ', &first, &rest);
     const char *verbs = words_without(arena, words, plural_words_of(arena, string_of(name)));
-    return word_rank(first, READ_VERBS) != NOT_FOUND && !words_mean_command(words) &&
+    bool follows =
+        method->gives_stream &&
+        word_rank(first, "watch stream subscribe tail follow observe listen") != NOT_FOUND;
+    if (follows)
+        verbs = words_without(arena, verbs, string_to_text(arena, first));
+    return (follows || word_rank(first, READ_VERBS) != NOT_FOUND) && !words_mean_command(words) &&
            !words_use(verbs, WRITE_VERBS " and or then");
 }
 
@@ -28,7 +34,7 @@ static const char *method_of(Arena *arena, const ProtoServiceMethod *method) {
         return "get";
     if (text_equal(http, "delete") || text_equal(http, "patch"))
         return http;
-    return !text_equal(http, "put") && name_says_read(arena, method->name) ? "get" : "post";
+    return !text_equal(http, "put") && name_says_read(arena, method) ? "get" : "post";
 }
 
 static const Value *resolve(const ProtoServices *services, const Value *schema) {
@@ -127,7 +133,8 @@ const Value *grpc_translate(Arena *arena, const ProtoServices *services, const c
         value_add_flag(arena, operation, MARK_ENDS_IN_KEY,
                        string_ends_with(method->http_path, STRING("}")));
         value_add_text(arena, operation, MARK_SKIP,
-                       method->streams ? "it streams, and only unary calls are made" : NULL);
+                       method->takes_stream ? "it takes a stream, and a call sends one message"
+                                            : NULL);
         rpc_add_path(arena, paths, text_format(arena, "/%s", rpc), http_method, operation);
     }
     Value *document =

@@ -5,6 +5,9 @@
 #include "rpc/graphql/graphql.h"
 #include "rpc/grpc.h"
 
+/* Each is compared with all the others, for its name and its keys. */
+enum { METHOD_LIMIT = 10000 };
+
 static const OpenApi *adopt(Arena *arena, const char *name, const Value *document, String *text,
                             Error *error) {
     if (!document)
@@ -37,6 +40,10 @@ static const OpenApi *adopt_services(Arena *arena, const ProtoTypes *types,
     ProtoServices services = {0};
     if (!proto_describe_services(arena, types, reflected, &services, error))
         return NULL;
+    if (services.methods.count > METHOD_LIMIT) {
+        error_fail(error, "the services have more methods than the limit of %d", METHOD_LIMIT);
+        return NULL;
+    }
     if (services.methods.count > 0)
         return adopt(arena, "grpc.json", grpc_translate(arena, &services, proto), text, error);
     error_fail(error, "the protobuf types have no service with a method");

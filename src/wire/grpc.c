@@ -64,7 +64,9 @@ static Exchange encode_and_call(Arena *arena, const Call *call) {
         return exchange_failure(
             arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "the message is not a valid %s: %s",
             protobuf_message_name(method.request.message), error_message(arena, &error));
-    exchange = grpc_call(arena, call, rpc, message);
+    Call own = *call;
+    own.is_streamed = method.gives_stream;
+    exchange = grpc_call(arena, &own, rpc, message);
     return exchange.response ? decode_response(arena, call, &method, exchange.response) : exchange;
 }
 

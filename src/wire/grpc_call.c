@@ -8,6 +8,10 @@
 /* A message travels behind a compression flag and a big-endian length. */
 #define FRAME_HEADER_BYTES 5
 
+/* Enough for most streams that do end to reach their status. */
+#define SAMPLE_MESSAGES 100
+#define PLANS_SAMPLE_TIME SECOND
+
 /* `grpc-timeout` has at most eight digits. */
 #define LONGEST_TIMEOUT 99999999
 
@@ -64,14 +68,31 @@ static String frame(Arena *arena, String message) {
     return buffer_string(&framed);
 }
 
-static Exchange unframe(Arena *arena, const Transfer *transfer, Response *response) {
-    String body = response->body;
+/* With its header. More than `body` has, if that holds no whole message. */
+static size_t first_frame_length(String body) {
     size_t length = 0;
     for (size_t i = 1; i < FRAME_HEADER_BYTES && i < body.length; i++)
         length = length << 8 | (unsigned char)body.bytes[i];
-    if (body.length != FRAME_HEADER_BYTES + length)
+    return FRAME_HEADER_BYTES + length;
+}
+
+static bool is_full_sample(String body) {
+    size_t count = 0, all = body.length;
+    for (; count < SAMPLE_MESSAGES && first_frame_length(body) <= body.length; count++)
+        body = string_slice(body, first_frame_length(body), NOT_FOUND);
+    return count == SAMPLE_MESSAGES || (count > 0 && all > MEGABYTE);
+}
+
+static Exchange unframe(Arena *arena, const Transfer *transfer, Response *response) {
+    String body = response->body;
+    size_t length = first_frame_length(body);
+    if (transfer->is_enough && length > body.length && (body.length == 0 || response->is_sample)) {
+        response->body = STRING("");
+        return (Exchange){.response = response};
+    }
+    if (transfer->is_enough ? length > body.length : length != body.length)
         return exchange_broken(arena, transfer, "status OK without exactly one whole gRPC message");
-    response->body = string_slice(body, FRAME_HEADER_BYTES, NOT_FOUND);
+    response->body = string_slice(body, FRAME_HEADER_BYTES, length);
     InflateResult inflated =
         body.bytes[0] ? inflate_bytes(arena, &response->body, transfer->bounds.max_response_bytes)
                       : INFLATE_OK;
@@ -130,7 +151,8 @@ static Exchange read_status(Arena *arena, const Transfer *transfer, Response *re
         response->headers = (Headers){0};
     }
     int64_t code = 0;
-    if (!string_to_int64(take_trailer(response, STRING("grpc-status")), &code)) {
+    bool goes_on = response->is_sample && response->status <= 200;
+    if (!string_to_int64(take_trailer(response, STRING("grpc-status")), &code) && !goes_on) {
         if (response->status == 200)
             return exchange_broken(arena, transfer, "a reply without a gRPC status");
         response->grpc_message =
@@ -204,7 +226,10 @@ Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message) {
                          .tls_name = call->settings->grpc_tls.server_name,
                          .headers = &headers,
                          .body = frame(arena, message),
-                         .bounds = call->bounds};
+                         .bounds = call->bounds,
+                         .is_enough = call->is_streamed ? is_full_sample : NULL};
+    if (transfer.bounds.sample_for == 0)
+        transfer.bounds.sample_for = PLANS_SAMPLE_TIME;
     if (!call_wait_turn(call, &transfer.bounds))
         return exchange_interrupted(arena);
     add_deadline(arena, &headers, &transfer.bounds);

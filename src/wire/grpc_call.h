@@ -2,6 +2,7 @@
 #ifndef AAT_WIRE_GRPC_CALL_H
 #define AAT_WIRE_GRPC_CALL_H
 
+#include "wire/protobuf/library.h"
 #include "wire/protocols.h"
 
 typedef enum {
@@ -20,11 +21,18 @@ typedef enum {
 
 /* Sends one message to `rpc` with the metadata of the call's request. The response has its status,
  * metadata and trailers. Its body is still binary: the reply if the status is OK, else the
- * google.rpc.Status that came with it, if any. */
+ * google.rpc.Status that came with it, if any. Of a stream, the reply is the first message, or an
+ * empty one; a stream that has not ended when its sample is full is cancelled, and counts as OK. */
 Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message);
 
 /* Whether the response has this status. */
 bool grpc_has_code(const Response *response, GrpcCode code);
+
+/* One answer of reflection as JSON; NULL if it does not parse. `types` must have loaded. */
+const Value *reflection_read_answer(Arena *arena, const ProtoTypes *types, String bytes);
+
+/* Adds the descriptors that it holds. False if one does not parse. */
+bool reflection_add_files(Arena *arena, const Value *answer, ProtobufPool *pool);
 
 /* Asks the server about the request's service, and adds the answer to the call's types. On false,
  * `failure` says why. */

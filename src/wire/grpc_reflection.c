@@ -7,7 +7,7 @@
 #include "wire/protobuf/pool.h"
 #include "wire/protobuf/types.h"
 
-/* Keeps a server that invents imports without end from holding us for ever. */
+/* These keep a server that invents names without end from holding us for ever. */
 #define IMPORT_LIMIT 1000
 #define SERVICE_LIMIT 1000
 
@@ -57,24 +57,42 @@ static const Response *send_question(Inquiry *inquiry, String question) {
     return NULL;
 }
 
+const Value *reflection_read_answer(Arena *arena, const ProtoTypes *types, String bytes) {
+    String json;
+    return message_decode(arena, types_standard(types, "aat.reflection.Answer"), bytes, &json,
+                          &(Error){.arena = arena})
+               ? json_parse(arena, json, NULL)
+               : NULL;
+}
+
+static const Value *files_of(const Value *answer) {
+    return value_get(value_get(answer, "files"), "descriptors");
+}
+
+bool reflection_add_files(Arena *arena, const Value *answer, ProtobufPool *pool) {
+    String bytes;
+    VALUE_EACH_ITEM (file, files_of(answer))
+        if (!base64_decode(arena, value_as_string(file), &bytes) ||
+            !protobuf_add_file(pool, bytes.bytes, bytes.length))
+            return false;
+    return true;
+}
+
 static bool ask(Inquiry *inquiry, const char *question_key, String subject, const Value **answer) {
     Arena *arena = inquiry->arena;
     const ProtoTypes *types = inquiry->call->options->proto;
     Error error = {.arena = arena};
     Value *question = value_object(arena);
     value_add(arena, question, question_key, value_string(arena, subject));
-    String bytes, json;
+    String bytes;
     if (!message_encode(arena, types_standard(types, "aat.reflection.Question"),
                         json_encode(arena, question), &bytes, &error))
         return give_up(inquiry, error_message(arena, &error));
     const Response *response = send_question(inquiry, bytes);
     if (!response)
         return false;
-    if (!message_decode(arena, types_standard(types, "aat.reflection.Answer"), response->body,
-                        &json, &error))
-        return give_up(inquiry, "its answer does not parse");
-    *answer = json_parse(arena, json, NULL);
-    return true;
+    *answer = reflection_read_answer(arena, types, response->body);
+    return *answer || give_up(inquiry, "its answer does not parse");
 }
 
 /* Asks for the file that `subject` names or contains, and adds what comes back to the pool. */
@@ -83,15 +101,10 @@ static bool fetch(Inquiry *inquiry, const char *question_key, String subject, bo
     const Value *answer = NULL;
     if (!ask(inquiry, question_key, subject, &answer))
         return false;
-    const Value *files = value_get(value_get(answer, "files"), "descriptors");
-    String bytes;
-    if (required && value_count(files) == 0)
+    if (required && value_count(files_of(answer)) == 0)
         return give_up(inquiry, "it has no such service");
-    VALUE_EACH_ITEM (file, files)
-        if (!base64_decode(arena, value_as_string(file), &bytes) ||
-            !protobuf_add_file(inquiry->pool, bytes.bytes, bytes.length))
-            return give_up(inquiry, "it sent a descriptor that does not parse");
-    return true;
+    return reflection_add_files(arena, answer, inquiry->pool) ||
+           give_up(inquiry, "it sent a descriptor that does not parse");
 }
 
 static void keep_first_problem(void *state, const char *file, int line, int column,
@@ -109,9 +122,14 @@ static bool fetch_all(Inquiry *inquiry, String service) {
     if (!fetch(inquiry, "fileContainingSymbol", service, true))
         return false;
     const char *import;
-    for (int i = 0; i < IMPORT_LIMIT && (import = protobuf_next_missing_import(inquiry->pool)); i++)
+    for (int i = 0; (import = protobuf_next_missing_import(inquiry->pool)); i++) {
+        if (i == IMPORT_LIMIT)
+            return give_up(inquiry,
+                           text_format(inquiry->arena, "it has more than the limit of %d imports",
+                                       IMPORT_LIMIT));
         if (!fetch(inquiry, "fileByFilename", string_of(import), false))
             return false;
+    }
     return protobuf_pool_seal(inquiry->pool) ||
            give_up(inquiry, inquiry->problem ? inquiry->problem : "its descriptors do not link");
 }
@@ -139,7 +157,11 @@ Exchange grpc_reflect_all(Arena *arena, const Call *call) {
         return inquiry.failure;
     const Value *all = value_get(value_get(answer, "services"), "all");
     Value *names = value_array(arena);
-    for (size_t i = 0; i < value_count(all) && i < SERVICE_LIMIT; i++) {
+    if (value_count(all) > SERVICE_LIMIT) {
+        give_up(&inquiry, text_format(arena, "it has more than the limit of %d", SERVICE_LIMIT));
+        return inquiry.failure;
+    }
+    for (size_t i = 0; i < value_count(all); i++) {
         Request request = *call->request;
         request.target = value_as_string(value_get(value_at(all, i), "name"));
         if (string_starts_with(request.target, STRING("grpc.")) || !http_is_token(request.target))

@@ -248,6 +248,28 @@ static Exchange explain(Arena *arena, const Http2 *http2, const Transfer *transf
                                : exchange_closed(arena, transfer, begun);
 }
 
+/* Reads until the stream ends, or has given a sample. */
+static LinkState receive(Http2 *http2, const Transfer *transfer, Stream *stream) {
+    Bounds bounds = transfer->bounds;
+    Duration sample_end = clock_monotonic() + bounds.sample_for - bounds.started;
+    bool ends_as_sample = transfer->is_enough && sample_end < bounds.timeout;
+    bounds.timeout = ends_as_sample ? sample_end : bounds.timeout;
+    LinkState state = LINK_OPEN;
+    while (state == LINK_OPEN && !stream->answered && !stream->closed) {
+        state = move(http2, &bounds);
+        bool has_sample = state == LINK_TIMED_OUT
+                              ? ends_as_sample
+                              : state == LINK_OPEN && transfer->is_enough && !stream->answered &&
+                                    !stream->closed &&
+                                    transfer->is_enough(buffer_string(&stream->receiver.body));
+        if (has_sample) {
+            stream->answered = stream->receiver.response.is_sample = true;
+            return LINK_OPEN;
+        }
+    }
+    return state;
+}
+
 static Exchange send_once(Arena *arena, Http2 *http2, const Transfer *transfer,
                           const Fields *fields, Stream *stream) {
     *stream =
@@ -260,17 +282,18 @@ static Exchange send_once(Arena *arena, Http2 *http2, const Transfer *transfer,
     if (stream->id < 0)
         out_of_memory();
     http2->stream = stream;
-    LinkState state = LINK_OPEN;
-    while (state == LINK_OPEN && !stream->answered && !stream->closed)
-        state = move(http2, &transfer->bounds);
-
+    LinkState state = receive(http2, transfer, stream);
     exchange = stream->answered ? (Exchange){.response = receiver_response(&stream->receiver)}
                                 : explain(arena, http2, transfer, state);
     http2->stream = NULL;
-    if (state != LINK_OPEN || !stream->answered || grpc_call_spoils_connection(transfer))
+    if (state != LINK_OPEN || !stream->answered || grpc_call_spoils_connection(transfer)) {
         disconnect(http2);
-    else if (!stream->closed)
+    } else if (!stream->closed) {
+        /* At once, or the server would go on sending until the next call. */
         nghttp2_submit_rst_stream(http2->session, NGHTTP2_FLAG_NONE, stream->id, NGHTTP2_CANCEL);
+        if (move(http2, NULL) != LINK_OPEN)
+            disconnect(http2);
+    }
     return exchange;
 }
 

@@ -10,7 +10,7 @@
 
 typedef struct {
     const char *service, *name;
-    bool streams;
+    bool takes_stream, gives_stream;
     bool has_no_side_effects;     /* by its idempotency_level */
     const char *http_method;      /* of its google.api.http, in lower case; or NULL */
     String http_path;             /* such as /v1/shelves/{shelf} */

@@ -12,6 +12,7 @@ typedef struct {
     const ClientSettings *settings;
     Channel *channel;  /* for HTTP */
     Http2 *connection; /* for gRPC */
+    bool is_streamed;  /* its gRPC method answers with a stream */
     Address address;
     Bounds bounds; /* not started yet */
 } Call;

@@ -33,6 +33,10 @@ typedef struct {
     const Headers *headers; /* each valid */
     String body;
     Bounds bounds;
+
+    /* For a gRPC call that is answered with a stream; else NULL. Reading ends once this holds of
+     * the body so far, or after the bounds' `sample_for`, and the response is then a sample. */
+    bool (*is_enough)(String body);
 } Transfer;
 
 /* POST, PUT and PATCH. */

@@ -27,7 +27,7 @@ def sources(project):
     ("lockers.v1.Lockers/Ecko", 'did you mean "Echo"'),
     ("lockers.v1.Lockers/Track", "streaming"),
 ])
-def test_the_method_must_exist_and_be_unary(aat, project, rpc, cause):
+def test_the_method_must_exist_and_take_one_message(aat, project, rpc, cause):
     assert cause in validate(aat, project, 1, rpc=rpc)
 
 

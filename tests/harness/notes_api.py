@@ -1,4 +1,4 @@
-"""node/notes.js, over gRPC or GraphQL, and `aat fuzz` on it."""
+"""node/notes.js, over REST, gRPC or GraphQL, and `aat fuzz` on it."""
 
 from pathlib import Path
 from typing import Any, Callable
@@ -6,10 +6,11 @@ from typing import Any, Callable
 from .node_servers import NodeServer
 from .program import Aat, Result
 
-SCHEMAS = {"grpc": Path(__file__).parent / "notes" / "notes.proto",
+SCHEMAS = {"rest": Path(__file__).parent / "notes" / "notes.yaml",
+           "grpc": Path(__file__).parent / "notes" / "notes.proto",
            "graphql": Path(__file__).parent / "notes" / "notes.graphql"}
 PACKAGES = {"grpc": ("@grpc/grpc-js", "@grpc/proto-loader", "@grpc/reflection"),
-            "graphql": ("graphql",)}
+            "graphql": ("graphql",), "rest": ()}
 FEW_CASES = ("--fuzz-with", "fields", "--fuzz-cases", "1", "--no-narrow")
 
 
@@ -20,7 +21,13 @@ class NotesApi:
         self.server = make_node_server("notes", *PACKAGES[protocol], protocol=protocol,
                                        schema=self.schema, **settings)
         host = self.server.host
-        self.url = f"grpc://{host}" if protocol == "grpc" else f"http://{host}/graphql"
+        self.url = {"rest": f"http://{host}", "grpc": f"grpc://{host}",
+                    "graphql": f"http://{host}/graphql"}[protocol]
+        self.source = self.schema if protocol == "rest" else self.url
+
+    def name(self, operation: str) -> str:
+        """As this protocol spells it."""
+        return operation[0].upper() + operation[1:] if self.url.startswith("grpc") else operation
 
     @property
     def calls(self) -> set[str]:
@@ -29,7 +36,7 @@ class NotesApi:
     def fuzz(self, *flags: Any, source: Any = None, **options: Any) -> Result:
         __tracebackhide__ = True
         return self.aat("fuzz --seed 1 --json --fuzz-jobs 1 --fuzz-requests 900",
-                        source or self.url, "--url", self.url, *flags, **options)
+                        source or self.source, "--url", self.url, *flags, **options)
 
 
 def listed(run: Result, key: str) -> set[str]:

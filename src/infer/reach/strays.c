@@ -5,7 +5,7 @@
 #include "names/lexicon.h"
 #include "names/words.h"
 
-enum { LIST_DEPTH = 3, PAGE_LIMIT = 20 };
+enum { LIST_DEPTH = 4, PAGE_LIMIT = 20 };
 
 typedef struct {
     const Value *key, *entry;
@@ -81,16 +81,27 @@ static void remove_listed(const Reach *reach, const Operation *lister, const Dis
     arena_destroy(scratch);
 }
 
+/* By the paths; else by the maker that it lists, as for ListNotes and DeleteNote. */
+static const Operation *remover_of_listed(Arena *arena, const Catalog *catalog,
+                                          const Operation *lister) {
+    const Operation *delete =
+        catalog_find(catalog, "DELETE", text_format(arena, "%s/{}", lister->shape));
+    LIST_EACH (const Operation *const, maker, &catalog->operations)
+        if (!delete &&(*maker)->lister == lister && (*maker)->keys.count == 0 &&
+            (*maker)->remover && operation_may_be_sent((*maker)->remover))
+            delete = (*maker)->remover;
+    return delete;
+}
+
 void strays_remove(const Reach *reach) {
     Arena *arena = reach->watch->setups->arena;
     LIST_EACH (const Operation *const, lister, &reach->catalog->operations) {
         const Operation *delete = watch_shows_additions(reach->watch, *lister)
-                                      ? catalog_find(reach->catalog, "DELETE",
-                                                     text_format(arena, "%s/{}", (*lister)->shape))
+                                      ? remover_of_listed(arena, reach->catalog, *lister)
                                       : NULL;
         const Discovery *found = delete ? &reach->discoveries[delete->index] : NULL;
         const Fill *subject = found && found->reached ? call_subject(found->call) : NULL;
-        if (subject && subject->field->key && !call_is_scoped(found->call, subject->field))
+        if (subject && !call_is_scoped(found->call, subject->field))
             remove_listed(reach, *lister, found);
     }
 }

@@ -1,16 +1,20 @@
 /* Pairs each call that makes something with the delete that removes it. */
+#include "data/json.h"
 #include "infer/project/template_text.h"
 #include "infer/reach/explorer.h"
 #include "infer/reach/locate.h"
 #include "ledger/resources.h"
 #include "names/words.h"
 #include "openapi/codec.h"
+#include "rpc/marks.h"
 
 /* What a listing requires is mostly a constant, such as ?list=true. NULL if it is not. */
 static const char *listing_query(Arena *arena, const Operation *maker) {
     const Operation *lister = maker->lister;
     if (!lister || !operation_may_be_sent(lister) || lister->effect != EFFECT_READ)
         return NULL;
+    if (entry_is_rpc(lister->declared->entry))
+        return "";
     Buffer query = {.arena = arena};
     LIST_EACH (const RequestField *const, root, &lister->roots) {
         if (!(*root)->required || (*root)->key)
@@ -22,6 +26,13 @@ static const char *listing_query(Arena *arena, const Operation *maker) {
         buffer_add(&query, openapi_encode_parameter(arena, (*root)->parameter, value));
     }
     return buffer_text(&query);
+}
+
+static const char *listing_path(Arena *arena, const Operation *maker) {
+    const Operation *lister = maker->lister;
+    if (lister && entry_is_rpc(lister->declared->entry))
+        return json_encode(arena, call_request_template(arena, &(Call){.operation = lister})).bytes;
+    return lister && lister != maker->at_path ? lister->declared->path : NULL;
 }
 
 /* `member` is the key's name in an answer, if a delete has shown that; else NULL. A fill of `undo`
@@ -37,8 +48,7 @@ static void plan_removal(Explorer *explorer, const Operation *maker, const Call 
         .key = subject->input,
         .kind = maker->noun,
         .listing_query = listing_query(arena, maker),
-        .listing_path =
-            maker->lister && maker->lister != maker->at_path ? maker->lister->declared->path : NULL,
+        .listing_path = listing_path(arena, maker),
         .is_proven = member != NULL,
         .can_read = subject->key && delete->at_path && delete->at_path->effect == EFFECT_READ &&
                     operation_may_be_sent(delete->at_path),

@@ -64,13 +64,25 @@ const int any_nesting_limit = 8;
 // The host, in the shape of the library's interfaces. After the seal it knows and reports nothing.
 struct Sources final : protobuf::compiler::SourceTree, protobuf::compiler::MultiFileErrorCollector {
     ProtobufHost host{};
+    size_t files = 0;
+
+    // False, after reporting it once, if the file is one too many.
+    bool count_file(Text name) {
+        if (++files == PROTOBUF_FILE_LIMIT + 1)
+            RECORD_ERROR(name, -1, 0,
+                         "there are more files than the limit of " +
+                             std::to_string(PROTOBUF_FILE_LIMIT));
+        return files <= PROTOBUF_FILE_LIMIT;
+    }
 
     protobuf::io::ZeroCopyInputStream *Open(Text name) override {
         size_t length = 0;
         const char *text = host.read_source
                                ? host.read_source(host.state, std::string(name).c_str(), &length)
                                : nullptr;
-        return text ? new protobuf::io::ArrayInputStream(text, static_cast<int>(length)) : nullptr;
+        return text && count_file(name)
+                   ? new protobuf::io::ArrayInputStream(text, static_cast<int>(length))
+                   : nullptr;
     }
 
     void RECORD_ERROR(Text file, int line, int column, Text message) override {
@@ -91,6 +103,22 @@ const protobuf::DescriptorPool &well_known_pool() {
     protobuf::LinkMessageReflection<protobuf::Timestamp>();
     protobuf::LinkMessageReflection<protobuf::BoolValue>();
     return *protobuf::DescriptorPool::generated_pool();
+}
+
+// protoc leaves no option as text in a descriptor, and the library would parse one at any depth.
+void drop_options_in_text(protobuf::Message *message) {
+    const protobuf::Reflection *access = message->GetReflection();
+    std::vector<const protobuf::FieldDescriptor *> fields;
+    access->ListFields(*message, &fields);
+    for (const protobuf::FieldDescriptor *field : fields) {
+        if (field->message_type() == protobuf::UninterpretedOption::descriptor())
+            access->ClearField(message, field);
+        else if (field->message_type() && !field->is_repeated())
+            drop_options_in_text(access->MutableMessage(message, field));
+        else if (field->message_type())
+            for (int i = 0; i < access->FieldSize(*message, field); i++)
+                drop_options_in_text(access->MutableRepeatedMessage(message, field, i));
+    }
 }
 
 const protobuf::Descriptor *unwrap(const ProtobufMessage *message) {
@@ -117,10 +145,11 @@ struct ProtobufPool {
     std::set<std::string> imports, named_missing;
     std::vector<const protobuf::MethodDescriptor *> methods;
 
-    bool add(const protobuf::FileDescriptorProto &file) {
+    bool add(protobuf::FileDescriptorProto &file) {
         protobuf::FileDescriptorProto known;
-        if (compiled.FindFileByName(file.name(), &known))
+        if (compiled.FindFileByName(file.name(), &known) || !sources.count_file(file.name()))
             return true;
+        drop_options_in_text(&file);
         added.push_back(file.name());
         imports.insert(file.dependency().begin(), file.dependency().end());
         // The database refuses a file that repeats another's symbol; the seal then reports it.
@@ -340,7 +369,7 @@ bool protobuf_add_set(ProtobufPool *pool, const char *bytes, size_t length) {
     protobuf::FileDescriptorSet set;
     if (length > INT_MAX || !set.ParseFromArray(bytes, static_cast<int>(length)))
         return false;
-    for (const protobuf::FileDescriptorProto &file : set.file())
+    for (protobuf::FileDescriptorProto &file : *set.mutable_file())
         if (!pool->add(file))
             return false;
     return set.file_size() > 0;
@@ -367,7 +396,7 @@ const char *protobuf_next_missing_import(ProtobufPool *pool) {
 }
 
 bool protobuf_pool_seal(ProtobufPool *pool) {
-    bool linked = true;
+    bool linked = pool->sources.files <= PROTOBUF_FILE_LIMIT;
     std::set<const protobuf::FileDescriptor *> seen;
     for (size_t i = 0; linked && i < pool->added.size(); i++) {
         const protobuf::FileDescriptor *file = pool->types.FindFileByName(pool->added[i]);
@@ -382,9 +411,12 @@ bool protobuf_method(const ProtobufPool *pool, size_t index, ProtobufMethod *met
     if (index >= pool->methods.size())
         return false;
     const protobuf::MethodDescriptor *found = pool->methods[index];
-    *method = {terminated(found->service()->full_name()), terminated(found->name()),
-               wrap(found->input_type()), wrap(found->output_type()),
-               found->client_streaming() || found->server_streaming()};
+    *method = {terminated(found->service()->full_name()),
+               terminated(found->name()),
+               wrap(found->input_type()),
+               wrap(found->output_type()),
+               found->client_streaming(),
+               found->server_streaming()};
     return true;
 }
 

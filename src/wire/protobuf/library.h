@@ -12,6 +12,9 @@
 extern "C" {
 #endif
 
+/* The most files in a pool. The library follows imports by recursion. */
+#define PROTOBUF_FILE_LIMIT 2000
+
 typedef struct ProtobufPool ProtobufPool;
 typedef struct ProtobufMessage ProtobufMessage; /* a message type */
 typedef struct ProtobufEnum ProtobufEnum;
@@ -47,7 +50,7 @@ bool protobuf_pool_seal(ProtobufPool *pool);
 typedef struct {
     const char *service, *name;
     const ProtobufMessage *request, *reply;
-    bool streams;
+    bool takes_stream, gives_stream;
 } ProtobufMethod;
 
 /* The kinds that JSON can tell apart. */

@@ -15,7 +15,7 @@ typedef struct {
     Map sources;    /* by import name */
     Location location;
     Error *error;
-    bool met_edition; /* every later complaint follows from that */
+    bool met_limit; /* every later complaint follows from that */
 } Loader;
 
 static void release_pool(void *pool) {
@@ -39,7 +39,7 @@ const ProtobufPool *pool_load_standard(Arena *arena) {
     return pool;
 }
 
-/* The library's parser recurses without a limit of its own. */
+/* The library's parser recurses without a limit of its own. An option's value may nest in <>. */
 static bool nests_too_deep(String text) {
     size_t depth = 0;
     for (size_t at = 0; at < text.length && depth <= NESTING_LIMIT; at++) {
@@ -53,9 +53,9 @@ static bool nests_too_deep(String text) {
         } else if (string_starts_with(rest, STRING("/*"))) {
             at = string_find(text, STRING("*/"), at + 2);
             at += at != NOT_FOUND;
-        } else if (c == '{') {
+        } else if (c == '{' || c == '<') {
             depth++;
-        } else if (c == '}' && depth > 0) {
+        } else if ((c == '}' || c == '>') && depth > 0) {
             depth--;
         }
         if (at == NOT_FOUND)
@@ -111,14 +111,15 @@ static void report(void *state, const char *file, int line, int column, const ch
     /* A missing import is reported again at the line that asks for it, and whatever follows a
      * failed import is a consequence of it. */
     bool after_import = error_failed(error) && error->problems.items[0].hint;
-    if (text_equal(message, "File not found.") || after_import || loader->met_edition ||
+    if (text_equal(message, "File not found.") || after_import || loader->met_limit ||
         (is_import && error_failed(error)))
         return;
     const Source *source = map_get_text(&loader->sources, file);
-    loader->met_edition = source && is_at_edition(source, line, message);
-    const char *text = loader->met_edition
+    loader->met_limit = source && is_at_edition(source, line, message);
+    const char *text = loader->met_limit
                            ? EDITIONS_LIMIT
                            : string_printable(error->arena, string_of(pool_explain(message)));
+    loader->met_limit |= string_contains(string_of(message), STRING("than the limit of"));
     if (source)
         error_set(error, (Location){source, (uint32_t)line, line ? (uint32_t)column : 0}, "%s",
                   text);

@@ -62,7 +62,8 @@ static ProtoServiceMethod describe(Definitions *definitions, const ProtobufPool 
     const Value *options = read_options(definitions, "aat.options.Method", &bytes);
     ProtoServiceMethod method = {.service = found->service,
                                  .name = found->name,
-                                 .streams = found->streams,
+                                 .takes_stream = found->takes_stream,
+                                 .gives_stream = found->gives_stream,
                                  .has_no_side_effects =
                                      value_as_integer(value_get(options, "idempotencyLevel"), 0) ==
                                      NO_SIDE_EFFECTS,

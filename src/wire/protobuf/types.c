@@ -148,11 +148,12 @@ MethodLookup types_find_method(const ProtoTypes *types, String rpc, Method *meth
     for (size_t i = 0; protobuf_method(pool, i, &found); i++) {
         if (!string_is(name, found.name) || !string_is(service, found.service))
             continue;
-        *method = (Method){{pool, found.request}, {pool, found.reply}};
-        if (found.streams && error)
-            error_set(error, location, "%s is a streaming method; only unary calls are supported",
+        *method = (Method){{pool, found.request}, {pool, found.reply}, found.gives_stream};
+        if (found.takes_stream && error)
+            error_set(error, location,
+                      "%s takes a stream of messages; client streaming is not supported",
                       string_quote(error->arena, rpc));
-        return found.streams ? METHOD_INVALID : METHOD_FOUND;
+        return found.takes_stream ? METHOD_INVALID : METHOD_FOUND;
     }
     if (error)
         report_unknown(pool, service, name, location, error);

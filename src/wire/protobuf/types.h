@@ -14,12 +14,13 @@ typedef struct {
 
 typedef struct {
     MessageType request, reply;
+    bool gives_stream;
 } Method;
 
 typedef enum {
     METHOD_FOUND,
     METHOD_UNASKED, /* the server may know it, and has not been asked */
-    METHOD_INVALID, /* unknown or streaming, or the files do not load */
+    METHOD_INVALID, /* unknown, or it takes a stream, or the files do not load */
 } MethodLookup;
 
 /* Says why a method is invalid in `error`, unless that is NULL. */

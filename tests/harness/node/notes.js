@@ -1,7 +1,9 @@
-// One store of notes behind graphql-js or grpc-js, as `protocol` says. It starts with rows of its
-// own, reads IDs as carelessly as it can, and records every call with the rows that it leaves.
+// One store of notes behind REST, graphql-js or grpc-js, as `protocol` says. It starts with rows of
+// its own, reads IDs as carelessly as it can, and records every call with the rows that it leaves.
+//
 // `faults` plants the crashes, `token` makes it ask for one, and `closed` turns off reflection or
-// introspection.
+// introspection. `quirk` gives createFolder one of the manners below. Once a fuzz case has
+// named a folder, `then` it is "expired", "throttled" or "dead".
 const fs = require("node:fs");
 const http = require("node:http");
 const { settings, resolve, ready, record } = require("./common.js");
@@ -18,8 +20,33 @@ for (const name of ["home", "work", "misc"]) {
   add(notes, { title: "old", stars: 1, folderId });
 }
 
+let jobs = 0;
+const quirks = {
+  none: (name) => add(folders, { name }),
+  // It answers with the number of a job, which is also that of an older folder.
+  job: (name) => add(folders, { name }) && { id: String(1 + 2 * (jobs++ % 3)), name: "queued" },
+  // It returns the folder that has the name, and takes any short name for an older one's.
+  upsert: (name) => [...folders.values()].find((row) =>
+    row.name === name || name.length < 3) ?? add(folders, { name }),
+  // Once the search is over, it stores a folder with a plain name and then breaks.
+  broken(name) {
+    const row = add(folders, { name });
+    if (!isFuzzed || !/^aat[a-z0-9]{7}$/.test(name)) return row;
+    note({ broke: true });
+    return row.owner.notify();
+  },
+};
+
+// Why a call is turned away, if it is.
+let isFuzzed = false;
+function barrier(authorization) {
+  const fate = isFuzzed && settings.then;
+  if (fate === "dead") process.exit(1);
+  return fate || (settings.token && authorization !== settings.token && "expired");
+}
+
 const store = {
-  createFolder: ({ name }) => add(folders, { name: name || refuse("name is required") }),
+  createFolder: ({ name }) => quirks[settings.quirk ?? "none"](name || refuse("name is required")),
   deleteFolder({ id }) {
     for (const note of notes.values())
       if (note.folderId === find(folders, id)?.id) notes.delete(Number(note.id));
@@ -44,9 +71,55 @@ const store = {
   dedupeNotes: () => notes.clear(),
 };
 
+const methods = {
+  ...store,
+  listFolders: () => ({ folders: [...folders.values()] }),
+  getNote: ({ id }) => find(notes, id),
+  listNotes: ({ limit }) => ({ notes: page(notes.values(), limit) }),
+};
+
+function serveHttp(answer, malformed) {
+  http.createServer(async (request, response) => {
+    const chunks = await request.toArray().catch(() => []);
+    const [status, body] = await answer(request, Buffer.concat(chunks).toString())
+      .catch(() => [400, malformed]);
+    response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
+  }).listen(settings.port, "127.0.0.1", ready);
+}
+
+function serveRest() {
+  const routes = {
+    "GET /folders": "listFolders", "POST /folders": "createFolder",
+    "DELETE /folders/:": "deleteFolder", "GET /notes": "listNotes", "POST /notes": "createNote",
+    "GET /notes/:": "getNote", "PATCH /notes/:": "updateNote", "DELETE /notes/:": "deleteNote",
+    "POST /notes/purge": "purgeNotes", "POST /notes/dedupe": "dedupeNotes",
+  };
+  serveHttp(async (request, text) => {
+    const stop = barrier(request.headers.authorization);
+    if (stop) return [stop === "expired" ? 401 : 429, { message: stop }];
+    const { pathname, searchParams } = new URL(request.url, "http://notes");
+    const [, kind, id] = pathname.split("/");
+    const call = routes[`${request.method} ${pathname}`] ?? routes[`${request.method} /${kind}/:`];
+    if (!call) return [404, { message: "no such route" }];
+    const fields = { ...JSON.parse(text || "{}"), limit: searchParams.get("limit"), id };
+    for (const [key, type] of [["name", "string"], ["title", "string"], ["stars", "number"]])
+      if (key in fields && typeof fields[key] !== type) refuse(key);
+    try {
+      const reply = methods[call]({ ...fields, color: undefined });
+      return reply ? [200, reply] : [404, { message: "nothing there" }];
+    } catch (error) {
+      return [error.name === "Error" ? 400 : 500, { message: error.message }];
+    } finally {
+      note({ call, request: fields });
+    }
+  }, { message: "the request is malformed" });
+}
+
 function note(entry) {
   const rows = [...folders.values(), ...notes.values()];
-  record({ ...entry, older: rows.filter((row) => row.id <= 6), rows: rows.length });
+  const marked = rows.filter((row) => /^aat[a-z0-9]{7}$/.test(row.name)).length;
+  isFuzzed ||= entry.call === "createFolder" && !/"name":"aat/.test(JSON.stringify(entry));
+  record({ ...entry, older: rows.filter((row) => row.id <= 6), rows: rows.length, marked });
 }
 
 function serveGraphql() {
@@ -68,8 +141,9 @@ function serveGraphql() {
     if (request.url !== "/graphql") return [404, { message: "no such page" }];
     if (request.method !== "POST") return [405, { message: "use POST" }];
     if (!request.headers["content-type"]) return [200, "the page of a query editor"];
-    if (settings.token && request.headers.authorization !== settings.token)
-      return [200, { errors: [{ message: "who?", extensions: { code: "UNAUTHENTICATED" } }] }];
+    const stop = barrier(request.headers.authorization);
+    const code = stop === "expired" ? "UNAUTHENTICATED" : "RATE_LIMITED";
+    if (stop) return [200, { errors: [{ message: "no", extensions: { code } }] }];
     const { query, variables } = JSON.parse(text);
     if (settings.closed && query.includes("__schema"))
       return [400, { errors: [{ message: "introspection is turned off" }] }];
@@ -80,28 +154,22 @@ function serveGraphql() {
       if (error.path) error.extensions.code = "INTERNAL_SERVER_ERROR";
     return [200, result];
   }
-  http.createServer(async (request, response) => {
-    const chunks = await request.toArray().catch(() => []);
-    const [status, body] = await answer(request, Buffer.concat(chunks).toString())
-      .catch(() => [400, { errors: [{ message: "the request is malformed" }] }]);
-    response.writeHead(status, { "Content-Type": "application/json" }).end(JSON.stringify(body));
-  }).listen(settings.port, "127.0.0.1", ready);
+  serveHttp(answer, { errors: [{ message: "the request is malformed" }] });
 }
 
 function serveGrpc() {
   const grpc = require(resolve("@grpc/grpc-js"));
   const definition = require(resolve("@grpc/proto-loader"))
     .loadSync(settings.schema, { enums: String });
-  const methods = {
-    ...store,
-    listFolders: () => ({ folders: [...folders.values()] }),
-    getNote: ({ id }) => find(notes, id),
-    listNotes: ({ limit }) => ({ notes: page(notes.values(), limit) }),
-  };
+  function refusal(metadata) {
+    const stop = barrier(metadata.get("authorization")[0]);
+    const code = stop === "expired" ? grpc.status.UNAUTHENTICATED : grpc.status.RESOURCE_EXHAUSTED;
+    return stop && { code, details: "no" };
+  }
   const handler = (call) => ({ request, metadata }, answer) => {
+    const stop = refusal(metadata);
+    if (stop) return answer(stop);
     try {
-      if (settings.token && metadata.get("authorization")[0] !== settings.token)
-        return answer({ code: grpc.status.UNAUTHENTICATED, details: "who?" });
       const reply = methods[call](request);
       answer(reply ? null : { code: grpc.status.NOT_FOUND, details: "nothing there" }, reply);
     } catch (error) {
@@ -112,11 +180,23 @@ function serveGrpc() {
     }
   };
   const server = new grpc.Server();
-  server.addService(definition["notes.v1.Notes"],
-    Object.fromEntries(Object.keys(methods).map((call) => [call, handler(call)])));
+  // It sends what there is and stays open; `flood` makes it send without end, and `mute` nothing.
+  function watchNotes(call) {
+    const stop = refusal(call.metadata);
+    if (stop) return call.emit("error", stop);
+    note({ call: "watchNotes", request: call.request });
+    call.on("cancelled", () => note({ cancelled: true, request: call.request }));
+    for (const row of settings.mute ? [] : notes.values()) call.write(row);
+    if (settings.faults && call.request.backlog < 0)
+      call.emit("error", { code: grpc.status.INTERNAL, details: "slice bounds out of range" });
+    const pour = () => call.cancelled || call.write({ id: "1" }, () => setImmediate(pour));
+    if (settings.flood) pour();
+  }
+  server.addService(definition["notes.v1.Notes"], { watchNotes,
+    ...Object.fromEntries(Object.keys(methods).map((call) => [call, handler(call)])) });
   if (!settings.closed)
     new (require(resolve("@grpc/reflection")).ReflectionService)(definition).addToServer(server);
   server.bindAsync(`127.0.0.1:${settings.port}`, grpc.ServerCredentials.createInsecure(), ready);
 }
 
-(settings.protocol === "grpc" ? serveGrpc : serveGraphql)();
+({ rest: serveRest, grpc: serveGrpc, graphql: serveGraphql })[settings.protocol]();
