@@ -12,6 +12,10 @@
 #define SLOW_DELETE (3 * SECOND)
 #define LEAST_PATIENCE (250 * MILLISECOND)
 
+/* So long that chance does not decide it, and a run on a quick server can be repeated. */
+#define SLOW_REQUEST (100 * MILLISECOND)
+#define QUICK_REQUEST (5 * MILLISECOND)
+
 static Duration shorter(Duration a, Duration b) {
     return a < b ? a : b;
 }
@@ -56,13 +60,23 @@ Duration budget_patience(const Budget *budget, Spending spending, Duration when)
 }
 
 void budget_note(Budget *budget, Spending spending, Duration took, bool was_served, Duration when) {
-    Duration usual = budget->usual[spending];
+    Duration usual = budget->usual[spending], median = budget->median;
+    /* Equal steps up and down come to rest where half of the answers are slower. */
+    if (was_served && spending == SPEND_ON_WORK)
+        budget->median = median == 0 ? took : median + (took > median ? median : -median) / 16;
     if (was_served) {
         budget->served_at = when;
         budget->usual[spending] = usual == 0 ? took : usual + (took - usual) / 32;
     }
     if (spending == SPEND_ON_CLEANUP && when >= budget->started + budget->length)
         budget->stalls = was_served ? 0 : budget->stalls + 1;
+}
+
+double budget_cost(const Budget *budget, Duration took) {
+    Duration median = budget->median;
+    if (budget->length == 0 || took < SLOW_REQUEST || took < median)
+        return 1;
+    return (double)took / (double)(median > QUICK_REQUEST ? median : QUICK_REQUEST);
 }
 
 void budget_owe(Budget *budget, int requests) {

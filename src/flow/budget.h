@@ -23,6 +23,7 @@ typedef struct {
     atomic_bool is_closing; /* from now on, every request counts as cleanup */
 
     _Atomic Duration usual[2];  /* how long an answer takes of late, by Spending */
+    _Atomic Duration median;    /* of the work's answers, roughly */
     _Atomic Duration served_at; /* when the server last answered */
     atomic_size_t stalls; /* cleanup requests in a row that were not served, past the deadline */
 } Budget;
@@ -38,6 +39,9 @@ bool budget_allows(const Budget *budget, Spending spending, Duration when);
 Duration budget_patience(const Budget *budget, Spending spending, Duration when);
 
 void budget_note(Budget *budget, Spending spending, Duration took, bool was_served, Duration when);
+
+/* What a request that takes so long counts as: 1, or under a time limit as many median ones. */
+double budget_cost(const Budget *budget, Duration took);
 
 /* Adds to what is owed, or takes off.  */
 void budget_owe(Budget *budget, int requests);

@@ -45,7 +45,9 @@ static Map by_id(Arena *arena, const Causes *causes) {
 }
 
 static Regression regression_of(const Cause *place) {
-    Regression regression = {.target = target_of(place), .fuzz_case = place->example.fuzz_case};
+    Regression regression = {.target = target_of(place),
+                             .fuzz_case = place->example.fuzz_case,
+                             .later = place->example.later_id};
     regression.fuzz_case.found = place->finding;
     return regression;
 }
@@ -80,7 +82,8 @@ static bool may_need_other_flows(const Cause *place, Results *results) {
     Lanes lanes = {.share = {.budget = budget},
                    .jobs = 1,
                    .results = results,
-                   .lock = PTHREAD_MUTEX_INITIALIZER};
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .writes = PTHREAD_RWLOCK_INITIALIZER};
     Lane lane = {.lanes = &lanes,
                  .client = target->plan->run->client,
                  .silent = true,

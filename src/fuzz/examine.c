@@ -7,6 +7,7 @@
 #include "fuzz/filing.h"
 #include "fuzz/least.h"
 #include "fuzz/play.h"
+#include "fuzz/probes/follow.h"
 
 #define TRY_LIMIT 64
 
@@ -316,6 +317,17 @@ static bool needs_control(const Trial *trial) {
            (finding != FINDING_AUTH_BYPASS && !(is_costly && target->has_just_worked));
 }
 
+/* Whether a thrifty run can take the happy path for the unchanged request. */
+static bool was_seen_on_happy_path(const Trial *trial) {
+    Finding finding = trial->judgement.finding;
+    if (!target_is_thrifty(trial->target))
+        return false;
+    if (finding == FINDING_SCHEMA_VIOLATION)
+        return answer_shares_flaw(trial_answer(trial, trial->result));
+    return finding == FINDING_SERVER_ERROR && text_equal(trial->fuzz_case->id, PLAIN_CASE) &&
+           trial->result->last.status == trial->target->happy->last.status;
+}
+
 /* Whether a confirmed cause breaks that later step, so that another lane's case may have. */
 static bool is_known_damage(const Trial *trial) {
     LIST_EACH (Cause *const, cause, &trial->lane->lanes->results->causes->all)
@@ -326,6 +338,17 @@ static bool is_known_damage(const Trial *trial) {
     return false;
 }
 
+/* For a later step that broke, where nothing more can be sent. A read that takes nothing from the
+ * trial shows what every lane does, so only a write to the very things that it lists is blamed. */
+static bool may_be_bystander(const Trial *trial) {
+    const Target *target = trial->target;
+    const Step *later = trial_broken_step(trial);
+    const Vertex *vertex = later ? &target->topology->vertices[later->index] : NULL;
+    return trial->lane->lanes->jobs > 1 &&
+           (is_known_damage(trial) || (vertex && vertex->read_only && vertex->links.count == 0 &&
+                                       !follow_lists_target(target, later->index)));
+}
+
 /* Has no note, and is unexamined, if the finding is not this case's. */
 static Diagnosis diagnose(Examiner *examiner) {
     const Trial *trial = examiner->original;
@@ -333,6 +356,8 @@ static Diagnosis diagnose(Examiner *examiner) {
     Case unchanged = {.id = trial->fuzz_case->id, .mode = MODE_EDGE};
     if (!retrace(examiner))
         return (Diagnosis){0};
+    if (was_seen_on_happy_path(trial))
+        return blame_no_value(trial);
     const Trial *plain = needs_control(trial) ? send_try(examiner, &unchanged) : NULL;
     if (plain && plain->unreachable)
         return (Diagnosis){.standing = STANDING_UNEXAMINED,
@@ -347,7 +372,7 @@ static Diagnosis diagnose(Examiner *examiner) {
         return is_later && !trial->target->plan->is_over ? (Diagnosis){0} : blame_no_value(trial);
 
     TryResult again = send_again(examiner);
-    if (again == TRY_UNCLEAR && is_later && trial->lane->lanes->jobs > 1 && is_known_damage(trial))
+    if (again == TRY_UNCLEAR && is_later && may_be_bystander(trial))
         return (Diagnosis){0};
     if (again == TRY_UNCLEAR)
         return (Diagnosis){.standing = STANDING_UNEXAMINED, .note = "it could not be sent again"};

@@ -45,6 +45,7 @@ static void keep_example(Cause *cause, const Trial *trial) {
         cause->finding == FINDING_LATER_ERROR
             ? value_copy(example->arena, step_result_record(trial->arena, trial->later))
             : NULL;
+    example->later_id = trial_broken_step(trial) ? trial_broken_step(trial)->id : NULL;
     example->size = size_of(trial);
     example->origin = trial->target;
 }

@@ -104,20 +104,19 @@ static bool setup_was_changed(const Target *target) {
     steps_add(topology, built_on, target->copies);
     steps_add_dependents(topology, built_on);
     for (size_t i = target->step->index + 1; i < topology->count; i++)
-        if (built_on[i] && !topology->vertices[i].read_only && plan_happy_result(target->plan, i))
+        if (built_on[i] && !topology->vertices[i].read_only && plan_happy_result(target->plan, i) &&
+            !names_contain(&target->plan->host->assumed, topology->vertices[i].step->id))
             return true;
     return false;
 }
 
-/* After a checkpoint the plan's resources are handed over, and must be as it left them. */
-static bool may_use_plan(const Target *target) {
-    return target_is_thrifty(target) && target->settings.scope == FUZZ_SCOPE_REUSE &&
-           !target->read_only && !target->plan->run->stop_after && target->happy->has_outputs;
+static bool may_add_to_plan(const Target *target) {
+    return target->may_use_plan && !target->read_only && target->happy->has_outputs;
 }
 
 static bool may_borrow(const Target *target) {
     size_t inner = steps_count(target->topology, target->inner_copies);
-    return may_use_plan(target) && inner > 0 &&
+    return may_add_to_plan(target) && inner > 0 &&
            inner < steps_count(target->topology, target->copies);
 }
 
@@ -139,12 +138,15 @@ static bool prepare_after_plan(Target *target) {
         (needs_no_copy(target) && text_equal(run->stopped_at, target->step->id)))
         return false;
     prepare(target, happy);
+    /* After a checkpoint the plan's resources are handed over, and must be as it left them. */
+    target->may_use_plan =
+        target_is_thrifty(target) && target->settings.scope == FUZZ_SCOPE_REUSE && !run->stop_after;
     bool was_changed = setup_was_changed(target);
     target->doubts_plan =
         needs_no_copy(target) && was_changed && target->read_only && target_is_thrifty(target);
     target->on_plan = needs_no_copy(target) && !was_changed;
     /* A create leaves the resource around it as it is. */
-    if (may_use_plan(target) && target->operation->surely_creates &&
+    if (may_add_to_plan(target) && target->operation->surely_creates &&
         steps_any(target->topology, target->copies))
         target->doubts_plan = true;
     if (may_borrow(target))

@@ -17,6 +17,10 @@ typedef struct {
      * then wait for fuzzer_send, so the fuzzer may also be created once the steps have run. */
     const NameList *targets;
 
+    /* Steps that were not sent: the run's scope has the answers that they got in another plan. No
+     * step that was sent needs them. */
+    NameList assumed;
+
     /* A target whose own request got an error status still gets a few cases. */
     bool refused_targets;
 

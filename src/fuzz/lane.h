@@ -15,8 +15,9 @@ typedef struct {
     Duration narrowing_time;
 
     Results *results;
-    pthread_mutex_t lock;  /* for whatever changes in the results, a plan or a target */
-    pthread_rwlock_t gate; /* each case holds it; held alone, no other lane is sending */
+    pthread_mutex_t lock;    /* for whatever changes in the results, a plan or a target */
+    pthread_rwlock_t gate;   /* each case holds it; held alone, no other lane is sending */
+    pthread_rwlock_t writes; /* each write holds it, inside the gate: see trial_hold_writes */
 } Lanes;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     Client *client;
     bool silent; /* it confirms and narrows: it may use what is kept back from the share, and is
                     never recorded */
+    bool holds_writes;
     struct Setup *setups[2]; /* for the target that it is on: see setup_of */
 
     /* Results borrow from the setup that they ran on, so what is retired is freed only when the

@@ -144,11 +144,16 @@ static void send_plain_case(Trial *trial) {
 static void try_plan(Trial *trial) {
     Target *target = trial->target;
     Setup *own = trial->setup = setup_of(trial->lane, target, false);
+    bool is_twice = trial->fuzz_case->sequence.kind == SEQUENCE_TWICE;
     const StepResult *plain = trial_send_extra(
-        trial, target->step, (StepOptions){.no_assertions = true, .no_retries = true}, ROLE_SETUP);
+        trial, target->step, (StepOptions){.no_assertions = true, .no_retries = true},
+        is_twice ? ROLE_SEQUENCE : ROLE_SETUP);
     if (plain && attempt_may_have_changed_state(&plain->last))
         setup_keep(own, plain, false);
-    setup_tidy(own);
+    if (is_twice && plain && plain->has_outputs)
+        trial->first = plain;
+    else
+        setup_tidy(own);
     atomic_store(target->read_only ? &target->on_plan : &target->adds_in_plan,
                  plain && plain->has_outputs);
 }
@@ -156,13 +161,52 @@ static void try_plan(Trial *trial) {
 static bool runs_on_plan(const Trial *trial) {
     const Target *target = trial->target;
     SequenceKind kind = trial->fuzz_case->sequence.kind;
+    if (trial->first)
+        return true;
     if (target->adds_in_plan && !trial->lane->silent)
         return trial->is_quick || kind == SEQUENCE_TWICE;
     return target->on_plan && kind == SEQUENCE_NONE && (target->read_only || !trial->lane->silent);
 }
 
+/* False if it got so far that the state of the plan's setup may have decided the answer. */
+static bool is_stopped_on_plan(Trial *trial) {
+    Setup *own = trial->setup = setup_of(trial->lane, trial->target, false);
+    bool is_stranger = trial->fuzz_case->auth != CASE_AUTH_OWN;
+    bool is_sent = trial_send_case(trial, trial_case_options(trial));
+    setup_tidy(own);
+    if (!is_sent)
+        return true;
+    const Attempt *attempt = &trial->result->last;
+    if (trial_door(trial) == DOOR_PASSED && (!attempt->response || attempt->status >= 500 ||
+                                             (is_stranger && attempt_accepted(attempt)))) {
+        trial->result = NULL;
+        trial->stops_early = false;
+        return false;
+    }
+    if (is_stranger)
+        auth_judge(trial);
+    return true;
+}
+
+/* The answer that breaks the spec is there already, and its setup may be dear. */
+static void adopt_happy_path(Trial *trial) {
+    StepResult *result = arena_duplicate(trial->arena, trial->target->happy, sizeof *result);
+    result->id = trial->step_id;
+    result->is_case = true;
+    trial->setup = setup_of(trial->lane, trial->target, false);
+    log_window_open(&trial->window, trial->target->plan->campaign->options->log);
+    trial_adopt(trial, result);
+}
+
 void play_trial(Trial *trial) {
     Target *target = trial->target;
+    if (trial->is_quick && text_equal(trial->fuzz_case->id, PLAIN_CASE) &&
+        target_happy_breaks_spec(target)) {
+        adopt_happy_path(trial);
+        return;
+    }
+    if (trial->stops_early && !runs_on_plan(trial) && is_stopped_on_plan(trial))
+        return;
     if (atomic_exchange(&target->doubts_plan, false))
         try_plan(trial);
     bool is_sequence = trial->fuzz_case->sequence.kind != SEQUENCE_NONE;

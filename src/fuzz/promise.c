@@ -1,10 +1,18 @@
 #include "fuzz/promise.h"
 
+#include <math.h>
+
+#include "fuzz/fields.h"
+
 /* Two refusals may be chance; more are a validator. */
 enum { FREE_REFUSALS = 4, REFUSALS_TO_HALVE = 8 };
 
 /* A validator has holes, as where one field is parsed by hand, so its kinds only wait. */
 #define LEAST_TRUST 0.15
+#define LEAST_NAMESAKE_TRUST 0.05
+
+/* A request at the wrong time finds a fault more often than an odd value does. */
+#define SEQUENCE_WORTH 3
 
 static const double rank_weights[RANK_COUNT] = {1, 0.4, 0.12, 0.04};
 
@@ -18,9 +26,13 @@ static const char *place_of(Arena *arena, const NameList *fields) {
                                                             : "");
 }
 
+const char *case_value_name(const Case *fuzz_case) {
+    const char *dot = strrchr(fuzz_case->id, '.');
+    return dot ? dot + 1 : fuzz_case->id;
+}
+
 const char *case_kind(Arena *arena, const Case *fuzz_case, const NameList *fields) {
-    String id = string_of(fuzz_case->id);
-    String name = string_slice(id, string_find_last_byte(id, '.') + 1, NOT_FOUND);
+    String name = string_of(case_value_name(fuzz_case));
     /* enum-red and enum-7 have nothing in common with their namesakes elsewhere. */
     if (string_starts_with(name, STRING("enum-")) && fuzz_case->mode != MODE_NEGATIVE)
         name = STRING("enum");
@@ -43,22 +55,45 @@ static bool tries_the_operation(const Case *fuzz_case) {
     return fuzz_case->auth != CASE_AUTH_OWN || fuzz_case->sequence.kind != SEQUENCE_NONE;
 }
 
+unsigned namesake_patience(const Case *fuzz_case, const char *field, bool is_read) {
+    /* One write that forgets its guard is as bad after a hundred that have one. */
+    if (fuzz_case->auth != CASE_AUTH_OWN)
+        return fuzz_case->auth == CASE_AUTH_OTHER  ? 0
+               : is_read                           ? 2
+               : fuzz_case->auth == CASE_AUTH_NONE ? 0
+                                                   : 12;
+    if (fuzz_case->sequence.kind != SEQUENCE_NONE)
+        return is_read ? 1 : 16;
+    /* A body's field has a column of its own in each table. */
+    return field_contains("path", field) ? 2 : field_contains("body", field) ? 6 : 3;
+}
+
+static double trust_in_namesakes(Namesakes namesakes) {
+    if (namesakes.patience == 0 || namesakes.crashes > 0)
+        return 1;
+    double misses = (double)namesakes.misses / namesakes.patience;
+    return fmax(1 / (1 + misses * misses), LEAST_NAMESAKE_TRUST);
+}
+
 static double trust_in(const KindRecord *kind) {
     if (kind->crashes > 0 || kind->refusals <= FREE_REFUSALS)
         return 1;
     double trust = 1 / (1 + (double)(kind->refusals - FREE_REFUSALS) / REFUSALS_TO_HALVE);
-    return trust > LEAST_TRUST ? trust : LEAST_TRUST;
+    return fmax(trust, LEAST_TRUST);
 }
 
 double case_promise(const Prospect *prospect) {
     const Case *fuzz_case = prospect->fuzz_case;
     double worth = rank_weights[fuzz_case->rank];
+    double trust = trust_in_namesakes(prospect->namesakes);
     if (fuzz_case->sequence.kind != SEQUENCE_NONE)
-        worth *= 5;
+        worth *= SEQUENCE_WORTH * trust;
+    else if (prospect->namesakes.crashes > 0 && prospect->is_kind_untried)
+        worth = 3;
     else if (prospect->kind->crashes > 0 && prospect->is_kind_untried)
-        worth = 1.5;
-    else if (!tries_the_operation(fuzz_case))
-        worth *= trust_in(prospect->kind);
+        worth = 1.5 * trust;
+    else
+        worth *= tries_the_operation(fuzz_case) ? trust : fmin(trust, trust_in(prospect->kind));
     /* What is forbidden gets past a validator only through a hole, and each refusal shows less room
      * for one. */
     if (prospect->is_forbidden)

@@ -13,14 +13,29 @@ typedef struct {
     Map tried;         /* the targets that have had it */
 } KindRecord;
 
+/* The end of its ID, which names the value: `null`, `enum-red`, `twice`. */
+const char *case_value_name(const Case *fuzz_case);
+
 /* Equal for cases that put the same kind of value in the same kind of place. */
 const char *case_kind(Arena *arena, const Case *fuzz_case, const NameList *fields);
 
 void kind_note_answer(KindRecord *kind, bool is_refusal, bool is_new);
 
+/* What one kind of value has met with in the fields of one name, on all operations. Those often
+ * share their code: one function finds the project for every path below it, and one reads `page`.
+ */
+typedef struct {
+    unsigned misses, crashes;
+    unsigned patience; /* the misses that halve a case's worth; 0 if none do */
+} Namesakes;
+
+/* `field` is as fields.h names it. */
+unsigned namesake_patience(const Case *fuzz_case, const char *field, bool is_read);
+
 typedef struct {
     const Case *fuzz_case;
     const KindRecord *kind;
+    Namesakes namesakes;
     bool is_kind_untried; /* on this target */
     bool is_forbidden;
     size_t field_refusals; /* how many forbidden values its field has refused */

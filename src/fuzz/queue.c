@@ -1,21 +1,23 @@
 #include "fuzz/queue.h"
 
+#include <math.h>
+
 #include "fuzz/fields.h"
 #include "fuzz/merge.h"
 #include "fuzz/selection.h"
 
 enum { FIRST_MERGE_SIZE = 4, LARGEST_MERGE = 8, PROBED_DRAW_ONE_IN = 8 };
 
-/* The plain request and `sequence.twice` show how to send all the others. */
-#define OPENING_PROMISE 100.0
+/* Of a pinned case, and of the plain request where that is at fault. */
+#define CERTAIN_PROMISE 100.0
+
+/* About how many cases share the cost of a target's first setup. */
+#define CASES_A_SETUP 6
 
 /* How much of a case's promise lies in its probes, and how much of that is left once they have run
  * for a merged request. */
 #define PROBE_WORTH 1.5
 #define LONE_PROBE_WORTH 0.05
-
-/* So long that chance does not decide it, and a run on a quick server can be repeated. */
-#define SLOW_STEP (100 * MILLISECOND)
 
 #define PROBES (FAMILY_BIT(FAMILY_FOLLOW) | FAMILY_BIT(FAMILY_READBACK))
 
@@ -31,9 +33,51 @@ static bool is_forbidden(Arena *arena, const Target *target, const Case *fuzz_ca
                happy->request_check.violations.count;
 }
 
-void queue_prepare(Target *target, Arena *arena, Map *kinds) {
+/* The record for `key`, zeroed when it is first asked for. */
+static void *record_of(Arena *arena, Map *records, const char *key, size_t size) {
+    void *record = map_get_text(records, key);
+    if (!record)
+        map_put_text(arena, records, text_copy(arena, key), record = arena_alloc(arena, size));
+    return record;
+}
+
+/* The node that made what the field names; or "". It tells one `id` from another. */
+static const char *maker_of(Arena *arena, const Target *target, const char *field) {
+    const Topology *topology = target->topology;
+    LIST_EACH (const Link, link, &topology->vertices[target->step->index].links)
+        if (text_equal(field, field_of_input(arena, target->layout, link->input)))
+            return topology->vertices[topology_maker(topology, link)].step->node->name;
+    return "";
+}
+
+static Namesakes *namesakes_of(Arena *scratch, Results *results, const Target *target,
+                               const PlannedCase *planned) {
+    if (planned->fields.count != 1)
+        return ARENA_NEW(results->arena, Namesakes);
+    const char *field = planned->fields.items[0];
+    const char *key = text_format(scratch, "%s %s %s %d", case_value_name(&planned->fuzz_case),
+                                  field, maker_of(scratch, target, field), target->read_only);
+    Namesakes *namesakes = record_of(results->arena, &results->namesakes, key, sizeof(Namesakes));
+    /* What the second user reads is no finding where anyone may. */
+    bool shows_public = planned->fuzz_case.auth == CASE_AUTH_NONE &&
+                        target->flow->instance->project->environment->other_auth;
+    namesakes->patience =
+        shows_public ? 0 : namesake_patience(&planned->fuzz_case, field, target->read_only);
+    return namesakes;
+}
+
+static bool stops_early(Arena *scratch, const Target *target, const PlannedCase *planned) {
+    const Case *fuzz_case = &planned->fuzz_case;
+    if (fuzz_case->auth != CASE_AUTH_OWN)
+        return fuzz_case->auth == CASE_AUTH_NONE || fuzz_case->auth == CASE_AUTH_WRONG;
+    return planned->fields.count == 1 && field_contains("path", planned->fields.items[0]) &&
+           target_edits_link(scratch, target, fuzz_case);
+}
+
+void queue_prepare(Target *target, Results *results) {
+    Arena *arena = results->arena;
     Arena *scratch = arena_create();
-    Map refusals = {0};
+    Map refusals = {0}, mergeable = {0};
     target->next = 0;
     target->merge_size = FIRST_MERGE_SIZE;
     /* A read costs one request either way, and one filter that matches nothing hides the others. */
@@ -47,21 +91,20 @@ void queue_prepare(Target *target, Arena *arena, Map *kinds) {
         LIST_EACH (const char *const, field, &fields)
             LIST_PUSH(arena, &planned->fields, text_copy(arena, *field));
         const char *kind = case_kind(scratch, &planned->fuzz_case, &fields);
-        planned->kind = map_get_text(kinds, kind);
-        if (!planned->kind)
-            map_put_text(arena, kinds, text_copy(arena, kind),
-                         planned->kind = ARENA_NEW(arena, KindRecord));
-        const char *field = fields.count == 1 ? planned->fields.items[0] : "";
-        planned->field_refusals = map_get_text(&refusals, field);
-        if (!planned->field_refusals)
-            map_put_text(arena, &refusals, field,
-                         planned->field_refusals = ARENA_NEW(arena, size_t));
+        planned->kind = record_of(arena, &results->kinds, kind, sizeof(KindRecord));
+        planned->namesakes = namesakes_of(scratch, results, target, planned);
+        planned->field_refusals =
+            record_of(arena, &refusals, fields.count == 1 ? fields.items[0] : "", sizeof(size_t));
+        planned->stops_early = target->may_use_plan && stops_early(scratch, target, planned);
         planned->is_forbidden = is_forbidden(scratch, target, &planned->fuzz_case);
         if (merges && !planned->is_forbidden &&
             !target_edits_link(scratch, target, &planned->fuzz_case))
             planned->patches = merge_patches_of(arena, target->layout, &planned->fuzz_case);
+        if (planned->patches.count > 0 && fields.count > 0)
+            map_put_text(arena, &mergeable, planned->fields.items[0], planned);
         arena_reset(scratch);
     }
+    target->mergeable_fields = mergeable.count;
     arena_destroy(scratch);
 }
 
@@ -74,12 +117,9 @@ typedef struct {
     double success, copy, probes;
 } Costs;
 
-/* Under a time limit, a step that takes long counts as several requests. */
 static double cost_of_step(const Target *target, size_t step) {
     const StepResult *happy = plan_happy_result(target->plan, step);
-    Duration extra =
-        happy && target->plan->campaign->budget.length > 0 ? happy->last.duration / SLOW_STEP : 0;
-    return (double)(1 + 4 * extra);
+    return budget_cost(&target->plan->campaign->budget, happy ? happy->last.duration : 0);
 }
 
 static double cost_of_steps(const Target *target, const bool *steps) {
@@ -99,17 +139,24 @@ static Costs costs_of(const Target *target) {
 }
 
 double queue_opening_cost(const Target *target) {
-    bool may_do_without = target->on_plan || target->doubts_plan;
-    return cost_of_step(target, target->step->index) +
-           (may_do_without
-                ? 0
-                : cost_of_steps(target, target->borrowing == BORROWING_NO ? target->copies
-                                                                          : target->inner_copies));
+    double twice = target->read_only ? 0 : 2 * cost_of_step(target, target->step->index);
+    if (target->on_plan || target->doubts_plan)
+        return twice;
+    return twice + cost_of_steps(target, target->borrowing == BORROWING_NO ? target->copies
+                                                                           : target->inner_copies);
+}
+
+static bool needs_no_setup(const Target *target, const PlannedCase *planned) {
+    return planned->stops_early && planned->state == CASE_IS_NEW &&
+           (planned->fuzz_case.auth == CASE_AUTH_OWN || target->plan->campaign->auth_enforced);
 }
 
 static double requests_for(const Target *target, const Costs *costs, const PlannedCase *planned) {
     const Case *fuzz_case = &planned->fuzz_case;
-    double sharing = may_merge(planned) ? (double)(target->merge_size + 1) / 2 : 1;
+    double sharing =
+        may_merge(planned)
+            ? (fmin((double)target->merge_size, (double)target->mergeable_fields) + 1) / 2
+            : 1;
     if (planned->state == CASE_WAS_HALF_PROBED)
         return costs->probes / LONE_PROBE_WORTH;
     if (planned->state == CASE_WAS_ACCEPTED)
@@ -121,9 +168,13 @@ static double requests_for(const Target *target, const Costs *costs, const Plann
                costs->success;
     if (fuzz_case->sequence.kind != SEQUENCE_NONE)
         return 1 + costs->copy;
-    if (planned->is_forbidden || fuzz_case->auth != CASE_AUTH_OWN)
+    if (planned->stops_early || fuzz_case->auth != CASE_AUTH_OWN)
         return 1;
-    return (1 + costs->success) / 2 / sharing;
+    /* Until answers say otherwise, what is allowed is accepted and what is forbidden refused. */
+    const Acceptance *seen = &target->acceptance[planned->is_forbidden];
+    double chance =
+        ((double)seen->accepted + (planned->is_forbidden ? 0 : 3)) / (double)(seen->sent + 4);
+    return (1 + chance * (costs->success - 1)) / sharing;
 }
 
 /* A case of several fields is sent without the hazard instead. */
@@ -134,21 +185,30 @@ static size_t known_hits(const Target *target, const PlannedCase *planned) {
     return hazards_hits(&target->hazards, is_spared ? &(NameList){0} : &planned->fields);
 }
 
+static bool is_certain(const PlannedCase *planned) {
+    return planned->fuzz_case.pinned ||
+           (text_equal(planned->fuzz_case.id, PLAIN_CASE) && planned->state == CASE_IS_NEW);
+}
+
 static double promise_of(const Target *target, const Costs *costs, const PlannedCase *planned) {
     const Case *fuzz_case = &planned->fuzz_case;
     if (planned->state == CASE_IS_DONE || planned->is_out)
         return 0;
-    if (fuzz_case->pinned || text_equal(fuzz_case->id, PLAIN_CASE) ||
-        fuzz_case->sequence.kind == SEQUENCE_TWICE)
-        return OPENING_PROMISE;
+    if (is_certain(planned))
+        return CERTAIN_PROMISE;
+    double requests = requests_for(target, costs, planned);
+    /* Every target gets one case whatever it promises, so that one bears the whole cost. */
+    if (!target->is_set_up && !needs_no_setup(target, planned))
+        requests += target->opening_cost / (target->is_opened ? CASES_A_SETUP : 1);
     Prospect prospect = {.fuzz_case = fuzz_case,
                          .kind = planned->kind,
+                         .namesakes = *planned->namesakes,
                          .is_kind_untried = planned->kind->crashes > 0 &&
                                             !map_get_pointer(&planned->kind->tried, target),
                          .is_forbidden = planned->is_forbidden,
                          .field_refusals = *planned->field_refusals,
                          .known_hits = known_hits(target, planned),
-                         .requests = requests_for(target, costs, planned)};
+                         .requests = requests};
     return prospect.known_hits < HAZARD_HIT_LIMIT ? case_promise(&prospect) : 0;
 }
 
@@ -169,16 +229,19 @@ PlannedCase *queue_peek(Target *target, bool in_plan, double *promise) {
         return NULL;
     }
     Costs costs = costs_of(target);
-    PlannedCase *best = NULL;
+    PlannedCase *best = NULL, *twice = NULL;
     LIST_EACH (PlannedCase, planned, &target->cases) {
         double own = must_wait(planned, in_plan) ? 0 : promise_of(target, &costs, planned);
+        if (own > 0 && planned->fuzz_case.sequence.kind == SEQUENCE_TWICE)
+            twice = planned;
         if (own > *promise) {
             *promise = own;
             best = planned;
         }
     }
     *promise *= target_weight(target->jobs, target->dry);
-    return best;
+    /* `sequence.twice` shows how little setup the others can do with. */
+    return twice && !is_certain(best) && !needs_no_setup(target, best) ? twice : best;
 }
 
 /* What the user asked for by name gets all its probes at once, as does a case on the plan's own
@@ -195,6 +258,7 @@ static Job job_of(Arena *arena, Target *target, PlannedCase *planned) {
                .fuzz_case = planned->fuzz_case,
                .step_id = planned->step_id,
                .is_quick = goes_quickly(target, planned)};
+    job.stops_early = job.is_quick && needs_no_setup(target, planned);
     LIST_PUSH(arena, &job.members, planned);
     planned->is_out = true;
     return job;
@@ -330,6 +394,8 @@ static void learn_merged(const Job *job, const Trial *trial, bool is_accepted) {
 }
 
 static CaseState state_after_quick(const Trial *trial, bool is_accepted, bool is_new) {
+    if (trial->stops_early)
+        return CASE_IS_DONE;
     if (is_accepted)
         return has_probes(trial) ? CASE_WAS_ACCEPTED : CASE_IS_DONE;
     bool is_unread =
@@ -346,6 +412,8 @@ void queue_learn(const Job *job, const Trial *trial, const Cause *cause, bool is
     bool is_answered = !trial->dropped && trial->result;
     bool is_accepted = is_answered && attempt_accepted(&trial->result->last) &&
                        !(cause && cause->standing == STANDING_CONFIRMED);
+    target->is_opened |= is_answered && trial->requests > 0;
+    target->is_set_up |= trial->requests > 0 && !trial->stops_early;
     if (trial->requests > 0)
         target->endless.fruitless = 0;
     if (is_answered && !attempt_refused(&trial->result->last))
@@ -362,16 +430,28 @@ void queue_learn(const Job *job, const Trial *trial, const Cause *cause, bool is
     PlannedCase *planned = job->members.items[0];
     bool has_rest =
         has_hazard && planned->fields.count > 1 && planned->sendings < 3 && job->is_quick;
+    /* A stranger's 404 may only mean that the plan has used the thing up. */
+    bool is_in_doubt = is_answered && trial->stops_early && !target->read_only &&
+                       planned->fuzz_case.auth != CASE_AUTH_OWN && trial_door(trial) == DOOR_PASSED;
+    planned->stops_early &= !is_in_doubt;
     planned->is_out = planned->goes_alone = false;
-    planned->state = has_rest                       ? CASE_IS_NEW
+    planned->state = has_rest || is_in_doubt        ? CASE_IS_NEW
                      : job->is_quick && is_answered ? state_after_quick(trial, is_accepted, is_new)
                                                     : CASE_IS_DONE;
     if (!planned->kind || !is_answered)
         return;
+    if (job->is_quick && !planned->stops_early && planned->fuzz_case.auth == CASE_AUTH_OWN) {
+        target->acceptance[planned->is_forbidden].sent++;
+        target->acceptance[planned->is_forbidden].accepted +=
+            !attempt_refused(&trial->result->last);
+    }
     if (is_accepted && target->merge_size == 1)
         target->merge_size++;
     *planned->field_refusals += planned->is_forbidden && attempt_refused(&trial->result->last);
     kind_note_answer(planned->kind, attempt_refused(&trial->result->last), is_new);
     map_put_pointer(trial->lane->lanes->results->arena, &planned->kind->tried, target, target);
-    planned->kind->crashes += has_hazard && cause->count == 1 && planned->fields.count == 1;
+    bool is_first_crash = has_hazard && cause->count == 1 && planned->fields.count == 1;
+    planned->kind->crashes += is_first_crash;
+    planned->namesakes->crashes += is_first_crash;
+    planned->namesakes->misses += !is_first_crash && planned->sendings == 1;
 }

@@ -11,16 +11,16 @@ typedef struct {
     Case fuzz_case;
     const char *step_id;
     LIST(PlannedCase *) members; /* one; several if it is merged; none if it was drawn */
-    bool is_quick;               /* see Trial */
+    bool is_quick, stops_early;  /* see Trial */
     const Step *suspect;
     LogWait log_wait;
     bool has_culprit; /* of a merged one: a member has shown its finding alone */
 } Job;
 
-/* Readies the cases of a target that has been planned. `kinds` holds the KindRecords of all. */
-void queue_prepare(Target *target, Arena *arena, Map *kinds);
+/* Readies the cases of a target that has been planned. */
+void queue_prepare(Target *target, Results *results);
 
-/* About how many requests it takes to get the target its first answer. */
+/* For Target.opening_cost. */
 double queue_opening_cost(const Target *target);
 
 /* The next case, or NULL if only endless ones are left. Under a budget that is the most promising,

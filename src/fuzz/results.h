@@ -10,9 +10,9 @@
 typedef struct {
     Arena *arena;
     Tested tested;
-    Map servers;    /* see servers.h */
-    Map kinds;      /* see promise.h */
-    Causes *causes; /* NULL unless findings are grouped */
+    Map servers;          /* see servers.h */
+    Map kinds, namesakes; /* see promise.h */
+    Causes *causes;       /* NULL unless findings are grouped */
     LIST(Regression) regressions;
 
     size_t cases;

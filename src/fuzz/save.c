@@ -81,6 +81,22 @@ static const FuzzBlock *pinning_block(Arena *arena, const Regression *regression
     return block;
 }
 
+/* A step that was only assumed to work might stop the plan, so it stays only if the case takes it.
+ */
+static StepSet steps_to_keep(Arena *arena, const Regression *regression) {
+    const Topology *topology = regression->target->topology;
+    StepSet kept = steps_none(arena, topology);
+    for (size_t i = topology->count; i-- > 0;) {
+        const char *id = topology->vertices[i].step->id;
+        kept[i] |= !names_contain(&regression->target->plan->host->assumed, id) ||
+                   text_equal(id, regression->later) ||
+                   text_equal(id, regression->fuzz_case.sequence.step);
+        LIST_EACH (const size_t, need, &topology->vertices[i].needs)
+            kept[*need] |= kept[i];
+    }
+    return kept;
+}
+
 const char *regression_save(Arena *arena, const Regression *regression, const char *directory,
                             Error *error) {
     const Step *target = regression->target->step;
@@ -95,7 +111,11 @@ const char *regression_save(Arena *arena, const Regression *regression, const ch
     plan.intent.description = description_of(scratch, regression);
 
     plan.steps = (Steps){0};
+    StepSet kept = steps_to_keep(scratch, regression);
     LIST_EACH (const Step, written, &original->steps) {
+        const Step *ran = instance_step(regression->target->flow->instance, written->id);
+        if (ran && !kept[ran->index])
+            continue;
         Step step = *written;
         step.fuzz = text_equal(step.id, target->id) ? pinning_block(scratch, regression) : NULL;
         LIST_PUSH(scratch, &plan.steps, step);

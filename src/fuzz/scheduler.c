@@ -7,9 +7,13 @@
 #include "fuzz/selection.h"
 #include "fuzz/servers.h"
 
-/* A lane stays with a target for this many jobs, so that its copy pays for itself; the first time
- * for fewer, so that a short budget comes round to all. */
-enum { FIRST_STAY = 6, STAY = 24 };
+/* A lane stays with a target for up to this many jobs, while they promise nearly as much, so that
+ * its copy pays for itself. */
+#define STAY 24
+#define STAYING_PROMISE 0.75 /* of its first case's */
+
+/* A target's first cases may be vetoed, and so come to nothing. */
+#define OPENING_TRIES 4
 
 /* After this many draws in a row that send nothing, the random cases count as used up. */
 #define FRUITLESS_LIMIT 200
@@ -39,7 +43,7 @@ static PlannedCase *weigh(const Scheduler *scheduler, Target *target) {
         return NULL;
     if (!target->is_planned) {
         selection_plan(target);
-        queue_prepare(target, results->arena, &results->kinds);
+        queue_prepare(target, results);
     }
     PlannedCase *next = queue_peek(target, scheduler->in_plan, &target->promise);
     if (!next && target->endless.space && target->endless.fruitless < FRUITLESS_LIMIT &&
@@ -55,16 +59,20 @@ void scheduler_start(Scheduler *scheduler) {
         (*target)->promise = INFINITY;
         (*target)->opening_cost = queue_opening_cost(*target);
         if ((*target)->is_planned)
-            queue_prepare(*target, results->arena, &results->kinds);
+            queue_prepare(*target, results);
     }
+}
+
+static bool is_unopened(const Target *target) {
+    return !target->is_opened && target->lanes == 0 && target->jobs < OPENING_TRIES;
 }
 
 static bool is_needier(const Scheduler *scheduler, const Target *target, const Target *other) {
     if (!has_budget(scheduler))
         return target->lanes < other->lanes;
-    if ((target->jobs == 0) != (other->jobs == 0))
-        return target->jobs == 0;
-    if (target->jobs == 0)
+    if (is_unopened(target) != is_unopened(other))
+        return is_unopened(target);
+    if (is_unopened(target))
         return target->opening_cost < other->opening_cost;
     /* A second lane on a target needs a second copy. */
     return target->promise / (double)(1 + 3 * target->lanes) >
@@ -110,12 +118,8 @@ static PlannedCase *choose(Scheduler *scheduler, Position *position) {
         if (!target)
             return NULL;
         next = weigh(scheduler, target);
-        position->jobs_left = !has_budget(scheduler) ? SIZE_MAX
-                              : target->jobs == 0    ? FIRST_STAY
-                                                     : STAY;
-        position->least_promise = target->jobs == 0 ? ENDLESS_PROMISE
-                                  : next            ? target->promise / 2
-                                                    : 0;
+        position->jobs_left = !has_budget(scheduler) ? SIZE_MAX : is_unopened(target) ? 1 : STAY;
+        position->least_promise = next ? target->promise * STAYING_PROMISE : 0;
     }
     position->jobs_left--;
     position->target = target;

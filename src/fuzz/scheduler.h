@@ -1,7 +1,7 @@
 /* scheduler.h: hands out the cases of several targets to lanes.
  *
  * Without a budget the targets go one after another, and lanes spread over them. Under a budget,
- * every target first gets a few cases, the cheapest first; then a lane turns to the one with the
+ * every target first gets one cheap case; then a lane turns to the one with the
  * most promising case, and stays for a while. Endless cases come last. */
 #ifndef AAT_FUZZ_SCHEDULER_H
 #define AAT_FUZZ_SCHEDULER_H

@@ -67,10 +67,7 @@ static void add_new(Arena *arena, Cases *cases, Map *ids, const Cases *more) {
 /* A plan judges its own steps. A flow that was inferred has no assertions, so what is wrong with
  * its answer is found by sending the same request as a case. */
 static bool happy_path_is_flawed(const Target *target) {
-    const Attempt *happy = target->happy ? &target->happy->last : NULL;
-    return happy &&
-           (happy->status >= 500 || (!happy->response_check.undocumented &&
-                                     happy->response_check.validation.violations.count > 0));
+    return target->happy && (target->happy->last.status >= 500 || target_happy_breaks_spec(target));
 }
 
 /* Declared, pinned, then those of the families. A pinned case takes the place of a namesake. */

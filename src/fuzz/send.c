@@ -7,7 +7,6 @@
 #include "fuzz/filing.h"
 #include "fuzz/pace.h"
 #include "fuzz/play.h"
-#include "fuzz/probes/sequence.h"
 #include "fuzz/scheduler.h"
 #include "fuzz/strays.h"
 
@@ -79,6 +78,7 @@ static Trial play(Sender *sender, Arena *arena, Lane *lane, const Job *job) {
                                  : target->settings.with &
                                        (job->is_quick ? FAMILY_BIT(FAMILY_READBACK) : FAMILIES_ALL),
                    .is_quick = job->is_quick,
+                   .stops_early = job->stops_early,
                    .suspect = job->suspect,
                    .log_wait = job->log_wait};
     for (size_t i = 0; job->members.count > 1 && i < job->members.count; i++)
@@ -99,7 +99,7 @@ static Trial play(Sender *sender, Arena *arena, Lane *lane, const Job *job) {
 
 static void note_pace(Sender *sender, const Trial *trial) {
     if (!sender->adds_lanes || !trial->result || trial->dropped ||
-        sequence_needs_quiet(trial->fuzz_case))
+        trial->fuzz_case->sequence.kind == SEQUENCE_AT_ONCE)
         return;
     pthread_mutex_lock(&sender->lanes.lock);
     size_t before = sender->pace.lanes;
@@ -168,10 +168,7 @@ static Cause *send_job(Sender *sender, Arena *arena, Lane *lane, Job *job) {
                      job->fuzz_case.mode != MODE_NEGATIVE;
     uint64_t names = may_clash ? case_name_bits(arena, job->target->layout, &job->fuzz_case) : 0;
     take_names(sender, names);
-    if (sequence_needs_quiet(&job->fuzz_case))
-        pthread_rwlock_wrlock(gate);
-    else
-        pthread_rwlock_rdlock(gate);
+    pthread_rwlock_rdlock(gate);
     Trial trial = play(sender, arena, lane, job);
     free_names(sender, names);
     note_pace(sender, &trial);
@@ -295,6 +292,7 @@ void send_cases(const Sending *sending) {
     pthread_rwlockattr_init(&attributes);
     pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
     pthread_rwlock_init(&sender.lanes.gate, &attributes);
+    pthread_rwlock_init(&sender.lanes.writes, &attributes);
     pthread_rwlockattr_destroy(&attributes);
     pthread_mutex_init(&sender.lanes.lock, NULL);
     lanes_run(sending->jobs, run_lane, &sender);
@@ -306,4 +304,5 @@ void send_cases(const Sending *sending) {
         check_door(&sender, first->run->client);
     pthread_mutex_destroy(&sender.lanes.lock);
     pthread_rwlock_destroy(&sender.lanes.gate);
+    pthread_rwlock_destroy(&sender.lanes.writes);
 }

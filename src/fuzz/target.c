@@ -91,6 +91,12 @@ Door target_happy_door(const Target *target) {
     return attempt_door(&target->happy->last, target->operation);
 }
 
+bool target_happy_breaks_spec(const Target *target) {
+    const Attempt *happy = &target->happy->last;
+    return happy->status < 500 && !happy->response_check.undocumented &&
+           happy->response_check.validation.violations.count > 0;
+}
+
 bool target_is_thrifty(const Target *target) {
     return target->handling->keeps_parts && budget_is_set(&target->plan->campaign->budget);
 }

@@ -24,6 +24,10 @@ typedef struct {
 } AuthTries;
 
 typedef struct {
+    size_t sent, accepted;
+} Acceptance;
+
+typedef struct {
     Case fuzz_case;
     const char *step_id;
 
@@ -35,6 +39,8 @@ typedef struct {
     Patches patches; /* that merge it with others; or empty */
     bool goes_alone; /* next time, since a merged request with it was refused */
     KindRecord *kind;
+    Namesakes *namesakes;
+    bool stops_early;       /* see Trial */
     bool is_forbidden;      /* by the spec, whatever its mode says */
     size_t *field_refusals; /* of forbidden values, shared by the cases of its field */
 } PlannedCase;
@@ -99,6 +105,7 @@ typedef struct {
     _Atomic StepSet resources; /* what a case may change: see target_widen */
     StepSet followers;
     const Readers *readers;
+    bool may_use_plan;            /* the plan's own setup is not needed as it is any more */
     atomic_bool on_plan;          /* its cases run on the plan's own setup, where they can */
     atomic_bool doubts_plan;      /* that may do, but it has been changed or used since */
     atomic_size_t state_refusals; /* that its cases have met there */
@@ -120,9 +127,12 @@ typedef struct {
     size_t lanes; /* that are working on it */
     size_t jobs;  /* handed out */
     size_t dry;   /* jobs since it last gave a new answer */
-    size_t merge_size;
-    double opening_cost;
-    double promise; /* of its best case, when that was last worked out */
+    size_t merge_size, mergeable_fields;
+    Acceptance acceptance[2]; /* by PlannedCase.is_forbidden */
+    double opening_cost;      /* of its first setup and `sequence.twice`, in requests */
+    bool is_opened;           /* a case of it has been sent */
+    bool is_set_up;           /* a case that takes them has been handed out */
+    double promise;           /* of its best case, when that was last worked out */
     Hazards hazards;
 
     Map signatures;            /* a hash, to the number of answers that had it */
@@ -161,6 +171,9 @@ bool target_is_thrifty(const Target *target);
 
 /* Whether the step's own request, on the happy path, was stopped at the door. */
 Door target_happy_door(const Target *target);
+
+/* Whether its answer there was documented, and did not fit. */
+bool target_happy_breaks_spec(const Target *target);
 
 static inline bool target_has(const Target *target, Family family) {
     return (target->settings.with & FAMILY_BIT(family)) != 0;

@@ -115,6 +115,30 @@ static void read_log(Trial *trial, const StepResult *result) {
     log_window_close(trial->arena, &trial->window, result, wait);
 }
 
+void trial_hold_writes(Trial *trial) {
+    pthread_rwlock_wrlock(&trial->lane->lanes->writes);
+    trial->lane->holds_writes = true;
+}
+
+void trial_release_writes(Trial *trial) {
+    if (trial->lane->holds_writes)
+        pthread_rwlock_unlock(&trial->lane->lanes->writes);
+    trial->lane->holds_writes = false;
+}
+
+static StepResult *run_step(Trial *trial, const Step *step, const StepOptions *options) {
+    Lane *lane = trial->lane;
+    const Flow *flow = trial->target->flow;
+    bool takes_turn = !lane->holds_writes && !node_is_read_only(flow, step->node, READS_BY_EFFECT);
+    if (takes_turn)
+        pthread_rwlock_rdlock(&lane->lanes->writes);
+    StepResult *result =
+        step_run(trial->arena, flow, lane->client, &trial->setup->scope, step, options);
+    if (takes_turn)
+        pthread_rwlock_unlock(&lane->lanes->writes);
+    return result;
+}
+
 /* Like trial_send, but gives a result that was cut short too. */
 static StepResult *send_step(Trial *trial, const Step *step, StepOptions options) {
     trial->veto = NULL;
@@ -122,8 +146,7 @@ static StepResult *send_step(Trial *trial, const Step *step, StepOptions options
         return NULL;
     options.is_fuzzing = true;
     log_window_open(&trial->window, trial->target->plan->campaign->options->log);
-    StepResult *result = step_run(trial->arena, trial->target->flow, trial->lane->client,
-                                  &trial->setup->scope, step, &options);
+    StepResult *result = run_step(trial, step, &options);
     read_log(trial, result);
     trial->requests += result->requests;
     if (result->last.failure == WIRE_CANNOT_CONNECT && !trial->result)

@@ -29,6 +29,9 @@ typedef struct {
     const char *step_id;
     FamilySet probes; /* follow and readback, if they are to run */
     bool is_quick;    /* only the cheapest probes run, and the setup is kept if it may still do */
+    /* Its credential or an ID in its path should have it refused before anything is looked at, so
+     * it is tried on the plan's own setup, in whatever state that is. */
+    bool stops_early;
     const Step *suspect; /* if set, the only later step that is followed */
     Cases members;       /* that were merged into it */
     LogWait log_wait;
@@ -38,6 +41,7 @@ typedef struct {
     SetupLabel label;
     LIST(ExtraStep) extras;
     const StepResult *result; /* NULL if the setup failed */
+    const StepResult *first;  /* the plain request, if it has just worked on the plan's setup */
     const StepResult *stale;  /* the answer that a rebuild replaced */
     const Value *plan_step;
     Judgement judgement;
@@ -58,6 +62,11 @@ typedef struct {
 
 /* Whether that many requests may be sent. */
 bool trial_has_room(const Trial *trial, size_t requests);
+
+/* Keeps other lanes from starting a write, and waits for those under way: a server may give a
+ * deleted ID to the next thing that it creates. Releasing what is not held does nothing. */
+void trial_hold_writes(Trial *trial);
+void trial_release_writes(Trial *trial);
 
 /* The options that send the trial's case. */
 StepOptions trial_case_options(Trial *trial);

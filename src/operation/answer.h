@@ -40,6 +40,7 @@ typedef struct Answer {
     bool is_late;      /* it was not answered in time */
     bool is_sample;    /* its body is only the start of a stream */
     Door door;
+    Duration took;
     Duration retry_after; /* what the server asked for; or 0 */
     uint64_t resource;    /* the ledger's entry for what it may have made; or 0 */
     const Value *inputs, *body;

@@ -3,6 +3,12 @@
 #include "base/interrupt.h"
 #include "run/spec_sharing.h"
 
+/* However long the flows take, this part of a budget is left for the cases. */
+#define CASE_PARTS 4
+
+/* The cases of an operation that was refused mostly meet the same refusal. */
+#define REFUSED_WORTH 0.25
+
 static void relay(void *state, const Event *event) {
     SpecFlows *flows = state;
     if (flows->is_reporting)
@@ -41,8 +47,7 @@ static bool build_project(SpecFlows *flows, Error *error) {
     return true;
 }
 
-static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, bool *borrows,
-                         Error *error) {
+static PlanRun *create_run(SpecFlows *flows, const Lifecycle *lifecycle, Error *error) {
     const Session *session = flows->session;
     Arena *arena = session->arena;
     Error problems = {.arena = arena};
@@ -58,10 +63,7 @@ static PlanRun *run_once(SpecFlows *flows, const Lifecycle *lifecycle, bool *bor
     }
     Flow *flow = flow_create(arena, instance, &session->connection, flows->caller.ledger,
                              session->options.seed, &flows->relay);
-    PlanRun *run = plan_run_create(arena, flow, flows->caller.client);
-    *borrows = *borrows && sharing_borrow(&flows->made, lifecycle, run) > 0;
-    plan_run_steps(run);
-    return run;
+    return plan_run_create(arena, flow, flows->caller.client);
 }
 
 /* NULL if the plan passed, or failed only where it was expected to. */
@@ -75,57 +77,88 @@ static const Call *failed_call(Arena *arena, const Lifecycle *lifecycle, const P
     return NULL;
 }
 
-static PlanRun *run_until_it_passes(SpecFlows *flows, size_t index, Error *error) {
+/* Whether all its targets can do without the step that failed, if only in a flow of their own. A
+ * failed write may have left its mark on the reads after it. */
+static bool can_go_on(const Lifecycle *before, const Lifecycle *after, const Lifecycles *spares,
+                      const Call *failed) {
+    return after->targets.count + (failed->operation->effect == EFFECT_READ ? spares->count : 0) ==
+           before->targets.count;
+}
+
+static FlowRun run_until_it_passes(SpecFlows *flows, size_t index, Error *error) {
     Arena *arena = flows->session->arena;
-    bool borrows = flows->shares;
+    bool may_borrow = flows->shares, borrows = false;
+    FlowRun unfinished = {0};
     while (flows->lifecycles.items[index].targets.count > 0) {
         Lifecycle *lifecycle = &flows->lifecycles.items[index];
-        PlanRun *run = run_once(flows, lifecycle, &borrows, error);
-        const Call *failed = run ? failed_call(arena, lifecycle, run) : NULL;
-        if (run && !failed)
-            sharing_offer(&flows->made, lifecycle, run);
-        if (!failed)
-            return run;
-        plan_run_cleanup(run);
+        FlowRun try = {.run = create_run(flows, lifecycle, error)};
+        PlanRun *run = try.run;
+        if (!run)
+            break;
+        if (unfinished.run)
+            sharing_resume(run, unfinished.run, &unfinished.assumed);
+        else
+            borrows = may_borrow && sharing_borrow(&flows->made, lifecycle, run) > 0;
+        if (flows->shares)
+            try.assumed = sharing_assume(&flows->made, lifecycle, run);
+        plan_run_steps(run);
+        const Call *failed = failed_call(arena, lifecycle, run);
+        if (!failed) {
+            sharing_offer(&flows->made, lifecycle, run, &try.assumed);
+            return try;
+        }
+        unfinished = try;
         flows->is_over_budget =
             run->scope.results.items[run->scope.results.count - 1]->last.is_over_budget;
         if (flows->is_over_budget)
-            return NULL;
+            break;
+        Lifecycle rest = *lifecycle;
+        Lifecycles spares = lifecycle_drop(arena, flows->reach, &rest, failed);
+        if (!flows->shares || !can_go_on(lifecycle, &rest, &spares, failed)) {
+            plan_run_cleanup(run);
+            unfinished.run = NULL;
+        }
         /* What another flow has done there may be in the way. */
-        if (borrows) {
-            borrows = false;
+        if (!unfinished.run && borrows) {
+            may_borrow = false;
             continue;
         }
-        size_t before = lifecycle->targets.count;
-        Lifecycles spares = lifecycle_drop(arena, flows->reach, lifecycle, failed);
-        if (lifecycle->targets.count + spares.count < before && !lifecycle->is_refused)
+        if (rest.targets.count + spares.count < lifecycle->targets.count && !lifecycle->is_refused)
             LIST_PUSH(arena, &flows->warnings,
                       text_format(arena,
                                   "a flow that worked once did not work again, and is not "
                                   "fuzzed from there on: %s",
                                   run->error));
+        *lifecycle = rest;
         LIST_EACH (const Lifecycle, spare, &spares)
             LIST_PUSH(arena, &flows->lifecycles, *spare);
     }
-    return NULL;
+    if (unfinished.run)
+        plan_run_cleanup(unfinished.run);
+    return (FlowRun){0};
 }
 
-static size_t count_writes(const Lifecycle *lifecycle) {
-    size_t count = 0;
+/* Reads are left out, since most are sent in only one of the flows that have them. */
+static double cost_of_a_target(const SpecFlows *flows, const Lifecycle *lifecycle) {
+    const Discovery *discoveries = flows->reach->discoveries;
+    double cost = 1;
     LIST_EACH (const Call *const, call, &lifecycle->chain)
-        count += (*call)->operation->effect != EFFECT_READ;
-    return count;
+        if ((*call)->operation->effect != EFFECT_READ)
+            cost += budget_cost(&flows->campaign->budget,
+                                discoveries[(*call)->operation->index].answer.took);
+    bool is_dull = lifecycle->is_refused &&
+                   discoveries[chain_last(&lifecycle->chain)->operation->index].answer.status < 500;
+    return cost / (is_dull ? REFUSED_WORTH : (double)lifecycle->targets.count);
 }
 
-/* By the writes that each takes for one target, so that a short budget leaves out the fewest. */
-static void put_cheapest_first(Lifecycles *lifecycles) {
-    Lifecycle *items = lifecycles->items;
-    for (size_t i = 1; i < lifecycles->count; i++) {
+/* So that a short budget leaves out the fewest. */
+static void put_cheapest_first(SpecFlows *flows) {
+    Lifecycle *items = flows->lifecycles.items;
+    for (size_t i = 1; i < flows->lifecycles.count; i++) {
         Lifecycle moved = items[i];
-        size_t at = i, writes = count_writes(&moved);
-        for (; at > 0 && count_writes(&items[at - 1]) * moved.targets.count >
-                             writes * items[at - 1].targets.count;
-             at--)
+        double cost = cost_of_a_target(flows, &moved);
+        size_t at = i;
+        for (; at > 0 && cost_of_a_target(flows, &items[at - 1]) > cost; at--)
             items[at] = items[at - 1];
         items[at] = moved;
     }
@@ -145,24 +178,24 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_al
     flows->lifecycles = lifecycles_of(arena, flows->reach);
     if (!build_project(flows, error))
         return false;
-    put_cheapest_first(&flows->lifecycles);
-    /* The rest is for the cases. */
+    put_cheapest_first(flows);
     Share share = share_of_all(&flows->campaign->budget);
-    share.limit -= share.limit / 4;
-    share.deadline -= share.budget->length / 4;
+    share.limit -= share.limit / CASE_PARTS;
+    share.deadline -= share.budget->length / CASE_PARTS;
     size_t late = 0;
     for (size_t i = 0; i < flows->lifecycles.count; i++) {
         bool is_late =
             flows->is_over_budget || (i > 0 && !must_run_all && !share_has_room(&share, 1));
         late += is_late ? flows->lifecycles.items[i].targets.count : 0;
-        PlanRun *run = is_late || interrupt_count() > 0 || error_failed(error)
-                           ? NULL
+        FlowRun flow = is_late || interrupt_count() > 0 || error_failed(error)
+                           ? (FlowRun){0}
                            : run_until_it_passes(flows, i, error);
+        PlanRun *run = flow.run;
         if (run && run->outcome != OUTCOME_ABORTED) {
             run->outcome = OUTCOME_PASSED;
             run->error = NULL;
         }
-        LIST_PUSH(arena, &flows->runs, run);
+        LIST_PUSH(arena, &flows->runs, flow);
     }
     if (late > 0)
         LIST_PUSH(arena, &flows->warnings,
@@ -176,9 +209,9 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_al
 void spec_flows_report(SpecFlows *flows) {
     Arena *scratch = arena_create();
     Map reported = {0};
-    LIST_EACH (PlanRun *const, run, &flows->runs) {
-        for (size_t i = 0; *run && i < (*run)->scope.results.count; i++) {
-            const StepResult *result = (*run)->scope.results.items[i];
+    LIST_EACH (const FlowRun, flow, &flows->runs) {
+        for (size_t i = 0; flow->run && i < flow->run->scope.results.count; i++) {
+            const StepResult *result = flow->run->scope.results.items[i];
             if (result->verdict != VERDICT_PASSED ||
                 !map_put_text(scratch, &reported, result->id, result))
                 continue;
@@ -200,7 +233,8 @@ Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error)
     Fuzzers fuzzers = {0};
     for (size_t i = 0; i < flows->runs.count; i++) {
         const Lifecycle *lifecycle = &flows->lifecycles.items[i];
-        if (!flows->runs.items[i])
+        const FlowRun *flow = &flows->runs.items[i];
+        if (!flow->run)
             continue;
         NameList *targets = ARENA_NEW(arena, NameList);
         LIST_EACH (const Call *const, target, &lifecycle->targets)
@@ -208,9 +242,10 @@ Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error)
         FuzzHost *own = arena_duplicate(arena, host, sizeof *host);
         own->plan_name = lifecycle->name;
         own->targets = targets;
+        own->assumed = flow->assumed;
         own->refused_targets = lifecycle->is_refused;
 
-        Fuzzer *fuzzer = fuzzer_create(flows->campaign, flows->runs.items[i], own, error);
+        Fuzzer *fuzzer = fuzzer_create(flows->campaign, flow->run, own, error);
         if (fuzzer)
             LIST_PUSH(arena, &fuzzers, fuzzer);
     }

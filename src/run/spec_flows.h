@@ -7,6 +7,11 @@
 #include "infer/project/lifecycle.h"
 #include "run/session.h"
 
+typedef struct {
+    PlanRun *run;     /* NULL for a flow that is not fuzzed */
+    NameList assumed; /* see sharing_assume */
+} FlowRun;
+
 /* Fill the first five, and leave the rest zeroed. It must not move once in use. */
 typedef struct {
     Session *session;
@@ -19,7 +24,7 @@ typedef struct {
     Project *project;
 
     Lifecycles lifecycles;
-    LIST(PlanRun *) runs; /* one for each lifecycle; NULL for one that is not fuzzed */
+    LIST(FlowRun) runs; /* one for each lifecycle */
     NameList warnings;
     bool shares;
     Map made;            /* see spec_sharing.h */

@@ -158,16 +158,16 @@ static void write_project(SpecRun *run, FuzzHost *host) {
 
 static void clean_up(SpecRun *run) {
     for (size_t i = run->flows.runs.count; i-- > 0;)
-        if (run->flows.runs.items[i])
-            plan_run_cleanup(run->flows.runs.items[i]);
+        if (run->flows.runs.items[i].run)
+            plan_run_cleanup(run->flows.runs.items[i].run);
     sweep(&run->setups.caller, &(SweepOptions){0});
 }
 
 /* The error of the first plan that ended so; or NULL. */
 static const char *plan_error(const SpecRun *run, Outcome outcome) {
-    LIST_EACH (PlanRun *const, plan, &run->flows.runs)
-        if (*plan && (*plan)->outcome == outcome)
-            return (*plan)->error;
+    LIST_EACH (const FlowRun, flow, &run->flows.runs)
+        if (flow->run && flow->run->outcome == outcome)
+            return flow->run->error;
     return NULL;
 }
 

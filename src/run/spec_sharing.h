@@ -13,7 +13,17 @@
  * saves. */
 size_t sharing_borrow(const Map *made, const Lifecycle *lifecycle, PlanRun *run);
 
-/* Once it has passed: offers the same to later flows. */
-void sharing_offer(Map *made, const Lifecycle *lifecycle, const PlanRun *run);
+/* After that: also puts there the answers that other flows got to the steps that it has only to
+ * show what a case broke. Those are sent after cases, and need not be seen to work in every flow.
+ * Returns their IDs. */
+NameList sharing_assume(const Map *made, const Lifecycle *lifecycle, PlanRun *run);
+
+/* Once it has passed: offers what it sent to later flows. */
+void sharing_offer(Map *made, const Lifecycle *lifecycle, const PlanRun *run,
+                   const NameList *assumed);
+
+/* Before the steps of a shortened plan run: takes over what its first try sent, and the cleanup
+ * that is owed for it. */
+void sharing_resume(PlanRun *run, PlanRun *first_try, const NameList *assumed);
 
 #endif

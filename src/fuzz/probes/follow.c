@@ -11,16 +11,18 @@ static bool belongs_to(String path, String collection) {
            string_equal(string_slice(path, 0, string_find_last_byte(path, '/')), collection);
 }
 
+bool follow_lists_target(const Target *target, size_t step) {
+    const StepResult *happy = plan_happy_result(target->plan, step);
+    return target->topology->vertices[step].read_only && happy && happy->has_outputs &&
+           happy->last.request && target->happy->last.request &&
+           belongs_to(request_bare_path(target->happy->last.request),
+                      request_bare_path(happy->last.request));
+}
+
 /* A plan that lists a collection only before writing to it can show a broken listing too. */
 static void add_earlier_listing(const Target *target, StepSet steps) {
-    const Topology *topology = target->topology;
-    if (target->read_only || !target->happy->last.request)
-        return;
-    String path = request_bare_path(target->happy->last.request);
-    for (size_t i = topology->count; i-- > 0;) {
-        const StepResult *happy = plan_happy_result(target->plan, i);
-        if (!topology->vertices[i].read_only || !happy || !happy->has_outputs ||
-            !happy->last.request || !belongs_to(path, request_bare_path(happy->last.request)))
+    for (size_t i = target->topology->count; !target->read_only && i-- > 0;) {
+        if (!follow_lists_target(target, i))
             continue;
         steps[i] |= i < target->step->index && !target->copies[i];
         if (steps[i])

@@ -19,4 +19,7 @@ void follow_case(Trial *trial);
 /* Raises `later-error` for a step that broke after the case. */
 void follow_blame(Trial *trial, const StepResult *later);
 
+/* Whether that step reads the collection that the target writes to. */
+bool follow_lists_target(const Target *target, size_t step);
+
 #endif

@@ -8,7 +8,7 @@
 
 static bool is_on(const Trial *trial) {
     return (trial->probes & FAMILY_BIT(FAMILY_READBACK)) && trial->target->readers &&
-           trial->fuzz_case->auth == CASE_AUTH_OWN;
+           trial->fuzz_case->auth == CASE_AUTH_OWN && !trial->stops_early;
 }
 
 static const StepResult *send_reader(Trial *trial, const Reader *reader, const Scope *scope,

@@ -7,12 +7,6 @@
 
 #define START_PATIENCE (200 * MILLISECOND)
 
-bool sequence_needs_quiet(const Case *fuzz_case) {
-    return fuzz_case->sequence.kind == SEQUENCE_AT_ONCE ||
-           fuzz_case->sequence.kind == SEQUENCE_AFTER ||
-           fuzz_case->sequence.kind == SEQUENCE_AFTER_CLEANUP;
-}
-
 static size_t named_step(const Trial *trial) {
     return instance_step(trial->target->flow->instance, trial->fuzz_case->sequence.step)->index;
 }
@@ -65,7 +59,8 @@ static const StepResult *send_first(Trial *trial, StepOptions options) {
 static void send_twice(Trial *trial) {
     Target *target = trial->target;
     StepOptions options = trial_case_options(trial);
-    const StepResult *first = send_first(trial, options);
+    const StepResult *first = trial->first ? trial->first : send_first(trial, options);
+    target->has_just_worked |= trial->first != NULL;
     if (first && trial->setup->steps != target->copies) {
         target->borrowing = attempt_accepted(&first->last) ? BORROWING_PROVED : BORROWING_NO;
         if (target->borrowing == BORROWING_NO) {
@@ -171,7 +166,10 @@ static void send_at_once(Trial *trial) {
     volley.results = ARENA_ARRAY(arena, StepResult *, volley.count);
     for (size_t i = 0; i < volley.count; i++)
         arena_adopt(arena, volley.arenas[i] = arena_create());
+    /* Requests that are meant to collide must not queue behind others. */
+    trial_hold_writes(trial);
     lanes_run(volley.count, fire, &volley);
+    trial_release_writes(trial);
 
     size_t together = adopt_volley(trial, &volley);
     /* A delete that finds its resource gone may answer either way. */
@@ -244,13 +242,15 @@ static void send_after(Trial *trial, size_t later) {
     const StepResult *first = send_first(trial, (StepOptions){.no_assertions = true});
     StepSet steps = steps_none(trial->arena, topology);
     steps[later] = true;
+    size_t maker = deleted_by(trial->target, &topology->vertices[later]);
+    if (maker != NOT_FOUND)
+        trial_hold_writes(trial);
     if (first && first->has_outputs)
         follow_send(trial, steps, ROLE_SEQUENCE);
     const SetupPart *reached = setup_part(trial->setup, later);
     trial->dropped = !reached || !reached->result->has_outputs;
     if (trial->dropped || !trial_send_case(trial, trial_case_options(trial)))
         return;
-    size_t maker = deleted_by(trial->target, &topology->vertices[later]);
     if (maker != NOT_FOUND)
         judge_afterlife(trial, maker, topology->vertices[later].step->node);
 }
@@ -276,6 +276,7 @@ static void send_after_cleanup(Trial *trial, size_t maker) {
     trial->dropped = !part || part->cleanup.entries.count == 0 || !trial_has_room(trial, 1);
     if (trial->dropped)
         return;
+    trial_hold_writes(trial);
     /* A parent may refuse to go before its children, and is then owed its cleanup still. */
     Cleanup owed = part->cleanup.entries.items[0];
     CleanupTally tally =
@@ -314,4 +315,5 @@ void sequence_send(Trial *trial) {
         trial_send_case(trial, trial_case_options(trial));
         break;
     }
+    trial_release_writes(trial);
 }

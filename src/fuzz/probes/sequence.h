@@ -5,10 +5,6 @@
 
 #include "fuzz/trial.h"
 
-/* Whether no other lane may be sending. A server may give a deleted ID to the next thing that it
- * creates, and requests that are meant to collide must not queue behind others. */
-bool sequence_needs_quiet(const Case *fuzz_case);
-
 /* Builds the setup that the trial's sequence calls for. False if a copy failed. */
 bool sequence_build(Trial *trial);
 

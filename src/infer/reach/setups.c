@@ -111,6 +111,7 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
                      .is_late = !response && attempt->category == CATEGORY_TIMEOUT,
                      .is_sample = response && response->is_sample,
                      .door = attempt_door(attempt, operation),
+                     .took = attempt->duration,
                      .retry_after = retry_hint(scratch, response, clock_now()),
                      .resource = attempt->resource,
                      .inputs = options.inputs,

@@ -161,7 +161,9 @@ def test_with_very_many_targets_the_run_says_how_many_the_budget_never_reached(t
     run = tracker.fuzz("read", "auth", "--fuzz-requests 30")
 
     assert tracker.count("read") == 60 + 30
-    assert run.json["fuzz"]["warnings"] == ["the budget ran out before 50 of 60 steps got any case"]
+    assert run.json["fuzz"]["warnings"] == [
+        "the budget ran out before 30 of 60 steps got any case",
+        "the budget ran out with 60 of 90 cases unsent, the least likely ones"]
 
 
 def test_a_read_runs_on_a_copy_only_if_the_plan_went_on_to_change_its_resource(tracker):

@@ -95,6 +95,29 @@ TEST(a_validator_moves_a_kind_back_and_a_crash_moves_it_up) {
                 promise(RANK_SECOND, fresh, 0) * target_weight(0, 0));
 }
 
+static double promise_after(Case fuzz_case, const char *field, bool is_read, Namesakes namesakes) {
+    fuzz_case.id = "a.b";
+    namesakes.patience = namesake_patience(&fuzz_case, field, is_read);
+    return case_promise(&(Prospect){.fuzz_case = &fuzz_case,
+                                    .kind = &(KindRecord){0},
+                                    .namesakes = namesakes,
+                                    .is_kind_untried = true,
+                                    .requests = 1});
+}
+
+TEST(what_a_value_did_to_a_field_counts_for_its_namesakes) {
+    Case value = {0}, stranger = {.auth = CASE_AUTH_NONE};
+    Namesakes dull = {.misses = 5};
+    double second = promise(RANK_SECOND, (KindRecord){0}, 0);
+    assert_true(promise_after(value, "path.project", true, dull) < second);
+    assert_true(promise_after(value, "query.page", true, dull) < second);
+    assert_true(promise_after(value, "body.name", false, dull) > second);
+    assert_true(promise_after(value, "query.page", true, (Namesakes){.misses = 99, .crashes = 1}) >
+                promise(RANK_FIRST, (KindRecord){.crashes = 1}, 0));
+    assert_true(promise_after(stranger, "credential", true, dull) < second);
+    assert_true(promise_after(stranger, "credential", false, (Namesakes){.misses = 99}) > second);
+}
+
 /* The mean number of lanes, on a server with so many workers. */
 static size_t lanes_for(size_t workers, Duration latency, size_t throttled_from) {
     Pace pace = {.lanes = 1, .most = 8};
@@ -119,4 +142,5 @@ TEST(lanes_are_added_while_they_get_more_done) {
 RUN_TESTS(CASE(cases_merge_unless_they_touch_the_same_field), CASE(a_forbidden_value_goes_alone),
           CASE(a_hazard_is_taken_out_of_other_cases),
           CASE(a_validator_moves_a_kind_back_and_a_crash_moves_it_up),
+          CASE(what_a_value_did_to_a_field_counts_for_its_namesakes),
           CASE(lanes_are_added_while_they_get_more_done))
