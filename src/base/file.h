@@ -22,6 +22,9 @@ const char *path_extension(const char *path);
 
 const char *path_without_extension(Arena *arena, const char *path);
 
+/* Whether its extension is one of those, in any case: ".yaml .yml". */
+bool path_has_extension(const char *path, const char *extensions);
+
 /* Whether the name ends in .yaml or .yml, in any case. */
 bool path_is_yaml(const char *path);
 

@@ -48,9 +48,15 @@ const char *path_without_extension(Arena *arena, const char *path) {
     return string_to_text(arena, (String){path, (size_t)(path_extension(path) - path)});
 }
 
+bool path_has_extension(const char *path, const char *extensions) {
+    for (String rest = string_of(extensions), one; string_next_piece(&rest, ' ', &one);)
+        if (string_is_fold(one, path_extension(path)))
+            return true;
+    return false;
+}
+
 bool path_is_yaml(const char *path) {
-    String extension = string_of(path_extension(path));
-    return string_is_fold(extension, ".yaml") || string_is_fold(extension, ".yml");
+    return path_has_extension(path, ".yaml .yml");
 }
 
 const char *path_absolute(Arena *arena, const char *path) {

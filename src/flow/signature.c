@@ -139,6 +139,19 @@ static StringList own_values(Arena *arena, const Value *inputs, const Case *fuzz
     return values;
 }
 
+/* An answer that has `data` beside its `errors` is partly a success. What it shows, and for how
+ * many of its rows the error is repeated, says nothing of the fault. */
+static const Value *part_that_complains(const Attempt *attempt) {
+    const Value *errors = value_get(attempt->body, "errors");
+    if (!value_get(attempt->body, "data") || !value_at(errors, 0))
+        return attempt->body;
+    VALUE_EACH_ITEM (error, errors)
+        if (attempt->body_error && string_equal(value_as_string(value_get(error, "message")),
+                                                attempt->body_error->message))
+            return error;
+    return value_at(errors, 0);
+}
+
 static const char *text_of(Arena *arena, const Attempt *attempt, const StringList *values) {
     if (!attempt->response)
         return attempt->failure == WIRE_TIMEOUT     ? "timeout"
@@ -148,7 +161,7 @@ static const char *text_of(Arena *arena, const Attempt *attempt, const StringLis
     buffer_add_integer(&out, attempt->status);
     String body = string_trim(attempt->response->body);
     if (attempt->body)
-        add_strings(&out, attempt->body, values, 0);
+        add_strings(&out, part_that_complains(attempt), values, 0);
     else
         add_masked(&out, string_starts_with(body, STRING("<")) ? without_markup(arena, body) : body,
                    values);

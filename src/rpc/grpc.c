@@ -1,13 +1,13 @@
 #include "rpc/grpc.h"
 
+#include "base/file.h"
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
 #include "rpc/document.h"
 
 bool path_is_protobuf(const char *path) {
-    return word_rank(string_of(path_extension(path)), ".proto .pb .binpb .protoset .desc") !=
-           NOT_FOUND;
+    return path_has_extension(path, ".proto .pb .binpb .protoset .desc");
 }
 
 /* ListBooks reads, but GetOrCreateBook and QueryAndReset do not. A plural is a noun, as in

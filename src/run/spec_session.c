@@ -83,7 +83,7 @@ static const OpenApi *parse(Session *session, const char *url, const char *name,
     size_t first = error->problems.count;
     const OpenApi *spec = source_parse(
         arena, name, text, session->options.allow_remote_refs ? remote_fetcher() : NULL, error);
-    if (spec || !(text_equal(path_extension(name), ".har") || recording_is_in(arena, name, *text)))
+    if (spec || !(path_has_extension(name, ".har") || recording_is_in(arena, name, *text)))
         return spec;
     error_truncate(error, first);
     *source = recording_parse(arena, name, *text, error);

@@ -102,6 +102,10 @@ static void start_session(Http2 *http2) {
     nghttp2_session_callbacks_set_on_frame_recv_callback(callbacks, on_frame);
     nghttp2_session_callbacks_set_on_stream_close_callback(callbacks, on_stream_close);
     nghttp2_option_set_max_send_header_block_length(options, SIZE_MAX);
+#if NGHTTP2_VERSION_NUM >= 0x013200
+    /* gRPC does not escape a space that ends a status message: "unknown cluster: ". */
+    nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(options, 1);
+#endif
     if (nghttp2_session_client_new2(&http2->session, callbacks, http2, options) != 0)
         out_of_memory();
     nghttp2_option_del(options);

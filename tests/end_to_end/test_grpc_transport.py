@@ -21,7 +21,7 @@ def frame(kind, stream, payload=b"", flags=0):
 
 def fields(stream, flags, *lines):
     """Each line is `name value`, written as a literal that HPACK does not index."""
-    block = b"".join(b"\0" + b"".join(bytes([len(part)]) + part for part in line.split(b" "))
+    block = b"".join(b"\0" + b"".join(bytes([len(part)]) + part for part in line.split(b" ", 1))
                      for line in lines)
     return frame(HEADERS, stream, block, END_HEADERS | flags)
 
@@ -93,6 +93,12 @@ def test_an_answer_counts_even_if_the_server_then_resets_the_unread_request(aat,
                                                 b"grpc-status 16") + reset(NO_ERROR)(stream)]
     assert aat("run plan p", exit=1).step("b")["response"]["grpcCode"] == "UNAUTHENTICATED"
     assert frames.calls == [1, 1]
+
+
+def test_a_status_message_may_end_in_a_space(aat, frames):
+    frames.answers = [lambda stream: fields(stream, END_STREAM, b":status 200", b"grpc-status 3",
+                                            b"grpc-message unknown cluster: ")]
+    assert aat("run plan p", exit=1).step("a")["response"]["grpcCode"] == "INVALID_ARGUMENT"
 
 
 def test_a_call_that_the_server_declined_goes_out_again_on_a_new_connection(aat, frames):

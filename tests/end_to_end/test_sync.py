@@ -231,9 +231,9 @@ def test_a_project_written_by_hand_agrees_with_its_spec_and_then_follows_it(aat)
 
 
 @pytest.mark.parametrize("name, text, old, new, part", [
-    ("api.graphql", "type Note { id: ID! } type Query { note(id: ID!): Note }",
+    ("API.GraphQL", "type Note { id: ID! } type Query { note(id: ID!): Note }",
      "(id: ID!): Note", "(id: ID!, lang: String!): Note  notes: [Note]", "$lang: String!"),
-    ("api.proto", 'syntax = "proto3"; message M { string id = 1; }\n'
+    ("API.PROTO", 'syntax = "proto3"; message M { string id = 1; }\n'
      "service S { rpc note(M) returns (M); }", "}\nservice S {",
      "string lang = 2; }\nservice S { rpc notes(M) returns (M);", '"lang"')])
 def test_graphql_and_grpc_projects_follow_their_schemas(aat, name, text, old, new, part):

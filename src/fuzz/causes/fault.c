@@ -78,14 +78,20 @@ static const char *words_of_error(Arena *arena, StepAnswer answer, const Case *f
     return symptom_error_text(arena, (StepAnswer){.result = &plain}, fuzz_case);
 }
 
+/* A page's many words are mostly its frame. */
+static bool is_diagnostic(Arena *arena, StepAnswer answer, const char *text) {
+    const Response *response = answer.result->last.response;
+    return response && text_worth(arena, text) == TEXT_DIAGNOSTIC &&
+           !string_starts_with(string_trim(response->body), STRING("<"));
+}
+
 /* The less a text says, the more else must agree. */
 static const char *key_of_error(Arena *arena, const Sighting *sighting, StepAnswer answer,
                                 const Footprint *footprint) {
     const Response *response = answer.result->last.response;
     const char *text = words_of_error(arena, answer, sighting->fuzz_case);
     TextWorth worth = response ? text_worth(arena, text) : TEXT_BLANK;
-    /* A page's many words are mostly its frame. */
-    if (worth == TEXT_DIAGNOSTIC && !string_starts_with(string_trim(response->body), STRING("<")))
+    if (is_diagnostic(arena, answer, text))
         return text;
     Trigger trigger = trigger_of(arena, sighting->fuzz_case);
     if (footprint->count == 0 || trigger == TRIGGER_NONE)
@@ -149,5 +155,10 @@ const char *fault_key(Arena *arena, const Sighting *sighting, const Footprint *f
     if (finding == FINDING_LATER_ERROR && footprint->count == 0 &&
         answer_violation(sighting->later))
         finding = FINDING_SCHEMA_VIOLATION;
+    /* Nor does it for an error that says what is wrong. */
+    if (finding == FINDING_LATER_ERROR && sighting->later.result->last.status >= 500 &&
+        is_diagnostic(arena, sighting->later,
+                      words_of_error(arena, sighting->later, sighting->fuzz_case)))
+        finding = FINDING_SERVER_ERROR;
     return detail ? text_format(arena, "%s\n%s", finding_name(finding), detail) : NULL;
 }

@@ -53,8 +53,9 @@ void har_read(Arena *arena, const Value *document, Recording *recording) {
     VALUE_EACH_ITEM (entry, value_get(value_get(document, "log"), "entries")) {
         const Value *request = value_get(entry, "request"), *sent = value_get(request, "postData");
         const Value *response = value_get(entry, "response");
-        int64_t status = 0;
-        string_to_int64(value_spelling(value_get(response, "status")), &status);
+        int64_t status = value_as_integer(value_get(response, "status"), 0);
+        if (status == 0)
+            string_to_int64(text_at(response, "status"), &status);
         RecordedCall call = {.method = recorded_method(arena, text_at(request, "method")),
                              .headers = read_named(arena, value_get(request, "headers")),
                              .status = status > 0 && status < 1000 ? (int)status : 0};

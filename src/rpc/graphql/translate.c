@@ -27,7 +27,7 @@ const Value *graphql_schema_in(const Value *answer) {
 }
 
 bool path_is_sdl(const char *path) {
-    return word_rank(string_of(path_extension(path)), ".graphql .graphqls .gql .sdl") != NOT_FOUND;
+    return path_has_extension(path, ".graphql .graphqls .gql .sdl");
 }
 
 static Value *object_schema(Arena *arena, const char *key, const Value *schema) {

@@ -55,6 +55,10 @@ TEST(answers_are_alike_if_they_tell_the_same_thing) {
         {200, "[1]", "[1, 2]", true},
         {200, "[1]", "[]", false},
         {200, "{\"id\": 1}", "{\"id\": null}", false},
+        {500, "{\"errors\": [{\"message\": \"no row\"}], \"data\": [\"ann\"]}",
+         "{\"errors\": [{\"message\": \"no row\"}, {\"message\": \"no row\"}], \"data\": "
+         "[\"bob\"]}",
+         true},
         {400, "\"size 3 is too small\"", "\"size 4 is too small\"", true},
         {400, "\"size is too small\"", "\"name is too short\"", false},
     };
