@@ -20,6 +20,27 @@ void *list_reserve(Arena *arena, void *items, size_t count, size_t *capacity, si
     return grown;
 }
 
+void list_sort_by(void *items, size_t count, size_t item_size, int64_t (*rank)(const void *item)) {
+    char *first = items;
+    for (size_t i = 1; i < count; i++) {
+        for (char *at = first + i * item_size; at > first && rank(at - item_size) > rank(at);
+             at -= item_size) {
+            for (char *byte = at; byte < at + item_size; byte++) {
+                char later = *byte;
+                *byte = *(byte - item_size);
+                *(byte - item_size) = later;
+            }
+        }
+    }
+}
+
+bool strings_contain(const StringList *strings, String string) {
+    LIST_EACH (const String, each, strings)
+        if (string_equal(*each, string))
+            return true;
+    return false;
+}
+
 bool names_contain(const NameList *names, const char *name) {
     for (size_t i = 0; i < names->count; i++)
         if (text_equal(names->items[i], name))

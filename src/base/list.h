@@ -40,6 +40,13 @@ typedef LIST(size_t) IndexList;
 /* Returns `items` with room for one more. LIST_PUSH calls it. */
 void *list_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t item_size);
 
+/* Sorts by `int64_t rank(const void *item)`, lowest first, and keeps the order of equals. It is
+ * quick for a list that is short or nearly sorted. */
+#define LIST_SORT_BY(list, rank)                                                                   \
+    list_sort_by((void *)(list)->items, (list)->count, sizeof(*(list)->items), (rank))
+void list_sort_by(void *items, size_t count, size_t item_size, int64_t (*rank)(const void *item));
+
+bool strings_contain(const StringList *strings, String string);
 bool names_contain(const NameList *names, const char *name);
 
 /* Appends `name` unless the list has it. Returns whether it was added. */

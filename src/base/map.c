@@ -51,6 +51,13 @@ bool map_put_text(Arena *arena, Map *map, const char *key, const void *value) {
     return map_put(arena, map, string_of(key), value);
 }
 
+void *map_obtain(Arena *arena, Map *map, String key, size_t size) {
+    void *value = map_get(map, key);
+    if (!value)
+        map_put(arena, map, string_copy(arena, key), value = arena_alloc(arena, size));
+    return value;
+}
+
 void *map_get_pointer(const Map *map, const void *key) {
     return map_get(map, (String){(const char *)&key, sizeof key});
 }

@@ -29,7 +29,14 @@ void *map_get_text(const Map *map, const char *key);
 bool map_put(Arena *arena, Map *map, String key, const void *value);
 bool map_put_text(Arena *arena, Map *map, const char *key, const void *value);
 
-/* The same, keyed by an address. */
+/* The key's value; a new, zeroed `Type` under a copy of the key if it had none. */
+#define MAP_OBTAIN(arena, map, key, Type) ((Type *)map_obtain((arena), (map), (key), sizeof(Type)))
+void *map_obtain(Arena *arena, Map *map, String key, size_t size);
+
+/* For MAP_OBTAIN: an address as a key. `pointer` is a variable. */
+#define ADDRESS_KEY(pointer) ((String){(const char *)&(pointer), sizeof(void *)})
+
+/* Keyed by an address. */
 void *map_get_pointer(const Map *map, const void *key);
 bool map_put_pointer(Arena *arena, Map *map, const void *key, const void *value);
 

@@ -22,6 +22,19 @@ bool string_is_fold(String string, const char *text) {
     return string_equal_fold(string, string_of(text));
 }
 
+bool string_is_word(String string, const char *punctuation) {
+    for (size_t i = 0; i < string.length; i++)
+        if (!ascii_is_word(string.bytes[i], punctuation))
+            return false;
+    return string.length > 0;
+}
+
+bool string_is_among(String string, const char *const *choices) {
+    while (*choices && !string_is(string, *choices))
+        choices++;
+    return *choices != NULL;
+}
+
 int string_compare(String a, String b) {
     size_t shared = a.length < b.length ? a.length : b.length;
     int order = shared > 0 ? memcmp(a.bytes, b.bytes, shared) : 0;
@@ -227,6 +240,24 @@ const char *text_copy(Arena *arena, const char *text) {
 
 const char *text_quote(Arena *arena, const char *text) {
     return string_quote(arena, string_of(text));
+}
+
+const char *text_printable(Arena *arena, const char *text) {
+    return string_printable(arena, string_of(text));
+}
+
+const char *text_slug(Arena *arena, const char *text, const char *punctuation) {
+    Buffer slug = {.arena = arena};
+    for (bool in_gap = false; *text; text++) {
+        bool is_kept = ascii_is_word(*text, punctuation);
+        char byte = is_kept ? *text : '-';
+        if ((is_kept || !in_gap) && (slug.length > 0 || byte != '-'))
+            buffer_add_byte(&slug, byte);
+        in_gap = !is_kept;
+    }
+    while (slug.length > 0 && slug.bytes[slug.length - 1] == '-')
+        slug.length--;
+    return buffer_text(&slug);
 }
 
 const char *text_format_list(Arena *arena, const char *format, va_list arguments) {

@@ -45,6 +45,20 @@ static inline bool ascii_is_letter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+static inline bool ascii_is_alphanumeric(char c) {
+    return ascii_is_letter(c) || ascii_is_digit(c);
+}
+
+/* Never for a NUL. */
+static inline bool ascii_is_one_of(char c, const char *choices) {
+    return c != '\0' && strchr(choices, c);
+}
+
+/* A letter, a digit, or one of `punctuation`. */
+static inline bool ascii_is_word(char c, const char *punctuation) {
+    return ascii_is_alphanumeric(c) || ascii_is_one_of(c, punctuation);
+}
+
 static inline bool ascii_is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
@@ -59,6 +73,17 @@ static inline char ascii_upper(char c) {
 
 /* The value of a hexadecimal digit, or -1. */
 int ascii_hex_value(char c);
+
+/* NUL past the end. */
+static inline char string_byte_at(String string, size_t at) {
+    return at < string.length ? string.bytes[at] : '\0';
+}
+
+/* Whether it is not empty, and ascii_is_word holds for each byte. */
+bool string_is_word(String string, const char *punctuation);
+
+/* Whether it is one of `choices`, which ends with NULL. */
+bool string_is_among(String string, const char *const *choices);
 
 bool string_equal_fold(String a, String b);
 bool string_is_fold(String string, const char *text);
@@ -126,6 +151,12 @@ bool text_equal(const char *a, const char *b);
 /* NULL gives NULL. */
 const char *text_copy(Arena *arena, const char *text);
 const char *text_quote(Arena *arena, const char *text);
+const char *text_printable(Arena *arena, const char *text);
+
+/* For the name of a file: each run of bytes for which ascii_is_word does not hold becomes one dash,
+ * and no dash is left at either end. */
+const char *text_slug(Arena *arena, const char *text, const char *punctuation);
+
 const char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 const char *text_format_list(Arena *arena, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 

@@ -111,6 +111,20 @@ void value_add_string(Arena *arena, Value *object, const char *key, String text)
         value_add(arena, object, key, value_string(arena, text));
 }
 
+void value_add_count(Arena *arena, Value *object, const char *key, int64_t count) {
+    if (count != 0)
+        value_add_integer(arena, object, key, count);
+}
+
+void value_add_names(Arena *arena, Value *object, const char *key, const NameList *names) {
+    if (names->count > 0)
+        value_add(arena, object, key, value_names(arena, names));
+}
+
+void value_add_filled(Arena *arena, Value *object, const char *key, const Value *value) {
+    value_add(arena, object, key, value_is_empty(value) ? NULL : value);
+}
+
 void value_add_flag(Arena *arena, Value *object, const char *key, bool flag) {
     if (flag)
         value_add(arena, object, key, value_boolean(true));
@@ -246,6 +260,10 @@ static bool members_equal(const Value *a, const Value *b) {
     return equal;
 }
 
+const char *value_printable(Arena *arena, const Value *value) {
+    return string_printable(arena, value_to_text(arena, value));
+}
+
 bool value_equal(const Value *a, const Value *b) {
     if (a == b)
         return true;
@@ -268,6 +286,13 @@ bool value_equal(const Value *a, const Value *b) {
     case VALUE_OBJECT:
         return members_equal(a, b);
     }
+    return false;
+}
+
+bool value_has_item(const Value *array, const Value *item) {
+    VALUE_EACH_ITEM (each, array)
+        if (value_equal(each, item))
+            return true;
     return false;
 }
 

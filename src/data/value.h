@@ -99,8 +99,11 @@ void value_add_integer(Arena *arena, Value *object, const char *key, int64_t num
 void value_add_text(Arena *arena, Value *object, const char *key, const char *text);
 void value_add_string(Arena *arena, Value *object, const char *key, String text);
 
-/* Adds `key: true`, or nothing. */
+/* These add nothing for false, for 0, for no names, and where value_is_empty. */
 void value_add_flag(Arena *arena, Value *object, const char *key, bool flag);
+void value_add_count(Arena *arena, Value *object, const char *key, int64_t count);
+void value_add_names(Arena *arena, Value *object, const char *key, const NameList *names);
+void value_add_filled(Arena *arena, Value *object, const char *key, const Value *value);
 
 /* Replaces the member of that key, or appends one. A NULL value removes it. */
 void value_set(Arena *arena, Value *object, String key, const Value *value);
@@ -127,6 +130,10 @@ static inline bool value_is_unset(const Value *value) {
 
 static inline bool value_is_true(const Value *value) {
     return value_is(value, VALUE_BOOLEAN) && value->boolean;
+}
+
+static inline bool value_is_false(const Value *value) {
+    return value_is(value, VALUE_BOOLEAN) && !value->boolean;
 }
 
 /* The items or members of a container; 0 for anything else. */
@@ -175,8 +182,14 @@ String value_spelling(const Value *value);
  * null or absent, and a container as compact JSON with sorted keys. */
 String value_to_text(Arena *arena, const Value *value);
 
+/* The same, as string_printable has it. */
+const char *value_printable(Arena *arena, const Value *value);
+
 /* Structural: numbers by value, arrays in order, objects in any order. Absent equals absent. */
 bool value_equal(const Value *a, const Value *b);
+
+/* Whether one of the array's items is equal to `item`. */
+bool value_has_item(const Value *array, const Value *item);
 
 /* "null", "boolean", "number", "string", "array" or "object". */
 const char *value_kind_name(ValueKind kind);

@@ -170,42 +170,31 @@ static Check check_assertion(const StepContext *context, const Assertion *assert
     return (Check){CHECK_FAILED, "this assertion has no type"};
 }
 
-static Value *add_entry(const StepContext *context, const char *type, Check check) {
-    Arena *arena = context->arena;
-    StepResult *result = context->result;
-    Value *entry = value_object(arena);
-    value_add_text(arena, entry, "type", type);
-    value_add(arena, entry, "passed", value_boolean(check.state != CHECK_FAILED));
-    value_add_flag(arena, entry, "skipped", check.state == CHECK_SKIPPED);
-    value_add(arena, entry, "message", value_text(arena, check.message));
-    if (!result->assertions)
-        result->assertions = value_array(arena);
-    value_push(arena, result->assertions, entry);
-    return entry;
-}
-
 void assertions_run(const StepContext *context) {
-    Arena *arena = context->arena;
     LIST_EACH (const Assertion, assertion, &context->step->assertions) {
-        Value *entry = add_entry(context, assertion_type_name(assertion->type),
-                                 check_assertion(context, assertion));
-        value_add_text(arena, entry, "path", assertion->path.text);
-        if (assertion->predicate)
-            value_add(arena, entry, "expr",
-                      value_string(arena, predicate_text(assertion->predicate)));
-        value_add_flag(arena, entry, "raw", assertion->raw);
+        Check check = check_assertion(context, assertion);
+        LIST_PUSH(context->arena, &context->result->assertions,
+                  (AssertionRecord){.type = assertion_type_name(assertion->type),
+                                    .message = check.message,
+                                    .passed = check.state != CHECK_FAILED,
+                                    .skipped = check.state == CHECK_SKIPPED,
+                                    .raw = assertion->raw,
+                                    .path = assertion->path.text,
+                                    .expr = assertion->predicate
+                                                ? predicate_text(assertion->predicate)
+                                                : STRING("")});
     }
 }
 
 void assertions_add_failure(const StepContext *context, const char *type, const char *message) {
-    add_entry(context, type, (Check){CHECK_FAILED, message});
+    LIST_PUSH(context->arena, &context->result->assertions,
+              (AssertionRecord){.type = type, .message = message});
 }
 
 const char *assertions_first_failure(Arena *arena, const StepResult *result) {
-    VALUE_EACH_ITEM (entry, result->assertions)
-        if (!value_is_true(value_get(entry, "passed")))
-            return text_format(arena, "%s: %s", value_get(entry, "type")->text.bytes,
-                               value_get(entry, "message")->text.bytes);
+    LIST_EACH (const AssertionRecord, entry, &result->assertions)
+        if (!entry->passed)
+            return text_format(arena, "%s: %s", entry->type, entry->message);
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "data/json.h"
+#include "flow/result_record.h"
 #include "flow/sweep.h"
 #include "ledger/resources.h"
 
@@ -15,14 +16,17 @@ typedef struct {
     CleanupTally tally;
 } Cleaner;
 
-static void emit(const Cleaner *cleaner, EventKind kind, const Value *data, bool passed) {
-    if (!cleaner->options.silent)
-        reporter_emit(cleaner->flow->reporter,
-                      &(Event){.kind = kind,
-                               .data = data,
-                               .section = SECTION_CLEANUP,
-                               .passed = passed,
-                               .is_routine = passed && cleaner->options.is_routine});
+static void report_step(const Cleaner *cleaner, const Cleanup *entry, const StepResult *result) {
+    bool passed = result->verdict == VERDICT_PASSED;
+    StepRecord *record = passed && cleaner->options.is_routine
+                             ? step_result_outline(cleaner->arena, result)
+                             : step_result_record(cleaner->arena, result);
+    record->cleanup_for = entry->owner;
+    record->when_error = entry->when_error;
+    reporter_emit(cleaner->flow->reporter, &(Event){.kind = EVENT_STEP_FINISHED,
+                                                    .step = record,
+                                                    .section = SECTION_CLEANUP,
+                                                    .passed = passed});
 }
 
 static bool is_due(const Cleaner *cleaner, const CleanupEntry *entry) {
@@ -47,15 +51,16 @@ static bool is_skipped(const Cleaner *cleaner, const CleanupPairing *pairing,
         return true;
     if (!entry->released_by && !entry->when_is_false)
         return false;
-    Arena *arena = cleaner->arena;
-    Value *record = value_object(arena);
-    value_add_text(arena, record, "node", pairing->node->name);
-    value_add_text(arena, record, "cleanupFor", entry->owner);
-    value_add_text(arena, record, "reason", entry->released_by ? "released" : "when");
-    value_add_text(arena, record, "releasedBy", entry->released_by);
-    if (!entry->released_by)
-        value_add(arena, record, "when", value_string(arena, predicate_text(pairing->when)));
-    emit(cleaner, EVENT_CLEANUP_SKIPPED, record, true);
+    SkipRecord skip = {.node = pairing->node->name,
+                       .cleanup_for = entry->owner,
+                       .reason = entry->released_by ? "released" : "when",
+                       .released_by = entry->released_by,
+                       .when = entry->released_by ? STRING("") : predicate_text(pairing->when)};
+    if (!cleaner->options.silent)
+        reporter_emit(cleaner->flow->reporter, &(Event){.kind = EVENT_CLEANUP_SKIPPED,
+                                                        .skip = &skip,
+                                                        .section = SECTION_CLEANUP,
+                                                        .passed = true});
     return true;
 }
 
@@ -115,12 +120,8 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
                                     attempt->failure == WIRE_TIMEOUT ||
                                     (attempt->status == 429 && options.is_fuzzing));
     cleaner->tally.ran++;
-    if (!cleaner->options.silent) {
-        Value *record = step_result_record(arena, result);
-        value_add_text(arena, record, "cleanupFor", entry->owner);
-        value_add_text(arena, record, "whenError", entry->when_error);
-        emit(cleaner, EVENT_STEP_FINISHED, record, result->verdict == VERDICT_PASSED);
-    }
+    if (!cleaner->options.silent)
+        report_step(cleaner, entry, result);
     if (attempt->status == 409)
         ledger_note_held(flow->ledger, entry->resource);
     else if (attempt_succeeded(attempt) && text_equal(attempt->request->method, "DELETE"))

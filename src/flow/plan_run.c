@@ -1,6 +1,7 @@
 #include "flow/plan_run.h"
 
 #include "base/interrupt.h"
+#include "flow/result_record.h"
 #include "ledger/resources.h"
 
 PlanRun *plan_run_create(Arena *arena, const Flow *flow, Client *client) {
@@ -12,8 +13,7 @@ PlanRun *plan_run_create(Arena *arena, const Flow *flow, Client *client) {
         .total = flow->instance->steps.count + flow->instance->verification.count,
         .scope = {.arena = arena},
         .cleanup = {.arena = arena},
-        .known_issues = value_array(arena),
-        .resolved_issues = value_array(arena),
+
         .started = clock_monotonic(),
     };
     return run;
@@ -27,17 +27,12 @@ void plan_run_end(PlanRun *run, Outcome outcome, const char *error) {
 }
 
 static void note_known_issue(PlanRun *run, const StepResult *result) {
-    Arena *arena = run->arena;
-    const Value *issue = step_result_known_issue(arena, result);
-    bool is_resolved = value_is_true(value_get(issue, "resolved"));
-    if (!issue || (!is_resolved && result->verdict != VERDICT_FAILED))
+    IssueRecord issue = step_result_known_issue(run->arena, result);
+    if (!issue.until || (!issue.resolved && result->verdict != VERDICT_FAILED))
         return;
-    Value *entry = value_object(arena);
-    value_add_text(arena, entry, "stepId", result->id);
-    value_add_text(arena, entry, "node", result->step->node->name);
-    VALUE_EACH_MEMBER (member, issue)
-        value_add_member(arena, entry, member->key, member->value);
-    value_push(arena, is_resolved ? run->resolved_issues : run->known_issues, entry);
+    issue.step_id = result->id;
+    issue.node = result->step->node->name;
+    LIST_PUSH(run->arena, issue.resolved ? &run->resolved_issues : &run->known_issues, issue);
 }
 
 static void report_step(PlanRun *run, const StepResult *result) {
@@ -46,7 +41,7 @@ static void report_step(PlanRun *run, const StepResult *result) {
     bool verifies = result->step->role == STEP_VERIFICATION;
     reporter_emit(run->flow->reporter,
                   &(Event){.kind = EVENT_STEP_FINISHED,
-                           .data = step_result_record(scratch, result),
+                           .step = step_result_record(scratch, result),
                            .section = verifies ? SECTION_VERIFICATION : SECTION_MAIN,
                            .position = ++run->position,
                            .total = run->total,
@@ -110,8 +105,8 @@ void plan_run_steps(PlanRun *run) {
 
 static size_t covered_count(const PlanRun *run) {
     size_t count = 0;
-    VALUE_EACH_ITEM (issue, run->known_issues)
-        count += value_is_true(value_get(issue, "applied"));
+    LIST_EACH (const IssueRecord, issue, &run->known_issues)
+        count += issue->applied;
     return count;
 }
 
@@ -126,26 +121,15 @@ void plan_run_cleanup(PlanRun *run) {
         plan_run_end(run, OUTCOME_ABORTED, "interrupted");
 }
 
-Value *plan_run_record(const PlanRun *run) {
-    Arena *arena = run->arena;
-    Value *result = value_object(arena);
-    value_add_text(arena, result, "outcome", outcome_name(run->outcome));
-    value_add_text(arena, result, "error", run->error);
-    if (covered_count(run) > 0)
-        value_add_integer(arena, result, "knownIssues", (int64_t)covered_count(run));
-    value_add_flag(arena, result, "endedEarly", run->ended_early);
-    Duration elapsed = clock_monotonic() - run->started;
-    if (elapsed >= MILLISECOND)
-        value_add_integer(arena, result, "durationMs", elapsed / MILLISECOND);
-
-    Value *record = value_object(arena);
-    if (run->known_issues->count > 0)
-        value_add(arena, record, "knownIssues", run->known_issues);
-    if (run->resolved_issues->count > 0)
-        value_add(arena, record, "knownIssuesResolved", run->resolved_issues);
-    value_add(arena, record, "result", result);
-    value_add_flag(arena, record, "seedUsed", flow_seed_was_used(run->flow));
-    value_add_text(arena, record, "stoppedAt", run->stopped_at);
-    value_add(arena, record, "leftovers", ledger_leftovers(arena, run->flow->ledger));
-    return record;
+RunEnding plan_run_ending(const PlanRun *run) {
+    return (RunEnding){.result = {.outcome = outcome_name(run->outcome),
+                                  .error = run->error,
+                                  .known_issues = (int64_t)covered_count(run),
+                                  .ended_early = run->ended_early,
+                                  .duration_ms = (clock_monotonic() - run->started) / MILLISECOND},
+                       .known_issues = run->known_issues,
+                       .known_issues_resolved = run->resolved_issues,
+                       .seed_used = flow_seed_was_used(run->flow),
+                       .stopped_at = run->stopped_at,
+                       .leftovers = ledger_leftovers(run->arena, run->flow->ledger)};
 }

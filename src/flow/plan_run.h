@@ -5,7 +5,7 @@
  *     plan_run_steps(run);
  *     ...cases, which may call plan_run_end...
  *     plan_run_cleanup(run);
- *     const Value *record = plan_run_record(run);
+ *     RunEnding ending = plan_run_ending(run);
  */
 #ifndef AAT_FLOW_PLAN_RUN_H
 #define AAT_FLOW_PLAN_RUN_H
@@ -35,7 +35,7 @@ struct PlanRun {
     const char *error;      /* NULL while it is passed or stopped */
     const char *stopped_at; /* the checkpoint, once reached; nothing is cleaned up then */
     bool ended_early;       /* at a failure that a known issue covers */
-    Value *known_issues, *resolved_issues;
+    IssueRecords known_issues, resolved_issues;
     Duration started;
 };
 
@@ -52,7 +52,7 @@ void plan_run_end(PlanRun *run, Outcome outcome, const char *error);
 /* Does nothing after a checkpoint. */
 void plan_run_cleanup(PlanRun *run);
 
-/* The data of EVENT_RUN_FINISHED. The caller may add keys. */
-Value *plan_run_record(const PlanRun *run);
+/* For EVENT_RUN_FINISHED. */
+RunEnding plan_run_ending(const PlanRun *run);
 
 #endif

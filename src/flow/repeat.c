@@ -2,6 +2,7 @@
 
 #include "data/json.h"
 #include "data/number.h"
+#include "flow/result_record.h"
 #include "flow/retry.h"
 #include "flow/send.h"
 
@@ -119,18 +120,19 @@ const char *repeat_run(const StepContext *context) {
     Repeater repeater = {context,           context->step->repeat, arena,
                          clock_monotonic(), result->inputs,        value_object(arena)};
     note_cursors(&repeater, result->inputs);
-    result->iterations = value_array(arena);
+
     NameList retried_on = {0};
     while (!result->repeat_stop) {
         const Value *inputs = repeater.inputs;
-        size_t count = result->iterations->count + 1;
+        size_t count = result->iterations.count + 1;
         result->last = send_with_retries(context, inputs);
         result->repeat_stop = after_response(&repeater, &result->last, count);
 
-        Value *record = attempt_record(arena, &result->last, count);
-        value_add(arena, record, "inputs", repeater.repeat->next.count > 0 ? inputs : NULL);
-        value_add(arena, record, "untilMet", value_boolean(repeater.until_met));
-        value_push(arena, result->iterations, record);
+        StepRecord record = attempt_record(arena, &result->last);
+        record.index = (int64_t)count;
+        record.inputs = repeater.repeat->next.count > 0 ? inputs : NULL;
+        record.until_met = repeater.until_met;
+        LIST_PUSH(arena, &result->iterations, record);
         LIST_EACH (const char *const, category, &result->last.retried_on)
             LIST_PUSH(arena, &retried_on, *category);
     }

@@ -2,6 +2,7 @@
 #ifndef AAT_FLOW_RESOLUTION_H
 #define AAT_FLOW_RESOLUTION_H
 
+#include "model/records/step.h"
 #include "project/graph.h"
 
 /* Most fields are those of its record. */
@@ -19,7 +20,7 @@ typedef struct {
     const char *error;
 } Resolution;
 
-/* An entry of a step record's `resolutions`. */
-Value *resolution_record(Arena *arena, const Resolution *resolution);
+/* It borrows from the resolution. */
+ResolutionRecord resolution_record(Arena *arena, const Resolution *resolution);
 
 #endif

@@ -366,8 +366,9 @@ bool resolve_inputs(StepContext *context, Error *error) {
         }
         result->inputs = resolver.inputs;
     }
-    result->resolutions = count > 0 ? value_array(arena) : NULL;
+    result->resolutions =
+        (ResolutionRecords){ARENA_ARRAY(arena, ResolutionRecord, count), count, count};
     for (size_t i = 0; i < count; i++)
-        value_push(arena, result->resolutions, resolution_record(arena, &resolutions[i]));
+        result->resolutions.items[i] = resolution_record(arena, &resolutions[i]);
     return resolved;
 }

@@ -3,6 +3,7 @@
 #define AAT_FLOW_RESULT_H
 
 #include "flow/flow.h"
+#include "model/records/step.h"
 #include "openapi/check.h"
 
 typedef enum {
@@ -85,9 +86,12 @@ typedef struct {
      */
     const char *spec_violation;
 
-    /* For the record. Each may be NULL. */
+    /* For the record. Each may be NULL or empty. */
     const ExpectFailure *expect_failure; /* the step's own, or an override's */
-    Value *resolutions, *selections, *assertions, *iterations;
+    ResolutionRecords resolutions;
+    SelectionRecords selections;
+    AssertionRecords assertions;
+    StepRecords iterations;
     const char *repeat_stop;
     NameList warnings;
 } StepResult;
@@ -104,16 +108,6 @@ static inline bool attempt_succeeded(const Attempt *attempt) {
 
 /* Whether it has an `expectFailure`, and its answer matches that. */
 bool step_result_fails_as_expected(const StepResult *result);
-
-/* The step record of archive.json, which borrows from `result`. The caller may add keys. A case's
- * has no `oasValidation.request`, and no `error` for outputs that could not be extracted. */
-Value *step_result_record(Arena *arena, const StepResult *result);
-
-/* One entry of `iterations`, less `inputs` and `untilMet`. */
-Value *attempt_record(Arena *arena, const Attempt *attempt, size_t index);
-
-/* The `knownIssue` of its record; NULL if the step has none. */
-Value *step_result_known_issue(Arena *arena, const StepResult *result);
 
 /* A copy in `arena` of what a scope needs: its step, ID, inputs, outputs and verdict. It has no
  * request or response. */

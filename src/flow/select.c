@@ -174,38 +174,29 @@ bool selection_pick(const StepContext *context, const Selection *selection,
            error_wrap(error, first, NO_LOCATION, "selecting from %s.%s", from->step, from->name);
 }
 
-static Value *pick_record(Arena *arena, const Pick *pick, const char *field, const char *input) {
+static SelectionRecord pick_record(const Pick *pick, const char *field, const char *input) {
     const Selection *selection = pick->selection;
-    Value *record = value_object(arena);
-    value_add_text(arena, record, "inputName", input);
-    value_add_text(arena, record, "sourceNode", pick->source->id);
-    value_add_text(arena, record, "sourceField", pick->output);
-    value_add_integer(arena, record, "sourceSize", (int64_t)pick->source_size);
-    if (pick->filter)
-        value_add(arena, record, "filterExpr", value_string(arena, predicate_text(pick->filter)));
-    value_add_integer(arena, record, "filteredSize", (int64_t)pick->filtered_size);
-    value_add_text(arena, record, "strategy",
-                   selection_strategy_name(selection_strategy(selection)));
-    value_add_integer(arena, record, "selectedIndex", (int64_t)pick->index);
-    value_add_text(arena, record, "selectionName", selection->name);
-    value_add_text(arena, record, "field", field);
-    if (pick->sort_value) {
-        value_add_text(arena, record, "sortField", selection_compared_field(selection));
-        value_add(arena, record, "sortValue", pick->sort_value);
-    }
-    if (pick->ties > 1)
-        value_add_integer(arena, record, "ties", (int64_t)pick->ties);
-    value_add_text(arena, record, "onTie", tie_policy_name(selection->on_tie));
-    return record;
+    return (SelectionRecord){
+        .input_name = input,
+        .source_node = pick->source->id,
+        .source_field = pick->output,
+        .source_size = (int64_t)pick->source_size,
+        .filter_expr = pick->filter ? predicate_text(pick->filter) : STRING(""),
+        .filtered_size = (int64_t)pick->filtered_size,
+        .strategy = selection_strategy_name(selection_strategy(selection)),
+        .selected_index = (int64_t)pick->index,
+        .selection_name = selection->name,
+        .field = field,
+        .sort_field = pick->sort_value ? selection_compared_field(selection) : NULL,
+        .sort_value = pick->sort_value,
+        .ties = pick->ties > 1 ? (int64_t)pick->ties : 0,
+        .on_tie = tie_policy_name(selection->on_tie)};
 }
 
 const Value *pick_read(const StepContext *context, const Pick *pick, const char *field,
                        const char *input, Error *error) {
     Arena *arena = context->arena;
-    StepResult *result = context->result;
-    if (!result->selections)
-        result->selections = value_array(arena);
-    value_push(arena, result->selections, pick_record(arena, pick, field, input));
+    LIST_PUSH(arena, &context->result->selections, pick_record(pick, field, input));
     if (!field)
         return pick->element;
     FieldReader reader = field_reader(arena, pick, field);

@@ -47,9 +47,9 @@ static Cause *report_write(const Trial *trial, const StepResult *broken, const S
     Diagnosis diagnosis = {.smallest = sighting_of(&again), .note = again.note, .is_poison = true};
     Cause *cause = file_examined(&again, &again, &diagnosis);
     bool fails = target_fails_on(again.target, FINDING_LATER_ERROR) && !cause->is_excused;
-    Value *record = record_case(&again, cause->id, fails);
+
     pthread_mutex_lock(&lane->lanes->lock);
-    record_emit(&again, record, false);
+    record_emit(&again, cause->id, fails, false);
     again.target->plan->failing[FINDING_LATER_ERROR] += fails;
     pthread_mutex_unlock(&lane->lanes->lock);
     return cause;

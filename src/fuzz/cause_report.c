@@ -139,64 +139,50 @@ static const char *write_replay(Arena *arena, const Places *places, Results *res
 }
 
 static const char *fields_of(Arena *arena, const Cause *place) {
-    const Value *own = value_get(value_get(place->example.record, "fuzz"), "field");
+    const char *own = place->example.record->fuzz->field;
     NameList fields = {0};
     LIST_EACH (const Mark, mark, &place->footprint) {
         /* A mark may stand for both ends of a range. */
-        const char *field =
-            own && place->footprint.count == 1 ? string_to_text(arena, own->text) : mark->field;
+        const char *field = own && place->footprint.count == 1 ? own : mark->field;
         names_add_unique(arena, &fields, field_in_spec_words(arena, target_of(place), field));
     }
     return names_join(arena, &fields, ", ");
 }
 
-static void add_places(Arena *arena, Value *data, const Places *places) {
-    Value *list = value_array(arena);
-    NameList operations = {0};
-    size_t count = 0;
+static CauseRecord cause_record(Arena *arena, const Places *places, Results *results) {
+    const Cause *lead = places->items[0];
+    CauseRecord record = {.id = lead->id,
+                          .operation = lead->operation,
+                          .finding = finding_name(lead->finding),
+                          .fails = fails(lead),
+                          .confirmed = lead->standing == STANDING_CONFIRMED,
+                          .flaky = lead->standing == STANDING_FLAKY,
+                          .known = lead->known,
+                          .trace = lead->trace ? trace_record(arena, lead->trace) : NULL,
+                          .note = lead->note,
+                          .replay = write_replay(arena, places, results)};
+    const StepRecord *step = lead->example.record;
+    record.example = (StepRecord){.id = lead->step_id,
+                                  .fuzz = step->fuzz,
+                                  .request = step->request,
+                                  .response = step->response,
+                                  .body_error = step->body_error,
+                                  .error = step->error,
+                                  .later = lead->example.later,
+                                  .least_request = lead->example.least};
     LIST_EACH (const Cause *const, item, places) {
         const Cause *place = *item;
-        Value *entry = value_object(arena);
-        value_add_text(arena, entry, "operation", place->operation);
-        value_add_text(arena, entry, "field", fields_of(arena, place));
-        value_add_text(arena, entry, "finding", finding_name(place->finding));
-        value_add_integer(arena, entry, "count", (int64_t)place->count);
-        value_add_flag(arena, entry, "known", place->known);
-        value_push(arena, list, entry);
-        names_add_unique(arena, &operations, place->operation);
-        count += place->count;
+        LIST_PUSH(arena, &record.places,
+                  (PlaceRecord){.operation = place->operation,
+                                .field = fields_of(arena, place),
+                                .finding = finding_name(place->finding),
+                                .count = (int64_t)place->count,
+                                .known = place->known});
+        names_add_unique(arena, &record.operations, place->operation);
+        record.count += (int64_t)place->count;
+        record.plain |= place->is_spec_flaw;
     }
-    value_add_integer(arena, data, "count", (int64_t)count);
-    value_add(arena, data, "operations", value_names(arena, &operations));
-    value_add(arena, data, "places", list);
-}
-
-static Value *cause_record(Arena *arena, const Places *places, Results *results) {
-    static const char *const carried[] = {"request", "response", "responseBodyError", "error"};
-    const Cause *lead = places->items[0];
-    bool is_spec_flaw = false;
-    LIST_EACH (const Cause *const, place, places)
-        is_spec_flaw |= (*place)->is_spec_flaw;
-    Value *data = value_object(arena);
-    value_add_text(arena, data, "id", lead->id);
-    value_add_text(arena, data, "operation", lead->operation);
-    value_add_text(arena, data, "finding", finding_name(lead->finding));
-    value_add(arena, data, "fails", value_boolean(fails(lead)));
-    add_places(arena, data, places);
-    value_add(arena, data, "confirmed", value_boolean(lead->standing == STANDING_CONFIRMED));
-    value_add(arena, data, "case", value_get(lead->example.record, "fuzz"));
-    for (size_t i = 0; i < COUNT_OF(carried); i++)
-        value_add(arena, data, carried[i], value_get(lead->example.record, carried[i]));
-    value_add(arena, data, "leastRequest", lead->example.least);
-    value_add(arena, data, "later", lead->example.later);
-    value_add(arena, data, "trace", lead->trace ? trace_record(arena, lead->trace) : NULL);
-    value_add_text(arena, data, "stepId", lead->step_id);
-    value_add_text(arena, data, "replay", write_replay(arena, places, results));
-    value_add_text(arena, data, "note", lead->note);
-    value_add_flag(arena, data, "plain", is_spec_flaw);
-    value_add_flag(arena, data, "flaky", lead->standing == STANDING_FLAKY);
-    value_add_flag(arena, data, "known", lead->known);
-    return data;
+    return record;
 }
 
 static void warn_of_log(const FuzzedPlan *plan, const Causes *causes) {
@@ -225,8 +211,8 @@ void causes_report(const FuzzedPlan *plan, Results *results) {
         Regression regression = regression_of(lead);
         if (options->save_directory && was_tested(lead) && (fails(lead) || options->save_all))
             LIST_PUSH(arena, &results->regressions, regression);
-        reporter_emit(
-            plan->run->flow->reporter,
-            &(Event){.kind = EVENT_FUZZ_CAUSE, .data = cause_record(arena, places, results)});
+        CauseRecord record = cause_record(arena, places, results);
+        reporter_emit(plan->run->flow->reporter,
+                      &(Event){.kind = EVENT_FUZZ_CAUSE, .cause = &record});
     }
 }

@@ -88,7 +88,7 @@ static void announce_cause(const Trial *trial, const Cause *cause) {
     Arena *arena = trial->arena;
     const char *text =
         text_format(arena, "confirmed %s in %s: %s", finding_name(cause->finding), cause->operation,
-                    case_describe(arena, value_get(cause->example.record, "fuzz")));
+                    case_describe(arena, cause->example.record->fuzz));
     reporter_emit(trial->target->flow->reporter, &(Event){.kind = EVENT_NOTE, .text = text});
 }
 
@@ -98,22 +98,23 @@ bool conclude(const Job *job, const Trial *trial, const Cause *cause) {
     Results *results = lanes->results;
     Finding finding = trial->judgement.finding;
     bool fails = target_fails_on(target, finding) && !(cause && cause->is_excused);
-    Value *record = trial->dropped ? NULL : record_case(trial, cause ? cause->id : NULL, fails);
 
     pthread_mutex_lock(&lanes->lock);
-    size_t alike =
-        record && trial->result && target->handling->has_causes ? count_signature(trial) : SIZE_MAX;
+    size_t alike = !trial->dropped && trial->result && target->handling->has_causes
+                       ? count_signature(trial)
+                       : SIZE_MAX;
     bool is_new_cause = cause && cause->count == 1, is_new = alike == 1 || is_new_cause;
     bool is_example = alike <= EXAMPLE_COUNT || (cause && cause->count <= EXAMPLE_COUNT) ||
                       !target->handling->has_causes;
-    record_emit(trial, record, !is_example && !target->plan->campaign->options->keeps_all);
+    record_emit(trial, cause ? cause->id : NULL, fails,
+                !is_example && !target->plan->campaign->options->keeps_all);
     if (is_new_cause && cause->is_first && cause->standing == STANDING_CONFIRMED && fails)
         announce_cause(trial, cause);
     queue_learn(job, trial, cause, is_new);
-    bool needs_check = record && count_tested(trial);
+    bool needs_check = !trial->dropped && count_tested(trial);
     if (trial->dropped && trial->veto && job->members.count <= 1)
         note_veto(trial);
-    if (record) {
+    if (!trial->dropped) {
         if (target->failed_setups < FAILED_SETUP_LIMIT)
             target->failed_setups = trial->label == LABEL_FAILED ? target->failed_setups + 1 : 0;
         target->plan->failing[finding] += fails;
@@ -130,26 +131,18 @@ bool conclude(const Job *job, const Trial *trial, const Cause *cause) {
     return needs_check;
 }
 
-void conclude_progress(Arena *arena, Lanes *lanes, const Targets *targets, size_t planned) {
+void conclude_progress(Lanes *lanes, const Targets *targets, size_t planned) {
     const Results *results = lanes->results;
-    Value *progress = value_object(arena);
-    int64_t begun = 0, causes = 0;
+    FuzzProgress progress = {
+        .steps = targets->count, .planned = planned, .has_deadline = lanes->share.deadline > 0};
     pthread_mutex_lock(&lanes->lock);
     LIST_EACH (Target *const, target, targets)
-        begun += (*target)->jobs > 0;
+        progress.steps_begun += (*target)->jobs > 0;
     LIST_EACH (Cause *const, cause, &results->causes->all)
-        causes += (*cause)->is_first;
-    value_add_integer(arena, progress, "causes", causes);
-    value_add_integer(arena, progress, "steps", (int64_t)targets->count);
-    value_add_integer(arena, progress, "stepsBegun", begun);
-    value_add_integer(arena, progress, "quietMs",
-                      (clock_monotonic() - results->time_at_news) / MILLISECOND);
-    if (planned > 0)
-        value_add_integer(arena, progress, "planned", (int64_t)planned);
-    if (lanes->share.deadline > 0)
-        value_add_integer(arena, progress, "remainingMs",
-                          share_time_left(&lanes->share) / MILLISECOND);
+        progress.causes += (*cause)->is_first;
+    progress.quiet = clock_monotonic() - results->time_at_news;
+    progress.remaining = progress.has_deadline ? share_time_left(&lanes->share) : 0;
     reporter_emit(targets->items[0]->flow->reporter,
-                  &(Event){.kind = EVENT_FUZZ_PROGRESS, .data = progress});
+                  &(Event){.kind = EVENT_FUZZ_PROGRESS, .progress = &progress});
     pthread_mutex_unlock(&lanes->lock);
 }

@@ -13,6 +13,6 @@
 bool conclude(const Job *job, const Trial *trial, const Cause *cause);
 
 /* For the live line. `planned` is 0 if it is not known how many cases there will be. */
-void conclude_progress(Arena *arena, Lanes *lanes, const Targets *targets, size_t planned);
+void conclude_progress(Lanes *lanes, const Targets *targets, size_t planned);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "data/json.h"
 #include "data/json_patch.h"
+#include "flow/result_record.h"
 #include "fuzz/blame.h"
 #include "fuzz/filing.h"
 #include "fuzz/least.h"
@@ -278,8 +279,8 @@ static void shorten(Examiner *examiner, Example *example) {
     end_narrowing(examiner, start);
     if (narrowing.fuzz_case.patches.count > edits)
         example->least =
-            value_copy(example->arena,
-                       value_get(step_result_record(arena, examiner->smallest->result), "request"));
+            record_copy(example->arena, &message_record_type,
+                        step_result_record(arena, examiner->smallest->result)->request);
 }
 
 static Diagnosis blame_no_value(const Trial *trial) {
@@ -331,9 +332,8 @@ static bool was_seen_on_happy_path(const Trial *trial) {
 /* Whether a confirmed cause breaks that later step, so that another lane's case may have. */
 static bool is_known_damage(const Trial *trial) {
     LIST_EACH (Cause *const, cause, &trial->lane->lanes->results->causes->all)
-        if ((*cause)->standing == STANDING_CONFIRMED &&
-            value_is_text(value_get((*cause)->example.later, "node"),
-                          trial->later->step->node->name))
+        if ((*cause)->standing == STANDING_CONFIRMED && (*cause)->example.later &&
+            text_equal((*cause)->example.later->node, trial->later->step->node->name))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "flow/result_record.h"
 #include "fuzz/narrow.h"
 #include "fuzz/record.h"
 
@@ -40,11 +41,12 @@ static void keep_example(Cause *cause, const Trial *trial) {
     Trial shown = *trial;
     shown.fuzz_case = &folded;
     example->fuzz_case = case_copy(example->arena, &folded);
-    example->record = value_copy(example->arena, record_case(&shown, cause->id, fails));
-    example->later =
-        cause->finding == FINDING_LATER_ERROR
-            ? value_copy(example->arena, step_result_record(trial->arena, trial->later))
-            : NULL;
+    example->record =
+        record_copy(example->arena, &step_record_type, record_case(&shown, cause->id, fails));
+    example->later = cause->finding == FINDING_LATER_ERROR
+                         ? record_copy(example->arena, &step_record_type,
+                                       step_result_record(trial->arena, trial->later))
+                         : NULL;
     example->later_id = trial_broken_step(trial) ? trial_broken_step(trial)->id : NULL;
     example->size = size_of(trial);
     example->origin = trial->target;

@@ -29,7 +29,7 @@ static void save(Finisher *finisher, const Regression *regression) {
     finisher->save_error = reason;
 }
 
-void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, Value *record) {
+void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, RunEnding *ending) {
     if (count == 0)
         return;
     const FuzzedPlan *first = &fuzzers[0]->plan;
@@ -39,10 +39,8 @@ void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, Value *record) {
     causes_report(first, results);
     LIST_EACH (const Regression, regression, &results->regressions)
         save(&finisher, regression);
-    if (finisher.saved.count > 0)
-        value_add(arena, record, "fuzzSaved", value_names(arena, &finisher.saved));
-    value_add_text(arena, record, "fuzzSaveError", finisher.save_error);
-    NameList fixed = campaign_fixed_causes(arena, first->campaign);
-    if (fixed.count > 0 && !first->host->one_of_many)
-        value_add(arena, record, "fixedCauses", value_names(arena, &fixed));
+    ending->fuzz_saved = finisher.saved;
+    ending->fuzz_save_error = finisher.save_error;
+    if (!first->host->one_of_many)
+        ending->fixed_causes = campaign_fixed_causes(arena, first->campaign);
 }

@@ -8,8 +8,8 @@
  *     plan_run_steps(run);
  *     fuzzer_send(&fuzzer, 1);
  *     plan_run_cleanup(run);
- *     Value *record = plan_run_record(run);
- *     fuzzer_finish(&fuzzer, 1, record);
+ *     RunEnding ending = plan_run_ending(run);
+ *     fuzzer_finish(&fuzzer, 1, &ending);
  *     ...EVENT_RUN_FINISHED...
  *     campaign_finish(campaign, &error);
  *
@@ -34,9 +34,9 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
  * the budget. It ends each run as failed, error, inconclusive or aborted where that is due. */
 void fuzzer_send(Fuzzer *const *fuzzers, size_t count);
 
-/* Saves plans and emits each cause once, through the first run's reporter. Adds `fuzzSaved`,
- * `fuzzSaveError` and `fixedCauses` to `record`, in the first run's arena. */
-void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, Value *record);
+/* Saves plans and emits each cause once, through the first run's reporter. Tells `ending` what
+ * was saved and what is fixed, in the first run's arena. */
+void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, RunEnding *ending);
 
 /* "fuzzing found 2 server-error, 1 no-response", over all of them; "" if no finding fails. */
 const char *fuzzer_failures(Arena *arena, const Fuzzer *const *fuzzers, size_t count);

@@ -36,7 +36,7 @@ static void add_table(Buffer *out, const TargetCases *entry) {
     buffer_format(out, "%s: %zu case%s\n", string_printable(arena, string_of(entry->step->id)),
                   entry->cases.count, text_plural(entry->cases.count));
     LIST_EACH (const Case, fuzz_case, &entry->cases) {
-        String edit = string_of(case_describe(arena, case_encode(arena, fuzz_case)));
+        String edit = string_of(case_describe(arena, case_record(arena, fuzz_case, NULL)));
         buffer_format(out, "  %-*s  %-8s  ", (int)width,
                       string_printable(arena, string_of(fuzz_case->id)),
                       mode_name(fuzz_case->mode));

@@ -5,10 +5,10 @@
 #include "fuzz/trial.h"
 
 /* The step record of the case, with its `fuzz` record. `cause` is an ID or NULL. */
-Value *record_case(const Trial *trial, const char *cause, bool fails);
+StepRecord *record_case(const Trial *trial, const char *cause, bool fails);
 
-/* Reports the trial's steps in the order sent, and advances the step counter. `record` is the
- * case's, or NULL if it was dropped. Call it under the lanes' lock. */
-void record_emit(const Trial *trial, const Value *record, bool is_routine);
+/* Reports the trial's steps in the order sent, and advances the step counter unless the case was
+ * dropped. Those of a routine trial are abridged. Call it under the lanes' lock. */
+void record_emit(const Trial *trial, const char *cause, bool fails, bool is_routine);
 
 #endif

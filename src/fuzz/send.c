@@ -85,7 +85,7 @@ static Trial play(Sender *sender, Arena *arena, Lane *lane, const Job *job) {
         LIST_PUSH(arena, &trial.members, job->members.items[i]->fuzz_case);
     if (!target->handling->is_counted && clock_monotonic() >= sender->next_progress) {
         sender->next_progress = clock_monotonic() + PROGRESS_INTERVAL;
-        conclude_progress(arena, &sender->lanes, &sender->scheduler.targets, sender->planned);
+        conclude_progress(&sender->lanes, &sender->scheduler.targets, sender->planned);
     }
     pthread_mutex_lock(&sender->lanes.lock);
     bool has_hope = target->failed_setups < FAILED_SETUP_LIMIT;

@@ -184,7 +184,7 @@ static void list_resource(Arena *arena, const OpenResource *open, Map *makers, N
     }
 }
 
-Value *ledger_leftovers(Arena *arena, Ledger *ledger) {
+NameList ledger_leftovers(Arena *arena, Ledger *ledger) {
     NameList lines = {0};
     Map makers = {0};
     pthread_mutex_lock(&ledger->lock);
@@ -207,7 +207,7 @@ Value *ledger_leftovers(Arena *arena, Ledger *ledger) {
         lines.items[MOST_LINES] = text_format(arena, "and %zu more", lines.count - MOST_LINES);
         lines.count = MOST_LINES + 1;
     }
-    return lines.count > 0 ? value_names(arena, &lines) : NULL;
+    return lines;
 }
 
 const Value *removal_key_in(Arena *arena, const Removal *removal, const Value *object) {

@@ -96,8 +96,8 @@ void ledger_note_failure(Ledger *ledger, uint64_t serial, const char *step_id, c
 void ledger_note_held(Ledger *ledger, uint64_t serial);
 void ledger_note_deleted(Ledger *ledger, String path);
 
-/* An array of lines on what was made and not removed; NULL if there is nothing. */
-Value *ledger_leftovers(Arena *arena, Ledger *ledger);
+/* Lines on what was made and not removed. */
+NameList ledger_leftovers(Arena *arena, Ledger *ledger);
 
 /* The key of the thing that an object describes, by the removal's `key_members`; or NULL. */
 const Value *removal_key_in(Arena *arena, const Removal *removal, const Value *object);

@@ -63,7 +63,7 @@ void call_add_prose(Call *call, const char *prose) {
 }
 
 void call_add_yaml(Call *call, const Value *value) {
-    value = redact_record(call->arena, call->workspace->redactor, value);
+    value = redact_document(call->arena, call->workspace->redactor, value);
     markdown_add_block(&call->out, "yaml",
                        string_to_text(call->arena, yaml_encode(call->arena, value)));
 }

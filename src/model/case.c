@@ -24,78 +24,64 @@ const char *case_describe_value(Arena *arena, const Value *value) {
     return buffer_text(&out);
 }
 
-static void add_member_text(Buffer *out, const Value *object, const char *key) {
-    buffer_add_printable(out, value_to_text(out->arena, value_get(object, key)));
-}
-
 static void start_part(Buffer *out) {
     if (out->length > 0)
         buffer_add_text(out, ", ");
 }
 
-/* The record's `names` has what people call an input or a path segment, if not its own key. */
-static void add_name(Buffer *out, const Value *record, const Value *key) {
-    const Value *name = value_lookup(value_get(record, "names"), value_to_text(out->arena, key));
-    buffer_add_printable(out, value_to_text(out->arena, name ? name : key));
+/* `names` has what people call an input or a path segment, if not its own key. */
+static void add_name(Buffer *out, const FuzzRecord *record, String key) {
+    const Value *name = value_lookup(record->names, key);
+    buffer_add_printable(out, name ? value_to_text(out->arena, name) : key);
 }
 
-static void describe_patch(Buffer *out, const Value *patch, const Value *record) {
-    const Value *value = value_get(patch, "value");
+static void describe_patch(Buffer *out, const PatchRecord *patch, const FuzzRecord *record) {
+    bool nulls = text_equal(patch->op, "set") && value_is_unset(patch->value);
     start_part(out);
-    if (value_is_text(value_get(patch, "op"), "set") && value_is_unset(value))
-        buffer_add_text(out, "null");
-    else
-        add_member_text(out, patch, "op");
-    buffer_add_byte(out, ' ');
-    add_member_text(out, patch, "where");
-    buffer_add_byte(out, ' ');
-    if (value_is_text(value_get(patch, "where"), "raw"))
+    buffer_format(out, "%s %s ", nulls ? "null" : text_printable(out->arena, patch->op),
+                  text_printable(out->arena, patch->where));
+    if (text_equal(patch->where, "raw"))
         buffer_add_text(out, "body");
-    else if (value_is_text(value_get(patch, "where"), "path"))
-        add_name(out, record, value_get(patch, "path"));
+    else if (text_equal(patch->where, "path"))
+        add_name(out, record, patch->path);
     else
-        add_member_text(out, patch, "path");
-    if (!value_is_unset(value) || value_is_text(value_get(patch, "op"), "add")) {
+        buffer_add_printable(out, patch->path);
+    if (!value_is_unset(patch->value) || text_equal(patch->op, "add")) {
         buffer_add_byte(out, '=');
-        describe_value(out, value);
+        describe_value(out, patch->value);
     }
 }
 
-static void describe_sequence(Buffer *out, const Value *sequence) {
-    const Value *kind = value_get(sequence, "kind");
+static void describe_sequence(Buffer *out, const SequenceRecord *sequence) {
     start_part(out);
-    buffer_add_text(out, "sent ");
-    if (value_is_text(kind, "at-once")) {
-        add_member_text(out, sequence, "times");
-        buffer_add_text(out, " times at once");
-    } else if (value_is_text(kind, "after-cleanup")) {
-        buffer_add_text(out, "after the cleanup of");
-    } else {
-        add_member_text(out, sequence, "kind");
-    }
-    if (value_get(sequence, "step")) {
-        buffer_add_byte(out, ' ');
-        add_member_text(out, sequence, "step");
-    }
+    if (text_equal(sequence->kind, "at-once"))
+        buffer_format(out, "sent %d times at once", (int)sequence->times);
+    else if (text_equal(sequence->kind, "after-cleanup"))
+        buffer_add_text(out, "sent after the cleanup of");
+    else
+        buffer_format(out, "sent %s", text_printable(out->arena, sequence->kind));
+    if (sequence->step)
+        buffer_format(out, " %s", text_printable(out->arena, sequence->step));
 }
 
-const char *case_describe(Arena *arena, const Value *record) {
+const char *case_describe(Arena *arena, const FuzzRecord *record) {
     Buffer out = {.arena = arena};
-    const Value *patches = value_get(record, "patch"), *auth = value_get(record, "auth");
-    VALUE_EACH_ITEM (patch, patches)
+    LIST_EACH (const PatchRecord, patch, &record->patch)
         describe_patch(&out, patch, record);
-    if (value_count(patches) == 0 && !value_is_empty(value_get(record, "input"))) {
-        add_name(&out, record, value_get(record, "input"));
+    if (record->patch.count == 0 && record->input) {
+        add_name(&out, record, string_of(record->input));
         buffer_add_byte(&out, '=');
-        describe_value(&out, value_get(record, "value"));
+        describe_value(&out, record->value);
     }
-    if (value_get(record, "sequence"))
-        describe_sequence(&out, value_get(record, "sequence"));
-    if (auth) {
+    if (record->sequence.kind)
+        describe_sequence(&out, &record->sequence);
+    if (record->auth) {
         start_part(&out);
-        buffer_add_text(&out, value_is_text(auth, "none")    ? "no credential"
-                              : value_is_text(auth, "wrong") ? "a wrong credential"
-                                                             : "the second user's credential");
+        buffer_add_text(&out, text_equal(record->auth, "none")    ? "no credential"
+                              : text_equal(record->auth, "wrong") ? "a wrong credential"
+                              : text_equal(record->auth, "no-csrf")
+                                  ? "no CSRF token"
+                                  : "the second user's credential");
     }
     return out.length > 0 ? buffer_text(&out) : "the plain request";
 }

@@ -6,6 +6,7 @@
 #include "model/families.h"
 #include "model/finding.h"
 #include "model/patch.h"
+#include "model/records/fuzz.h"
 
 typedef enum { MODE_POSITIVE, MODE_NEGATIVE, MODE_EDGE } CaseMode;
 
@@ -110,13 +111,11 @@ bool case_decode(Arena *arena, const Value *value, Case *result, Error *error);
 /* The entry of `pinned` that case_decode reads back. */
 Value *case_encode(Arena *arena, const Case *fuzz_case);
 
-/* The part of a step's fuzz record that describes the case: id, target, mode, strategy, input,
- * value, and any patch, sequence and auth. */
-Value *case_record(Arena *arena, const Case *fuzz_case, const char *target);
+/* With the members that describe the case, and none of what came of it. `target` may be NULL. */
+FuzzRecord *case_record(Arena *arena, const Case *fuzz_case, const char *target);
 
-/* What a case sends, for people: `days=28`, `remove body desk`, `sent twice`. `record` is a fuzz
- * record or a pinned case. Safe for a terminal. */
-const char *case_describe(Arena *arena, const Value *record);
+/* What a case sends, for people: `days=28`, `remove body desk`, `sent twice`. Printable. */
+const char *case_describe(Arena *arena, const FuzzRecord *record);
 
 /* One value as case_describe shows it, cut to 40 bytes. */
 const char *case_describe_value(Arena *arena, const Value *value);

@@ -173,18 +173,19 @@ bool patches_decode(Arena *arena, const Value *value, Patches *patches, Error *e
     return error->error_count == before;
 }
 
+static PatchRecord patch_record(const Patch *patch) {
+    return (PatchRecord){.where = place_words[patch->where],
+                         .op = op_words[patch->op],
+                         .path = patch->where == PATCH_RAW ? STRING("") : patch->path,
+                         .value = value_is_unset(patch->value) ? NULL : patch->value,
+                         .verbatim = patch->verbatim};
+}
+
 Value *patches_encode(Arena *arena, const Patches *patches) {
     Value *list = value_array(arena);
     LIST_EACH (const Patch, patch, patches) {
-        Value *entry = value_object(arena);
-        value_add_text(arena, entry, "where", place_words[patch->where]);
-        if (patch->where != PATCH_RAW)
-            value_add(arena, entry, "path", value_string(arena, patch->path));
-        value_add_text(arena, entry, "op", op_words[patch->op]);
-        if (!value_is_unset(patch->value))
-            value_add(arena, entry, "value", patch->value);
-        value_add_flag(arena, entry, "verbatim", patch->verbatim);
-        value_push(arena, list, entry);
+        PatchRecord record = patch_record(patch);
+        value_push(arena, list, record_value(arena, &patch_record_type, &record));
     }
     return list;
 }
@@ -247,40 +248,29 @@ bool case_decode(Arena *arena, const Value *value, Case *result, Error *error) {
     return error->error_count == before;
 }
 
-static void encode_edit(Arena *arena, Value *entry, const Case *fuzz_case) {
-    if (fuzz_case->patches.count > 0)
-        value_add(arena, entry, "patch", patches_encode(arena, &fuzz_case->patches));
-    if (fuzz_case->sequence.kind != SEQUENCE_NONE) {
-        Value *sequence = value_object(arena);
-        value_add_text(arena, sequence, "kind", sequence_words[fuzz_case->sequence.kind]);
-        value_add_text(arena, sequence, "step", fuzz_case->sequence.step);
-        if (fuzz_case->sequence.kind == SEQUENCE_AT_ONCE)
-            value_add_integer(arena, sequence, "times", (int64_t)fuzz_case->sequence.times);
-        value_add(arena, entry, "sequence", sequence);
-    }
-    value_add_text(arena, entry, "auth", auth_words[fuzz_case->auth]);
+FuzzRecord *case_record(Arena *arena, const Case *fuzz_case, const char *target) {
+    const char *dot = strrchr(fuzz_case->id, '.');
+    const Sequence *sequence = &fuzz_case->sequence;
+    FuzzRecord *record = ARENA_NEW(arena, FuzzRecord);
+    record->id = fuzz_case->id;
+    record->target = target;
+    record->mode = mode_name(fuzz_case->mode);
+    record->strategy = dot ? dot + 1 : fuzz_case->id;
+    record->input = fuzz_case->input;
+    record->value = fuzz_case->value;
+    record->auth = fuzz_case->auth == CASE_AUTH_OWN ? NULL : auth_words[fuzz_case->auth];
+    LIST_EACH (const Patch, patch, &fuzz_case->patches)
+        LIST_PUSH(arena, &record->patch, patch_record(patch));
+    if (sequence->kind != SEQUENCE_NONE)
+        record->sequence = (SequenceRecord){
+            .kind = sequence_words[sequence->kind],
+            .step = sequence->step,
+            .times = sequence->kind == SEQUENCE_AT_ONCE ? (int64_t)sequence->times : 0};
+    return record;
 }
 
 Value *case_encode(Arena *arena, const Case *fuzz_case) {
-    Value *entry = value_object(arena);
-    value_add_text(arena, entry, "id", fuzz_case->id);
-    value_add_text(arena, entry, "mode", mode_name(fuzz_case->mode));
-    value_add_text(arena, entry, "input", fuzz_case->input);
-    value_add(arena, entry, "value", fuzz_case->value);
-    encode_edit(arena, entry, fuzz_case);
-    value_add_text(arena, entry, "found", finding_name(fuzz_case->found));
-    return entry;
-}
-
-Value *case_record(Arena *arena, const Case *fuzz_case, const char *target) {
-    const char *dot = strrchr(fuzz_case->id, '.');
-    Value *record = value_object(arena);
-    value_add_text(arena, record, "id", fuzz_case->id);
-    value_add_text(arena, record, "target", target);
-    value_add_text(arena, record, "mode", mode_name(fuzz_case->mode));
-    value_add(arena, record, "input", value_string(arena, string_of(fuzz_case->input)));
-    value_add(arena, record, "strategy", value_text(arena, dot ? dot + 1 : fuzz_case->id));
-    value_add(arena, record, "value", fuzz_case->value ? fuzz_case->value : value_null());
-    encode_edit(arena, record, fuzz_case);
-    return record;
+    FuzzRecord *record = case_record(arena, fuzz_case, NULL);
+    record->finding = finding_name(fuzz_case->found);
+    return record_value(arena, &pinned_case_type, record);
 }

@@ -3,7 +3,6 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "model/credential_names.h"
-#include "model/record.h"
 #include "model/url_parts.h"
 
 #define SECRET_VARIABLE "AAT_SECRET"
@@ -117,16 +116,15 @@ void shell_add_word(Buffer *out, String text) {
     add_word(out, text, any_secret);
 }
 
-static const Value *value_set_by_case(const Value *fuzz, String name) {
+static const Value *value_set_by_case(const FuzzRecord *fuzz, String name) {
     const Value *value = NULL;
-    VALUE_EACH_ITEM (entry, value_get(fuzz, "patch"))
-        if (value_is_text(value_get(entry, "where"), "header") &&
-            string_equal_fold(value_as_string(value_get(entry, "path")), name))
-            value = value_get(entry, "value");
+    LIST_EACH (const PatchRecord, patch, &fuzz->patch)
+        if (text_equal(patch->where, "header") && string_equal_fold(patch->path, name))
+            value = patch->value;
     return value;
 }
 
-static void add_hidden_header(Buffer *out, String name, const Value *fuzz) {
+static void add_hidden_header(Buffer *out, String name, const FuzzRecord *fuzz) {
     if (is_made_of(name, "-_.")) {
         buffer_add_text(out, " \"");
         buffer_add(out, name);
@@ -134,16 +132,16 @@ static void add_hidden_header(Buffer *out, String name, const Value *fuzz) {
         shell_add_word(out, name);
         buffer_add_byte(out, '"');
     }
-    const Value *whose = value_get(fuzz, "auth");
-    bool is_wrong = value_is_text(whose, "wrong");
-    buffer_add_text(out, is_wrong                        ? ": ${AAT_WRONG_"
-                         : value_is_text(whose, "other") ? ": $AAT_OTHER_"
-                                                         : ": $AAT_");
+
+    bool is_wrong = text_equal(fuzz->auth, "wrong");
+    buffer_add_text(out, is_wrong                          ? ": ${AAT_WRONG_"
+                         : text_equal(fuzz->auth, "other") ? ": $AAT_OTHER_"
+                                                           : ": $AAT_");
     buffer_add_text(out, credential_variable(out->arena, "", name));
     buffer_add_text(out, is_wrong ? ":-wrong}\"" : "\"");
 }
 
-static void add_header(Buffer *out, String name, const Value *value, const Value *fuzz) {
+static void add_header(Buffer *out, String name, const Value *value, const FuzzRecord *fuzz) {
     Arena *arena = out->arena;
     if (value_is_text(value, REDACTED) && value_set_by_case(fuzz, name))
         value = value_set_by_case(fuzz, name);
@@ -162,9 +160,8 @@ static void add_header(Buffer *out, String name, const Value *value, const Value
         shell_add_word(out, string_concat(arena, string_concat(arena, name, STRING(": ")), text));
 }
 
-static void add_headers(Buffer *out, const Value *request, const Value *fuzz) {
-    const Value *headers = value_get(request, "headers"),
-                *order = value_get(request, "headerOrder");
+static void add_headers(Buffer *out, const MessageRecord *request, const FuzzRecord *fuzz) {
+    const Value *headers = request->headers, *order = request->header_order;
     if (value_count(order) == value_count(headers)) {
         VALUE_EACH_ITEM (position, order) {
             size_t index = (size_t)value_as_integer(position, 0);
@@ -177,24 +174,18 @@ static void add_headers(Buffer *out, const Value *request, const Value *fuzz) {
     }
 }
 
-static bool has_header(const Value *request, const char *name) {
-    VALUE_EACH_MEMBER (header, value_get(request, "headers"))
-        if (string_is_fold(header->key, name))
-            return true;
-    return false;
-}
-
 /* Makes curl's own headers those that our client adds. */
-static void add_client_headers(Buffer *out, const Value *request, String body, bool sends_body) {
-    if (!has_header(request, "Accept"))
+static void add_client_headers(Buffer *out, const MessageRecord *request, String body,
+                               bool sends_body) {
+    if (!message_header(request, "Accept"))
         buffer_add_text(out, " -H Accept:");
-    if (sends_body && !has_header(request, "Content-Type"))
+    if (sends_body && !message_header(request, "Content-Type"))
         buffer_add_text(out, " -H Content-Type:");
-    if (body.length > EXPECT_THRESHOLD && !has_header(request, "Expect"))
+    if (body.length > EXPECT_THRESHOLD && !message_header(request, "Expect"))
         buffer_add_text(out, " -H Expect:");
-    if (!has_header(request, "Accept-Encoding"))
+    if (!message_header(request, "Accept-Encoding"))
         buffer_add_text(out, " --compressed");
-    if (!has_header(request, "User-Agent"))
+    if (!message_header(request, "User-Agent"))
         buffer_add_text(out, " -A aat/" AAT_VERSION);
 }
 
@@ -219,9 +210,9 @@ static void add_url(Buffer *out, String url) {
     add_word(out, buffer_string(&sendable), secret_of_url);
 }
 
-static void add_curl(Buffer *out, const Value *request, const Value *fuzz, String body,
+static void add_curl(Buffer *out, const MessageRecord *request, const FuzzRecord *fuzz, String body,
                      bool piped) {
-    String method = value_as_string(value_get(request, "method"));
+    String method = string_of(request->method);
     bool sends_body = body.length > 0 || string_is(method, "POST") || string_is(method, "PUT") ||
                       string_is(method, "PATCH");
     buffer_add_text(out, "curl -i");
@@ -231,7 +222,7 @@ static void add_curl(Buffer *out, const Value *request, const Value *fuzz, Strin
         buffer_add_text(out, " -X");
         shell_add_word(out, method);
     }
-    add_url(out, value_as_string(value_get(request, "url")));
+    add_url(out, request->url);
     add_headers(out, request, fuzz);
     add_client_headers(out, request, body, sends_body);
     if (piped) {
@@ -242,10 +233,10 @@ static void add_curl(Buffer *out, const Value *request, const Value *fuzz, Strin
     }
 }
 
-static void add_grpcurl(Buffer *out, const Value *request, const Value *fuzz, String body,
-                        bool piped) {
-    String url = value_as_string(value_get(request, "url")), scheme, rest, host, method;
-    string_cut(url, ':', &scheme, &rest);
+static void add_grpcurl(Buffer *out, const MessageRecord *request, const FuzzRecord *fuzz,
+                        String body, bool piped) {
+    String scheme, rest, host, method;
+    string_cut(request->url, ':', &scheme, &rest);
     string_cut(string_slice(rest, 2, NOT_FOUND), '/', &host, &method);
     buffer_add_text(out, string_is(scheme, "grpc") ? "grpcurl -plaintext" : "grpcurl");
     add_headers(out, request, fuzz);
@@ -256,15 +247,15 @@ static void add_grpcurl(Buffer *out, const Value *request, const Value *fuzz, St
     shell_add_word(out, method);
 }
 
-const char *curl_line(Arena *arena, const Value *request, const Value *fuzz) {
+const char *curl_line(Arena *arena, const MessageRecord *request, const FuzzRecord *fuzz) {
     Buffer out = {.arena = arena};
-    String body = record_body(arena, request);
+    String body = message_body(arena, request);
     bool piped = body.length > LONGEST_ARGUMENT || !is_printable(arena, body);
     if (piped) {
         add_printf(&out, body);
         buffer_add_text(&out, " | ");
     }
-    if (value_is_text(value_get(request, "method"), "GRPC"))
+    if (text_equal(request->method, "GRPC"))
         add_grpcurl(&out, request, fuzz, body, piped);
     else
         add_curl(&out, request, fuzz, body, piped);

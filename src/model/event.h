@@ -1,10 +1,13 @@
 /* event.h: what the engine tells the reporters. The engine never prints.
  *
- * An event's `data` has the shape that it has in archive.json, so a stored archive can be replayed
- * through the same reporters as a live run. */
+ * An event carries a record of the archive, so a stored archive can be replayed through the same
+ * reporters as a live run. */
 #ifndef AAT_MODEL_EVENT_H
 #define AAT_MODEL_EVENT_H
 
+#include "base/clock.h"
+#include "model/records/fuzz.h"
+#include "model/records/run.h"
 #include "model/status.h"
 
 typedef enum {
@@ -13,41 +16,16 @@ typedef enum {
     /* `text`: a warning about the run as a whole. With `section` SECTION_FUZZ it joins the fuzz
      * summary and is stored; otherwise it goes to stderr at once. */
     EVENT_WARNING,
-    /* Begins an attempt. `data`: the archive's `metadata`; the reporters add `version`, `runId`,
-     * `timestamp` and `toolVersion`. `total`: the steps planned, cases included. See `has_grpc`. */
-    EVENT_RUN_STARTED,
-    /* `data`: a step record, which may also have `warnings` (strings) and, on a case that has a
-     * cause, `cause` (its ID). Bodies are set by record_set_body. */
-    EVENT_STEP_FINISHED,
-    /* `data`: a skip record. */
-    EVENT_CLEANUP_SKIPPED,
-    /* `data`: {causes, steps, stepsBegun, quietMs, remainingMs?, planned?}; the console counts the
-     * cases. Never stored. From the first one on, a progress line replaces the cases' lines. */
-    EVENT_FUZZ_PROGRESS,
-    /* `data`: a cause with its final count:
-     *   id, operation, finding, fails, count, confirmed
-     *   operations, places  all where it showed; a place is {operation, field?, finding, count}
-     *   trace?              see serverlog/trace.h
-     *   plain?              the plain request's answer breaks the spec in the same way
-     *   leastRequest?       a shorter one that fails too, for `curl`
-     *   case                the fuzz record of the smallest case
-     *   request, response?  that case's, as in a step record; the reporters add `curl`
-     *   stepId?             the recorded case that first showed the cause
-     *   replay?, note?      the command; what confirming and narrowing learned, as a sentence
-     *   later?              the step record of the later step that failed
-     *   error?              why there was no response
-     *   flaky?, known?      it did not repeat; the baseline lists it */
-    EVENT_FUZZ_CAUSE,
-    /* Ends an attempt. `data`: the archive's remaining top-level keys:
-     *   result, knownIssues?, knownIssuesResolved?
-     *   metadata?                   keys to add to, or replace in, the first event's
-     *   seedUsed?, stoppedAt?       the seed decided something; the checkpoint's step ID
-     *   fuzzSaved?, fuzzSaveError?  paths; why a plan was not saved
-     *   fixedCauses?, leftovers?    lines of text: known causes not seen; what was not removed
-     *   operations?                 {reached, unreached, skipped}: lists of {operation, reason?}
-     *   casesTested?, leftAsFound?, readsCompared?, differences?, harm?    see run/spec_verdict.h
+    /* Begins an attempt: `metadata`, `has_grpc`, and in `total` the steps planned, cases included.
      */
-    EVENT_RUN_FINISHED,
+    EVENT_RUN_STARTED,
+    EVENT_STEP_FINISHED,   /* `step` */
+    EVENT_CLEANUP_SKIPPED, /* `skip` */
+    /* `progress`. Never stored. From the first one on, a progress line replaces the cases' lines.
+     */
+    EVENT_FUZZ_PROGRESS,
+    EVENT_FUZZ_CAUSE,   /* `cause`, with its final count */
+    EVENT_RUN_FINISHED, /* Ends an attempt: `ending` */
 } EventKind;
 
 typedef enum {
@@ -57,10 +35,25 @@ typedef enum {
     SECTION_CLEANUP,
 } Section;
 
+/* The console counts the cases itself. */
+typedef struct {
+    size_t causes, steps, steps_begun;
+    size_t planned; /* cases; 0 if that is not known */
+    Duration quiet; /* since the last new answer */
+    bool has_deadline;
+    Duration remaining;
+} FuzzProgress;
+
 typedef struct {
     EventKind kind;
+    /* Only the one that its kind names is set. */
     const char *text;
-    const Value *data;
+    const RunMetadata *metadata;
+    const StepRecord *step;
+    const SkipRecord *skip;
+    const FuzzProgress *progress;
+    const CauseRecord *cause;
+    const RunEnding *ending;
 
     Section section;
     size_t position; /* from 1, among the steps that the counter counts; a copy has its case's */
@@ -68,7 +61,7 @@ typedef struct {
     bool passed;
 
     /* The rest is optional, and absent from a replay. */
-    bool is_routine;        /* the archive has others like it, and keeps only its outline */
+
     bool has_grpc;          /* the plan has a gRPC step, so the status column is wide */
     String base_url;        /* where the step was routed, for --dump-state */
     bool overridden_route;  /* that is not the default route */

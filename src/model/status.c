@@ -127,12 +127,18 @@ const char *outcome_name(Outcome outcome) {
     return outcome_names[outcome];
 }
 
-bool outcome_parse(String name, Outcome *outcome) {
-    for (size_t i = 0; i < COUNT_OF(outcome_names); i++) {
-        if (string_is(name, outcome_names[i])) {
-            *outcome = (Outcome)i;
-            return true;
-        }
-    }
-    return false;
+Outcome outcome_find(const char *name) {
+    for (Outcome outcome = 0; outcome < OUTCOME_COUNT; outcome++)
+        if (text_equal(name, outcome_name(outcome)))
+            return outcome;
+    return OUTCOME_ERROR;
+}
+
+Outcome outcome_worse(Outcome a, Outcome b) {
+    static const int weights[OUTCOME_COUNT] = {[OUTCOME_STOPPED] = 1,
+                                               [OUTCOME_INCONCLUSIVE] = 2,
+                                               [OUTCOME_FAILED] = 3,
+                                               [OUTCOME_ERROR] = 4,
+                                               [OUTCOME_ABORTED] = 5};
+    return weights[b] > weights[a] ? b : a;
 }

@@ -67,6 +67,11 @@ typedef enum {
 
 /* In lower case. */
 const char *outcome_name(Outcome outcome);
-bool outcome_parse(String name, Outcome *outcome);
+
+/* OUTCOME_ERROR for a name that this release does not know. */
+Outcome outcome_find(const char *name);
+
+/* The one that speaks for both, when runs are taken together. */
+Outcome outcome_worse(Outcome a, Outcome b);
 
 #endif

@@ -393,28 +393,6 @@ const Violation *validation_case_fault(const Validation *validation, const Valid
     return NULL;
 }
 
-Value *validation_to_value(Arena *arena, const Validation *validation) {
-    Value *side = value_object(arena);
-    value_add(arena, side, "valid", value_boolean(validation->violations.count == 0));
-    if (validation->violations.count) {
-        Value *errors = value_array(arena);
-        LIST_EACH (const Violation, violation, &validation->violations) {
-            Value *error = value_object(arena);
-            value_add(arena, error, "path", value_text(arena, violation->path));
-            value_add(arena, error, "message", value_text(arena, violation->message));
-            value_push(arena, errors, error);
-        }
-        value_add(arena, side, "errors", errors);
-    }
-    if (validation->warnings.count)
-        value_add(arena, side, "compilationWarnings", value_names(arena, &validation->warnings));
-    if (validation->skip_reason && !validation->violations.count) {
-        value_add_flag(arena, side, "skipped", true);
-        value_add_text(arena, side, "skipReason", validation->skip_reason);
-    }
-    return side;
-}
-
 const char *violation_text(Arena *arena, const Violation *violation) {
     return violation->path[0] ? text_format(arena, "%s: %s", violation->path, violation->message)
                               : violation->message;

@@ -39,10 +39,6 @@ bool openapi_request_changes_route(Arena *arena, const OpenApiOperation *operati
  * the happy path's answer misses in the same field does not. */
 const Violation *validation_case_fault(const Validation *validation, const Validation *happy);
 
-/* One side of an archive's `oasValidation`. It is `skipped` if there is a reason and no
- * violation. */
-Value *validation_to_value(Arena *arena, const Validation *validation);
-
 /* "<path>: <message>". */
 const char *violation_text(Arena *arena, const Violation *violation);
 

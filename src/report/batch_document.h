@@ -1,24 +1,56 @@
-/* batch_document.h: batch.json, and the --json document that follows from it. */
+/* batch_document.h: batch.json, and the --json documents that follow from it. */
 #ifndef AAT_REPORT_BATCH_DOCUMENT_H
 #define AAT_REPORT_BATCH_DOCUMENT_H
 
-#include "model/status.h"
+#include "report/summary.h"
 
-/* An entry of `runs` for the run that has this summary.json; an empty `run_id` if it has none. */
-Value *batch_entry_of_summary(Arena *arena, const Value *plan_name, const char *run_id,
-                              const Value *summary);
+typedef struct {
+    const char *version, *batch_id, *timestamp, *tool_version; /* the reporters set these */
+    const char *source, *shard;
+    NameList layers;
+    const Value *layer_groups, *seed;
+} BatchMetadata;
 
-/* The `result` of these entries. */
-Value *batch_result(Arena *arena, const Value *runs, int64_t milliseconds);
+typedef struct {
+    const char *plan_name;   /* the path within the plan directory, without its extension */
+    NameList layers;         /* all that apply */
+    const char *permutation; /* "a, b" or "(base)"; NULL without layer groups */
+    const char *run_id;      /* NULL without an archive */
+    const char *outcome, *error, *duplicate_of;
+    int64_t step_count, passed_count, failed_count, duration_ms, attempts;
+    bool skipped;
+    IssueCounts issues;
+    const Value *seed;
+    const char *archive_path; /* only in --json */
+} BatchRun;
+
+typedef LIST(BatchRun) BatchRuns;
+
+typedef struct {
+    const char *outcome, *error;
+    int64_t total, passed, failed, erred, inconclusive, aborted, skipped, duration_ms;
+} BatchResult;
+
+typedef struct {
+    BatchMetadata metadata;
+    BatchRuns runs;
+    BatchResult result;
+} BatchDocument;
+
+extern const RecordType batch_document_type, batch_run_type;
+
+/* A BatchRun and a BatchResult as `aat run batch --json` has them. */
+extern const RecordType batch_run_json_type, batch_result_json_type;
+
+/* Sets the outcome and the counts of a run that has this summary.json. */
+void batch_run_conclude(BatchRun *run, const Summary *summary);
+
+BatchResult batch_result(const BatchRuns *runs, int64_t milliseconds);
 
 /* `plan [permutation]`, or just the plan. Printable. */
-const char *batch_entry_name(Arena *arena, const Value *entry);
+const char *batch_run_name(Arena *arena, const BatchRun *run);
 
 /* `3/4 PASSED, 1 FAILED` */
-const char *batch_totals_text(Arena *arena, const Value *result);
-
-/* Both for --json. `archive_path` may be NULL. */
-Value *batch_entry_json(Arena *arena, const Value *entry, const char *archive_path);
-Value *batch_summary_json(Arena *arena, const Value *result);
+const char *batch_totals_text(Arena *arena, const BatchResult *result);
 
 #endif

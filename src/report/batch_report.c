@@ -13,16 +13,16 @@
 typedef struct {
     BatchReport *batch;
     size_t index;
-    const Value *identity;     /* planName, layers and permutation */
-    const char *name;          /* as it is shown */
-    const Value *entry, *json; /* set when the run ends */
-    String held_lines;         /* what --quiet prints at the end */
+    BatchRun *entry;  /* it gets an outcome when the run ends */
+    const char *name; /* as it is shown */
+    const Value *json;
+    String held_lines; /* what --quiet prints at the end */
 } Slot;
 
 struct BatchReport {
     OutputOptions options;
     const char *id, *directory;
-    Value *metadata;
+    BatchMetadata metadata;
     Duration started;
     Reporter sink;
     RunSummary summary;
@@ -31,7 +31,7 @@ struct BatchReport {
     Arena *arena;
     BatchConsole console;
     Slot *slots;
-    Value *skipped;
+    BatchRuns skipped;
 };
 
 static void on_batch_event(void *state, const Event *event) {
@@ -53,18 +53,6 @@ static void destroy(void *resource) {
     arena_destroy(batch->arena);
 }
 
-static Value *make_metadata(Arena *arena, const char *id, const Value *given) {
-    Value *metadata = value_object(arena);
-    value_add_text(arena, metadata, "version", ARCHIVE_VERSION);
-    value_add_text(arena, metadata, "batchId", id);
-    value_add_text(arena, metadata, "timestamp", instant_format(arena, clock_now()).bytes);
-    value_add_text(arena, metadata, "toolVersion", AAT_VERSION);
-    const Value *copy = given ? value_copy(arena, given) : NULL;
-    VALUE_EACH_MEMBER (member, copy)
-        value_set(arena, metadata, member->key, member->value);
-    return metadata;
-}
-
 BatchReport *batch_report_create(Arena *arena, const OutputOptions *output,
                                  const BatchOptions *options) {
     BatchReport *batch = ARENA_NEW(arena, BatchReport);
@@ -74,7 +62,7 @@ BatchReport *batch_report_create(Arena *arena, const OutputOptions *output,
         .options = *output,
         .id = id,
         .directory = root ? path_join(own, root, id) : NULL,
-        .metadata = make_metadata(own, id, options->metadata),
+        .metadata = options->metadata,
         .started = clock_monotonic(),
         .sink = {on_batch_event, batch},
         .arena = own,
@@ -85,8 +73,12 @@ BatchReport *batch_report_create(Arena *arena, const OutputOptions *output,
                     .runs = ARENA_ARRAY(own, RunProgress, options->run_count),
                     .run_count = options->run_count},
         .slots = ARENA_ARRAY(own, Slot, options->run_count),
-        .skipped = value_array(own),
+
     };
+    batch->metadata.version = ARCHIVE_VERSION;
+    batch->metadata.batch_id = id;
+    batch->metadata.timestamp = instant_format(own, clock_now()).bytes;
+    batch->metadata.tool_version = AAT_VERSION;
     pthread_mutex_init(&batch->lock, NULL);
     arena_defer(arena, destroy, batch);
     return batch;
@@ -94,23 +86,6 @@ BatchReport *batch_report_create(Arena *arena, const OutputOptions *output,
 
 const Reporter *batch_report_sink(BatchReport *batch) {
     return &batch->sink;
-}
-
-static const Value *identity_of(Arena *arena, const BatchEntry *entry) {
-    Value *identity = value_object(arena);
-    value_add_text(arena, identity, "planName", entry->plan_name);
-    if (entry->layers.count > 0)
-        value_add(arena, identity, "layers", value_names(arena, &entry->layers));
-    value_add_text(arena, identity, "permutation", entry->permutation);
-    return value_copy(arena, identity);
-}
-
-static Value *make_entry(Arena *arena, const Value *identity, const char *run_id,
-                         const Value *summary) {
-    Value *entry = batch_entry_of_summary(arena, value_get(identity, "planName"), run_id, summary);
-    VALUE_EACH_MEMBER (member, identity)
-        value_set(arena, entry, member->key, member->value);
-    return entry;
 }
 
 static void on_run_event(Arena *scratch, void *state, const Tally *tally, const Event *event) {
@@ -128,19 +103,21 @@ static void on_run_finish(Arena *scratch, void *state, const Tally *tally,
                           const RunSummary *summary) {
     Slot *slot = state;
     BatchReport *batch = slot->batch;
-    Value *entry =
-        make_entry(scratch, slot->identity, summary->run_id, tally_summary(scratch, tally));
-    field_carry(scratch, entry, "error", tally_result(tally), "error");
-    Value *json = batch_entry_json(scratch, entry, summary->archive_path);
+    BatchRun entry = *slot->entry;
+    batch_run_conclude(&entry, summary_of(scratch, tally));
+    entry.run_id = summary->run_id;
+    entry.error = tally->ending.result.error;
+    entry.archive_path = summary->archive_path;
+    Value *json = record_value(scratch, &batch_run_json_type, &entry);
     run_json_add_fuzzing(scratch, json, tally);
     value_add(scratch, json, "seed", tally_deciding_seed(tally));
 
     pthread_mutex_lock(&batch->lock);
-    slot->entry = value_copy(batch->arena, entry);
+    slot->entry = record_copy(batch->arena, &batch_run_type, &entry);
     slot->json = value_copy(batch->arena, json);
     bool holds = batch->console.mode == BATCH_QUIET;
     Printout printout = {batch->console.terminal, {.arena = scratch}, .holds_all = holds};
-    batch_console_end_run(&printout, &batch->console, slot->index, entry, tally);
+    batch_console_end_run(&printout, &batch->console, slot->index, &entry, tally);
     if (holds)
         slot->held_lines = string_copy(batch->arena, buffer_string(&printout.lines));
     else
@@ -151,11 +128,11 @@ static void on_run_finish(Arena *scratch, void *state, const Tally *tally,
 }
 
 RunReport *batch_report_start_run(Arena *arena, BatchReport *batch, size_t index,
-                                  const BatchEntry *entry) {
+                                  const BatchRun *entry) {
     Slot *slot = &batch->slots[index];
     pthread_mutex_lock(&batch->lock);
-    *slot = (Slot){batch, index, identity_of(batch->arena, entry)};
-    slot->name = batch_entry_name(batch->arena, slot->identity);
+    *slot = (Slot){batch, index, record_copy(batch->arena, &batch_run_type, entry)};
+    slot->name = batch_run_name(batch->arena, entry);
     /* If the directory cannot be made, the run says so. */
     if (batch->directory && !path_exists(batch->directory) &&
         private_directory_create(batch->directory, &(Error){.arena = batch->arena}))
@@ -172,27 +149,22 @@ RunReport *batch_report_start_run(Arena *arena, BatchReport *batch, size_t index
                                     (RunListener){on_run_event, on_run_finish, slot});
 }
 
-void batch_report_skip(BatchReport *batch, const BatchEntry *entry, const BatchEntry *kept) {
+void batch_report_skip(BatchReport *batch, const BatchRun *entry, const BatchRun *kept) {
     pthread_mutex_lock(&batch->lock);
     Arena *arena = batch->arena;
-    Value *summary = value_object(arena);
-    value_add_text(arena, summary, "outcome", outcome_name(OUTCOME_SKIPPED));
-    Value *skipped = make_entry(arena, identity_of(arena, entry), NULL, summary);
-    value_add_flag(arena, skipped, "skipped", true);
-    value_add_text(arena, skipped, "duplicateOf",
-                   batch_entry_name(arena, identity_of(arena, kept)));
-    value_push(arena, batch->skipped, skipped);
+    BatchRun *skipped = record_copy(arena, &batch_run_type, entry);
+    skipped->outcome = outcome_name(OUTCOME_SKIPPED);
+    skipped->skipped = true;
+    skipped->duplicate_of = batch_run_name(arena, kept);
+    LIST_PUSH(arena, &batch->skipped, *skipped);
     pthread_mutex_unlock(&batch->lock);
 }
 
-static void write_batch_file(BatchReport *batch, const Value *runs, const Value *result) {
+static void write_batch_file(BatchReport *batch, const BatchDocument *document) {
     Arena *arena = batch->arena;
-    Value *document = value_object(arena);
-    value_add(arena, document, "metadata", batch->metadata);
-    value_add(arena, document, "runs", runs);
-    value_add(arena, document, "result", result);
     Buffer text = {.arena = arena};
-    json_write(&text, redact_record(arena, batch->options.redactor, document),
+    document = redact_record(arena, batch->options.redactor, &batch_document_type, document);
+    json_write(&text, record_value(arena, &batch_document_type, document),
                JSON_INDENTED | JSON_VALID_UTF8);
     buffer_add_byte(&text, '\n');
     Error error = {.arena = arena};
@@ -207,40 +179,40 @@ static void write_batch_file(BatchReport *batch, const Value *runs, const Value 
     batch->summary.archive_path = batch->directory;
 }
 
-static void print_closing(BatchReport *batch, const Value *result) {
+static void print_closing(BatchReport *batch, const BatchResult *result) {
     Arena *arena = batch->arena;
     Printout printout = {batch->console.terminal, {.arena = arena}};
     const char *totals = batch_totals_text(arena, result);
     if (batch->console.mode == BATCH_QUIET) {
         for (size_t i = 0; i < batch->console.run_count; i++)
             buffer_add(&printout.lines, batch->slots[i].held_lines);
-        VALUE_EACH_ITEM (entry, batch->skipped)
+        LIST_EACH (const BatchRun, entry, &batch->skipped)
             batch_console_add_skipped(&printout, entry);
         printout_line(&printout, "Batch: %s", totals);
     } else {
         printout_line(&printout, "\nBatch: %s (%s)", totals,
-                      milliseconds_text(arena, field_integer(result, "totalDurationMs")));
+                      milliseconds_text(arena, result->duration_ms));
     }
     if (batch->summary.archive_path)
         printout_line(&printout, "Archive: %s", batch->summary.archive_path);
     printout_flush(&printout);
 }
 
-static void print_json(const BatchReport *batch, const Value *result) {
+static void print_json(const BatchReport *batch, const BatchResult *result) {
     Arena *arena = batch->arena;
     Value *runs = value_array(arena), *document = value_object(arena);
     for (size_t i = 0; i < batch->console.run_count; i++)
         if (batch->slots[i].json)
             value_push(arena, runs, batch->slots[i].json);
-    VALUE_EACH_ITEM (entry, batch->skipped)
-        value_push(arena, runs, batch_entry_json(arena, entry, NULL));
-    value_add(arena, document, "outcome", value_get(result, "outcome"));
+    LIST_EACH (const BatchRun, entry, &batch->skipped)
+        value_push(arena, runs, record_value(arena, &batch_run_json_type, entry));
+    value_add_text(arena, document, "outcome", result->outcome);
     value_add_text(arena, document, "error", batch->summary.error);
     value_add_text(arena, document, "batch_id", runs->count > 0 ? batch->id : NULL);
     value_add(arena, document, "runs", runs);
-    value_add(arena, document, "summary", batch_summary_json(arena, result));
+    value_add(arena, document, "summary", record_value(arena, &batch_result_json_type, result));
     value_add_text(arena, document, "archive_path", batch->summary.archive_path);
-    field_carry(arena, document, "seed", batch->metadata, "seed");
+    value_add(arena, document, "seed", batch->metadata.seed);
     OutputFile out = output_to(arena, stdout);
     json_stream_value(&(JsonStream){.out = &out}, NULL, document);
     output_flush(&out);
@@ -250,28 +222,27 @@ const RunSummary *batch_report_finish(BatchReport *batch, const char *error) {
     Arena *arena = batch->arena;
     RunSummary *summary = &batch->summary;
     terminal_set_status(batch->console.terminal, STRING(""));
-    Value *runs = value_array(arena);
+    BatchRuns runs = {0};
     for (size_t i = 0; i < batch->console.run_count; i++)
-        if (batch->slots[i].entry)
-            value_push(arena, runs, batch->slots[i].entry);
-    VALUE_EACH_ITEM (entry, batch->skipped)
-        value_push(arena, runs, entry);
-
-    Value *result = batch_result(arena, runs, (clock_monotonic() - batch->started) / MILLISECOND);
-    outcome_parse(field_string(result, "outcome"), &summary->outcome);
+        if (batch->slots[i].json)
+            LIST_PUSH(arena, &runs, *batch->slots[i].entry);
+    LIST_EACH (const BatchRun, entry, &batch->skipped)
+        LIST_PUSH(arena, &runs, *entry);
+    BatchResult result = batch_result(&runs, (clock_monotonic() - batch->started) / MILLISECOND);
+    summary->outcome = outcome_find(result.outcome);
     summary->error = text_copy(arena, redact_text(arena, batch->options.redactor, error));
     if (error && summary->outcome != OUTCOME_ABORTED)
         summary->outcome = OUTCOME_ERROR;
-    value_set(arena, result, STRING("outcome"), value_text(arena, outcome_name(summary->outcome)));
-    value_add_text(arena, result, "error", summary->error);
+    result.outcome = outcome_name(summary->outcome);
+    result.error = summary->error;
 
     /* A shard may have no run of its own, and a merged report must know that it is not lost. */
-    if ((runs->count > 0 || !error) && batch->directory)
-        write_batch_file(batch, runs, result);
+    if ((runs.count > 0 || !error) && batch->directory)
+        write_batch_file(batch, &(BatchDocument){batch->metadata, runs, result});
     if (batch->options.mode == OUTPUT_JSON)
-        print_json(batch, result);
-    else if (runs->count > 0 || !error)
-        print_closing(batch, result);
+        print_json(batch, &result);
+    else if (runs.count > 0 || !error)
+        print_closing(batch, &result);
     output_write_reports(arena, &batch->options, "batch", summary);
     return summary;
 }

@@ -3,21 +3,14 @@
 #ifndef AAT_REPORT_BATCH_REPORT_H
 #define AAT_REPORT_BATCH_REPORT_H
 
+#include "report/batch_document.h"
 #include "report/run_report.h"
 
 typedef struct {
-    /* batch.json's `source`, `layers`, `layerGroups`, `shard` and `seed`; may be NULL. */
-    const Value *metadata;
-    size_t run_count; /* scheduled runs, without the skipped ones */
+    BatchMetadata metadata; /* borrowed */
+    size_t run_count;       /* scheduled runs, without the skipped ones */
     bool parallel;
 } BatchOptions;
-
-/* Copied by the functions that take it. */
-typedef struct {
-    const char *plan_name;   /* the path within the plan directory, without its extension */
-    NameList layers;         /* all that apply */
-    const char *permutation; /* "a, b" or "(base)"; NULL without layer groups */
-} BatchEntry;
 
 typedef struct BatchReport BatchReport;
 
@@ -31,12 +24,13 @@ const Reporter *batch_report_sink(BatchReport *batch);
 
 /* The report of the run scheduled at `index`, from 0, in that run's own `arena`. Use it as in
  * run_report.h; run_report_finish records it in the batch. A plan that an interrupt kept from
- * starting gets run_report_fail with OUTCOME_ABORTED. */
+ * starting gets run_report_fail with OUTCOME_ABORTED. `entry` says which plan it is, and is copied.
+ */
 RunReport *batch_report_start_run(Arena *arena, BatchReport *batch, size_t index,
-                                  const BatchEntry *entry);
+                                  const BatchRun *entry);
 
 /* Records that `entry` was not run because `kept` is the same. */
-void batch_report_skip(BatchReport *batch, const BatchEntry *entry, const BatchEntry *kept);
+void batch_report_skip(BatchReport *batch, const BatchRun *entry, const BatchRun *kept);
 
 /* Writes batch.json and the reports, and prints the closing lines or the JSON document. `error`,
  * unless NULL, is the batch's own and makes the outcome an error; showing it on stderr is left to

@@ -215,10 +215,6 @@ const Secrets *redactor_secrets(Redactor *redactor) {
     return &redactor->secrets;
 }
 
-void redactor_add_secret(Redactor *redactor, String secret) {
-    add(redactor, SECRET_GIVEN, secret);
-}
-
 void redactor_lock(Redactor *redactor) {
     pthread_rwlock_rdlock(&redactor->lock);
 }

@@ -5,6 +5,7 @@
 #ifndef AAT_REPORT_REDACTOR_H
 #define AAT_REPORT_REDACTOR_H
 
+#include "model/records/codec.h"
 #include "model/secrets.h"
 
 typedef struct Redactor Redactor;
@@ -13,12 +14,11 @@ typedef struct Redactor Redactor;
 Redactor *redactor_create(Arena *arena);
 
 /* Where to say what must be hidden. Lasts as long as the redactor. Memory is bounded: of the
- * secrets that the user did not give, only the latest tens of thousands are kept. */
+ * secrets that the user did not give, only the latest tens of thousands are kept.
+ *
+ * A secret of 8 or more characters is replaced wherever it stands, in any of its spellings
+ * (spellings.h). A shorter one is replaced only where it is a value of its own. */
 const Secrets *redactor_secrets(Redactor *redactor);
-
-/* As SECRET_GIVEN. A secret of 8 or more characters is replaced wherever it stands, in any of its
- * spellings (spellings.h). A shorter one is replaced only where it is a value of its own. */
-void redactor_add_secret(Redactor *redactor, String secret);
 
 String redact_string(Arena *arena, Redactor *redactor, String text);
 
@@ -29,8 +29,12 @@ const char *redact_text(Arena *arena, Redactor *redactor, const char *text);
  * SECRET_NUMBER. */
 const Value *redact_data(Arena *arena, Redactor *redactor, const Value *data);
 
-/* For anything in the shape of an archive, a plan or a state dump. It also hides headers by name
- * and literal credentials, and leaves IDs, names, outcomes and the like alone. */
-const Value *redact_record(Arena *arena, Redactor *redactor, const Value *record);
+/* For a plan, a file of a project or a state dump. It also hides headers by name and literal
+ * credentials, and leaves IDs, names and the like alone. */
+const Value *redact_document(Arena *arena, Redactor *redactor, const Value *document);
+
+/* A copy in `arena`, treated as the traits of its keys say. As in a record that was read, a text is
+ * NULL rather than "". NULL gives NULL. */
+void *redact_record(Arena *arena, Redactor *redactor, const RecordType *type, const void *record);
 
 #endif

@@ -19,7 +19,4 @@ void run_json_write(Arena *scratch, OutputFile *out, const RunJson *json, const 
 /* Adds `fuzz`, `causes`, `fuzz_saved` and `fuzz_save_error`, where they apply. */
 void run_json_add_fuzzing(Arena *arena, Value *object, const Tally *tally);
 
-/* A copy of an object, or of a list of objects, with the objects' own keys in snake_case. */
-Value *keys_to_snake_case(Arena *arena, const Value *value);
-
 #endif

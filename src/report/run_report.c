@@ -51,12 +51,12 @@ static void warn_of_archive(RunReport *report, const Error *error) {
 
 static void show_retry(RunReport *report) {
     Printout printout = {report->console.terminal, {.arena = report->scratch}};
-    if (!report->console.shows_notes || !report->attempt.tally->ending)
+    if (!report->console.shows_notes || !report->attempt.tally->ending.result.outcome)
         return;
     buffer_add_byte(&printout.lines, '\n');
     console_add_outcome(&printout, report->attempt.tally);
-    printout_line(&printout, "aat: retrying (attempt %d of %s)", report->attempts_started + 1,
-                  field_text(report->scratch, report->attempt.tally->metadata, "totalAttempts"));
+    printout_line(&printout, "aat: retrying (attempt %d of %d)", report->attempts_started + 1,
+                  (int)report->attempt.tally->metadata.total_attempts);
     printout_flush(&printout);
 }
 
@@ -81,17 +81,14 @@ static void start_attempt(RunReport *report) {
         warn_of_archive(report, &error);
 }
 
-static const Value *complete_metadata(const RunReport *report, const Value *given) {
+static const RunMetadata *complete_metadata(const RunReport *report, const RunMetadata *given) {
     Arena *arena = report->scratch;
-    Value *metadata = value_object(arena);
-    value_add_text(arena, metadata, "version", ARCHIVE_VERSION);
-    value_add_text(arena, metadata, "runId", report->run_id);
-    value_add_text(arena, metadata, "timestamp", instant_format(arena, clock_now()).bytes);
-    value_add_text(arena, metadata, "name",
-                   redact_text(arena, report->options.redactor, report->plan_name));
-    VALUE_EACH_MEMBER (member, given)
-        value_set(arena, metadata, member->key, member->value);
-    value_set(arena, metadata, STRING("toolVersion"), value_text(arena, AAT_VERSION));
+    RunMetadata *metadata = arena_duplicate(arena, given, sizeof *given);
+    metadata->version = ARCHIVE_VERSION;
+    metadata->run_id = report->run_id;
+    metadata->timestamp = instant_format(arena, clock_now()).bytes;
+    metadata->name = redact_text(arena, report->options.redactor, report->plan_name);
+    metadata->tool_version = AAT_VERSION;
     return metadata;
 }
 
@@ -129,7 +126,7 @@ static void on_event(void *state, const Event *event) {
     Event admitted = event_admit(report->scratch, report->options.redactor, event);
     if (event->kind == EVENT_RUN_STARTED) {
         start_attempt(report);
-        admitted.data = complete_metadata(report, admitted.data);
+        admitted.metadata = complete_metadata(report, admitted.metadata);
     }
     /* Deep fuzzing cleans up as it goes, so its cases leave no state to hand over. */
     if (event->kind == EVENT_STEP_FINISHED && report->attempt.dump &&
@@ -197,20 +194,19 @@ const char *run_report_directory(const RunReport *report) {
 
 void run_report_fail(RunReport *report, Outcome outcome, const char *message) {
     Arena *arena = report->scratch;
-    Value *result = value_object(arena), *ending = value_object(arena);
-    value_add_text(arena, result, "outcome", outcome_name(outcome));
-    value_add_text(arena, result, "error", redact_text(arena, report->options.redactor, message));
-    value_add(arena, ending, "result", result);
-    tally_add(arena, report->attempt.tally, &(Event){.kind = EVENT_RUN_FINISHED, .data = ending});
+    RunEnding ending = {.result = {.outcome = outcome_name(outcome),
+                                   .error = redact_text(arena, report->options.redactor, message)}};
+    tally_add(arena, report->attempt.tally,
+              &(Event){.kind = EVENT_RUN_FINISHED, .ending = &ending});
     report->failed_to_start = report->attempts_started == 0;
 }
 
 void output_warn_of_fuzzing(Arena *scratch, Terminal *terminal, const Tally *tally) {
-    VALUE_EACH_ITEM (warning, tally->fuzz_warnings)
-        terminal_warn(terminal, string_printable(scratch, value_as_string(warning)));
-    VALUE_EACH_ITEM (leftover, value_get(tally->ending, "leftovers"))
+    LIST_EACH (const char *const, warning, &tally->fuzz_warnings)
+        terminal_warn(terminal, text_printable(scratch, *warning));
+    LIST_EACH (const char *const, leftover, &tally->ending.leftovers)
         terminal_warn(terminal, text_format(scratch, "created and not removed: %s",
-                                            string_printable(scratch, value_as_string(leftover))));
+                                            text_printable(scratch, *leftover)));
 }
 
 void output_write_reports(Arena *scratch, const OutputOptions *options, const char *name,
@@ -244,7 +240,7 @@ static void print_closing(RunReport *report) {
     }
     if (report->summary.archive_path)
         printout_line(&printout, "Archive: %s", report->summary.archive_path);
-    const char *seed = field_text(report->scratch, tally->metadata, "seed");
+    const char *seed = value_printable(report->scratch, tally->metadata.seed);
     if (tally_deciding_seed(tally) && is_quiet)
         printout_line(&printout, "Seed: %s", seed);
     else if (tally_deciding_seed(tally))
@@ -296,16 +292,16 @@ static void finish_alone(RunReport *report) {
 const RunSummary *run_report_finish(RunReport *report) {
     Arena *scratch = report->scratch;
     const Tally *tally = report->attempt.tally;
-    String error = field_string(tally_result(tally), "error");
+    const char *error = tally->ending.result.error;
     report->summary.outcome = tally_outcome(tally);
-    report->summary.error = error.length > 0 ? string_printable(report->arena, error) : NULL;
+    report->summary.error = error ? text_printable(report->arena, error) : NULL;
     if (report->listener.on_finish)
         report->listener.on_finish(scratch, report->listener.state, tally, &report->summary);
     else
         finish_alone(report);
-    if (value_get(tally->ending, "fuzzSaveError"))
+    if (tally->ending.fuzz_save_error)
         terminal_warn(report->console.terminal,
                       text_format(scratch, "fuzz regression plan not written: %s",
-                                  field_text(scratch, tally->ending, "fuzzSaveError")));
+                                  text_printable(scratch, tally->ending.fuzz_save_error)));
     return &report->summary;
 }

@@ -14,15 +14,22 @@ typedef struct {
 
 typedef LIST(NamedCount) NamedCounts;
 
+/* How many requests and responses were held against the spec. */
+typedef struct {
+    const char *mode;
+    int64_t runs; /* only for a batch */
+    int64_t requests, responses, violations;
+} SpecCounts;
+
 typedef struct {
     Arena *arena;
-    Value *metadata;
-    const Value *ending; /* the data of EVENT_RUN_FINISHED; NULL until then */
+    RunMetadata metadata;
+    RunEnding ending; /* empty until EVENT_RUN_FINISHED */
 
     int64_t steps, passed; /* without setup copies and cleanup */
     int64_t copies, passed_copies, planned;
     Map own_steps; /* the IDs of the steps and cleanups that fuzzing did not add */
-    int64_t validated_requests, validated_responses, violations;
+    SpecCounts spec;
 
     bool is_deep; /* known only to a live run */
     int64_t cases, failing_cases, cases_with_finding;
@@ -30,8 +37,8 @@ typedef struct {
     NamedCounts setups;                 /* in the order of the setup line */
     Spool case_records;                 /* the fuzz record of every case */
     Spool failing_lines, warning_lines; /* a line for each finding that no cause is sure to show */
-    Value *causes;                      /* worst first */
-    Value *fuzz_warnings;
+    LIST(CauseRecord) causes;           /* worst first */
+    NameList fuzz_warnings;
 } Tally;
 
 /* It lives in `arena`, which must stay its own. */
@@ -45,33 +52,18 @@ bool tally_is_from_fuzzing(const Tally *tally, const Event *event);
 /* OUTCOME_ERROR for an outcome that this release does not know. */
 Outcome tally_outcome(const Tally *tally);
 
-/* The archive's `result`. */
-const Value *tally_result(const Tally *tally);
-
 /* NULL unless the seed decided something. */
 const Value *tally_deciding_seed(const Tally *tally);
 
-/* The plan's prompt, description or goal; NULL if it has none. */
-const Value *tally_plan_title(const Tally *tally);
+/* The plan's prompt, description or goal; empty if it has none. */
+String tally_plan_title(const Tally *tally);
 
-/* These are NULL where there is nothing to count. */
-Value *tally_fuzz_counts(Arena *arena, const Tally *tally);
-Value *tally_issues(Arena *arena, const Tally *tally);
-
-/* summary.json, less `fuzzCases`. */
-Value *tally_summary(Arena *arena, const Tally *tally);
+bool tally_has_cause_of(const Tally *tally, String finding);
 
 /* The violations in a step's requests and responses, those of its iterations included. */
-int64_t step_violation_count(const Value *step);
+int64_t step_violation_count(const StepRecord *step);
 
-/* Lower for a worse cause, and never negative. `cause` is its record, or that of a step. */
-int cause_rank(String finding, bool fails, const Value *cause);
-
-typedef struct {
-    int64_t steps, passed;
-} StepCounts;
-
-/* The steps and cases of a summary, without their setup copies. */
-StepCounts summary_step_counts(const Value *summary);
+/* Lower for a worse cause, and never negative. `cause` is its record, or NULL. */
+int cause_rank(const char *finding, bool fails, const CauseRecord *cause);
 
 #endif

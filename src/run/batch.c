@@ -30,22 +30,20 @@ static void work(void *state, size_t lane) {
     }
 }
 
-static const Value *batch_metadata(const Session *session, const BatchRequest *request) {
+static BatchMetadata batch_metadata(const Session *session, const BatchRequest *request) {
     Arena *arena = session->arena;
-    const NameList *layers = &session->options.instance.layers;
-    Value *metadata = value_object(arena), *groups = value_array(arena);
+    Shard shard = request->shard;
+    Value *groups = value_array(arena);
     LIST_EACH (const char *const, text, &request->groups) {
         NameList group = names_split(arena, *text, ',');
         value_push(arena, groups, value_names(arena, &group));
     }
-    value_add_text(arena, metadata, "source", request->filter ? request->filter : "all");
-    value_add(arena, metadata, "layers", layers->count > 0 ? value_names(arena, layers) : NULL);
-    value_add(arena, metadata, "layerGroups", groups->count > 0 ? groups : NULL);
-    if (request->shard.count > 1)
-        value_add_text(arena, metadata, "shard",
-                       text_format(arena, "%zu/%zu", request->shard.index, request->shard.count));
-    value_add(arena, metadata, "seed", value_unsigned(arena, session->options.seed));
-    return metadata;
+    return (BatchMetadata){
+        .source = request->filter ? request->filter : "all",
+        .shard = shard.count > 1 ? text_format(arena, "%zu/%zu", shard.index, shard.count) : NULL,
+        .layers = session->options.instance.layers,
+        .layer_groups = groups->count > 0 ? groups : NULL,
+        .seed = value_unsigned(arena, session->options.seed)};
 }
 
 static void finish_fuzzing(const Batch *batch, const BatchRequest *request, Error *error) {

@@ -262,8 +262,9 @@ bool run_clean(Session *session, const CleanFlags *flags, const char *directory,
                                     ? clean_spec_run(session, flags, heading, ledger, result, error)
                                     : clean_plan_run(session, heading, ledger, result, error)));
     session_redact_error(session, error);
-    const Value *leftovers = has_run ? ledger_leftovers(arena, ledger) : NULL;
-    result->leftovers =
-        leftovers ? redact_data(arena, session->options.output.redactor, leftovers) : NULL;
+    if (has_run)
+        result->leftovers = ledger_leftovers(arena, ledger);
+    LIST_EACH (const char *, line, &result->leftovers)
+        *line = redact_text(arena, session->options.output.redactor, *line);
     return has_run;
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     size_t removed;
-    const Value *leftovers; /* an array of lines, redacted; or NULL */
+    NameList leftovers; /* lines, redacted */
 } CleanResult;
 
 /* `directory` is the run's. The session must have no project. A plan's project is found by the

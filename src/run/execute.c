@@ -83,7 +83,7 @@ static bool has_grpc_step(const Steps *steps) {
 }
 
 /* What follows `aat run plan` to run this job again; reports make replay commands from it. */
-static const Value *replay_arguments(Arena *arena, const Session *session, const PlanJob *job) {
+static NameList replay_arguments(Arena *arena, const Session *session, const PlanJob *job) {
     NameList words = {0}, flags = session_replay_arguments(arena, session);
     LIST_PUSH(arena, &words, job->path);
     LIST_EACH (const char *const, flag, &flags)
@@ -92,7 +92,7 @@ static const Value *replay_arguments(Arena *arena, const Session *session, const
         LIST_PUSH(arena, &words, "--layer");
         LIST_PUSH(arena, &words, names_join(arena, &job->layers, ","));
     }
-    return value_names(arena, &words);
+    return words;
 }
 
 static void announce(const Session *session, const PlanJob *job, const PlanRun *run,
@@ -100,30 +100,24 @@ static void announce(const Session *session, const PlanJob *job, const PlanRun *
     Arena *arena = run->arena;
     const PlanInstance *instance = run->flow->instance;
     const Project *project = instance->project;
-    Value *metadata = value_object(arena);
-    value_add(arena, metadata, "plan", plan_encode(arena, instance->plan, PLAN_FORM_ARCHIVE));
-    value_add(arena, metadata, "instantiatedPlan", instance_encode(arena, instance));
-    value_add(arena, metadata, "environment",
-              value_string(arena, string_of(project->environment->name)));
-    value_add_text(arena, metadata, "graphVersion", project->graph->version);
-    if (session->options.retries > 0) {
-        value_add_integer(arena, metadata, "attempt", (int64_t)attempt);
-        value_add_integer(arena, metadata, "totalAttempts", (int64_t)session->options.retries + 1);
-    }
-    if (instance->layers.count > 0)
-        value_add(arena, metadata, "layers", value_names(arena, &instance->layers));
-    if (project_has_openapi(project))
-        value_add_text(arena, metadata, "oasValidation",
-                       oas_mode_name(session->connection.oas_mode));
-    value_add(arena, metadata, "seed", value_unsigned(arena, run->flow->seed));
-    value_add(arena, metadata, "replayArguments", replay_arguments(arena, session, job));
+    size_t retries = session->options.retries;
     Shard shard = session->options.fuzz.shard;
-    if (shard.count > 1)
-        value_add_text(arena, metadata, "shard",
-                       text_format(arena, "%zu/%zu", shard.index, shard.count));
+    RunMetadata metadata = {
+        .plan = plan_encode(arena, instance->plan, PLAN_FORM_ARCHIVE),
+        .instantiated_plan = instance_encode(arena, instance),
+        .environment = project->environment->name,
+        .graph_version = project->graph->version,
+        .oas_validation =
+            project_has_openapi(project) ? oas_mode_name(session->connection.oas_mode) : NULL,
+        .shard = shard.count > 1 ? text_format(arena, "%zu/%zu", shard.index, shard.count) : NULL,
+        .attempt = retries > 0 ? (int64_t)attempt : 0,
+        .total_attempts = retries > 0 ? (int64_t)retries + 1 : 0,
+        .layers = instance->layers,
+        .seed = value_unsigned(arena, run->flow->seed),
+        .replay_arguments = replay_arguments(arena, session, job)};
     reporter_emit(run->flow->reporter,
                   &(Event){.kind = EVENT_RUN_STARTED,
-                           .data = metadata,
+                           .metadata = &metadata,
                            .total = run->total,
                            .has_grpc = has_grpc_step(&instance->steps) ||
                                        has_grpc_step(&instance->verification)});
@@ -168,9 +162,9 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
     plan_run_steps(run);
     fuzzer_send(&fuzzer, 1);
     plan_run_cleanup(run);
-    Value *record = plan_run_record(run);
-    fuzzer_finish(&fuzzer, 1, record);
-    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .data = record});
+    RunEnding ending = plan_run_ending(run);
+    fuzzer_finish(&fuzzer, 1, &ending);
+    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .ending = &ending});
 
     bool went_wrong = run->outcome == OUTCOME_FAILED || run->outcome == OUTCOME_ERROR;
     return went_wrong && !fuzzer_found_failure(fuzzer) ? ATTEMPT_WORTH_REPEATING : ATTEMPT_FINAL;

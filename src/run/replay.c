@@ -29,17 +29,17 @@ typedef struct {
 
 static void observe(void *state, const Event *event) {
     Observed *observed = state;
-    const Value *fuzz = value_get(event->data, "fuzz");
-    if (event->kind != EVENT_STEP_FINISHED)
+    if (!event->step)
         return;
+    const FuzzRecord *fuzz = event->step->fuzz;
     if (event->section == SECTION_MAIN && !event->passed && !observed->failed_step) {
-        observed->failed_step = field_text(observed->arena, event->data, "node");
-        observed->failed_status = step_status(event->data);
+        observed->failed_step = text_printable(observed->arena, event->step->node);
+        observed->failed_status = step_status(event->step);
     }
     if (!fuzz || observed->fails)
         return;
-    observed->finding = finding_find(field_string(fuzz, "finding"));
-    observed->fails = field_flag(fuzz, "fails");
+    observed->finding = finding_find(string_of(fuzz->finding));
+    observed->fails = fuzz->fails;
     observed->is_tested =
         observed->finding != FINDING_NOT_SENT && observed->finding != FINDING_THROTTLED;
 }

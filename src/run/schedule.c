@@ -72,7 +72,9 @@ static ScheduledRun make_run(const Session *session, const BatchRequest *request
         names_extended(arena, &session->options.instance.layers, &permutation->layers);
     ScheduledRun run = {
         .job = {.path = file->path, .name = file->name, .layers = layers, .in_batch = true},
-        .entry = {file->name, layers, request->groups.count > 0 ? permutation->label : NULL},
+        .entry = {.plan_name = file->name,
+                  .layers = layers,
+                  .permutation = request->groups.count > 0 ? permutation->label : NULL},
     };
     Random random = random_derive(session->options.seed, run_key(arena, &run), 0);
     run.job.seed = seed_from_bits(random_next(&random));

@@ -18,7 +18,7 @@ typedef struct ScheduledRun ScheduledRun;
 
 struct ScheduledRun {
     PlanJob job;
-    BatchEntry entry;
+    BatchRun entry;
     const ScheduledRun *duplicate_of; /* NULL if it is to run */
 };
 

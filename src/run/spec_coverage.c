@@ -18,42 +18,37 @@ static const char *advice_for(Arena *arena, const Operation *operation,
     return string_printable(arena, buffer_string(&out));
 }
 
-Value *coverage_record(Arena *arena, const Reach *reach) {
-    Value *reached = value_array(arena), *unreached = value_array(arena);
-    Value *skipped = value_array(arena), *record = value_object(arena);
+const CoverageRecord *coverage_record(Arena *arena, const Reach *reach) {
+    CoverageRecord *record = ARENA_NEW(arena, CoverageRecord);
     LIST_EACH (const Operation *const, each, &reach->catalog->operations) {
         const Operation *operation = *each;
         const Discovery *discovery = &reach->discoveries[operation->index];
         const char *answer = discovery->answer.excerpt;
         if (!operation->chosen)
             continue;
-        Value *entry = value_object(arena);
-        value_add_text(arena, entry, "operation", operation->name);
-        value_add_text(arena, entry, "method", entry_wire_method(operation->declared->entry));
-        value_add_text(arena, entry, "path", operation->declared->entry->path);
+        CoverageEntry entry = {.operation = operation->name,
+                               .method = entry_wire_method(operation->declared->entry),
+                               .path = operation->declared->entry->path,
+                               .needs = discovery->lacks ? discovery->lacks->name : NULL};
         const char *skip = reach_skip_reason(reach, operation);
         if (!discovery->reached)
-            value_add_text(arena, entry, "reason",
-                           skip     ? skip
+            entry.reason = skip     ? skip
                            : answer ? answer
                            : operation->peril > PERIL_NONE && reach->catalog->is_disposable
                                ? "it could end the run, and so is sent last"
-                               : "the run ended before it was tried");
-        value_add_text(arena, entry, "needs", discovery->lacks ? discovery->lacks->name : NULL);
-        if (!discovery->reached && !skip) {
-            value_add_text(arena, entry, "advice", advice_for(arena, operation, discovery));
-            value_add_flag(arena, entry, "unimplemented", discovery->answer.is_unimplemented);
-        }
-        value_push(arena, discovery->reached ? reached : skip ? skipped : unreached, entry);
-    }
-    value_add(arena, record, "reached", reached);
-    value_add(arena, record, "unreached", unreached);
-    value_add(arena, record, "skipped", skipped);
-    return record;
-}
+                               : "the run ended before it was tried";
 
-static const char *text_at(Arena *arena, const Value *entry, const char *key) {
-    return string_to_text(arena, value_as_string(value_get(entry, key)));
+        if (!discovery->reached && !skip) {
+            entry.advice = advice_for(arena, operation, discovery);
+            entry.unimplemented = discovery->answer.is_unimplemented;
+        }
+        CoverageEntries *entries = discovery->reached ? &record->reached
+                                   : skip             ? &record->skipped
+                                                      : &record->unreached;
+        LIST_PUSH(arena, entries, entry);
+    }
+
+    return record;
 }
 
 static void note(const Reporter *reporter, const char *text) {
@@ -62,16 +57,16 @@ static void note(const Reporter *reporter, const char *text) {
 
 /* Operations that the same thing stands in the way of. */
 typedef struct {
-    const Value *root; /* the entry of the one to start with */
+    const CoverageEntry *root; /* the entry of the one to start with */
     size_t count;
     bool is_awaited; /* the others need what it makes */
 } Obstacle;
 
 typedef LIST(Obstacle *) Obstacles;
 
-static const Value *root_of(Arena *arena, const Map *by_name, const Value *entry) {
+static const CoverageEntry *root_of(const Map *by_name, const CoverageEntry *entry) {
     for (size_t i = 0; i < by_name->count; i++) {
-        const Value *maker = map_get_text(by_name, text_at(arena, entry, "needs"));
+        const CoverageEntry *maker = entry->needs ? map_get_text(by_name, entry->needs) : NULL;
         if (!maker)
             break;
         entry = maker;
@@ -80,16 +75,17 @@ static const Value *root_of(Arena *arena, const Map *by_name, const Value *entry
 }
 
 /* The one that holds up the most comes first. */
-static Obstacles find_obstacles(Arena *arena, const Value *entries, bool are_unimplemented) {
+static Obstacles find_obstacles(Arena *arena, const CoverageEntries *entries,
+                                bool are_unimplemented) {
     Obstacles obstacles = {0};
     Map by_name = {0}, by_words = {0};
-    VALUE_EACH_ITEM (entry, entries)
-        map_put_text(arena, &by_name, text_at(arena, entry, "operation"), entry);
-    VALUE_EACH_ITEM (entry, entries) {
-        const Value *root = root_of(arena, &by_name, entry);
-        if (value_is_true(value_get(root, "unimplemented")) != are_unimplemented)
+    LIST_EACH (const CoverageEntry, entry, entries)
+        map_put_text(arena, &by_name, entry->operation, entry);
+    LIST_EACH (const CoverageEntry, entry, entries) {
+        const CoverageEntry *root = root_of(&by_name, entry);
+        if (root->unimplemented != are_unimplemented)
             continue;
-        String reason = value_as_string(value_get(root, "reason"));
+        String reason = string_of(root->reason);
         const char *words = text_format(
             arena, "%.3s %s", reason.bytes,
             signature_mask(arena, string_replace(arena, reason, STRING("\""), STRING(" ")),
@@ -116,19 +112,18 @@ static Obstacles find_obstacles(Arena *arena, const Value *entries, bool are_uni
 
 static void tell_obstacle(Arena *arena, const char *label, const Obstacle *obstacle,
                           const Reporter *reporter) {
-    String reason = value_as_string(value_get(obstacle->root, "reason"));
-    const char *advice = text_at(arena, obstacle->root, "advice");
+    String reason = string_of(obstacle->root->reason);
+    const char *advice = obstacle->root->advice;
     const char *others =
         obstacle->count == 1
             ? ""
             : text_format(arena,
                           obstacle->is_awaited ? ", which holds up %zu more" : " and %zu more",
                           obstacle->count - 1);
-    note(reporter, text_format(arena, "  %-12s %s%s: %s%s", label,
-                               text_at(arena, obstacle->root, "operation"), others,
-                               string_to_text(arena, excerpt_of(reason, LONGEST_REASON)),
+    note(reporter, text_format(arena, "  %-12s %s%s: %s%s", label, obstacle->root->operation,
+                               others, string_to_text(arena, excerpt_of(reason, LONGEST_REASON)),
                                reason.length > LONGEST_REASON ? "..." : ""));
-    if (*advice)
+    if (advice)
         note(reporter, text_format(arena, "  %-12s try %s", "", advice));
 }
 
@@ -146,10 +141,10 @@ static void tell_list(Arena *arena, const char *label, Obstacles obstacles,
                                    label, hidden));
 }
 
-void coverage_tell(Arena *arena, const Value *record, size_t requests, const Reporter *reporter) {
-    const Value *unreached = value_get(record, "unreached"),
-                *skipped = value_get(record, "skipped");
-    size_t reached = value_count(value_get(record, "reached"));
+void coverage_tell(Arena *arena, const CoverageRecord *record, size_t requests,
+                   const Reporter *reporter) {
+    const CoverageEntries *unreached = &record->unreached, *skipped = &record->skipped;
+    size_t reached = record->reached.count;
     size_t chosen = reached + unreached->count + skipped->count;
     note(reporter, text_format(arena, "reached %zu of %zu operation%s in %zu request%s", reached,
                                chosen, text_plural(chosen), requests, text_plural(requests)));

@@ -6,9 +6,10 @@
 #include "infer/reach/reach.h"
 
 /* The `operations` of EVENT_RUN_FINISHED. */
-Value *coverage_record(Arena *arena, const Reach *reach);
+const CoverageRecord *coverage_record(Arena *arena, const Reach *reach);
 
 /* The same as notes, in a part of a screen. */
-void coverage_tell(Arena *arena, const Value *record, size_t requests, const Reporter *reporter);
+void coverage_tell(Arena *arena, const CoverageRecord *record, size_t requests,
+                   const Reporter *reporter);
 
 #endif

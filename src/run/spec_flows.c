@@ -1,6 +1,7 @@
 #include "run/spec_flows.h"
 
 #include "base/interrupt.h"
+#include "flow/result_record.h"
 #include "run/spec_sharing.h"
 
 /* However long the flows take, this part of a budget is left for the cases. */
@@ -216,7 +217,7 @@ void spec_flows_report(SpecFlows *flows) {
                 !map_put_text(scratch, &reported, result->id, result))
                 continue;
             reporter_emit(flows->reporter, &(Event){.kind = EVENT_STEP_FINISHED,
-                                                    .data = step_result_record(scratch, result),
+                                                    .step = step_result_record(scratch, result),
                                                     .position = reported.count,
                                                     .passed = true});
         }

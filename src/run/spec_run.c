@@ -104,7 +104,7 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
         error_append(run->error, &problems);
     if (!has_server || interrupt_count() > 0)
         return false;
-    const Value *operations = coverage_record(run->arena, &run->reach);
+    const CoverageRecord *operations = coverage_record(run->arena, &run->reach);
     if (!run->reach.is_locked_out)
         coverage_tell(run->arena, operations, run->setups.requests, reporter);
     run->doubt = verdict_on_reach(run->arena, &run->reach, operations, 0, request->access.url);
@@ -123,12 +123,11 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
 }
 
 static void announce(const SpecRun *run, const Reporter *reporter) {
-    Value *metadata = value_object(run->arena);
-    value_add_string(run->arena, metadata, "title", string_trim(run->catalog->spec->title));
-    value_add_text(run->arena, metadata, "environment", ACCESS_ENVIRONMENT);
-    value_add_text(run->arena, metadata, "oasValidation", oas_mode_name(OAS_MODE_AUTO));
-    value_add(run->arena, metadata, "seed", value_unsigned(run->arena, run->session->options.seed));
-    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_STARTED, .data = metadata});
+    RunMetadata metadata = {.title = string_trim(run->catalog->spec->title),
+                            .environment = ACCESS_ENVIRONMENT,
+                            .oas_validation = oas_mode_name(OAS_MODE_AUTO),
+                            .seed = value_unsigned(run->arena, run->session->options.seed)};
+    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_STARTED, .metadata = &metadata});
 }
 
 /* A replay needs the project, so the archive gets one, which no edit of the user's then changes. */
@@ -172,7 +171,7 @@ static const char *plan_error(const SpecRun *run, Outcome outcome) {
 }
 
 /* The first that applies of the reasons not to pass although nothing failed; or NULL. */
-static const char *find_doubt(const SpecRun *run, const Value *operations) {
+static const char *find_doubt(const SpecRun *run, const CoverageRecord *operations) {
     const char *lockout = run->reach.watch->lockout;
     const char *doubts[] = {
         run->doubt,
@@ -195,7 +194,7 @@ static const char *find_doubt(const SpecRun *run, const Value *operations) {
     return NULL;
 }
 
-static Value *judge(SpecRun *run, const Value *operations) {
+static ResultRecord judge(SpecRun *run, const CoverageRecord *operations) {
     Arena *arena = run->arena;
     const char *doubt = find_doubt(run, operations);
     const char *failures =
@@ -214,35 +213,29 @@ static Value *judge(SpecRun *run, const Value *operations) {
             text_format(arena, "%s%s%s", failures, *failures && lost ? "; " : "", lost ? lost : ""),
         [OUTCOME_ERROR] = session_redact_error(run->session, run->error),
         [OUTCOME_INCONCLUSIVE] = doubt};
-    Value *result = value_object(arena);
-    value_add_text(arena, result, "outcome", outcome_name(outcome));
-    value_add_text(arena, result, "error", reasons[outcome]);
-    value_add_integer(arena, result, "durationMs",
-                      (clock_monotonic() - run->started) / MILLISECOND);
     /* With nothing fuzzed, a log that keeps only stderr should still say why. */
     if (outcome == OUTCOME_INCONCLUSIVE && run->doubt)
         error_fail(run->error, "%s",
                    redact_text(arena, run->session->options.output.redactor, doubt));
-    return result;
+    return (ResultRecord){.outcome = outcome_name(outcome),
+                          .error = reasons[outcome],
+                          .duration_ms = (clock_monotonic() - run->started) / MILLISECOND};
 }
 
-static Value *conclude(SpecRun *run) {
+static const RunEnding *conclude(SpecRun *run) {
     Arena *arena = run->arena;
-    Value *record = value_object(arena), *server = value_object(arena);
-    verdict_on_server(arena, &run->reach, run->setups.caller.ledger, server);
-    const Value *operations = coverage_record(arena, &run->reach);
-    value_add(arena, record, "result", judge(run, operations));
-    value_add_flag(arena, record, "seedUsed", run->fuzzers.count > 0);
-    value_add(arena, record, "operations", operations);
-    value_add_integer(arena, record, "casesTested",
-                      run->fuzzers.count > 0 ? (int64_t)fuzzer_cases_tested(run->fuzzers.items[0])
-                                             : 0);
-    VALUE_EACH_MEMBER (member, run->setups.requests > 0 ? server : NULL)
-        value_add_member(arena, record, member->key, member->value);
-    fuzzer_finish(run->fuzzers.items, run->fuzzers.count, record);
-    NameList fixed = campaign_fixed_causes(arena, run->campaign);
-    value_add(arena, record, "fixedCauses", fixed.count > 0 ? value_names(arena, &fixed) : NULL);
-    return record;
+    RunEnding *ending = ARENA_NEW(arena, RunEnding);
+    if (run->setups.requests > 0)
+        verdict_on_server(arena, &run->reach, run->setups.caller.ledger, ending);
+    ending->operations = coverage_record(arena, &run->reach);
+    ending->result = judge(run, ending->operations);
+    ending->seed_used = run->fuzzers.count > 0;
+    ending->counts_cases = true;
+    if (run->fuzzers.count > 0)
+        ending->cases_tested = (int64_t)fuzzer_cases_tested(run->fuzzers.items[0]);
+    fuzzer_finish(run->fuzzers.items, run->fuzzers.count, ending);
+    ending->fixed_causes = campaign_fixed_causes(arena, run->campaign);
+    return ending;
 }
 
 static bool recover(void *state, Client *client) {
@@ -303,7 +296,7 @@ static void execute(SpecRun *run) {
         reporter_emit(reporter,
                       &(Event){.kind = EVENT_WARNING, .text = ledger_journal_failure(ledger)});
     warn_of_overrun(run, reporter);
-    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .data = conclude(run)});
+    reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .ending = conclude(run)});
     if (has_flows)
         campaign_finish(run->campaign, run->error);
 }
@@ -322,7 +315,7 @@ static const char *advise(const SpecRun *run, const RunSummary *summary) {
         buffer_add_text(&out,
                         "Next: edit the saved flows, and run them with: aat run batch --manifest");
         shell_add_word(&out, string_of(run->saved_directory));
-    } else if (value_count(value_get(coverage_record(run->arena, &run->reach), "unreached")) > 0) {
+    } else if (coverage_record(run->arena, &run->reach)->unreached.count > 0) {
         buffer_add_text(&out, "Next: add --save-project DIR, and mend the flows under DIR/drafts "
                               "to reach the rest.");
     } else {

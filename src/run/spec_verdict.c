@@ -5,8 +5,9 @@
 
 enum { LOST_SHOWN = 5 };
 
-static const char *advice_on_reach(Arena *arena, const Reach *reach, const Value *unreached,
-                                   bool has_reached_any, const char *url) {
+static const char *advice_on_reach(Arena *arena, const Reach *reach,
+                                   const CoverageEntries *unreached, bool has_reached_any,
+                                   const char *url) {
     const char *base = reach->catalog->spec->base_path;
     size_t untried = 0;
     LIST_EACH (const Operation *const, operation, &reach->catalog->operations)
@@ -17,10 +18,8 @@ static const char *advice_on_reach(Arena *arena, const Reach *reach, const Value
     if (2 * untried > unreached->count)
         return "the budget ended before the rest were tried; raise --fuzz-time or "
                "--fuzz-requests, or choose fewer with --include";
-    const Value *first = value_at(unreached, 0);
     const char *example =
-        text_format(arena, "%s: %s", value_as_string(value_get(first, "operation")).bytes,
-                    value_as_string(value_get(first, "reason")).bytes);
+        text_format(arena, "%s: %s", unreached->items[0].operation, unreached->items[0].reason);
     if (has_reached_any)
         return text_format(arena,
                            "%s; see why the rest were refused, leave them out with --exclude, or "
@@ -43,14 +42,13 @@ static const char *lasting_harm(Arena *arena, const Reach *reach) {
     return NULL;
 }
 
-const char *verdict_on_reach(Arena *arena, const Reach *reach, const Value *operations,
+const char *verdict_on_reach(Arena *arena, const Reach *reach, const CoverageRecord *operations,
                              double least, const char *url) {
     const char *harm = lasting_harm(arena, reach);
     if (harm)
         return harm;
-    const Value *unreached = value_get(operations, "unreached");
-    size_t reached = value_count(value_get(operations, "reached"));
-    size_t due = reached + value_count(unreached);
+    const CoverageEntries *unreached = &operations->unreached;
+    size_t reached = operations->reached.count, due = reached + unreached->count;
     if (reach->is_locked_out)
         return reach->door;
     if (due == 0)
@@ -84,24 +82,19 @@ const char *verdict_on_baseline(Arena *arena, const Reach *reach, Campaign *camp
                              names_join(arena, &lost, ", "), count > lost.count ? ", ..." : "");
 }
 
-void verdict_on_server(Arena *arena, const Reach *reach, Ledger *ledger, Value *record) {
+void verdict_on_server(Arena *arena, const Reach *reach, Ledger *ledger, RunEnding *ending) {
     watch_conclude(reach->watch);
     strays_remove(reach);
-    NameList differences = watch_conclude(reach->watch);
-    Value *leftovers = ledger_leftovers(arena, ledger), *harms = value_array(arena);
-    bool is_as_found = !leftovers && differences.count == 0;
+    ending->differences = watch_conclude(reach->watch);
+    ending->leftovers = ledger_leftovers(arena, ledger);
+    ending->reads_compared = (int64_t)reach->watch->compared;
+    ending->was_watched = true;
+    ending->left_as_found = ending->leftovers.count + ending->differences.count == 0;
     LIST_EACH (const Harm, harm, &reach->watch->harms) {
-        Value *entry = value_object(arena);
-        value_add_text(arena, entry, "operation", harm->operation->name);
-        value_add_text(arena, entry, "reason", harm->reason);
-        value_add(arena, entry, "undone", value_boolean(harm->is_undone));
-        value_push(arena, harms, entry);
-        is_as_found &= harm->is_undone;
+        LIST_PUSH(arena, &ending->harm,
+                  (HarmRecord){.operation = harm->operation->name,
+                               .reason = harm->reason,
+                               .undone = harm->is_undone});
+        ending->left_as_found &= harm->is_undone;
     }
-    value_add(arena, record, "leftovers", leftovers);
-    value_add(arena, record, "leftAsFound", value_boolean(is_as_found));
-    value_add_integer(arena, record, "readsCompared", (int64_t)reach->watch->compared);
-    value_add(arena, record, "harm", harms->count > 0 ? harms : NULL);
-    value_add(arena, record, "differences",
-              differences.count > 0 ? value_names(arena, &differences) : NULL);
 }

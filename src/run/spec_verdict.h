@@ -5,10 +5,11 @@
 
 #include "fuzz/fuzz.h"
 #include "infer/reach/reach.h"
+#include "model/records/run.h"
 
-/* Why too little was reached to pass, and what to do; NULL if enough was. `operations` is the
- * coverage_record, and `least` a percentage of those that were not skipped. */
-const char *verdict_on_reach(Arena *arena, const Reach *reach, const Value *operations,
+/* Why too little was reached to pass, and what to do; NULL if enough was. `least` is a
+ * percentage of the operations that were not skipped. */
+const char *verdict_on_reach(Arena *arena, const Reach *reach, const CoverageRecord *operations,
                              double least, const char *url);
 
 /* Tells the baseline what was reached. Returns a sentence on the operations that it lists and that
@@ -16,8 +17,7 @@ const char *verdict_on_reach(Arena *arena, const Reach *reach, const Value *oper
 const char *verdict_on_baseline(Arena *arena, const Reach *reach, Campaign *campaign,
                                 bool is_conclusive);
 
-/* Reads the server once more, and adds `leftAsFound`, `harm`, `differences` and `leftovers` to the
- * data of EVENT_RUN_FINISHED. */
-void verdict_on_server(Arena *arena, const Reach *reach, Ledger *ledger, Value *record);
+/* Reads the server once more, and notes in `ending` whether it is as it was found. */
+void verdict_on_server(Arena *arena, const Reach *reach, Ledger *ledger, RunEnding *ending);
 
 #endif

@@ -156,15 +156,13 @@ const char *trace_label(Arena *arena, const Trace *trace) {
                               : text_format(arena, "%s in %s%s", type, function, file);
 }
 
-Value *trace_record(Arena *arena, const Trace *trace) {
-    Value *record = value_object(arena);
-    value_add_string(arena, record, "exception", type_of(trace));
-    value_add_string(arena, record, "message", trace->message);
-    value_add_string(arena, record, "location", trace_location(arena, trace));
-    value_add_string(arena, record, "file", trace->site.file);
-    if (trace->site.line > 0)
-        value_add_integer(arena, record, "line", trace->site.line);
-    value_add_string(arena, record, "function", trace->site.function);
-    value_add_flag(arena, record, "library", !trace->is_own);
-    return record;
+const TraceRecord *trace_record(Arena *arena, const Trace *trace) {
+    TraceRecord record = {.exception = type_of(trace),
+                          .message = trace->message,
+                          .location = trace_location(arena, trace),
+                          .file = trace->site.file,
+                          .function = trace->site.function,
+                          .line = trace->site.line,
+                          .library = !trace->is_own};
+    return arena_duplicate(arena, &record, sizeof record);
 }

@@ -5,6 +5,7 @@
 #define AAT_SERVERLOG_TRACE_H
 
 #include "data/value.h"
+#include "model/records/fuzz.h"
 #include "serverlog/heading.h"
 
 typedef struct {
@@ -43,7 +44,7 @@ String trace_location(Arena *arena, const Trace *trace);
 /* "KeyError in total (cart.py)", which holds neither a line nor a directory. */
 const char *trace_label(Arena *arena, const Trace *trace);
 
-/* {exception, message?, location, file?, line?, function?, library?} */
-Value *trace_record(Arena *arena, const Trace *trace);
+/* It borrows from the trace. */
+const TraceRecord *trace_record(Arena *arena, const Trace *trace);
 
 #endif

@@ -8,7 +8,7 @@ static void write_trace(void *state, const Trace *trace, uint64_t stamp) {
     REQUIRE(trace->message.length <= 400 && trace->site.file.length <= 400);
     for (const char *c = trace_label(out->arena, trace); *c; c++)
         REQUIRE((unsigned char)*c >= ' ');
-    json_write(out, trace_record(out->arena, trace), JSON_COMPACT);
+    record_write(out, &trace_record_type, trace_record(out->arena, trace));
 }
 
 static String traces_of(Arena *arena, String log, size_t piece) {

@@ -53,9 +53,9 @@ static ExitCode run(const Invocation *invocation) {
                        invocation->error))
             return EXIT_ERROR;
         removed += result.removed;
-        VALUE_EACH_ITEM (line, result.leftovers)
+        LIST_EACH (const char *const, line, &result.leftovers)
             printf("%s  %s\n", left++ == 0 ? "Created and not removed:\n" : "",
-                   string_printable(arena, line->text));
+                   text_printable(arena, *line));
     }
     printf("Removed %zu thing%s that %s made%s\n", removed, text_plural(removed),
            string_printable(arena, string_of(archive.name)),

@@ -65,12 +65,13 @@ static bool find_runs(const Invocation *invocation, const PathFlags *paths, Arch
     }
     const char *root = archive_root(invocation, paths);
     Archives nearby = root ? runs_nearby(invocation, root) : (Archives){0};
-    LIST_EACH (const Archive, run, &nearby)
+    LIST_EACH (const Archive, run, &nearby) {
+        const Summary *summary =
+            reference ? archive_read_summary(arena, run, &(Error){.arena = arena}) : NULL;
         if (!reference ||
-            value_is_text(
-                value_get(archive_read_summary(arena, run, &(Error){.arena = arena}), "runId"),
-                path_base(path_clean(arena, reference))))
+            (summary && text_equal(summary->run_id, path_base(path_clean(arena, reference)))))
             LIST_PUSH(arena, runs, *run);
+    }
     if (runs->count > 0)
         error_truncate(invocation->error, 0);
     return !error_failed(invocation->error);

@@ -22,10 +22,10 @@ typedef struct {
     Arena *arena;
     const void *origin; /* what it is a case of */
     Case fuzz_case;
-    const Value *record;  /* its step record */
-    const Value *later;   /* that of the later step that failed, or NULL */
-    const char *later_id; /* of that step, if the plan has it */
-    const Value *least;   /* a shorter request that fails in the same way, as a record; or NULL */
+    const StepRecord *record;
+    const StepRecord *later;    /* the later step that failed, or NULL */
+    const char *later_id;       /* of that step, if the plan has it */
+    const MessageRecord *least; /* a shorter request that fails in the same way; or NULL */
     size_t size;
 } Example;
 

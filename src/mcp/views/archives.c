@@ -52,15 +52,17 @@ static bool list_runs(Call *call, bool with_passed) {
     uint64_t limit = call_number(call, "limit", 0), listed = 0;
     Archives runs = archive_list_runs(arena, root);
     for (size_t i = 0; i < runs.count && listed < (limit ? limit : RUNS_LISTED); i++) {
-        const Value *summary = archive_read_summary(arena, &runs.items[i], &(Error){arena});
-        if (!with_passed && value_is_text(value_get(summary, "outcome"), "passed"))
+        static const Summary unreadable = {.outcome = "(unreadable)"};
+        const Summary *summary = archive_read_summary(arena, &runs.items[i], &(Error){arena});
+        summary = summary ? summary : &unreadable;
+        if (!with_passed && text_equal(summary->outcome, "passed"))
             continue;
         if (listed++ == 0)
             call_add_table(call, "Run | Time | Outcome | Duration | Plan");
-        CALL_ROW(call, run_name(call, &runs.items[i]), field_text(arena, summary, "timestamp"),
-                 summary ? field_text(arena, summary, "outcome") : "(unreadable)",
-                 milliseconds_text(arena, field_integer(summary, "durationMs")),
-                 field_text(arena, summary, "planName"));
+        CALL_ROW(call, run_name(call, &runs.items[i]), text_printable(arena, summary->timestamp),
+                 text_printable(arena, summary->outcome),
+                 milliseconds_text(arena, summary->duration_ms),
+                 string_printable(arena, summary->plan_name));
     }
     return listed > 0 || call_say(call, "No %sruns are recorded.", with_passed ? "" : "failed ");
 }
@@ -81,12 +83,9 @@ typedef struct {
 
 /* Fuzz cases that went as expected, and their setup, may run to thousands. */
 static bool is_worth_detail(const StepDetails *details, const Event *event) {
-    const Value *fuzz = value_get(event->data, "fuzz");
     if (details->wanted)
-        return value_is_text(step_id(event->data), details->wanted) ||
-               value_is_text(value_get(event->data, "node"), details->wanted) ||
-               value_is_text(value_get(fuzz, "id"), details->wanted);
-    return event->section != SECTION_FUZZ || value_get(fuzz, "finding") || !event->passed;
+        return step_is_called(event->step, details->wanted);
+    return event->section != SECTION_FUZZ || step_case(event->step)->finding || !event->passed;
 }
 
 static void add_step_detail(void *state, const Event *event) {
@@ -96,18 +95,17 @@ static void add_step_detail(void *state, const Event *event) {
     StepDetails *details = state;
     Call *call = details->call;
     Arena *arena = call->arena;
-    const Value *step = event->data;
+    const StepRecord *step = event->step;
     if (event->kind != EVENT_STEP_FINISHED || !is_worth_detail(details, event) ||
         details->count++ >= STEPS_DETAILED)
         return;
     call_say(call, "### %s %s: %s", event->section == SECTION_CLEANUP ? "Cleanup" : "Step",
-             call_code(call, string_to_text(arena, value_as_string(step_id(step)))),
-             step_passed(step) ? "passed" : "FAILED");
+             call_code(call, step_id(step)), step_passed(step) ? "passed" : "FAILED");
     markdown_add_block(&call->out, "text",
                        exchange_text(arena, step, details->wanted ? PART_BYTES : BODY_BYTES));
-    Value *facts = value_object(arena);
+    Value *facts = value_object(arena), *record = record_value(arena, &step_record_type, step);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        field_carry(arena, facts, keys[i], step, keys[i]);
+        value_add_filled(arena, facts, keys[i], value_get(record, keys[i]));
     if (facts->count > 0)
         call_add_yaml(call, facts);
 }

@@ -19,16 +19,17 @@ typedef struct {
 static void gather_step_facts(void *state, const Event *event) {
     RunFacts *run = state;
     Arena *arena = run->arena;
-    const Value *step = event->data, *fuzz = value_get(step, "fuzz");
-    if (event->kind != EVENT_STEP_FINISHED || value_get(step, "fuzzSetup"))
+    const StepRecord *step = event->step;
+    if (!step || step->fuzz_setup)
         return;
-    const char *flaw = fuzz                ? field_text(arena, fuzz, "finding")
+    const FuzzRecord *fuzz = step->fuzz;
+    const char *flaw = fuzz                ? text_printable(arena, fuzz->finding)
                        : step_passed(step) ? ""
                                            : "FAILED";
     StepFacts facts = {text_format(arena, "%s %s", step_status_text(arena, step), flaw),
-                       step_milliseconds(step),
-                       fuzz ? NULL : value_copy(arena, value_get(step, "outputs")), fuzz != NULL};
-    map_put(arena, &run->steps, string_copy(arena, value_as_string(step_id(step))),
+                       step->duration_ms, fuzz ? NULL : value_copy(arena, step->outputs),
+                       fuzz != NULL};
+    map_put(arena, &run->steps, string_copy(arena, string_of(step_id(step))),
             arena_duplicate(arena, &facts, sizeof facts));
 }
 
@@ -76,13 +77,13 @@ bool view_archive_difference(Call *call) {
     call_add_table(call, "# | Run | Outcome | Duration");
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         const Archive *run = find_run(call, arguments[i]);
-        const Value *summary = run ? archive_read_summary(arena, run, &call->error) : NULL;
+        const Summary *summary = run ? archive_read_summary(arena, run, &call->error) : NULL;
         if (!summary ||
             !archive_replay(run, &(Reporter){gather_step_facts, &runs[i]}, &call->error))
             return false;
         CALL_ROW(call, call_count(call, i + 1), run_name(call, run),
-                 field_text(arena, summary, "outcome"),
-                 milliseconds_text(arena, field_integer(summary, "durationMs")));
+                 text_printable(arena, summary->outcome),
+                 milliseconds_text(arena, summary->duration_ms));
     }
     call_add_table(call, "Step | Status in 1 | Status in 2 | Duration | Outputs that differ");
     MAP_EACH (entry, &runs[0].steps)

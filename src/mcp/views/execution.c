@@ -15,7 +15,7 @@ typedef struct {
 static void add_step_row(Arena *scratch, void *state, const Event *event) {
     StepTable *table = state;
     Call *call = table->call;
-    const Value *step = event->data;
+    const StepRecord *step = event->step;
     if (event->section == SECTION_FUZZ ||
         (event->section == SECTION_CLEANUP) != table->lists_cleanup)
         return;
@@ -26,25 +26,25 @@ static void add_step_row(Arena *scratch, void *state, const Event *event) {
     if (table->lists_cleanup && table->count > CLEANUPS_LISTED && step_passed(step))
         return;
     const char *status = step_status_text(scratch, step);
-    CALL_ROW(call, call_count(call, table->count),
-             string_to_text(scratch, value_as_string(step_id(step))),
-             field_text(scratch, step, "node"),
+    CALL_ROW(call, call_count(call, table->count), step_id(step),
+             text_printable(scratch, step->node),
              step_passed(step) ? status : text_format(scratch, "%s FAILED", status),
-             milliseconds_text(scratch, step_milliseconds(step)));
+             milliseconds_text(scratch, step->duration_ms));
 }
 
 static void add_findings(Call *call, const Digest *digest) {
     size_t count = 0;
     LIST_EACH (DigestCause *const, entry, &digest->causes) {
         const DigestCause *cause = *entry;
-        if (!cause->fuzz || count++ >= FINDINGS_LISTED)
+        if (!cause->example->fuzz || count++ >= FINDINGS_LISTED)
             continue;
         if (count == 1)
             call_add_table(call,
                            "Finding | Fails the run | Case | Sent | Answer | Cases alike | Cause");
         CALL_ROW(call, cause->finding, cause->fails ? "yes" : "no",
-                 field_text(call->arena, cause->fuzz, "id"), call_code(call, cause->sent),
-                 call_code(call, cause->result), call_count(call, (size_t)cause->count), cause->id);
+                 text_printable(call->arena, cause->example->fuzz->id),
+                 call_code(call, cause->sent), call_code(call, cause->result),
+                 call_count(call, (size_t)cause->count), cause->id);
     }
     if (count > FINDINGS_LISTED)
         call_say(call, "There are %zu more.", count - FINDINGS_LISTED);

@@ -32,13 +32,13 @@ static const char *const finding_advice[FINDING_COUNT] = {
     [FINDING_SLOW] = "The input makes the operation far slower than usual.",
 };
 
-static const char *step_advice(const Value *step) {
+static const char *step_advice(const StepRecord *step) {
     int status = step_status(step);
-    if (!value_get(step, "request"))
+    if (!step->request)
         return "No request could be built. See where its inputs come from with inspect_archive.";
     if (status == 0)
         return "Nothing answered. Check that the API is up at the environment's base URL.";
-    if (value_get(step, "expectFailure"))
+    if (step->expect_failure)
         return "The step expected another refusal. Compare its `expectFailure` with the response.";
     if (status == 401 || status == 403)
         return "The credential was refused. Check the environment's `auth` for this node.";

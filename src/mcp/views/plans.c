@@ -102,7 +102,7 @@ bool view_plan(Call *call) {
     }
     /* The file's own text keeps its comments, for an assistant that saves it again. */
     const Source *source = document->location.source;
-    if (source && redact_record(arena, call->workspace->redactor, document) == document)
+    if (source && redact_document(arena, call->workspace->redactor, document) == document)
         markdown_add_block(&call->out, "yaml", string_to_text(arena, source->text));
     else
         call_add_yaml(call, document);
@@ -177,10 +177,9 @@ static void add_cases(Call *call, const Cases *cases) {
     Value *pinned = value_array(arena), *block = value_object(arena), *step = value_object(arena);
     call_add_table(call, "Case | Mode | Sends");
     LIST_EACH (const Case, fuzz_case, cases) {
-        const Value *entry = case_encode(arena, fuzz_case);
-        value_push(arena, pinned, entry);
+        value_push(arena, pinned, case_encode(arena, fuzz_case));
         CALL_ROW(call, fuzz_case->id, mode_name(fuzz_case->mode),
-                 call_code(call, case_describe(arena, entry)));
+                 call_code(call, case_describe(arena, case_record(arena, fuzz_case, NULL))));
     }
     value_add(arena, block, "pinned", pinned);
     value_add(arena, step, "fuzz", block);

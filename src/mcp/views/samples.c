@@ -7,22 +7,22 @@ typedef struct {
     const char *node;
     const Archive *reading;
     const Archive *run; /* that holds `step` */
-    const Value *step;
+    const StepRecord *step;
     bool succeeded;
 } SampleSearch;
 
 /* Runs are read newest first, and each from its start. */
 static void consider_sample(void *state, const Event *event) {
     SampleSearch *search = state;
-    const Value *step = event->data;
+    const StepRecord *step = event->step;
     if (event->kind != EVENT_STEP_FINISHED || event->section == SECTION_FUZZ ||
-        !value_is_text(value_get(step, "node"), search->node) || !value_get(step, "response"))
+        !text_equal(step->node, search->node) || !step->response)
         return;
-    bool succeeded = step_status(step) / 100 == 2 && !value_get(step, "responseBodyError");
+    bool succeeded = step_status(step) / 100 == 2 && !step->body_error;
     if (!succeeded && search->step && (search->succeeded || search->run != search->reading))
         return;
     search->run = search->reading;
-    search->step = value_copy(search->arena, step);
+    search->step = record_copy(search->arena, &step_record_type, step);
     search->succeeded = succeeded;
 }
 
@@ -69,7 +69,7 @@ bool view_sample_response(Call *call) {
     const ShowOptions options = {.path = call_text(call, "path"),
                                  .shape = call_flag(call, "shape", false),
                                  .max_bytes = PART_BYTES};
-    if (!value_get(value_get(search.step, "response"), "body"))
+    if (!search.step->response->body)
         return call_say(call, "It has no body.");
     const char *text = show_part_text(arena, search.step, &options, &call->error);
     if (text)

@@ -212,20 +212,6 @@ const char *bundle_unpack_temporary(Arena *arena, const char *path, Error *error
     return directory && unpack(arena, path, directory, error) ? directory : NULL;
 }
 
-static const char *default_name(Arena *arena, const char *path) {
-    Buffer name = {.arena = arena};
-    bool in_gap = false;
-    for (const char *at = path_without_extension(arena, path_base(path)); *at; at++) {
-        bool is_kept = ascii_is_letter(*at) || ascii_is_digit(*at) || strchr("._-", *at);
-        if ((is_kept || !in_gap) && (name.length > 0 || (is_kept && *at != '-')))
-            buffer_add_byte(&name, is_kept ? *at : '-');
-        in_gap = !is_kept;
-    }
-    while (name.length > 0 && name.bytes[name.length - 1] == '-')
-        name.length--;
-    return buffer_text(&name);
-}
-
 static bool is_readable(Arena *arena, const char *path, const char *directory, Archive *archive,
                         Error *error) {
     if (!archive_open_path(arena, directory, archive, error))
@@ -240,7 +226,7 @@ bool bundle_import(Arena *arena, const char *path, const char *root, const char 
                    Archive *archive, Error *error) {
     if (!bundle_has_extension(path))
         return error_fail(error, "%s is not an .aar or .aab file", path);
-    name = name ? name : default_name(arena, path);
+    name = name ? name : text_slug(arena, path_without_extension(arena, path_base(path)), "._-");
     if (!*name || *name == '.' || strpbrk(name, "/\\"))
         return error_fail(error,
                           "%s cannot name an archive: give a --name that has no path separator "

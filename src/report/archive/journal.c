@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/privacy.h"
 #include "data/json.h"
+#include "model/event.h"
 #include "report/archive/running.h"
 
 static const char *const line_starts[ENTRY_KIND_COUNT] = {
@@ -40,12 +41,24 @@ bool journal_has(const Journal *journal, EntryKind kind) {
     return journal->spans[kind].end > 0;
 }
 
-void journal_add(Journal *journal, EntryKind kind, const Value *entry) {
+const RecordType *journal_entry_type(EntryKind kind) {
+    static const RecordType *const types[ENTRY_KIND_COUNT] = {[ENTRY_METADATA] = &run_metadata_type,
+                                                              [ENTRY_STEP] = &step_record_type,
+                                                              [ENTRY_CLEANUP] = &step_record_type,
+                                                              [ENTRY_SKIP] = &skip_record_type,
+                                                              [ENTRY_CAUSE] = &cause_record_type};
+    return types[kind];
+}
+
+void journal_add(Journal *journal, EntryKind kind, const void *entry) {
     Buffer *pending = &journal->pending;
     if (!journal_has(journal, kind))
         journal->spans[kind].start = journal->length + pending->length;
     buffer_add_text(pending, line_starts[kind]);
-    json_write(pending, entry, JSON_VALID_UTF8);
+    if (journal_entry_type(kind))
+        record_write(pending, journal_entry_type(kind), entry);
+    else
+        json_write(pending, entry, JSON_VALID_UTF8);
     buffer_add_text(pending, "}\n");
     journal->spans[kind].end = journal->length + pending->length;
 }
@@ -66,14 +79,20 @@ static bool take_entry(String line, EntryKind kind, String *json) {
     return true;
 }
 
-static void copy_reviewed(Redactor *redactor, String json, JsonStream *stream) {
+static void copy_reviewed(Redactor *redactor, const RecordType *type, String json,
+                          JsonStream *stream) {
     Arena *scratch = arena_create();
     bool holds_secret = redact_string(scratch, redactor, json).bytes != json.bytes;
     const Value *entry = holds_secret ? json_parse(scratch, json, NULL) : NULL;
-    if (entry)
-        json_stream_value(stream, NULL, redact_record(scratch, redactor, entry));
-    else
+    if (entry && type) {
+        const void *record =
+            redact_record(scratch, redactor, type, record_read(scratch, type, entry));
+        json_stream_value(stream, NULL, record_value(scratch, type, record));
+    } else if (entry) {
+        json_stream_value(stream, NULL, redact_document(scratch, redactor, entry));
+    } else {
         json_stream_text(stream, NULL, json);
+    }
     arena_destroy(scratch);
 }
 
@@ -88,7 +107,7 @@ void journal_copy(const Journal *journal, EntryKind kind, Redactor *redactor, Js
         if (!take_entry(line, kind, &json))
             continue;
         if (offset < journal->reviewed_length)
-            copy_reviewed(redactor, json, stream);
+            copy_reviewed(redactor, journal_entry_type(kind), json, stream);
         else
             json_stream_text(stream, NULL, json);
     }

@@ -34,7 +34,11 @@ typedef struct {
 /* Creates the directory too. The file is closed with `arena`. NULL on failure. */
 Journal *journal_create(Arena *arena, const char *directory, Error *error);
 
-void journal_add(Journal *journal, EntryKind kind, const Value *entry);
+/* NULL for a plan step and a warning, which are plain Values. */
+const RecordType *journal_entry_type(EntryKind kind);
+
+/* `entry` is a record of that type, or such a Value. */
+void journal_add(Journal *journal, EntryKind kind, const void *entry);
 
 /* Writes the lines added so far, with one system call. */
 void journal_commit(Journal *journal);

@@ -157,19 +157,19 @@ static bool find_in_batch(Arena *arena, const Archive *batch, const char *name, 
         run->batch_name = batch->name;
         return true;
     }
-    const Value *document = archive_read_batch(arena, batch, error);
+    const BatchDocument *document = archive_read_batch(arena, batch, error);
     if (!document)
         return false;
     NameList all = {0}, matching = {0};
-    VALUE_EACH_ITEM (entry, value_get(document, "runs")) {
+    LIST_EACH (const BatchRun, entry, &document->runs) {
         Archive candidate;
         if (!archive_batch_run(arena, batch, entry, &candidate))
             continue;
-        const char *full_name = batch_entry_name(arena, entry);
+        const char *full_name = batch_run_name(arena, entry);
         const char *label =
-            text_format(arena, "%s (%s)", full_name, field_text(arena, entry, "runId"));
+            text_format(arena, "%s (%s)", full_name, text_printable(arena, entry->run_id));
         LIST_PUSH(arena, &all, label);
-        if (string_is(field_string(entry, "planName"), name) || text_equal(full_name, name)) {
+        if (text_equal(entry->plan_name, name) || text_equal(full_name, name)) {
             LIST_PUSH(arena, &matching, label);
             *run = candidate;
         }

@@ -9,7 +9,6 @@
 #include "base/file.h"
 #include "report/archive/journal.h"
 #include "report/archive/running.h"
-#include "report/batch_document.h"
 #include "report/stream/json_file.h"
 #include "report/stream/json_text.h"
 
@@ -17,34 +16,35 @@ typedef struct {
     const Reporter *reporter;
     EntryKind kind; /* of the entries now being read */
     size_t steps, cleanups;
+    int64_t started; /* in seconds */
 } Replay;
 
 static void emit_entry(Arena *scratch, void *state, const Value *entry) {
     Replay *replay = state;
-    Event event = {.kind = EVENT_STEP_FINISHED, .data = entry};
+    const RecordType *type = journal_entry_type(replay->kind);
+    const void *record = type ? record_read(scratch, type, entry) : NULL;
+    Event event = {0};
     switch (replay->kind) {
     case ENTRY_METADATA:
-        event.kind = EVENT_RUN_STARTED;
+        event = (Event){.kind = EVENT_RUN_STARTED, .metadata = record};
+        timestamp_parse(string_of(event.metadata->timestamp), &replay->started, NULL);
         break;
     case ENTRY_STEP:
-        event.section = step_section(entry);
-        event.position = ++replay->steps;
-        event.passed = step_passed(entry);
-        break;
     case ENTRY_CLEANUP:
-        event.section = SECTION_CLEANUP;
-        event.position = ++replay->cleanups;
-        event.passed = step_passed(entry);
+        event = (Event){.kind = EVENT_STEP_FINISHED, .step = record, .passed = step_passed(record)};
+        event.section = replay->kind == ENTRY_STEP ? step_section(record) : SECTION_CLEANUP;
+        event.position = replay->kind == ENTRY_STEP ? ++replay->steps : ++replay->cleanups;
         break;
     case ENTRY_SKIP:
-        event.kind = EVENT_CLEANUP_SKIPPED;
+        event = (Event){.kind = EVENT_CLEANUP_SKIPPED, .skip = record};
         break;
     case ENTRY_FUZZ_WARNING:
-        event = (Event){EVENT_WARNING, string_to_text(scratch, value_as_string(entry)),
+        event = (Event){.kind = EVENT_WARNING,
+                        .text = string_to_text(scratch, value_as_string(entry)),
                         .section = SECTION_FUZZ};
         break;
     case ENTRY_CAUSE:
-        event.kind = EVENT_FUZZ_CAUSE;
+        event = (Event){.kind = EVENT_FUZZ_CAUSE, .cause = record};
         break;
     case ENTRY_PLAN_STEP:
     case ENTRY_KIND_COUNT:
@@ -60,11 +60,12 @@ static bool replay_archive(Arena *arena, const Archive *run, Replay *replay, Err
                                       ENTRY_CAUSE};
     static const char *const long_metadata[] = {"instantiatedPlan", NULL};
     JsonFile *file = json_file_open(arena, run->file, run->shown_path, error);
-    const Value *ending = file ? json_file_object(arena, file, NULL, lists, error) : NULL;
-    if (!ending)
+    const Value *rest = file ? json_file_object(arena, file, NULL, lists, error) : NULL;
+    if (!rest)
         return false;
+    const RunEnding *ending = record_read(arena, &run_ending_type, rest);
     const JsonSpan *span = json_file_find(file, "metadata");
-    if (!span || field_string(value_get(ending, "result"), "outcome").length == 0)
+    if (!span || !ending->result.outcome)
         return error_fail(error, "%s is damaged, or not a run's archive: it has no %s",
                           run->shown_path, span ? "result.outcome" : "metadata");
     const Value *metadata = json_file_object(arena, file, span, long_metadata, error);
@@ -78,22 +79,8 @@ static bool replay_archive(Arena *arena, const Archive *run, Replay *replay, Err
         if (!json_file_each(file, lists[i], emit_entry, replay, error))
             return false;
     }
-    reporter_emit(replay->reporter, &(Event){.kind = EVENT_RUN_FINISHED, .data = ending});
+    reporter_emit(replay->reporter, &(Event){.kind = EVENT_RUN_FINISHED, .ending = ending});
     return true;
-}
-
-static const Value *unfinished_ending(Arena *arena, const Archive *run, int64_t started,
-                                      const struct stat *journal) {
-    Value *result = value_object(arena), *ending = value_object(arena);
-    value_add_text(arena, result, "outcome", outcome_name(OUTCOME_ABORTED));
-    value_add_text(arena, result, "error",
-                   archive_is_running(run)
-                       ? "the run is still going; this is what it has done so far"
-                       : "the run was killed; this is what its journal holds");
-    value_add_integer(arena, result, "durationMs", (journal->st_mtime - started) * 1000);
-    value_add(arena, ending, "result", result);
-    value_add_flag(arena, ending, "unfinished", true);
-    return ending;
 }
 
 /* A kill may leave half a line at the end, which the line reader leaves out. */
@@ -104,7 +91,7 @@ static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int d
     LineReader reader = {descriptor, .end = (size_t)status.st_size, .buffer = {.arena = arena}};
     Arena *scratch = arena_create();
     size_t number = 0;
-    int64_t started = status.st_mtime;
+    replay->started = status.st_mtime;
     bool intact = true;
     for (String line, json; intact && line_reader_next(&reader, &line); arena_reset(scratch)) {
         number++;
@@ -112,8 +99,6 @@ static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int d
                  (replay->kind == ENTRY_METADATA) == (number == 1);
         const Value *entry = intact ? json_text_parse_record(scratch, json, NULL) : NULL;
         intact = entry != NULL;
-        if (number == 1)
-            timestamp_parse(field_string(entry, "timestamp"), &started, NULL);
         if (intact)
             emit_entry(scratch, replay, entry);
     }
@@ -123,9 +108,14 @@ static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int d
     if (!intact || number == 0)
         return error_fail(error, "%s is damaged: line %zu is not a whole journal entry",
                           run->shown_path, number + (number == 0));
-    reporter_emit(replay->reporter,
-                  &(Event){.kind = EVENT_RUN_FINISHED,
-                           .data = unfinished_ending(arena, run, started, &status)});
+    RunEnding ending = {
+        .unfinished = true,
+        .result = {.outcome = outcome_name(OUTCOME_ABORTED),
+                   .error = archive_is_running(run)
+                                ? "the run is still going; this is what it has done so far"
+                                : "the run was killed; this is what its journal holds",
+                   .duration_ms = (status.st_mtime - replay->started) * 1000}};
+    reporter_emit(replay->reporter, &(Event){.kind = EVENT_RUN_FINISHED, .ending = &ending});
     return true;
 }
 
@@ -168,7 +158,7 @@ bool archive_tally(const Archive *run, Tally *tally, const Reporter *reporter, E
     return replayed;
 }
 
-static const Value *stored_summary(Arena *scratch, const Archive *run) {
+static const Summary *stored_summary(Arena *scratch, const Archive *run) {
     static const char *const long_lists[] = {"fuzzCases", NULL};
     const char *path = path_join(scratch, run->directory, SUMMARY_FILE);
     if (!text_equal(path_base(run->file), ARCHIVE_FILE) ||
@@ -176,65 +166,64 @@ static const Value *stored_summary(Arena *scratch, const Archive *run) {
         return NULL;
     Error ignored = {.arena = scratch};
     JsonFile *file = json_file_open(scratch, path, path, &ignored);
-    const Value *summary =
-        file ? json_file_object(scratch, file, NULL, long_lists, &ignored) : NULL;
-    return value_get(summary, "outcome") ? summary : NULL;
+    const Summary *summary =
+        record_read(scratch, &summary_type,
+                    file ? json_file_object(scratch, file, NULL, long_lists, &ignored) : NULL);
+    return summary->outcome ? summary : NULL;
 }
 
-const Value *archive_read_summary(Arena *arena, const Archive *run, Error *error) {
+const Summary *archive_read_summary(Arena *arena, const Archive *run, Error *error) {
     Arena *scratch = arena_create();
-    const Value *summary = stored_summary(scratch, run);
+    const Summary *summary = stored_summary(scratch, run);
     if (!summary) {
         Tally *tally = tally_create(scratch);
         if (archive_tally(run, tally, NULL, error))
-            summary = tally_summary(scratch, tally);
+            summary = summary_of(scratch, tally);
     }
-    summary = summary ? value_copy(arena, summary) : NULL;
+    summary = record_copy(arena, &summary_type, summary);
     arena_destroy(scratch);
     return summary;
 }
 
-static const Value *unfinished_batch(Arena *arena, const Archive *batch, Error *error) {
+static const BatchDocument *unfinished_batch(Arena *arena, const Archive *batch, Error *error) {
     Archives found = archive_list(arena, batch->directory);
-    Value *runs = value_array(arena), *metadata = value_object(arena);
-    value_add_text(arena, metadata, "batchId", batch->name);
+    BatchDocument *document = ARENA_NEW(arena, BatchDocument);
     for (size_t i = found.count; i > 0; i--) {
         const Archive *run = &found.items[i - 1];
-        const Value *summary = run->is_batch ? NULL : archive_read_summary(arena, run, error);
-        if (!summary && !run->is_batch)
+        if (run->is_batch)
+            continue;
+        const Summary *summary = archive_read_summary(arena, run, error);
+        if (!summary)
             return NULL;
-        if (summary)
-            value_push(
-                arena, runs,
-                batch_entry_of_summary(arena, value_get(summary, "name"), run->name, summary));
+        BatchRun entry = {.plan_name = summary->name, .run_id = run->name};
+        batch_run_conclude(&entry, summary);
+        LIST_PUSH(arena, &document->runs, entry);
     }
-    Value *result = batch_result(arena, runs, 0), *document = value_object(arena);
-    value_set(arena, result, STRING("outcome"), value_text(arena, outcome_name(OUTCOME_ABORTED)));
-    value_add_text(arena, result, "error",
-                   archive_is_running(batch) ? "the batch is still going" : "the batch was killed");
-    value_add(arena, document, "metadata", metadata);
-    value_add(arena, document, "runs", runs);
-    value_add(arena, document, "result", result);
+    document->metadata.batch_id = batch->name;
+    document->result = batch_result(&document->runs, 0);
+    document->result.outcome = outcome_name(OUTCOME_ABORTED);
+    document->result.error =
+        archive_is_running(batch) ? "the batch is still going" : "the batch was killed";
     return document;
 }
 
-const Value *archive_read_batch(Arena *arena, const Archive *batch, Error *error) {
+const BatchDocument *archive_read_batch(Arena *arena, const Archive *batch, Error *error) {
     if (!path_exists(batch->file))
         return unfinished_batch(arena, batch, error);
     Arena *scratch = arena_create();
     JsonFile *file = json_file_open(scratch, batch->file, batch->shown_path, error);
-    const Value *document = file ? json_file_object(arena, file, NULL, NULL, error) : NULL;
+    const Value *object = file ? json_file_object(arena, file, NULL, NULL, error) : NULL;
     arena_destroy(scratch);
-    if (!document || field_string(value_get(document, "result"), "outcome").length > 0)
-        return document;
-    error_fail(error, "%s is damaged, or not a batch's record: it has no result.outcome",
-               batch->shown_path);
-    return NULL;
+    const BatchDocument *document = record_read(arena, &batch_document_type, object);
+    if (object && !document->result.outcome)
+        error_fail(error, "%s is damaged, or not a batch's record: it has no result.outcome",
+                   batch->shown_path);
+    return document->result.outcome ? document : NULL;
 }
 
-bool archive_batch_run(Arena *arena, const Archive *batch, const Value *entry, Archive *run) {
-    const char *id = string_to_text(arena, field_string(entry, "runId"));
-    if (!archive_open_child(arena, batch->directory, id, run) || run->is_batch)
+bool archive_batch_run(Arena *arena, const Archive *batch, const BatchRun *entry, Archive *run) {
+    if (!entry->run_id || !archive_open_child(arena, batch->directory, entry->run_id, run) ||
+        run->is_batch)
         return false;
     run->batch_name = batch->name;
     if (!text_equal(batch->shown_path, batch->file))

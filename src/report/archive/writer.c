@@ -5,40 +5,31 @@
 #include "base/file.h"
 #include "base/privacy.h"
 #include "report/archive/locate.h"
+#include "report/summary.h"
 
-/* All that counts and tables are made from, without the messages. */
-static const Value *outline_of(Arena *arena, const Value *step) {
-    static const char *const dropped[] = {"request",        "outputs",     "displayOutputs",
-                                          "selections",     "resolutions", "iterations",
-                                          "transformScript"};
-    const Value *response = value_get(step, "response");
-    Value *outline = value_copy_shallow(arena, step), *status = value_object(arena);
-    for (size_t i = 0; i < COUNT_OF(dropped); i++)
-        value_set(arena, outline, string_of(dropped[i]), NULL);
-    value_add(arena, status, "status", value_get(response, "status"));
-    value_add(arena, status, "grpcCode", value_get(response, "grpcCode"));
-    value_set(arena, outline, STRING("response"), response ? status : NULL);
-    value_set(arena, outline, STRING("inputs"), value_null());
-    value_add_flag(arena, outline, "abridged", true);
-    return outline;
+/* Of an abridged step, the console and --json still show what the archive does not keep. */
+static void add_step(Journal *journal, const Event *event) {
+    StepRecord step = *event->step;
+    if (step.abridged)
+        step.display_outputs.count = step.iterations.count = 0;
+    if (event->plan_step)
+        journal_add(journal, ENTRY_PLAN_STEP, event->plan_step);
+    journal_add(journal, event->section == SECTION_CLEANUP ? ENTRY_CLEANUP : ENTRY_STEP, &step);
 }
 
 void archive_record(Arena *scratch, Journal *journal, const Event *event) {
     switch (event->kind) {
     case EVENT_RUN_STARTED:
-        journal_add(journal, ENTRY_METADATA, event->data);
+        journal_add(journal, ENTRY_METADATA, event->metadata);
         break;
     case EVENT_STEP_FINISHED:
-        if (event->plan_step)
-            journal_add(journal, ENTRY_PLAN_STEP, event->plan_step);
-        journal_add(journal, event->section == SECTION_CLEANUP ? ENTRY_CLEANUP : ENTRY_STEP,
-                    event->is_routine ? outline_of(scratch, event->data) : event->data);
+        add_step(journal, event);
         break;
     case EVENT_CLEANUP_SKIPPED:
-        journal_add(journal, ENTRY_SKIP, event->data);
+        journal_add(journal, ENTRY_SKIP, event->skip);
         break;
     case EVENT_FUZZ_CAUSE:
-        journal_add(journal, ENTRY_CAUSE, event->data);
+        journal_add(journal, ENTRY_CAUSE, event->cause);
         break;
     case EVENT_WARNING:
         if (event->section == SECTION_FUZZ)
@@ -91,9 +82,11 @@ static void write_entries(JsonStream *stream, const char *key, const Journal *jo
 static void write_document(Arena *scratch, JsonStream *stream, const Journal *journal,
                            const Tally *tally, Redactor *redactor) {
     static const char *const plan_steps[] = {"instantiatedPlan", "execution", "steps", NULL};
+    const RunMetadata *metadata =
+        redact_record(scratch, redactor, &run_metadata_type, &tally->metadata);
     json_stream_open(stream, NULL, '{');
     write_with_plan_steps(scratch, stream, "metadata",
-                          redact_record(scratch, redactor, tally->metadata), plan_steps, journal,
+                          record_value(scratch, &run_metadata_type, metadata), plan_steps, journal,
                           redactor);
     if (!journal_has(journal, ENTRY_STEP))
         json_stream_value(stream, "steps", value_null());
@@ -101,12 +94,9 @@ static void write_document(Arena *scratch, JsonStream *stream, const Journal *jo
     write_entries(stream, "cleanup", journal, ENTRY_CLEANUP, redactor);
     write_entries(stream, "cleanupSkipped", journal, ENTRY_SKIP, redactor);
     write_entries(stream, "fuzzWarnings", journal, ENTRY_FUZZ_WARNING, redactor);
-    if (tally->causes->count > 0)
-        json_stream_value(stream, "causes", tally->causes);
-    VALUE_EACH_MEMBER (member, tally->ending)
-        if (!string_is(member->key, "metadata") && !string_is(member->key, "result"))
-            json_stream_value(stream, string_to_text(scratch, member->key), member->value);
-    json_stream_value(stream, "result", tally_result(tally));
+    json_stream_value(stream, "causes",
+                      record_list_value(scratch, &cause_record_type, &tally->causes));
+    json_stream_members(stream, record_value(scratch, &run_ending_type, &tally->ending));
     json_stream_close(stream, '}');
 }
 
@@ -134,7 +124,7 @@ bool archive_write_summary(Arena *scratch, const char *directory, const Tally *t
         return false;
     JsonStream stream = {.out = &out};
     json_stream_open(&stream, NULL, '{');
-    json_stream_members(&stream, tally_summary(scratch, tally));
+    json_stream_members(&stream, record_value(scratch, &summary_type, summary_of(scratch, tally)));
     json_stream_spool(&stream, "fuzzCases", &tally->case_records);
     json_stream_close(&stream, '}');
     if (!output_close(&out, error))

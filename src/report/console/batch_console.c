@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "report/batch_document.h"
 #include "report/console/console.h"
 
 #define BAR_WIDTH 20
@@ -42,7 +41,7 @@ void batch_console_start_run(Arena *scratch, BatchConsole *console, size_t index
     if (console->mode != BATCH_SEQUENTIAL)
         return;
     Printout printout = {console->terminal, {.arena = scratch}};
-    int64_t attempt = field_integer(tally->metadata, "attempt");
+    int64_t attempt = tally->metadata.attempt;
     printout_line(&printout, "\n  ── %s (%" PRId64 " steps) [plan %zu/%zu] ──%s", name,
                   tally->planned, index + 1, console->run_count,
                   attempt > 1 ? text_format(scratch, "  attempt %" PRId64, attempt) : "");
@@ -59,8 +58,7 @@ void batch_console_advance_run(Arena *scratch, BatchConsole *console, size_t ind
 }
 
 static void add_size_and_time(Buffer *out, const Tally *tally, bool with_size) {
-    const char *time =
-        milliseconds_text(out->arena, field_integer(tally_result(tally), "durationMs"));
+    const char *time = milliseconds_text(out->arena, tally->ending.result.duration_ms);
     if (with_size)
         buffer_format(out, " (%" PRId64 " steps, %s)", tally->steps, time);
     else
@@ -72,7 +70,7 @@ static bool add_outcome_line(Printout *printout, const BatchConsole *console, si
                              const char *name, const Tally *tally) {
     Buffer *out = &printout->lines;
     Outcome outcome = tally_outcome(tally);
-    const char *error = field_text(out->arena, tally_result(tally), "error");
+    const char *error = text_printable(out->arena, tally->ending.result.error);
     bool gives_error = console->mode == BATCH_QUIET
                            ? outcome == OUTCOME_ERROR || outcome == OUTCOME_FAILED ||
                                  outcome == OUTCOME_INCONCLUSIVE
@@ -94,27 +92,27 @@ static bool add_outcome_line(Printout *printout, const BatchConsole *console, si
 }
 
 void batch_console_end_run(Printout *printout, BatchConsole *console, size_t index,
-                           const Value *entry, const Tally *tally) {
+                           const BatchRun *entry, const Tally *tally) {
     Arena *arena = printout->lines.arena;
     console->ended++;
     console->runs[index].name = NULL;
     draw_bars(arena, console);
     bool gave_error =
-        add_outcome_line(printout, console, index, batch_entry_name(arena, entry), tally);
+        add_outcome_line(printout, console, index, batch_run_name(arena, entry), tally);
     if (console->mode == BATCH_QUIET) {
         conclusions_add_failing_findings(printout, tally);
     } else {
         printout->indent = console->mode == BATCH_SEQUENTIAL ? 5 : 2;
-        if (!gave_error && value_get(entry, "error"))
-            printout_line(printout, "%s", field_text(arena, entry, "error"));
+        if (!gave_error && entry->error)
+            printout_line(printout, "%s", text_printable(arena, entry->error));
         console_add_summary(printout, tally);
     }
     printout->indent = 0;
     conclusions_add_saved_plans(printout, tally);
 }
 
-void batch_console_add_skipped(Printout *printout, const Value *entry) {
+void batch_console_add_skipped(Printout *printout, const BatchRun *entry) {
     Arena *arena = printout->lines.arena;
-    printout_line(printout, "%s: SKIPPED (duplicate of %s)", batch_entry_name(arena, entry),
-                  field_text(arena, entry, "duplicateOf"));
+    printout_line(printout, "%s: SKIPPED (duplicate of %s)", batch_run_name(arena, entry),
+                  text_printable(arena, entry->duplicate_of));
 }

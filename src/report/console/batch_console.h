@@ -3,6 +3,7 @@
 #ifndef AAT_REPORT_CONSOLE_BATCH_CONSOLE_H
 #define AAT_REPORT_CONSOLE_BATCH_CONSOLE_H
 
+#include "report/batch_document.h"
 #include "report/console/conclusions.h"
 
 typedef enum { BATCH_SEQUENTIAL, BATCH_PARALLEL, BATCH_QUIET } BatchMode;
@@ -28,8 +29,8 @@ void batch_console_advance_run(Arena *scratch, BatchConsole *console, size_t ind
 
 /* Adds the run's outcome and findings to `printout`. */
 void batch_console_end_run(Printout *printout, BatchConsole *console, size_t index,
-                           const Value *entry, const Tally *tally);
+                           const BatchRun *entry, const Tally *tally);
 
-void batch_console_add_skipped(Printout *printout, const Value *entry);
+void batch_console_add_skipped(Printout *printout, const BatchRun *entry);
 
 #endif

@@ -28,22 +28,14 @@ const char *fuzz_counts_text(Arena *arena, const Tally *tally) {
     return buffer_text(&out);
 }
 
-static bool has_cause(const Tally *tally, String line) {
-    String finding, rest;
-    string_cut(line, ' ', &finding, &rest);
-    VALUE_EACH_ITEM (cause, tally->causes)
-        if (string_equal(field_string(cause, "finding"), finding))
-            return true;
-    return false;
-}
-
 static void add_finding_lines(Printout *printout, const Tally *tally, const Spool *lines,
                               size_t limit) {
     Colour colour = lines == &tally->failing_lines ? COLOUR_BAD : COLOUR_WARNING;
     SpoolCursor cursor = spool_read(printout->lines.arena, lines);
     size_t count = 0;
     for (String line; spool_next(&cursor, &line);) {
-        if (has_cause(tally, line) || count++ >= limit)
+        String finding = string_slice(line, 0, string_find_byte(line, ' ', 0));
+        if (tally_has_cause_of(tally, finding) || count++ >= limit)
             continue;
         terminal_paint(printout->terminal, &printout->lines, colour, "%*s  %.*s", printout->indent,
                        "", (int)line.length, line.bytes);
@@ -58,88 +50,78 @@ void conclusions_add_failing_findings(Printout *printout, const Tally *tally) {
     add_finding_lines(printout, tally, &tally->failing_lines, SIZE_MAX);
 }
 
-static void add_texts(Printout *printout, const char *prefix, const Value *texts) {
-    VALUE_EACH_ITEM (text, texts)
-        printout_line(printout, "%s%s", prefix,
-                      string_printable(printout->lines.arena, value_as_string(text)));
+static void add_texts(Printout *printout, const char *prefix, const NameList *texts) {
+    LIST_EACH (const char *const, text, texts)
+        printout_line(printout, "%s%s", prefix, text_printable(printout->lines.arena, *text));
 }
 
-static void add_leftovers(Printout *printout, const Value *leftovers) {
-    size_t count = value_count(leftovers);
-    if (count > 0)
-        printout_line(printout, "Created and not removed:");
-    for (size_t i = 0; i < count && i < LEFTOVERS_SHOWN; i++)
+static void add_first_texts(Printout *printout, const NameList *texts, size_t limit, size_t width) {
+    Arena *arena = printout->lines.arena;
+    for (size_t i = 0; i < texts->count && i < limit; i++)
         printout_line(printout, "  %s",
-                      column_shorten(printout->lines.arena,
-                                     string_printable(printout->lines.arena,
-                                                      value_as_string(value_at(leftovers, i))),
-                                     LEFTOVER_WIDTH));
-    if (count > LEFTOVERS_SHOWN)
+                      column_shorten(arena, text_printable(arena, texts->items[i]), width));
+    if (texts->count > limit)
         printout_line(printout, "  ... and %zu more; --json and the archive list them all",
-                      count - LEFTOVERS_SHOWN);
+                      texts->count - limit);
 }
 
 void conclusions_add_findings(Printout *printout, const Tally *tally) {
     conclusions_add_failing_findings(printout, tally);
     cause_lines_add_warnings(printout, tally);
     add_finding_lines(printout, tally, &tally->warning_lines,
-                      tally->causes->count > 0 ? WARNING_LINES_SHOWN : SIZE_MAX);
-    add_texts(printout, "  fixed            ", value_get(tally->ending, "fixedCauses"));
-    if (tally->causes->count > 0)
+                      tally->causes.count > 0 ? WARNING_LINES_SHOWN : SIZE_MAX);
+    add_texts(printout, "  fixed            ", &tally->ending.fixed_causes);
+    if (tally->causes.count > 0)
         buffer_add_byte(&printout->lines, '\n');
-    add_texts(printout, "warning: ", tally->fuzz_warnings);
-    add_leftovers(printout, value_get(tally->ending, "leftovers"));
+    add_texts(printout, "warning: ", &tally->fuzz_warnings);
+    if (tally->ending.leftovers.count > 0)
+        printout_line(printout, "Created and not removed:");
+    add_first_texts(printout, &tally->ending.leftovers, LEFTOVERS_SHOWN, LEFTOVER_WIDTH);
 }
 
 void conclusions_add_server(Printout *printout, const Tally *tally) {
     Arena *arena = printout->lines.arena;
-    const Value *ending = tally->ending, *differences = value_get(ending, "differences");
-    size_t reads = (size_t)field_integer(ending, "readsCompared");
-    if (!value_get(ending, "leftAsFound"))
+    const RunEnding *ending = &tally->ending;
+    size_t reads = (size_t)ending->reads_compared;
+    if (!ending->was_watched)
         return;
-    if (!field_flag(ending, "leftAsFound"))
+    if (!ending->left_as_found)
         printout_line(printout, "Server: not left as found%s",
-                      value_get(ending, "leftovers") ? "; aat clean tries again" : "");
+                      ending->leftovers.count > 0 ? "; aat clean tries again" : "");
     else if (reads > 0)
         printout_line(printout, "Server: left as found, as far as %zu read%s show%s", reads,
                       text_plural(reads), reads == 1 ? "s" : "");
     else
         printout_line(printout,
                       "Server: left as found, as far as is known: no read could be compared");
-    VALUE_EACH_ITEM (harm, value_get(ending, "harm"))
+    LIST_EACH (const HarmRecord, harm, &ending->harm)
         printout_line(printout, "  %s did harm, %s, and was not sent again: %s",
-                      field_text(arena, harm, "operation"),
-                      field_flag(harm, "undone") ? "was undone" : "could not be undone",
-                      field_text(arena, harm, "reason"));
-    for (size_t i = 0; i < value_count(differences) && i < DIFFERENCES_SHOWN; i++)
-        printout_line(printout, "  %s",
-                      string_printable(arena, value_as_string(value_at(differences, i))));
-    if (value_count(differences) > DIFFERENCES_SHOWN)
-        printout_line(printout, "  ... and %zu more; --json and the archive list them all",
-                      value_count(differences) - DIFFERENCES_SHOWN);
+                      text_printable(arena, harm->operation),
+                      harm->undone ? "was undone" : "could not be undone",
+                      text_printable(arena, harm->reason));
+    add_first_texts(printout, &ending->differences, DIFFERENCES_SHOWN, SIZE_MAX);
 }
 
-static void add_issues(Printout *printout, const char *heading, const Value *issues) {
+static void add_issues(Printout *printout, const char *heading, const IssueRecords *issues) {
     Arena *arena = printout->lines.arena;
-    if (value_count(issues) > 0)
+    if (issues->count > 0)
         printout_line(printout, "%s", heading);
-    VALUE_EACH_ITEM (issue, issues) {
-        const char *url = field_text(arena, issue, "url");
-        printout_line(printout, "  %s: %s (%s %s)%s%s", field_text(arena, issue, "stepId"),
-                      field_text(arena, issue, "reason"),
-                      field_flag(issue, "expired") ? "EXPIRED" : "until",
-                      field_text(arena, issue, "until"), *url ? " " : "", url);
+    LIST_EACH (const IssueRecord, issue, issues) {
+        const char *url = text_printable(arena, issue->url);
+        printout_line(printout, "  %s: %s (%s %s)%s%s", text_printable(arena, issue->step_id),
+                      text_printable(arena, issue->reason), issue->expired ? "EXPIRED" : "until",
+                      text_printable(arena, issue->until), *url ? " " : "", url);
     }
 }
 
 void conclusions_add_known_issues(Printout *printout, const Tally *tally) {
-    add_issues(printout, "Known issues:", value_get(tally->ending, "knownIssues"));
-    if (field_flag(tally_result(tally), "endedEarly"))
+    add_issues(printout, "Known issues:", &tally->ending.known_issues);
+    if (tally->ending.result.ended_early)
         printout_line(printout, "  The plan ended early, at a known issue.");
     add_issues(printout, "Known issues passing again, whose entries can go:",
-               value_get(tally->ending, "knownIssuesResolved"));
+               &tally->ending.known_issues_resolved);
 }
 
 void conclusions_add_saved_plans(Printout *printout, const Tally *tally) {
-    add_texts(printout, "Saved fuzz regression plan: ", value_get(tally->ending, "fuzzSaved"));
+    add_texts(printout, "Saved fuzz regression plan: ", &tally->ending.fuzz_saved);
 }

@@ -16,7 +16,7 @@ static bool shows_step(const Console *console, const Tally *tally, const Event *
     bool is_deep = console->condensed || (is_cleanup(event) && tally->cases == 0);
     if (!console->shows_steps || (is_deep && tally_is_from_fuzzing(tally, event)))
         return false;
-    return !event->passed || !value_get(event->data, "fuzzSetup");
+    return !event->passed || !event->step || !event->step->fuzz_setup;
 }
 
 static void show_step(Buffer *out, Console *console, const Event *event) {
@@ -32,30 +32,28 @@ static void show_step(Buffer *out, Console *console, const Event *event) {
 }
 
 /* What matters most comes first, since a narrow terminal cuts the line. */
-static void add_progress(Buffer *out, const Tally *tally, const Value *progress, Duration elapsed) {
-    int64_t planned = field_integer(progress, "planned");
+static void add_progress(Buffer *out, const Tally *tally, const FuzzProgress *progress,
+                         Duration elapsed) {
+    int64_t planned = (int64_t)progress->planned;
     buffer_format(out, "  fuzzing: %" PRId64, tally->cases);
     if (planned >= tally->cases && planned > 0)
         buffer_format(out, "/%" PRId64, planned);
-    buffer_format(out, " cases, %" PRId64 " cause%s", field_integer(progress, "causes"),
-                  text_plural((size_t)field_integer(progress, "causes")));
+    buffer_format(out, " cases, %zu cause%s", progress->causes, text_plural(progress->causes));
     if (tally->failing_cases > 0)
         buffer_format(out, " (%" PRId64 " failing case%s)", tally->failing_cases,
                       text_plural((size_t)tally->failing_cases));
-    if (value_get(progress, "remainingMs"))
-        buffer_format(out, ", %" PRId64 "s left",
-                      (field_integer(progress, "remainingMs") + 999) / 1000);
-    if (field_integer(progress, "steps") > 1)
-        buffer_format(out, ", %" PRId64 "/%" PRId64 " operations",
-                      field_integer(progress, "stepsBegun"), field_integer(progress, "steps"));
-    buffer_format(out, ", last news %" PRId64 "s ago", field_integer(progress, "quietMs") / 1000);
+    if (progress->has_deadline)
+        buffer_format(out, ", %" PRId64 "s left", (progress->remaining + SECOND - 1) / SECOND);
+    if (progress->steps > 1)
+        buffer_format(out, ", %zu/%zu operations", progress->steps_begun, progress->steps);
+    buffer_format(out, ", last news %" PRId64 "s ago", progress->quiet / SECOND);
     buffer_format(out, ", %.0f requests/s\n",
                   (double)(tally->cases + tally->copies) * (double)SECOND / (double)elapsed);
 }
 
 /* A log gets a line now and then, so that a CI job is seen to be alive. */
 static void show_progress(Buffer *out, Console *console, const Tally *tally,
-                          const Value *progress) {
+                          const FuzzProgress *progress) {
     Duration now = clock_monotonic();
     if (!console->condensed) {
         console->condensed = true;
@@ -88,9 +86,8 @@ void console_show(Arena *scratch, Console *console, const Tally *tally, const Ev
     switch (event->kind) {
     case EVENT_NOTE:
         if (console->shows_notes)
-            terminal_print(console->terminal,
-                           string_format(scratch, "aat: %s\n",
-                                         string_printable(scratch, string_of(event->text))));
+            terminal_print(console->terminal, string_format(scratch, "aat: %s\n",
+                                                            text_printable(scratch, event->text)));
         break;
     case EVENT_WARNING:
         if (event->section != SECTION_FUZZ)
@@ -105,7 +102,7 @@ void console_show(Arena *scratch, Console *console, const Tally *tally, const Ev
             show_step(&out, console, event);
         break;
     case EVENT_FUZZ_PROGRESS:
-        show_progress(&out, console, tally, event->data);
+        show_progress(&out, console, tally, event->progress);
         break;
     case EVENT_RUN_FINISHED:
         if (console->condensed && console->shows_progress)
@@ -118,11 +115,10 @@ void console_show(Arena *scratch, Console *console, const Tally *tally, const Ev
 
 /* A run from a spec has no steps of the user's to count. */
 static void add_reach(Buffer *out, const Tally *tally) {
-    const Value *operations = value_get(tally->ending, "operations");
-    size_t reached = value_count(value_get(operations, "reached"));
-    size_t skipped = value_count(value_get(operations, "skipped"));
-    size_t all = reached + skipped + value_count(value_get(operations, "unreached"));
-    size_t cases = (size_t)field_integer(tally->ending, "casesTested");
+    const CoverageRecord *operations = tally->ending.operations;
+    size_t reached = operations->reached.count, skipped = operations->skipped.count;
+    size_t all = reached + skipped + operations->unreached.count;
+    size_t cases = (size_t)tally->ending.cases_tested;
     buffer_format(out, " (reached %zu of %zu operation%s", reached, all, text_plural(all));
     if (skipped > 0)
         buffer_format(out, ", %zu skipped", skipped);
@@ -134,11 +130,11 @@ static bool add_outcome_with_error(Printout *printout, const Tally *tally) {
     Outcome outcome = tally_outcome(tally);
     bool has_error =
         outcome == OUTCOME_FAILED || outcome == OUTCOME_ERROR || outcome == OUTCOME_INCONCLUSIVE;
-    bool has_reach = value_get(tally->ending, "casesTested") != NULL;
+    bool has_reach = tally->ending.operations != NULL;
     printout_outcome(printout, outcome);
     if (has_error)
         buffer_format(&printout->lines, ": %s",
-                      field_text(printout->lines.arena, tally_result(tally), "error"));
+                      text_printable(printout->lines.arena, tally->ending.result.error));
     if (has_reach)
         add_reach(&printout->lines, tally);
     return has_error || has_reach;
@@ -146,16 +142,15 @@ static bool add_outcome_with_error(Printout *printout, const Tally *tally) {
 
 void console_add_outcome(Printout *printout, const Tally *tally) {
     Buffer *out = &printout->lines;
-    const Value *result = tally_result(tally);
+    const ResultRecord *result = &tally->ending.result;
     if (!add_outcome_with_error(printout, tally)) {
         int64_t ran = tally->steps;
         if (tally_outcome(tally) == OUTCOME_STOPPED)
-            buffer_format(out, " at %s",
-                          string_quote(out->arena, field_string(tally->ending, "stoppedAt")));
+            buffer_format(out, " at %s", text_quote(out->arena, tally->ending.stopped_at));
         buffer_format(out, " (%" PRId64 "/%" PRId64 " steps, %s)", ran,
                       tally->planned > ran ? tally->planned : ran,
-                      milliseconds_text(out->arena, field_integer(result, "durationMs")));
-        size_t issues = (size_t)field_integer(result, "knownIssues");
+                      milliseconds_text(out->arena, result->duration_ms));
+        size_t issues = (size_t)result->known_issues;
         if (issues > 0)
             terminal_paint(printout->terminal, out, COLOUR_WARNING, "  %zu known issue%s", issues,
                            text_plural(issues));
@@ -167,17 +162,17 @@ void console_add_quiet_outcome(Printout *printout, const Tally *tally) {
     Buffer *out = &printout->lines;
     if (!add_outcome_with_error(printout, tally))
         buffer_format(out, " (%" PRId64 "/%" PRId64 " steps)", tally->passed, tally->steps);
-    int64_t attempts = field_integer(tally->metadata, "attempt");
+    int64_t attempts = tally->metadata.attempt;
     if (attempts > 1)
         buffer_format(out, " (%" PRId64 " attempts)", attempts);
     buffer_add_byte(out, '\n');
-    if (!field_flag(tally->ending, "leftAsFound"))
+    if (!tally->ending.left_as_found)
         conclusions_add_server(printout, tally);
 }
 
 void console_add_summary(Printout *printout, const Tally *tally) {
-    if (tally->violations > 0)
-        printout_line(printout, "OAS: %" PRId64 " warning(s)", tally->violations);
+    if (tally->spec.violations > 0)
+        printout_line(printout, "OAS: %" PRId64 " warning(s)", tally->spec.violations);
     if (tally->cases > 0)
         printout_line(printout, "Fuzz: %s", fuzz_counts_text(printout->lines.arena, tally));
     conclusions_add_findings(printout, tally);

@@ -5,14 +5,14 @@
 #include "flow/signature.h"
 #include "model/case.h"
 #include "model/curl_line.h"
-#include "model/record.h"
+#include "model/records/message.h"
 
-String case_field(const Value *fuzz) {
-    if (field_string(fuzz, "field").length > 0)
-        return field_string(fuzz, "field");
-    if (field_string(fuzz, "input").length > 0)
-        return field_string(fuzz, "input");
-    String id = field_string(fuzz, "id");
+String case_field(const FuzzRecord *fuzz) {
+    if (fuzz->field)
+        return string_of(fuzz->field);
+    if (fuzz->input)
+        return string_of(fuzz->input);
+    String id = string_of(fuzz->id);
     return string_slice(id, 0, string_find_last_byte(id, '.'));
 }
 
@@ -22,133 +22,122 @@ static void add_lines(Arena *arena, NameList *lines, const char *prefix, StringL
                          text_format(arena, "%s%s", prefix, string_printable(arena, *text)));
 }
 
-NameList step_problems(Arena *arena, const Value *step) {
+NameList step_problems(Arena *arena, const StepRecord *step, const CauseRecord *cause) {
     NameList lines = {0};
-    const Value *fuzz = value_get(step, value_get(step, "case") ? "case" : "fuzz");
-    const char *trace = cause_trace_text(arena, step, SIZE_MAX);
-    const char *places = cause_places_text(arena, step, SIZE_MAX);
+    const FuzzRecord *fuzz = step->fuzz;
+    const char *trace = cause ? cause_trace_text(arena, cause, SIZE_MAX) : "";
+    const char *places = cause ? cause_places_text(arena, cause, SIZE_MAX) : "";
     if (*trace)
         LIST_PUSH(arena, &lines, trace);
     if (*places)
         names_add_unique(arena, &lines, text_format(arena, "in %s", places));
-    String failure = fuzz ? field_string(step, "error") : step_failure(arena, step);
+    String failure = fuzz ? string_of(step->error) : step_failure(arena, step);
     if (failure.length > 0)
         LIST_PUSH(arena, &lines, string_printable(arena, failure));
     add_lines(arena, &lines, "", step_failed_assertions(arena, step));
     add_lines(arena, &lines, "", step_spec_violations(arena, step));
-    if (string_is(field_string(fuzz, "finding"), "accepted-invalid"))
-        VALUE_EACH_ITEM (violation, value_get(fuzz, "specViolations"))
+    if (fuzz && text_equal(fuzz->finding, "accepted-invalid"))
+        LIST_EACH (const char *const, violation, &fuzz->spec_violations)
             LIST_PUSH(arena, &lines,
-                      text_format(arena, "request %s",
-                                  string_printable(arena, value_as_string(violation))));
+                      text_format(arena, "request %s", text_printable(arena, *violation)));
     return lines;
 }
 
-const char *step_curl_line(Arena *arena, const Value *step, const Value *fuzz) {
-    const Value *request =
-        value_get(step, value_get(step, "leastRequest") ? "leastRequest" : "request");
-    return request && !field_flag(request, "bodyCut") ? curl_line(arena, request, fuzz) : NULL;
-}
-
-static String finding_of(const Event *step) {
-    const Value *fuzz = value_get(step->data, "fuzz");
+static String finding_of(const Event *event) {
+    const FuzzRecord *fuzz = event->step->fuzz;
     if (fuzz)
-        return field_string(fuzz, "finding");
+        return string_of(fuzz->finding);
     /* A copy that fails shows as its case's finding. */
-    if (step->passed || step->section == SECTION_FUZZ)
+    if (event->passed || event->section == SECTION_FUZZ)
         return STRING("");
-    if (step->section != SECTION_CLEANUP)
+    if (event->section != SECTION_CLEANUP)
         return STRING("step-failed");
-    bool was_gone = step_status(step->data) == 404 || step_status(step->data) == 410;
+    bool was_gone = step_status(event->step) == 404 || step_status(event->step) == 410;
     return was_gone ? STRING("") : STRING("cleanup-failed");
 }
 
-static String recorded_cause(const Value *step) {
-    return field_string(value_get(step, "cause") ? step : value_get(step, "fuzz"), "cause");
-}
-
 /* Two plans may get one status from one operation for different reasons. */
-static String failure_and_reason(Arena *arena, const Value *step) {
+static String failure_and_reason(Arena *arena, const StepRecord *step) {
     String failure = step_failure(arena, step);
     if (step_status(step) < 400)
         return failure;
-    const Value *recorded = value_get(step, "response"), *body = value_get(recorded, "body");
-    Response response = {.body = record_body(arena, recorded)};
+    const MessageRecord *recorded = step->response;
+    const Value *message =
+        recorded->grpc_message.length > 0 ? value_string(arena, recorded->grpc_message) : NULL;
+    Response response = {.body = message_body(arena, recorded)};
     Attempt attempt = {.response = &response,
                        .status = step_status(step),
-                       .body = value_count(body) > 0 ? body : value_get(recorded, "grpcMessage")};
-    return string_concat(
-        arena, failure,
-        string_of(signature_of(arena, &attempt, value_get(step, "inputs"), NULL).text));
+                       .body = value_count(recorded->body) > 0 ? recorded->body : message};
+    return string_concat(arena, failure,
+                         string_of(signature_of(arena, &attempt, step->inputs, NULL).text));
 }
 
-const char *step_cause_id(Arena *arena, const Event *step) {
-    String finding = finding_of(step);
+const char *step_cause_id(Arena *arena, const Event *event) {
+    String finding = finding_of(event);
     if (finding.length == 0)
         return NULL;
-    if (recorded_cause(step->data).length > 0)
-        return string_printable(arena, recorded_cause(step->data));
-    const Value *fuzz = value_get(step->data, "fuzz");
-    String detail = fuzz ? case_field(fuzz) : failure_and_reason(arena, step->data);
+    if (event->step->cause)
+        return text_printable(arena, event->step->cause);
+    const FuzzRecord *fuzz = event->step->fuzz;
+    String detail = fuzz ? case_field(fuzz) : failure_and_reason(arena, event->step);
     /* Cases that were never tried have one cause, whatever their field. */
     if (string_is(finding, "not-sent") || string_is(finding, "throttled") ||
-        step->section == SECTION_CLEANUP)
+        event->section == SECTION_CLEANUP)
         detail = STRING("");
-    String key = string_format(arena, "%s %s %d %s", field_text(arena, step->data, "node"),
-                               string_printable(arena, finding), step_status(step->data),
+    String key = string_format(arena, "%s %s %d %s", text_printable(arena, event->step->node),
+                               string_printable(arena, finding), step_status(event->step),
                                string_printable(arena, detail));
     return text_format(arena, "%016" PRIx64, string_hash(key));
 }
 
-static size_t request_size(Arena *scratch, const Value *example) {
-    const Value *request = value_get(example, "request");
-    return field_string(request, "url").length + record_body(scratch, request).length;
+static size_t request_size(Arena *scratch, const StepRecord *example) {
+    const MessageRecord *request = message_or_empty(example->request);
+    return request->url.length + message_body(scratch, request).length;
 }
 
-static bool step_fails_run(const Event *step) {
-    return !step->passed && step->section != SECTION_CLEANUP &&
-           !field_flag(value_get(step->data, "knownIssue"), "applied");
+static bool step_fails_run(const Event *event) {
+    return !event->passed && event->section != SECTION_CLEANUP && !event->step->known_issue.applied;
 }
 
-void causes_add_step(Arena *scratch, CauseGatherer *gatherer, const Event *step, size_t row) {
+void causes_add_step(Arena *scratch, CauseGatherer *gatherer, const Event *event, size_t row) {
     Arena *arena = gatherer->arena;
-    const char *id = step_cause_id(scratch, step);
+    const char *id = step_cause_id(scratch, event);
     if (!id)
         return;
     DigestCause *group = map_get_text(&gatherer->groups, id);
     if (!group) {
         group = ARENA_NEW(arena, DigestCause);
         group->id = text_copy(arena, id);
-        group->finding = string_printable(arena, finding_of(step));
+        group->finding = string_printable(arena, finding_of(event));
         map_put_text(arena, &gatherer->groups, group->id, group);
     }
     group->count++;
-    group->fails |= step_fails_run(step);
+    group->fails |= step_fails_run(event);
     if (!group->example ||
-        request_size(scratch, step->data) < request_size(scratch, group->example)) {
-        group->example = value_copy(arena, step->data);
+        request_size(scratch, event->step) < request_size(scratch, group->example)) {
+        group->example = record_copy(arena, &step_record_type, event->step);
         group->row = row;
     }
 }
 
 /* Fills in the words, which the example decides. */
 static void describe(Arena *arena, DigestCause *cause) {
-    const Value *example = cause->example;
-    bool is_recorded = value_get(example, "case") != NULL;
-    cause->fuzz = value_get(example, is_recorded ? "case" : "fuzz");
-    cause->operation = field_text(arena, example, is_recorded ? "operation" : "node");
-    cause->sent = cause->fuzz ? case_describe(arena, cause->fuzz) : "";
-    cause->result = case_result_text(arena, example, string_of(cause->finding));
-    cause->note = is_recorded   ? cause_note(arena, example)
-                  : cause->fuzz ? field_text(arena, cause->fuzz, "note")
-                                : field_text(arena, value_get(example, "knownIssue"), "reason");
+    const CauseRecord *recorded = cause->recorded;
+    const StepRecord *example = cause->example;
+    cause->operation = text_printable(arena, recorded ? recorded->operation : example->node);
+    cause->sent = example->fuzz ? case_describe(arena, example->fuzz) : "";
+    cause->result = case_result_text(arena, example, cause->finding);
+    cause->note = recorded ? cause_note(arena, recorded)
+                           : text_printable(arena, example->fuzz ? example->fuzz->note
+                                                                 : example->known_issue.reason);
+    const char *marks[] = {recorded && recorded->confirmed ? "confirmed" : NULL,
+                           recorded && recorded->flaky ? "flaky" : NULL,
+                           recorded && recorded->known ? "known" : NULL,
+                           example->known_issue.applied ? "known issue" : NULL};
     cause->marks = (NameList){0};
-    static const char *const marks[] = {"confirmed", "flaky", "known"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (field_flag(example, marks[i]))
+        if (marks[i])
             LIST_PUSH(arena, &cause->marks, marks[i]);
-    if (field_flag(value_get(example, "knownIssue"), "applied"))
-        LIST_PUSH(arena, &cause->marks, "known issue");
 }
 
 static void merge(Digest *digest, const DigestCause *found) {
@@ -166,7 +155,9 @@ static void merge(Digest *digest, const DigestCause *found) {
     if (cause->example &&
         request_size(arena, cause->example) <= request_size(arena, found->example))
         return;
-    cause->example = value_copy(arena, found->example);
+    cause->recorded = record_copy(arena, &cause_record_type, found->recorded);
+    cause->example = cause->recorded ? &cause->recorded->example
+                                     : record_copy(arena, &step_record_type, found->example);
     cause->replay = text_copy(arena, found->replay);
     cause->row = found->row;
     describe(arena, cause);
@@ -179,40 +170,32 @@ static void add_option(Buffer *out, const char *name, String value) {
     shell_add_word(out, value);
 }
 
-static const char *replay_command(Arena *arena, const Tally *tally, const Value *example) {
-    const Value *fuzz = value_get(example, "fuzz");
+static const char *replay_command(Arena *arena, const Tally *tally, const StepRecord *example) {
+    const FuzzRecord *fuzz = step_case(example);
     /* Without a plan file, or for a deep case, only the fuzzer knows the command. */
-    const Value *arguments = value_get(tally->metadata, "replayArguments");
-    if (!arguments || value_get(fuzz, "family"))
+    const NameList *arguments = &tally->metadata.replay_arguments;
+    if (arguments->count == 0 || fuzz->family)
         return "";
     Buffer out = {.arena = arena};
     buffer_add_text(&out, "aat run plan");
-    VALUE_EACH_ITEM (argument, arguments)
-        shell_add_word(&out, value_as_string(argument));
-    add_option(&out, "fuzz", field_string(fuzz, "target"));
-    add_option(&out, "fuzz-input", field_string(fuzz, "input"));
-    add_option(&out, "fuzz-case", field_string(fuzz, "id"));
+    LIST_EACH (const char *const, argument, arguments)
+        shell_add_word(&out, string_of(*argument));
+    add_option(&out, "fuzz", string_of(fuzz->target));
+    add_option(&out, "fuzz-input", string_of(fuzz->input));
+    add_option(&out, "fuzz-case", string_of(fuzz->id));
     add_option(&out, "seed", value_to_text(arena, tally_deciding_seed(tally)));
     return buffer_text(&out);
 }
 
-static bool is_explained(const Tally *tally, const DigestCause *group) {
-    VALUE_EACH_ITEM (cause, tally->causes)
-        if (string_is(field_string(cause, "finding"), group->finding))
-            return true;
-    return false;
-}
-
 /* The row of a recorded case that has this cause. */
-static size_t row_of(const CauseGatherer *gatherer, const Value *cause) {
-    const DigestCause *own = map_get(&gatherer->groups, field_string(cause, "id"));
+static size_t row_of(const CauseGatherer *gatherer, const CauseRecord *cause) {
+    const DigestCause *own = map_get(&gatherer->groups, string_of(cause->id));
     if (own)
         return own->row;
     MAP_EACH (entry, &gatherer->groups) {
         const DigestCause *group = entry->value;
-        if (string_is(field_string(cause, "finding"), group->finding) &&
-            value_equal(value_get(value_get(group->example, "fuzz"), "target"),
-                        value_get(value_get(cause, "case"), "target")))
+        if (text_equal(cause->finding, group->finding) &&
+            text_equal(step_case(group->example)->target, step_case(&cause->example)->target))
             return group->row;
     }
     return NOT_FOUND;
@@ -220,36 +203,31 @@ static size_t row_of(const CauseGatherer *gatherer, const Value *cause) {
 
 void causes_end_run(CauseGatherer *gatherer, const Tally *tally) {
     Arena *arena = gatherer->arena;
-    VALUE_EACH_ITEM (cause, tally->causes)
-        merge(gatherer->digest, &(DigestCause){.id = field_text(arena, cause, "id"),
-                                               .finding = field_text(arena, cause, "finding"),
-                                               .replay = field_text(arena, cause, "replay"),
-                                               .fails = field_flag(cause, "fails"),
-                                               .count = field_integer(cause, "count"),
-                                               .example = cause,
+    LIST_EACH (const CauseRecord, cause, &tally->causes)
+        merge(gatherer->digest, &(DigestCause){.id = text_printable(arena, cause->id),
+                                               .finding = text_printable(arena, cause->finding),
+                                               .replay = text_printable(arena, cause->replay),
+                                               .fails = cause->fails,
+                                               .count = cause->count,
+                                               .recorded = cause,
+                                               .example = &cause->example,
                                                .row = row_of(gatherer, cause)});
     MAP_EACH (entry, &gatherer->groups) {
         DigestCause *group = entry->value;
-        if (is_explained(tally, group))
+        if (tally_has_cause_of(tally, string_of(group->finding)))
             continue;
         group->replay = replay_command(arena, tally, group->example);
         merge(gatherer->digest, group);
     }
 }
 
-static int rank_of(const DigestCause *cause) {
-    return cause->fails && !cause->fuzz
+static int64_t rank_of(const void *item) {
+    const DigestCause *cause = *(DigestCause *const *)item;
+    return cause->fails && !cause->example->fuzz
                ? -1
-               : cause_rank(string_of(cause->finding), cause->fails, cause->example);
+               : cause_rank(cause->finding, cause->fails, cause->recorded);
 }
 
 void causes_sort(Digest *digest) {
-    DigestCause **causes = digest->causes.items;
-    for (size_t i = 1; i < digest->causes.count; i++) {
-        DigestCause *cause = causes[i];
-        size_t at = i;
-        for (int rank = rank_of(cause); at > 0 && rank_of(causes[at - 1]) > rank; at--)
-            causes[at] = causes[at - 1];
-        causes[at] = cause;
-    }
+    LIST_SORT_BY(&digest->causes, rank_of);
 }

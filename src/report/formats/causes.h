@@ -14,7 +14,7 @@ typedef struct {
     Map groups; /* ID -> DigestCause */
 } CauseGatherer;
 
-void causes_add_step(Arena *scratch, CauseGatherer *gatherer, const Event *step, size_t row);
+void causes_add_step(Arena *scratch, CauseGatherer *gatherer, const Event *event, size_t row);
 
 /* Merges the run's causes into the digest's. */
 void causes_end_run(CauseGatherer *gatherer, const Tally *tally);
@@ -22,15 +22,13 @@ void causes_end_run(CauseGatherer *gatherer, const Tally *tally);
 void causes_sort(Digest *digest);
 
 /* The ID of the cause that a step belongs to; NULL if nothing is wrong with it. */
-const char *step_cause_id(Arena *arena, const Event *step);
+const char *step_cause_id(Arena *arena, const Event *event);
 
 /* What a case varies: its input, or the path of its field. */
-String case_field(const Value *fuzz);
+String case_field(const FuzzRecord *fuzz);
 
-/* The reasons in a step record or a cause, a line each: failed checks and spec violations. */
-NameList step_problems(Arena *arena, const Value *step);
-
-/* NULL if it has no request, or not all of it. */
-const char *step_curl_line(Arena *arena, const Value *step, const Value *fuzz);
+/* The reasons in a step, a line each: failed checks and spec violations. `cause` is the one whose
+ * example it is, or NULL. */
+NameList step_problems(Arena *arena, const StepRecord *step, const CauseRecord *cause);
 
 #endif

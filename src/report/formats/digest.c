@@ -50,113 +50,100 @@ static DigestRun blank_run(const char *plan, Outcome outcome, const char *error)
                        .fuzz_counts = ""};
 }
 
-static void add_outcome(Digest *digest, Outcome outcome) {
-    static const int weights[] = {[OUTCOME_STOPPED] = 1,
-                                  [OUTCOME_INCONCLUSIVE] = 2,
-                                  [OUTCOME_FAILED] = 3,
-                                  [OUTCOME_ERROR] = 4,
-                                  [OUTCOME_ABORTED] = 5};
-    if (weights[outcome] > weights[digest->outcome])
-        digest->outcome = outcome;
-}
-
 static void add_run(Digest *digest, const DigestRun *run) {
-    add_outcome(digest, run->outcome);
+    digest->outcome = outcome_worse(digest->outcome, run->outcome);
     LIST_PUSH(digest->arena, &digest->runs, *run);
 }
 
-static void add_note(Digest *digest, const char *prefix, String text) {
+static void add_note(Digest *digest, const char *prefix, const char *text) {
     Arena *arena = digest->arena;
-    if (text.length > 0)
+    if (text && *text)
         names_add_unique(arena, &digest->notes,
-                         text_format(arena, "%s%s", prefix, string_printable(arena, text)));
+                         text_format(arena, "%s%s", prefix, text_printable(arena, text)));
 }
 
 /* Of several runs, one that reached the operation speaks for it. */
-static void add_operations(Digest *digest, const Value *operations, const char *state) {
+static void add_operations(Digest *digest, const CoverageEntries *entries, const char *state) {
     Arena *arena = digest->arena;
-    VALUE_EACH_ITEM (written, value_get(operations, state)) {
-        Value *entry =
-            value_is(written, VALUE_OBJECT) ? value_copy(arena, written) : value_object(arena);
-        if (value_is(written, VALUE_STRING))
-            value_add(arena, entry, "operation", value_copy(arena, written));
-        value_set(arena, entry, STRING("state"), value_text(arena, state));
-        String name = field_string(entry, "operation");
+    LIST_EACH (const CoverageEntry, each, entries) {
+        Value *entry = value_copy(arena, record_value(arena, &coverage_entry_type, each));
+        value_add_text(arena, entry, "state", state);
+        String name = string_copy(arena, string_of(each->operation));
         if (text_equal(state, "reached") || !map_get(&digest->operations, name))
             map_put(arena, &digest->operations, name, entry);
     }
 }
 
-static void add_shard(Digest *digest, const Value *metadata) {
-    if (value_get(metadata, "shard"))
-        names_add_unique(digest->arena, &digest->shards,
-                         field_text(digest->arena, metadata, "shard"));
+static void add_shard(Digest *digest, const char *shard) {
+    if (shard)
+        names_add_unique(digest->arena, &digest->shards, text_printable(digest->arena, shard));
+}
+
+static void add_notes(Digest *digest, const char *prefix, const NameList *texts) {
+    LIST_EACH (const char *const, text, texts)
+        add_note(digest, prefix, *text);
 }
 
 static void add_remarks(Digest *digest, const Tally *tally) {
-    add_shard(digest, tally->metadata);
-    VALUE_EACH_ITEM (warning, tally->fuzz_warnings)
-        add_note(digest, "", value_as_string(warning));
-    VALUE_EACH_ITEM (leftover, value_get(tally->ending, "leftovers"))
-        add_note(digest, "Created and not removed: ", value_as_string(leftover));
-    VALUE_EACH_ITEM (fixed, value_get(tally->ending, "fixedCauses"))
-        add_note(digest, "Fixed: ", value_as_string(fixed));
-    const Value *operations = value_get(tally->ending, "operations");
-    add_operations(digest, operations, "reached");
-    add_operations(digest, operations, "unreached");
-    add_operations(digest, operations, "skipped");
-}
-
-static NameList layer_names(Arena *arena, const Value *layers) {
-    NameList names = {0};
-    VALUE_EACH_ITEM (layer, layers)
-        LIST_PUSH(arena, &names, string_printable(arena, value_as_string(layer)));
-    return names;
+    const CoverageRecord *operations = tally->ending.operations;
+    add_shard(digest, tally->metadata.shard);
+    add_notes(digest, "", &tally->fuzz_warnings);
+    add_notes(digest, "Created and not removed: ", &tally->ending.leftovers);
+    add_notes(digest, "Fixed: ", &tally->ending.fixed_causes);
+    if (!operations)
+        return;
+    add_operations(digest, &operations->reached, "reached");
+    add_operations(digest, &operations->unreached, "unreached");
+    add_operations(digest, &operations->skipped, "skipped");
 }
 
 static NameList planned_steps(Arena *arena, const Value *plan) {
     NameList ids = {0};
     const Value *execution = value_get(plan, "execution");
     VALUE_EACH_ITEM (step, value_get(execution, "steps"))
-        LIST_PUSH(arena, &ids, field_text(arena, step, value_get(step, "id") ? "id" : "node"));
+        LIST_PUSH(arena, &ids,
+                  value_printable(arena, value_get(step, value_get(step, "id") ? "id" : "node")));
     VALUE_EACH_ITEM (step, value_get(execution, "verification"))
-        LIST_PUSH(arena, &ids, text_format(arena, "verify_%s", field_text(arena, step, "node")));
+        LIST_PUSH(arena, &ids,
+                  text_format(arena, "verify_%s", value_printable(arena, value_get(step, "node"))));
     return ids;
 }
 
 static DigestRun run_of_tally(Arena *arena, const Archive *archive, const Tally *tally) {
-    const Value *metadata = tally->metadata, *result = tally_result(tally);
-    const char *plan = field_text(arena, metadata, "name");
+    const RunMetadata *metadata = &tally->metadata;
+    const ResultRecord *result = &tally->ending.result;
+    const char *plan = text_printable(arena, metadata->name);
     if (!*plan)
-        plan = string_printable(arena, value_as_string(tally_plan_title(tally)));
-    const char *id = string_printable(arena, string_of(archive->name));
+        plan = string_printable(arena, tally_plan_title(tally));
+    const char *id = text_printable(arena, archive->name);
     DigestRun run =
-        blank_run(*plan ? plan : id, tally_outcome(tally), field_text(arena, result, "error"));
+        blank_run(*plan ? plan : id, tally_outcome(tally), text_printable(arena, result->error));
     run.archive = arena_duplicate(arena, archive, sizeof *archive);
-    run.id = value_get(metadata, "runId") ? field_text(arena, metadata, "runId") : id;
-    run.layers = layer_names(arena, value_get(metadata, "layers"));
+    run.id = metadata->run_id ? text_printable(arena, metadata->run_id) : id;
+    LIST_EACH (const char *const, layer, &metadata->layers)
+        LIST_PUSH(arena, &run.layers, text_printable(arena, *layer));
     if (run.layers.count > 0)
         run.name = text_format(arena, "%s [%s]", run.plan, names_join(arena, &run.layers, ", "));
-    if (value_get(metadata, "shard"))
+    if (metadata->shard)
         run.name =
-            text_format(arena, "%s (shard %s)", run.name, field_text(arena, metadata, "shard"));
-    run.title = field_text(arena, metadata, "title");
-    run.planned = planned_steps(arena, value_get(metadata, "plan"));
+            text_format(arena, "%s (shard %s)", run.name, text_printable(arena, metadata->shard));
+    run.title = string_printable(arena, metadata->title);
+    run.planned = planned_steps(arena, metadata->plan);
     run.is_running = archive_is_running(archive);
-    run.timestamp = field_text(arena, metadata, "timestamp");
-    run.environment = field_text(arena, metadata, "environment");
-    run.seed = tally_deciding_seed(tally) ? field_text(arena, metadata, "seed") : "";
+    run.timestamp = text_printable(arena, metadata->timestamp);
+    run.environment = text_printable(arena, metadata->environment);
+    run.seed = tally_deciding_seed(tally) ? value_printable(arena, metadata->seed) : "";
     run.fuzz_counts = tally->cases > 0 ? fuzz_counts_text(arena, tally) : "";
-    run.milliseconds = field_integer(result, "durationMs");
+    run.milliseconds = result->duration_ms;
     run.steps = tally->steps;
     run.passed = tally->passed;
     run.cases = tally->cases;
     return run;
 }
 
-static void gather_step(Arena *scratch, void *state, const Event *step) {
+static void gather_step(Arena *scratch, void *state, const Event *event) {
     CauseGatherer *gatherer = state;
-    causes_add_step(scratch, gatherer, step, gatherer->digest->rows++);
+    causes_add_step(scratch, gatherer, event, gatherer->digest->rows++);
 }
 
 static bool read_run(Digest *digest, const Archive *archive, DigestRun *run, Error *error) {
@@ -174,47 +161,44 @@ static bool read_run(Digest *digest, const Archive *archive, DigestRun *run, Err
     return read;
 }
 
-static bool read_batch_entry(Digest *digest, const Archive *batch, const Value *entry,
+static bool read_batch_entry(Digest *digest, const Archive *batch, const BatchRun *entry,
                              Error *error) {
     Arena *arena = digest->arena;
-    DigestRun run = blank_run("", OUTCOME_ERROR, field_text(arena, entry, "error"));
+    DigestRun run = blank_run("", OUTCOME_ERROR, text_printable(arena, entry->error));
     Archive archive;
     if (archive_batch_run(arena, batch, entry, &archive)) {
         if (!read_run(digest, &archive, &run, error))
             return false;
-    } else if (field_string(entry, "runId").length > 0) {
+    } else if (entry->run_id) {
         return error_fail(error, "%s is damaged: the archive of its run %s is missing",
-                          batch->shown_path, field_text(arena, entry, "runId"));
+                          batch->shown_path, text_printable(arena, entry->run_id));
     } else {
-        outcome_parse(field_string(entry, "outcome"), &run.outcome);
+        run.outcome = outcome_find(entry->outcome);
     }
-    run.plan = field_text(arena, entry, "planName");
-    run.name = batch_entry_name(arena, entry);
-    run.duplicate_of = field_text(arena, entry, "duplicateOf");
+    run.plan = text_printable(arena, entry->plan_name);
+    run.name = batch_run_name(arena, entry);
+    run.duplicate_of = text_printable(arena, entry->duplicate_of);
     /* The columns of the matrix: what the batch varied, without a recipe's own layers. */
-    const char *permutation = field_text(arena, entry, "permutation");
+    const char *permutation = text_printable(arena, entry->permutation);
     run.layers = names_split(arena, text_equal(permutation, "(base)") ? "" : permutation, ',');
     if (!run.archive)
-        add_note(digest, text_format(arena, "%s: ", run.name), string_of(run.error));
+        add_note(digest, text_format(arena, "%s: ", run.name), run.error);
     add_run(digest, &run);
     return true;
 }
 
 static bool read_batch(Digest *digest, const Archive *batch, Error *error) {
-    const Value *document = archive_read_batch(digest->arena, batch, error);
+    const BatchDocument *document = archive_read_batch(digest->arena, batch, error);
     if (!document)
         return false;
-    VALUE_EACH_ITEM (entry, value_get(document, "runs"))
+    LIST_EACH (const BatchRun, entry, &document->runs)
         if (!read_batch_entry(digest, batch, entry, error))
             return false;
-    const Value *result = value_get(document, "result");
-    Outcome outcome;
-    if (outcome_parse(field_string(result, "outcome"), &outcome))
-        add_outcome(digest, outcome);
-    add_note(digest, "", field_string(result, "error"));
-    add_shard(digest, value_get(document, "metadata"));
+    digest->outcome = outcome_worse(digest->outcome, outcome_find(document->result.outcome));
+    add_note(digest, "", document->result.error);
+    add_shard(digest, document->metadata.shard);
     digest->is_batch = true;
-    digest->milliseconds += field_integer(result, "totalDurationMs");
+    digest->milliseconds += document->result.duration_ms;
     return true;
 }
 
@@ -263,18 +247,18 @@ void digest_note_missing_shards(Digest *digest, Error *error) {
         const char *shard = text_format(digest->arena, "%zu/%zu", i, (size_t)count);
         if (names_contain(&digest->shards, shard))
             continue;
-        String note = string_format(digest->arena, "shard %s is missing from this report", shard);
+        const char *note =
+            text_format(digest->arena, "shard %s is missing from this report", shard);
         add_note(digest, "", note);
-        error_warn(error, NO_LOCATION, "%s", note.bytes);
+        error_warn(error, NO_LOCATION, "%s", note);
         noted++;
     }
 }
 
 Digest *digest_of_failure(Arena *arena, const char *plan_name, const char *message) {
     Digest *digest = digest_create(arena);
-    digest->title = string_printable(arena, string_of(plan_name));
-    DigestRun run =
-        blank_run(digest->title, OUTCOME_ERROR, string_printable(arena, string_of(message)));
+    digest->title = text_printable(arena, plan_name);
+    DigestRun run = blank_run(digest->title, OUTCOME_ERROR, text_printable(arena, message));
     add_run(digest, &run);
     return digest;
 }

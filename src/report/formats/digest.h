@@ -28,9 +28,9 @@ typedef struct {
     NameList marks; /* such as "confirmed" */
     bool fails;
     int64_t count;
-    const Value *example; /* a step record or a cause, with the smallest request */
-    const Value *fuzz;    /* its fuzz record; NULL if it is no case */
-    size_t row;           /* the example's place among all runs' steps, or NOT_FOUND */
+    const CauseRecord *recorded; /* NULL unless deep fuzzing filed it */
+    const StepRecord *example;   /* with the smallest request */
+    size_t row;                  /* the example's place among all runs' steps, or NOT_FOUND */
 } DigestCause;
 
 typedef struct {
@@ -60,7 +60,7 @@ void digest_note_missing_shards(Digest *digest, Error *error);
 Digest *digest_of_failure(Arena *arena, const char *plan_name, const char *message);
 
 /* Calls `visit` for each step and cleanup step of a run. `scratch` lasts for the call. */
-typedef void StepVisitor(Arena *scratch, void *state, const Event *step);
+typedef void StepVisitor(Arena *scratch, void *state, const Event *event);
 bool digest_each_step(const DigestRun *run, StepVisitor *visit, void *state, Error *error);
 
 #endif

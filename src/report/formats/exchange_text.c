@@ -1,5 +1,5 @@
 #include "base/utf8.h"
-#include "model/record.h"
+#include "model/records/message.h"
 #include "report/formats/writers.h"
 
 static void add_cut(Buffer *out, String text, size_t limit) {
@@ -15,18 +15,17 @@ static void add_cut(Buffer *out, String text, size_t limit) {
         buffer_add_byte(out, '\n');
 }
 
-const char *exchange_text(Arena *arena, const Value *step, size_t body_limit) {
-    const Value *request = value_get(step, "request"), *response = value_get(step, "response");
+const char *exchange_text(Arena *arena, const StepRecord *step, size_t body_limit) {
+    const MessageRecord *request = step->request, *response = step->response;
     Buffer out = {.arena = arena};
     if (!request)
         return "";
-    buffer_format(&out, "> %s ", field_text(arena, request, "method"));
-    add_cut(&out, string_of(field_text(arena, request, "url")), body_limit);
-    add_cut(&out, record_body(arena, request), body_limit);
+    buffer_format(&out, "> %s ", text_printable(arena, request->method));
+    add_cut(&out, string_of(string_printable(arena, request->url)), body_limit);
+    add_cut(&out, message_body(arena, request), body_limit);
     buffer_format(&out, "< %s\n", response ? step_status_text(arena, step) : "no response");
-    add_cut(&out, record_body(arena, response), body_limit);
-    if (value_get(step, "later"))
-        buffer_format(&out, "\nand then:\n%s",
-                      exchange_text(arena, value_get(step, "later"), body_limit));
+    add_cut(&out, message_body(arena, response), body_limit);
+    if (step->later)
+        buffer_format(&out, "\nand then:\n%s", exchange_text(arena, step->later, body_limit));
     return buffer_text(&out);
 }

@@ -103,27 +103,21 @@ static void add_test(Arena *scratch, Suite *suite, const Test *test) {
     suite->counts.skipped += test->verdict == TEST_SKIPPED;
 }
 
-static size_t count_detailed(Suite *suite, const char *cause_id) {
-    Arena *arena = suite->lines.memory.arena;
-    if (!map_get_text(&suite->detailed, cause_id))
-        map_put(arena, &suite->detailed, string_copy(arena, string_of(cause_id)),
-                ARENA_NEW(arena, size_t));
-    return ++*(size_t *)map_get_text(&suite->detailed, cause_id);
-}
-
-static const char *details_of(Arena *arena, Suite *suite, const Event *step) {
-    const char *cause_id = step_cause_id(arena, step);
-    if (count_detailed(suite, cause_id) > DETAILED_PER_CAUSE)
+static const char *details_of(Arena *arena, Suite *suite, const Event *event) {
+    const char *cause_id = step_cause_id(arena, event);
+    size_t *detailed =
+        MAP_OBTAIN(suite->lines.memory.arena, &suite->detailed, string_of(cause_id), size_t);
+    if (++*detailed > DETAILED_PER_CAUSE)
         return "Earlier tests have the same cause, and show its details.";
     const DigestCause *cause = map_get_text(&suite->digest->causes_by_id, cause_id);
     Buffer out = {.arena = arena};
-    NameList problems = step_problems(arena, step->data);
+    NameList problems = step_problems(arena, event->step, NULL);
     LIST_EACH (const char *, problem, &problems)
         buffer_format(&out, "%s\n", *problem);
     if (cause && *cause->note)
         buffer_format(&out, "%s\n", cause->note);
-    buffer_format(&out, "\n%s", exchange_text(arena, step->data, BODY_BYTES));
-    const char *curl = step_curl_line(arena, step->data, value_get(step->data, "fuzz"));
+    buffer_format(&out, "\n%s", exchange_text(arena, event->step, BODY_BYTES));
+    const char *curl = step_curl_line(arena, event->step);
     if (curl && strlen(curl) <= LONGEST_CURL)
         buffer_format(&out, "\nresend: %s\n", curl);
     if (cause && *cause->replay)
@@ -131,52 +125,52 @@ static const char *details_of(Arena *arena, Suite *suite, const Event *step) {
     return buffer_text(&out);
 }
 
-static void judge_case(Arena *arena, const Event *step, Test *test) {
-    const Value *fuzz = value_get(step->data, "fuzz");
-    String finding = field_string(fuzz, "finding");
-    test->group = text_format(arena, "%s.%s", test->group, field_text(arena, fuzz, "target"));
-    test->name = field_text(arena, fuzz, "id");
+static void judge_case(Arena *arena, const Event *event, Test *test) {
+    const FuzzRecord *fuzz = event->step->fuzz;
+    String finding = string_of(fuzz->finding);
+    test->group = text_format(arena, "%s.%s", test->group, text_printable(arena, fuzz->target));
+    test->name = text_printable(arena, fuzz->id);
     if (finding.length == 0)
         return;
     bool untested = string_is(finding, "not-sent") || string_is(finding, "throttled");
-    test->verdict = !step->passed ? TEST_FAILED : untested ? TEST_SKIPPED : TEST_WARNED;
+    test->verdict = !event->passed ? TEST_FAILED : untested ? TEST_SKIPPED : TEST_WARNED;
     test->type = string_printable(arena, finding);
     test->message = text_format(arena, "%s: %s -> %s", test->type, case_describe(arena, fuzz),
-                                case_result_text(arena, step->data, finding));
+                                case_result_text(arena, event->step, fuzz->finding));
 }
 
-static void judge_step(Arena *arena, const Event *step, Test *test) {
-    const Value *issue = value_get(step->data, "knownIssue");
-    if (step->passed)
+static void judge_step(Arena *arena, const Event *event, Test *test) {
+    const IssueRecord *issue = &event->step->known_issue;
+    if (event->passed)
         return;
-    bool erred = field_string(step->data, "error").length > 0;
+    bool erred = event->step->error != NULL;
     test->verdict = erred ? TEST_ERRED : TEST_FAILED;
     test->type = erred ? "error" : "step-failed";
-    test->message = string_printable(arena, step_failure(arena, step->data));
-    if (step->section == SECTION_CLEANUP) {
+    test->message = string_printable(arena, step_failure(arena, event->step));
+    if (event->section == SECTION_CLEANUP) {
         test->verdict = TEST_WARNED;
         test->name = text_format(arena, "cleanup %s", test->name);
-    } else if (field_flag(issue, "applied")) {
+    } else if (issue->applied) {
         test->verdict = TEST_SKIPPED;
         test->message =
-            text_format(arena, "known issue until %s: %s", field_text(arena, issue, "until"),
-                        field_text(arena, issue, "reason"));
+            text_format(arena, "known issue until %s: %s", text_printable(arena, issue->until),
+                        text_printable(arena, issue->reason));
     }
 }
 
-static void add_step(Arena *scratch, void *state, const Event *step) {
+static void add_step(Arena *scratch, void *state, const Event *event) {
     Suite *suite = state;
-    if (value_get(step->data, "fuzzSetup") ||
-        (step->section == SECTION_CLEANUP && !step_cause_id(scratch, step)))
+    if (event->step->fuzz_setup ||
+        (event->section == SECTION_CLEANUP && !step_cause_id(scratch, event)))
         return;
-    Test test = {suite->run->name, string_printable(scratch, value_as_string(step_id(step->data))),
-                 step_milliseconds(step->data)};
-    if (value_get(step->data, "fuzz"))
-        judge_case(scratch, step, &test);
+    Test test = {suite->run->name, text_printable(scratch, step_id(event->step)),
+                 event->step->duration_ms};
+    if (event->step->fuzz)
+        judge_case(scratch, event, &test);
     else
-        judge_step(scratch, step, &test);
+        judge_step(scratch, event, &test);
     if (test.verdict != TEST_PASSED && test.verdict != TEST_SKIPPED)
-        test.details = details_of(scratch, suite, step);
+        test.details = details_of(scratch, suite, event);
     add_test(scratch, suite, &test);
 }
 

@@ -77,7 +77,7 @@ static void add_cause(Buffer *out, const DigestCause *cause) {
     Arena *arena = out->arena;
     buffer_format(out, "\n### %s in %s\n", span(arena, cause->finding),
                   span(arena, cause->operation));
-    NameList problems = step_problems(arena, cause->example);
+    NameList problems = step_problems(arena, cause->example, cause->recorded);
     if (problems.count > PROBLEMS_LISTED)
         problems.count = PROBLEMS_LISTED;
     if (*cause->note)
@@ -88,7 +88,7 @@ static void add_cause(Buffer *out, const DigestCause *cause) {
     markdown_add_block(out, "text", exchange_text(arena, cause->example, BODY_BYTES));
 
     Buffer commands = {.arena = arena};
-    const char *curl = step_curl_line(arena, cause->example, cause->fuzz);
+    const char *curl = step_curl_line(arena, cause->example);
     if (curl && strlen(curl) <= LONGEST_COMMAND)
         buffer_format(&commands, "# Send it again\n%s\n", curl);
     if (*cause->replay && strlen(cause->replay) <= LONGEST_COMMAND)

@@ -14,7 +14,7 @@ ReportWriter junit_write, har_write, markdown_write, html_write;
 bool report_file_write(ReportWriter *write, const Digest *digest, const char *path, Error *error);
 
 /* A request and its response as plain lines, each printable, with bodies cut to `body_limit`
- * bytes. `step` is a step record or a cause. */
-const char *exchange_text(Arena *arena, const Value *step, size_t body_limit);
+ * bytes.  */
+const char *exchange_text(Arena *arena, const StepRecord *step, size_t body_limit);
 
 #endif

@@ -2,7 +2,7 @@
  * exchange. Values that a browser's JSON.parse would round travel as text. */
 #include "base/utf8.h"
 #include "data/json.h"
-#include "model/record.h"
+#include "model/records/message.h"
 #include "report/formats/causes.h"
 #include "report/html/page.h"
 
@@ -13,123 +13,122 @@ static void add_string(Arena *arena, Value *object, const char *key, const char 
     value_add(arena, object, key, value_string(arena, string_of(text)));
 }
 
-static void add_body(Arena *arena, Value *view, const Value *message) {
-    String body = record_body(arena, message), shown = utf8_truncate(body, BODY_BYTES);
+static void add_body(Arena *arena, Value *view, const MessageRecord *message) {
+    String body = message_body(arena, message), shown = utf8_truncate(body, BODY_BYTES);
     if (body.length == 0)
         return;
-    bool is_binary = value_get(message, "bodyBase64") != NULL;
-    bool is_cut = shown.length < body.length || field_flag(message, "bodyCut");
+    bool is_binary = message->body_base64.length > 0;
+    bool is_cut = shown.length < body.length || message->body_cut;
     value_add(arena, view, "body",
               value_string(arena, is_binary ? string_of(string_printable(arena, shown)) : shown));
-    value_add_flag(arena, view, "json", !value_is(value_get(message, "body"), VALUE_STRING));
+    value_add_flag(arena, view, "json", !value_is(message->body, VALUE_STRING));
     value_add_text(arena, view, "note",
                    is_cut      ? "Only the start of this body is here."
                    : is_binary ? "This body is not UTF-8, so it is shown with escapes."
                                : NULL);
 }
 
-static Value *message_view(Arena *arena, const Value *message) {
-    static const char *const keys[] = {"method",      "url",     "status",  "grpcCode",
-                                       "grpcMessage", "headers", "trailers"};
+static Value *message_view(Arena *arena, const MessageRecord *message) {
     if (!message)
         return NULL;
     Value *view = value_object(arena);
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        field_carry(arena, view, keys[i], message, keys[i]);
+    value_add_text(arena, view, "method", message->method);
+    value_add_string(arena, view, "url", message->url);
+    value_add_count(arena, view, "status", message->status);
+    value_add_text(arena, view, "grpcCode", message->grpc_code);
+    value_add_string(arena, view, "grpcMessage", message->grpc_message);
+    value_add_filled(arena, view, "headers", message->headers);
+    value_add_filled(arena, view, "trailers", message->trailers);
     add_body(arena, view, message);
     return view;
 }
 
-static void add_values(Arena *arena, Value *detail, const Value *step, const char *key) {
-    if (value_count(value_get(step, key)) > 0)
-        value_add(arena, detail, key,
-                  value_string(
-                      arena, utf8_truncate(json_encode(arena, value_get(step, key)), BODY_BYTES)));
+static void add_values(Arena *arena, Value *detail, const char *key, const Value *values) {
+    if (value_count(values) > 0)
+        value_add_string(arena, detail, key, utf8_truncate(json_encode(arena, values), BODY_BYTES));
 }
 
-static Value *detail_of(Arena *arena, const Value *step, const Value *fuzz) {
+static Value *detail_of(Arena *arena, const StepRecord *step, const CauseRecord *cause) {
     Value *detail = value_object(arena);
-    NameList problems = step_problems(arena, step);
-    value_add(arena, detail, "request", message_view(arena, value_get(step, "request")));
-    value_add(arena, detail, "response", message_view(arena, value_get(step, "response")));
+    NameList problems = step_problems(arena, step, cause);
+    value_add(arena, detail, "request", message_view(arena, step->request));
+    value_add(arena, detail, "response", message_view(arena, step->response));
     if (problems.count > 0)
         value_add(arena, detail, "problems", value_names(arena, &problems));
-    value_add_text(arena, detail, "curl", step_curl_line(arena, step, fuzz));
-    add_values(arena, detail, step, "inputs");
-    add_values(arena, detail, step, "outputs");
+    value_add_text(arena, detail, "curl", step_curl_line(arena, step));
+    add_values(arena, detail, "inputs", step->inputs);
+    add_values(arena, detail, "outputs", step->outputs);
     return detail;
 }
 
-static const char *role_of(const Event *step) {
-    switch (step->section) {
+static const char *role_of(const Event *event) {
+    switch (event->section) {
     case SECTION_MAIN:
         break;
     case SECTION_VERIFICATION:
         return "verification";
     case SECTION_FUZZ:
-        return value_get(step->data, "fuzz")       ? "case"
-               : value_get(step->data, "fuzzRole") ? "probe"
-                                                   : "setup";
+        return event->step->fuzz ? "case" : event->step->fuzz_role ? "probe" : "setup";
     case SECTION_CLEANUP:
         return "cleanup";
     }
     return "step";
 }
 
-static void add_case_keys(Arena *arena, Value *row, const Value *step, const Value *fuzz) {
-    const char *mode = field_text(arena, fuzz, "mode"),
-               *judged = field_text(arena, fuzz, "judgedAs");
-    field_carry(arena, row, "case", fuzz, "id");
-    field_carry(arena, row, "target", fuzz, "target");
-    field_carry(arena, row, "input", fuzz, "input");
-    field_carry(arena, row, "finding", fuzz, "finding");
-    field_carry(arena, row, "setup", fuzz, "setup");
+static void add_case_keys(Arena *arena, Value *row, const StepRecord *step,
+                          const FuzzRecord *fuzz) {
+    const char *mode = text_printable(arena, fuzz->mode),
+               *judged = text_printable(arena, fuzz->judged_as);
+    value_add_text(arena, row, "case", fuzz->id);
+    value_add_text(arena, row, "target", fuzz->target);
+    value_add_text(arena, row, "input", fuzz->input);
+    value_add_text(arena, row, "finding", fuzz->finding);
+    value_add_text(arena, row, "setup", fuzz->setup);
     value_add(arena, row, "field", value_string(arena, case_field(fuzz)));
     value_add_text(arena, row, "mode", *judged ? text_format(arena, "%s→%s", mode, judged) : mode);
-    value_add_flag(arena, row, "refused",
-                   step_status(step) >= 300 || value_get(step, "responseBodyError"));
+    value_add_flag(arena, row, "refused", step_status(step) >= 300 || step->body_error);
 }
 
-static void add_copy_keys(Arena *arena, Value *row, const Value *step) {
-    add_string(arena, row, "copyFor", field_text(arena, step, "fuzzSetup"));
-    field_carry(arena, row, "purpose", step, "fuzzRole");
+static void add_copy_keys(Arena *arena, Value *row, const StepRecord *step) {
+    add_string(arena, row, "copyFor", text_printable(arena, step->fuzz_setup));
+    value_add_text(arena, row, "purpose", step->fuzz_role);
 }
 
 /* What the flow and the grid need to know of a step of the plan. */
-static void add_plan_keys(Arena *arena, Value *row, const Value *step) {
+static void add_plan_keys(Arena *arena, Value *row, const StepRecord *step) {
     NameList inputs = {0}, sources = {0};
-    VALUE_EACH_MEMBER (input, value_get(step, "inputs"))
+    VALUE_EACH_MEMBER (input, step->inputs)
         LIST_PUSH(arena, &inputs, string_to_text(arena, input->key));
-    VALUE_EACH_ITEM (resolution, value_get(step, "resolutions"))
-        if (value_get(resolution, "fromStep"))
-            names_add_unique(arena, &sources, field_text(arena, resolution, "fromStep"));
-    VALUE_EACH_ITEM (selection, value_get(step, "selections"))
-        names_add_unique(arena, &sources, field_text(arena, selection, "sourceNode"));
-    if (value_get(step, "cleanupFor"))
-        names_add_unique(arena, &sources, field_text(arena, step, "cleanupFor"));
-    field_carry(arena, row, "cleanupFor", step, "cleanupFor");
+    LIST_EACH (const ResolutionRecord, resolution, &step->resolutions)
+        if (resolution->from_step)
+            names_add_unique(arena, &sources, text_printable(arena, resolution->from_step));
+    LIST_EACH (const SelectionRecord, selection, &step->selections)
+        names_add_unique(arena, &sources, text_printable(arena, selection->source_node));
+    if (step->cleanup_for)
+        names_add_unique(arena, &sources, text_printable(arena, step->cleanup_for));
+    value_add_text(arena, row, "cleanupFor", step->cleanup_for);
     value_add(arena, row, "inputs", value_names(arena, &inputs));
     if (sources.count > 0)
         value_add(arena, row, "reads", value_names(arena, &sources));
 }
 
 static Value *row_of(Arena *arena, size_t run, const Event *event) {
-    const Value *step = event->data, *request = value_get(step, "request");
+    const StepRecord *step = event->step;
+    const MessageRecord *request = message_or_empty(step->request);
     Value *row = value_object(arena);
     value_add_integer(arena, row, "run", (int64_t)run);
     value_add_text(arena, row, "role", role_of(event));
-    add_string(arena, row, "step", string_printable(arena, value_as_string(step_id(step))));
-    field_carry(arena, row, "node", step, "node");
-    field_add_count(arena, row, "status", step_status(step));
-    field_carry(arena, row, "grpcCode", value_get(step, "response"), "grpcCode");
-    value_add_integer(arena, row, "ms", step_milliseconds(step));
-    field_carry(arena, row, "method", request, "method");
-    value_add(arena, row, "url",
-              value_string(arena, utf8_truncate(field_string(request, "url"), ROW_URL_BYTES)));
+    add_string(arena, row, "step", text_printable(arena, step_id(step)));
+    value_add_text(arena, row, "node", step->node);
+    value_add_count(arena, row, "status", step_status(step));
+    value_add_text(arena, row, "grpcCode", message_or_empty(step->response)->grpc_code);
+    value_add_integer(arena, row, "ms", step->duration_ms);
+    value_add_text(arena, row, "method", request->method);
+    value_add(arena, row, "url", value_string(arena, utf8_truncate(request->url, ROW_URL_BYTES)));
     value_add_flag(arena, row, "failed", !event->passed);
     value_add_text(arena, row, "cause", step_cause_id(arena, event));
-    if (value_get(step, "fuzz"))
-        add_case_keys(arena, row, step, value_get(step, "fuzz"));
+    if (step->fuzz)
+        add_case_keys(arena, row, step, step->fuzz);
     else if (event->section == SECTION_FUZZ)
         add_copy_keys(arena, row, step);
     else
@@ -160,7 +159,8 @@ static Value *cause_view(Arena *arena, const DigestCause *cause) {
     value_add_text(arena, view, "id", cause->id);
     value_add_text(arena, view, "finding", cause->finding);
     value_add_text(arena, view, "operation", cause->operation);
-    value_add(arena, view, "operations", value_get(cause->example, "operations"));
+    if (cause->recorded)
+        value_add_names(arena, view, "operations", &cause->recorded->operations);
     value_add_text(arena, view, "sent", cause->sent);
     value_add_text(arena, view, "result", cause->result);
     value_add_text(arena, view, "note", cause->note);
@@ -170,8 +170,8 @@ static Value *cause_view(Arena *arena, const DigestCause *cause) {
     value_add_integer(arena, view, "count", cause->count);
     if (cause->row != NOT_FOUND)
         value_add_integer(arena, view, "row", (int64_t)cause->row);
-    value_add(arena, view, "detail", detail_of(arena, cause->example, cause->fuzz));
-    const Value *later = value_get(cause->example, "later");
+    value_add(arena, view, "detail", detail_of(arena, cause->example, cause->recorded));
+    const StepRecord *later = cause->example->later;
     value_add(arena, view, "later", later ? detail_of(arena, later, NULL) : NULL);
     return view;
 }
@@ -204,11 +204,10 @@ typedef struct {
     size_t run;
 } Exchanges;
 
-static void add_exchange(Arena *scratch, void *state, const Event *step) {
+static void add_exchange(Arena *scratch, void *state, const Event *event) {
     Exchanges *exchanges = state;
-    page_list_add(&exchanges->rows, row_of(scratch, exchanges->run, step));
-    page_list_add(&exchanges->details,
-                  detail_of(scratch, step->data, value_get(step->data, "fuzz")));
+    page_list_add(&exchanges->rows, row_of(scratch, exchanges->run, event));
+    page_list_add(&exchanges->details, detail_of(scratch, event->step, NULL));
 }
 
 static bool write_page(Arena *arena, OutputFile *out, const Digest *digest, bool served,

@@ -1,6 +1,6 @@
 /* A form-encoded body as the mapping that a template's `form` would spell it with. */
 #include "base/encoding.h"
-#include "model/record.h"
+#include "model/records/message.h"
 #include "report/show/views.h"
 
 /* Members are found by a linear search, so a body with more fields stays text. */
@@ -57,13 +57,14 @@ static Value *insert(Arena *arena, Value *old, const String *keys, size_t count,
     return list;
 }
 
-const Value *record_form_fields(Arena *arena, const Value *message) {
-    if (!media_type_is_form(record_header(message, "Content-Type")) ||
-        !value_is(value_get(message, "body"), VALUE_STRING))
+const Value *message_form_fields(Arena *arena, const MessageRecord *message) {
+    if (!message || !media_type_is_form(value_as_string(message_header(message, "Content-Type"))) ||
+        !value_is(message->body, VALUE_STRING))
         return NULL;
     Value *fields = value_object(arena);
     size_t count = 0;
-    for (String rest = record_body(arena, message), field; string_next_piece(&rest, '&', &field);) {
+    for (String rest = message_body(arena, message), field;
+         string_next_piece(&rest, '&', &field);) {
         String name, text;
         if (!string_cut(field, '=', &name, &text) || ++count > FIELD_LIMIT)
             return NULL;

@@ -7,23 +7,21 @@
 
 #define KEYS_LISTED 30
 
-static const struct {
-    const char *key, *noun;
-} parts[] = {
-    [STEP_PART_NONE] = {"response", "response body"},
-    [STEP_PART_REQUEST] = {"request", "request body"},
-    [STEP_PART_RESPONSE] = {"response", "response body"},
-    [STEP_PART_INPUTS] = {"inputs", "inputs"},
-    [STEP_PART_OUTPUTS] = {"outputs", "outputs"},
-    [STEP_PART_RESOLUTIONS] = {"resolutions", "resolutions"},
-};
+static const char *const nouns[] = {
+    [STEP_PART_NONE] = "response body",     [STEP_PART_REQUEST] = "request body",
+    [STEP_PART_RESPONSE] = "response body", [STEP_PART_INPUTS] = "inputs",
+    [STEP_PART_OUTPUTS] = "outputs",        [STEP_PART_RESOLUTIONS] = "resolutions"};
 
-static const Value *part_of(Arena *arena, const Value *step, StepPart part) {
-    const Value *value = value_get(step, parts[part].key);
-    if (part > STEP_PART_RESPONSE)
-        return value_count(value) > 0 ? value : NULL;
-    const Value *fields = record_form_fields(arena, value);
-    return fields ? fields : value_get(value, "body");
+static const Value *part_of(Arena *arena, const StepRecord *step, StepPart part) {
+    if (part == STEP_PART_RESOLUTIONS)
+        return record_list_value(arena, &resolution_record_type, &step->resolutions);
+    if (part == STEP_PART_INPUTS || part == STEP_PART_OUTPUTS) {
+        const Value *values = part == STEP_PART_INPUTS ? step->inputs : step->outputs;
+        return value_count(values) > 0 ? values : NULL;
+    }
+    const MessageRecord *message = part == STEP_PART_REQUEST ? step->request : step->response;
+    const Value *fields = message_form_fields(arena, message);
+    return fields ? fields : message_or_empty(message)->body;
 }
 
 static const JsonPath *compile_path(Arena *arena, const char *path, Error *error) {
@@ -57,10 +55,10 @@ static const char *nearest_contents(Arena *arena, const Value *part, String path
     return text_format(arena, "it %s", contents_text(arena, part));
 }
 
-static const Value *select_in_step(Arena *arena, const Value *step, const ShowOptions *options,
+static const Value *select_in_step(Arena *arena, const StepRecord *step, const ShowOptions *options,
                                    Error *error) {
-    const char *id = string_quote(arena, value_as_string(step_id(step)));
-    const char *noun = parts[options->part].noun;
+    const char *id = text_quote(arena, step_id(step));
+    const char *noun = nouns[options->part];
     const Value *part = part_of(arena, step, options->part);
     if (!part)
         error_fail(error, "step %s has no %s", id, noun);
@@ -91,15 +89,16 @@ static bool is_too_long(String text, const ShowOptions *options) {
     return options->max_bytes > 0 && text.length > options->max_bytes;
 }
 
-const char *show_part_text(Arena *arena, const Value *step, const ShowOptions *options,
+const char *show_part_text(Arena *arena, const StepRecord *step, const ShowOptions *options,
                            Error *error) {
     const Value *value = select_in_step(arena, step, options, error);
     if (!value)
         return NULL;
-    if (options->shape)
-        value = shape_of(arena, value);
-    String text = options->shape && !options->json ? shape_text(arena, value)
-                                                   : json_text(arena, value, options->compact);
+
+    String text =
+        options->shape && !options->json
+            ? shape_text(arena, value)
+            : json_text(arena, options->shape ? shape_json(arena, value) : value, options->compact);
     if (!is_too_long(text, options))
         return text.bytes;
     warn_of_cut(error, text_format(arena, "output of %zu bytes", text.length), options->max_bytes);
@@ -115,13 +114,14 @@ typedef struct {
     bool cut_any;
 } Listing;
 
-static void print_entry(Listing *listing, const Value *step, const char *id, const Value *value) {
+static void print_entry(Listing *listing, const StepRecord *step, const char *id,
+                        const Value *value) {
     const View *view = listing->view;
     Arena *scratch = listing->scratch;
     if (view->options->json) {
         Value *entry = value_object(scratch);
-        value_add(scratch, entry, "step_id", step_id(step));
-        value_add(scratch, entry, "node", value_get(step, "node"));
+        value_add_text(scratch, entry, "step_id", step_id(step));
+        value_add_text(scratch, entry, "node", step->node);
         value_add(scratch, entry, "value", value);
         json_stream_value(view->json, NULL, entry);
         return;
@@ -141,15 +141,15 @@ static void list_step(void *state, const Event *event) {
     if (event->kind != EVENT_STEP_FINISHED)
         return;
     arena_reset(scratch);
-    const Value *value = part_of(scratch, event->data, listing->view->options->part);
+    const Value *value = part_of(scratch, event->step, listing->view->options->part);
     if (value && listing->path)
         value = json_path_get(scratch, listing->path, value);
     if (!value)
         return;
-    const char *id = string_printable(scratch, value_as_string(step_id(event->data)));
+    const char *id = text_printable(scratch, step_id(event->step));
     listing->count++;
     if (listing->prints)
-        print_entry(listing, event->data, id, value);
+        print_entry(listing, event->step, id, value);
     else
         column_widen(&listing->id_width, id);
 }
@@ -164,7 +164,7 @@ static bool list_steps(Listing *listing) {
         return error_fail(view->error,
                           "path %s selects nothing in the %s of any step; --step ID --shape lists "
                           "the paths of one",
-                          text_quote(view->arena, options->path), parts[options->part].noun);
+                          text_quote(view->arena, options->path), nouns[options->part]);
     listing->prints = true;
     if (options->json)
         json_stream_open(view->json, NULL, '[');

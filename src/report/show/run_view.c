@@ -18,26 +18,47 @@ typedef struct {
     size_t fuzz_rows;
 } Overview;
 
-static Value *row_of(Arena *arena, const Tally *tally, const Event *event) {
-    const Value *step = event->data, *response = value_get(step, "response");
-    NameList outputs = {0};
-    VALUE_EACH_MEMBER (output, value_get(step, "outputs"))
-        LIST_PUSH(arena, &outputs, string_to_text(arena, output->key));
-    names_sort(&outputs);
-    Value *row = value_object(arena);
-    value_add_integer(arena, row, "index", (int64_t)event->position);
-    value_add(arena, row, "step_id", step_id(step));
-    value_add(arena, row, "node", value_get(step, "node"));
-    field_carry(arena, row, "status", response, "status");
-    field_carry(arena, row, "grpc_code", response, "grpcCode");
-    value_add(arena, row, "passed", value_boolean(event->passed));
-    value_add_integer(arena, row, "duration_ms", step_milliseconds(step));
-    field_add_count(arena, row, "requests", (int64_t)value_count(value_get(step, "iterations")));
-    value_add(arena, row, "outputs", outputs.count > 0 ? value_names(arena, &outputs) : NULL);
-    value_add_flag(arena, row, "verification", event->section == SECTION_VERIFICATION);
-    field_carry(arena, row, "cleanup_for", step, "cleanupFor");
-    value_add_flag(arena, row, "fuzzing", tally_is_from_fuzzing(tally, event));
-    field_carry(arena, row, "finding", value_get(step, "fuzz"), "finding");
+typedef struct {
+    int64_t index, status, duration_ms, requests;
+    const char *step_id, *node, *grpc_code, *cleanup_for, *finding;
+    NameList outputs;
+    bool passed, verification, fuzzing;
+} Row;
+
+/* clang-format off */
+static const RecordType row_type = RECORD_TYPE(Row,
+    KEY(Row, index, "index", ALWAYS),
+    KEY(Row, step_id, "step_id", 0),
+    KEY(Row, node, "node", 0),
+    KEY(Row, status, "status", 0),
+    KEY(Row, grpc_code, "grpc_code", 0),
+    KEY(Row, passed, "passed", ALWAYS),
+    KEY(Row, duration_ms, "duration_ms", ALWAYS),
+    KEY(Row, requests, "requests", 0),
+    KEY(Row, outputs, "outputs", 0),
+    KEY(Row, verification, "verification", 0),
+    KEY(Row, cleanup_for, "cleanup_for", 0),
+    KEY(Row, fuzzing, "fuzzing", 0),
+    KEY(Row, finding, "finding", 0));
+/* clang-format on */
+
+static Row row_of(Arena *arena, const Tally *tally, const Event *event) {
+    const StepRecord *step = event->step;
+    Row row = {.index = (int64_t)event->position,
+               .status = step_status(step),
+               .duration_ms = step->duration_ms,
+               .requests = (int64_t)step->iterations.count,
+               .step_id = step_id(step),
+               .node = step->node,
+               .grpc_code = message_or_empty(step->response)->grpc_code,
+               .cleanup_for = step->cleanup_for,
+               .finding = step_case(step)->finding,
+               .passed = event->passed,
+               .verification = event->section == SECTION_VERIFICATION,
+               .fuzzing = tally_is_from_fuzzing(tally, event)};
+    VALUE_EACH_MEMBER (output, step->outputs)
+        LIST_PUSH(arena, &row.outputs, string_to_text(arena, output->key));
+    names_sort(&row.outputs);
     return row;
 }
 
@@ -46,19 +67,21 @@ static void gather(void *state, const Event *event) {
     arena_reset(overview->scratch);
     if (event->kind == EVENT_CLEANUP_SKIPPED) {
         Arena *scratch = overview->scratch;
-        spool_add_value(&overview->skips, keys_to_snake_case(scratch, event->data));
+        spool_add_value(&overview->skips,
+                        record_snake_case(scratch, &skip_record_type, event->skip));
         spool_add(&overview->skip_lines,
-                  string_format(scratch, "%s  %s", field_text(scratch, event->data, "node"),
-                                skip_text(scratch, event->data)));
+                  string_format(scratch, "%s  %s", text_printable(scratch, event->skip->node),
+                                skip_text(scratch, event->skip)));
     }
     if (event->kind != EVENT_STEP_FINISHED)
         return;
     overview->fuzz_rows += event->section == SECTION_FUZZ;
-    spool_add_value(event->section == SECTION_CLEANUP ? &overview->cleanup : &overview->steps,
-                    row_of(overview->scratch, overview->tally, event));
-    const Value *fuzz = value_get(event->data, "fuzz");
-    if (field_string(fuzz, "finding").length > 0)
-        spool_add_value(event->passed ? &overview->findings : &overview->failing, fuzz);
+    Row row = row_of(overview->scratch, overview->tally, event);
+    spool_add_record(event->section == SECTION_CLEANUP ? &overview->cleanup : &overview->steps,
+                     &row_type, &row);
+    if (row.finding)
+        spool_add_record(event->passed ? &overview->findings : &overview->failing,
+                         &fuzz_record_type, event->step->fuzz);
 }
 
 static NameList other_attempts(Arena *arena, const Archive *run) {
@@ -75,26 +98,30 @@ static NameList other_attempts(Arena *arena, const Archive *run) {
 static const char *run_name(Arena *arena, const Archive *run) {
     const char *name =
         run->batch_name ? text_format(arena, "%s/%s", run->batch_name, run->name) : run->name;
-    return string_printable(arena, string_of(name));
+    return text_printable(arena, name);
+}
+
+static String plan_of(const Summary *summary) {
+    return summary->plan_name.length > 0 ? summary->plan_name : string_of(summary->name);
 }
 
 static Value *heading_json(const View *view, const Tally *tally) {
     Arena *arena = view->arena;
-    const Value *summary = tally_summary(arena, tally);
+    const Summary *summary = summary_of(arena, tally);
     NameList attempts = other_attempts(arena, view->archive);
     Value *json = value_object(arena);
     value_add_text(arena, json, "run", run_name(arena, view->archive));
     value_add_text(arena, json, "archive_path", view->archive->shown_path);
-    field_carry(arena, json, "plan", summary, value_get(summary, "planName") ? "planName" : "name");
-    value_add(arena, json, "outcome", value_get(summary, "outcome"));
-    field_carry(arena, json, "error", tally_result(tally), "error");
-    value_add(arena, json, "duration_ms", value_get(summary, "durationMs"));
-    field_carry(arena, json, "attempt", summary, "attempt");
-    field_carry(arena, json, "total_attempts", summary, "totalAttempts");
-    if (attempts.count > 0)
-        value_add(arena, json, "other_attempts", value_names(arena, &attempts));
-    value_add(arena, json, "oas", keys_to_snake_case(arena, value_get(summary, "oas")));
-    field_carry(arena, json, "seed", summary, "seed");
+    value_add_string(arena, json, "plan", plan_of(summary));
+    value_add_text(arena, json, "outcome", summary->outcome);
+    value_add_text(arena, json, "error", tally->ending.result.error);
+    value_add_integer(arena, json, "duration_ms", summary->duration_ms);
+    value_add_count(arena, json, "attempt", summary->attempt);
+    value_add_count(arena, json, "total_attempts", summary->total_attempts);
+    value_add_names(arena, json, "other_attempts", &attempts);
+    if (summary->oas.mode)
+        value_add(arena, json, "oas", record_snake_case(arena, &spec_counts_type, &summary->oas));
+    value_add(arena, json, "seed", summary->seed);
     run_json_add_fuzzing(arena, json, tally);
     return json;
 }
@@ -116,65 +143,58 @@ static void add_json(const View *view, const Overview *overview) {
     json_stream_close(stream, ']');
     json_stream_spool(stream, "cleanup", &overview->cleanup);
     json_stream_spool(stream, "cleanup_skipped", &overview->skips);
-    Value *rest = value_object(arena);
-    field_carry(arena, rest, "known_issues", tally->ending, "knownIssues");
-    field_carry(arena, rest, "known_issues_resolved", tally->ending, "knownIssuesResolved");
-    field_carry(arena, rest, "ended_early", tally_result(tally), "endedEarly");
-    json_stream_members(stream, rest);
+    const RunEnding *ending = &tally->ending;
+    json_stream_value(stream, "known_issues",
+                      record_list_value(arena, &issue_record_type, &ending->known_issues));
+    json_stream_value(stream, "known_issues_resolved",
+                      record_list_value(arena, &issue_record_type, &ending->known_issues_resolved));
+    json_stream_value(stream, "ended_early",
+                      ending->result.ended_early ? value_boolean(true) : NULL);
     json_stream_close(stream, '}');
 }
 
-const char *spec_summary_text(Arena *arena, const Value *summary) {
-    size_t requests = (size_t)field_integer(summary, "validated_requests");
-    size_t responses = (size_t)field_integer(summary, "validated_responses");
-    size_t violations = (size_t)field_integer(summary, "violations");
+const char *spec_summary_text(Arena *arena, const SpecCounts *counts) {
+    size_t requests = (size_t)counts->requests, responses = (size_t)counts->responses;
+    size_t violations = (size_t)counts->violations;
     return text_format(arena, "%s, %zu request%s and %zu response%s validated, %zu violation%s",
-                       field_text(arena, summary, "mode"), requests, text_plural(requests),
+                       text_printable(arena, counts->mode), requests, text_plural(requests),
                        responses, text_plural(responses), violations, text_plural(violations));
 }
 
 static void add_heading(const View *view, const Tally *tally) {
     Arena *arena = view->arena;
     Printout *text = view->text;
-    const Value *facts = heading_json(view, tally);
-    buffer_format(&text->lines, "%s  ", field_text(arena, facts, "run"));
+    const Summary *summary = summary_of(arena, tally);
+    buffer_format(&text->lines, "%s  ", run_name(arena, view->archive));
     printout_outcome(text, tally_outcome(tally));
-    printout_line(text, "  %s", milliseconds_text(arena, field_integer(facts, "duration_ms")));
-    if (value_get(facts, "plan"))
-        printout_line(text, "plan: %s",
-                      string_printable(arena, string_trim(field_string(facts, "plan"))));
-    printout_line(text, "archive: %s", field_text(arena, facts, "archive_path"));
+    printout_line(text, "  %s", milliseconds_text(arena, summary->duration_ms));
+    if (plan_of(summary).length > 0)
+        printout_line(text, "plan: %s", string_printable(arena, string_trim(plan_of(summary))));
+    printout_line(text, "archive: %s", text_printable(arena, view->archive->shown_path));
     NameList attempts = other_attempts(arena, view->archive);
     if (attempts.count > 0)
-        printout_line(
-            text, "attempt: %s of %s; the others are %s", field_text(arena, facts, "attempt"),
-            field_text(arena, facts, "total_attempts"), names_join(arena, &attempts, ", "));
-    if (value_get(facts, "oas"))
-        printout_line(text, "oas: %s", spec_summary_text(arena, value_get(facts, "oas")));
-    if (value_get(facts, "seed"))
-        printout_line(text, "seed: %s", field_text(arena, facts, "seed"));
+        printout_line(text, "attempt: %d of %d; the others are %s", (int)summary->attempt,
+                      (int)summary->total_attempts, names_join(arena, &attempts, ", "));
+    if (summary->oas.mode)
+        printout_line(text, "oas: %s", spec_summary_text(arena, &summary->oas));
+    if (summary->seed)
+        printout_line(text, "seed: %s", value_printable(arena, summary->seed));
     if (tally->cases > 0)
         printout_line(text, "Fuzz: %s", fuzz_counts_text(arena, tally));
     conclusions_add_findings(text, tally);
-    if (value_get(facts, "error"))
-        printout_line(text, "error: %s", field_text(arena, facts, "error"));
+    if (tally->ending.result.error)
+        printout_line(text, "error: %s", text_printable(arena, tally->ending.result.error));
 }
 
 typedef enum { ROWS_STEPS, ROWS_VERIFICATION, ROWS_CLEANUP } RowGroup;
 
-static bool is_routine_fuzzing(const Value *row) {
-    return field_flag(row, "fuzzing") && field_flag(row, "passed");
-}
-
-static const char *last_cell(Arena *arena, const Value *row) {
-    if (value_get(row, "cleanup_for"))
-        return text_format(arena, "for %s", field_text(arena, row, "cleanup_for"));
-    if (value_get(row, "finding"))
-        return field_text(arena, row, "finding");
-    NameList names = {0};
-    VALUE_EACH_ITEM (name, value_get(row, "outputs"))
-        LIST_PUSH(arena, &names, string_printable(arena, value_as_string(name)));
-    return column_shorten(arena, names_join(arena, &names, ", "), OUTPUTS_WIDTH);
+static const char *last_cell(Arena *arena, const Row *row) {
+    if (row->cleanup_for)
+        return text_format(arena, "for %s", text_printable(arena, row->cleanup_for));
+    if (row->finding)
+        return text_printable(arena, row->finding);
+    return column_shorten(arena, text_printable(arena, names_join(arena, &row->outputs, ", ")),
+                          OUTPUTS_WIDTH);
 }
 
 /* Prints the group's rows, after `title` if there are any; or without `text`, only widens the
@@ -186,21 +206,22 @@ static size_t add_rows(Printout *text, Table *table, const Overview *overview, R
         spool_read(overview->arena, group == ROWS_CLEANUP ? &overview->cleanup : &overview->steps);
     size_t shown = 0, left_out = 0;
     for (String line; spool_next(&cursor, &line); arena_reset(scratch)) {
-        const Value *row = json_parse(scratch, line, NULL);
-        if (field_flag(row, "verification") != (group == ROWS_VERIFICATION))
+        const Row *row = record_read(scratch, &row_type, json_parse(scratch, line, NULL));
+        if (row->verification != (group == ROWS_VERIFICATION))
             continue;
-        if (overview->fuzz_rows > FUZZ_ROWS_SHOWN && is_routine_fuzzing(row)) {
+        if (overview->fuzz_rows > FUZZ_ROWS_SHOWN && row->fuzzing && row->passed) {
             left_out++;
             continue;
         }
-        const char *status =
-            field_text(scratch, row, value_get(row, "grpc_code") ? "grpc_code" : "status");
-        const char *cells[] = {field_text(scratch, row, "index"),
-                               field_text(scratch, row, "step_id"),
-                               field_text(scratch, row, "node"),
-                               *status ? status : "-",
-                               field_flag(row, "passed") ? "pass" : "FAIL",
-                               milliseconds_text(scratch, field_integer(row, "duration_ms")),
+        const char *status = row->grpc_code ? text_printable(scratch, row->grpc_code)
+                             : row->status  ? text_format(scratch, "%d", (int)row->status)
+                                            : "-";
+        const char *cells[] = {text_format(scratch, "%d", (int)row->index),
+                               text_printable(scratch, row->step_id),
+                               text_printable(scratch, row->node),
+                               status,
+                               row->passed ? "pass" : "FAIL",
+                               milliseconds_text(scratch, row->duration_ms),
                                last_cell(scratch, row)};
         if (!text) {
             table_widen(table, cells);
@@ -208,7 +229,7 @@ static size_t add_rows(Printout *text, Table *table, const Overview *overview, R
         }
         if (shown++ == 0 && title)
             buffer_format(&text->lines, "\n%s\n", title);
-        table_print_row(text, table, cells, !field_flag(row, "passed"));
+        table_print_row(text, table, cells, !row->passed);
     }
     return left_out;
 }
@@ -245,11 +266,11 @@ static void add_text(const View *view, const Overview *overview) {
                       "\n%zu cases, setup copies and cleanups that did not fail are left out; "
                       "--json lists them.",
                       left_out);
-    if (value_count(value_get(overview->tally->ending, "knownIssues")) +
-        value_count(value_get(overview->tally->ending, "knownIssuesResolved")))
+    if (overview->tally->ending.known_issues.count +
+        overview->tally->ending.known_issues_resolved.count)
         buffer_add_byte(&text->lines, '\n');
     conclusions_add_known_issues(text, overview->tally);
-    if (field_flag(overview->tally->ending, "unfinished"))
+    if (overview->tally->ending.unfinished)
         printout_line(text, "\nCleanup may not have run. To see the IDs of what the run made, add "
                             "--outputs.");
 }

@@ -33,11 +33,8 @@ static void merge(Arena *arena, Shape *shape, const Value *value) {
             shape->elements = ARENA_NEW(arena, Shape);
         merge(arena, shape->elements, item);
     }
-    VALUE_EACH_MEMBER (member, value) {
-        if (!map_find(&shape->members, member->key))
-            map_put(arena, &shape->members, member->key, ARENA_NEW(arena, Shape));
-        merge(arena, map_get(&shape->members, member->key), member->value);
-    }
+    VALUE_EACH_MEMBER (member, value)
+        merge(arena, MAP_OBTAIN(arena, &shape->members, member->key, Shape), member->value);
 }
 
 /* Null comes last, as in `string|null`. */
@@ -54,23 +51,43 @@ static String child_path(Arena *arena, String parent, String key) {
                              : key;
 }
 
+typedef struct {
+    String path;
+    const char *type;
+    bool is_array;
+    int64_t fewest_items, most_items;
+    const Value *sample;
+    int64_t present, of; /* of a member that some of its objects lack */
+} Entry;
+
+typedef LIST(Entry) Entries;
+
+/* clang-format off */
+static const RecordType entry_type = RECORD_TYPE(Entry,
+    KEY(Entry, path, "path", 0),
+    KEY(Entry, type, "type", 0),
+    KEY_IF(Entry, fewest_items, "min_items", is_array),
+    KEY_IF(Entry, most_items, "max_items", is_array),
+    KEY(Entry, sample, "sample", 0),
+    KEY(Entry, present, "present", 0),
+    KEY(Entry, of, "of", 0));
+/* clang-format on */
+
 /* `parents` counts the objects that could have held this member; 0 for what is no member. */
-static void add_entries(Arena *arena, Value *entries, const Shape *shape, String path,
+static void add_entries(Arena *arena, Entries *entries, const Shape *shape, String path,
                         size_t parents) {
-    Value *entry = value_object(arena);
-    value_add(arena, entry, "path", value_string(arena, path.length > 0 ? path : STRING("@this")));
-    value_add_text(arena, entry, "type", type_text(arena, shape->kinds));
-    if (shape->kinds & 1U << VALUE_ARRAY) {
-        value_add_integer(arena, entry, "min_items", (int64_t)shape->fewest_items);
-        value_add_integer(arena, entry, "max_items", (int64_t)shape->most_items);
-    }
-    value_add(arena, entry, "sample", shape->sample);
+    Entry entry = {.path = path.length > 0 ? path : STRING("@this"),
+                   .type = type_text(arena, shape->kinds),
+                   .is_array = shape->kinds & 1U << VALUE_ARRAY,
+                   .fewest_items = (int64_t)shape->fewest_items,
+                   .most_items = (int64_t)shape->most_items,
+                   .sample = shape->sample};
     if (shape->seen < parents) {
-        value_add_integer(arena, entry, "present", (int64_t)shape->seen);
-        value_add_integer(arena, entry, "of", (int64_t)parents);
+        entry.present = (int64_t)shape->seen;
+        entry.of = (int64_t)parents;
     }
     if (path.length > 0 || shape->members.count == 0)
-        value_push(arena, entries, entry);
+        LIST_PUSH(arena, entries, entry);
     if (shape->elements)
         add_entries(arena, entries, shape->elements, child_path(arena, path, STRING("#")), 0);
     MAP_EACH (member, &shape->members)
@@ -78,37 +95,41 @@ static void add_entries(Arena *arena, Value *entries, const Shape *shape, String
                     child_path(arena, path, json_path_escape(arena, member->key)), shape->objects);
 }
 
-Value *shape_of(Arena *arena, const Value *value) {
+static Entries entries_of(Arena *arena, const Value *value) {
     Shape root = {0};
     merge(arena, &root, value);
-    Value *entries = value_array(arena);
-    add_entries(arena, entries, &root, STRING(""), 0);
+    Entries entries = {0};
+    add_entries(arena, &entries, &root, STRING(""), 0);
     return entries;
 }
 
-static const char *remarks_text(Arena *arena, const Value *entry) {
+Value *shape_json(Arena *arena, const Value *value) {
+    Entries entries = entries_of(arena, value);
+    return record_list_value(arena, &entry_type, &entries);
+}
+
+static const char *remarks_text(Arena *arena, const Entry *entry) {
     NameList remarks = {0};
-    int fewest = (int)field_integer(entry, "min_items"),
-        most = (int)field_integer(entry, "max_items");
-    if (value_get(entry, "max_items"))
+    int fewest = (int)entry->fewest_items, most = (int)entry->most_items;
+    if (entry->is_array)
         LIST_PUSH(arena, &remarks,
                   fewest == most ? text_format(arena, "%d item%s", most, text_plural((size_t)most))
                                  : text_format(arena, "%d to %d items", fewest, most));
-    if (value_get(entry, "sample"))
-        LIST_PUSH(arena, &remarks, case_describe_value(arena, value_get(entry, "sample")));
-    if (value_get(entry, "of"))
+    if (entry->sample)
+        LIST_PUSH(arena, &remarks, case_describe_value(arena, entry->sample));
+    if (entry->of > 0)
         LIST_PUSH(arena, &remarks,
-                  text_format(arena, "(in %s of %s)", field_text(arena, entry, "present"),
-                              field_text(arena, entry, "of")));
+                  text_format(arena, "(in %d of %d)", (int)entry->present, (int)entry->of));
     return names_join(arena, &remarks, "  ");
 }
 
-String shape_text(Arena *arena, const Value *shape) {
+String shape_text(Arena *arena, const Value *value) {
     Table table = {.alignment = "lll"};
-    VALUE_EACH_ITEM (entry, shape)
+    Entries entries = entries_of(arena, value);
+    LIST_EACH (const Entry, entry, &entries)
         table_add(arena, &table,
-                  (const char *[]){field_text(arena, entry, "path"),
-                                   field_text(arena, entry, "type"), remarks_text(arena, entry)});
+                  (const char *[]){string_printable(arena, entry->path), entry->type,
+                                   remarks_text(arena, entry)});
     Printout printout = {.lines = {.arena = arena}, .holds_all = true};
     table_print(&printout, &table);
     printout.lines.length--;

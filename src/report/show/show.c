@@ -9,7 +9,7 @@
 #define STEPS_LISTED 30
 
 typedef struct {
-    const Value *record;
+    const StepRecord *record;
     bool is_cleanup;
     size_t count;
     NameList ids; /* of the first few */
@@ -21,28 +21,35 @@ typedef struct {
     Matches by_id, by_name, all;
 } Search;
 
+/* A cause holds the smallest case's exchange, which no step of the run need have. */
+static const StepRecord *step_of_cause(Arena *arena, const CauseRecord *given) {
+    CauseRecord *cause = record_copy(arena, &cause_record_type, given);
+    cause->example.id = cause->id;
+    cause->example.node = cause->operation;
+    return &cause->example;
+}
+
 static void add_match(Arena *arena, Matches *matches, const Event *event, bool keeps_record) {
     if (matches->count++ == 0 && keeps_record) {
-        matches->record = value_copy(arena, event->data);
+        matches->record = event->cause ? step_of_cause(arena, event->cause)
+                                       : record_copy(arena, &step_record_type, event->step);
         matches->is_cleanup = event->section == SECTION_CLEANUP;
     }
     if (matches->count <= STEPS_LISTED)
         LIST_PUSH(arena, &matches->ids,
-                  string_printable(arena, value_as_string(step_id(event->data))));
+                  text_printable(arena, event->cause ? event->cause->id : step_id(event->step)));
 }
 
 static void search_event(void *state, const Event *event) {
     Search *search = state;
-    const Value *record = event->data;
-    if (event->kind == EVENT_FUZZ_CAUSE && value_is_text(value_get(record, "id"), search->wanted))
+    if (event->cause && text_equal(event->cause->id, search->wanted))
         add_match(search->arena, &search->by_name, event, true);
-    if (event->kind != EVENT_STEP_FINISHED)
+    if (!event->step)
         return;
     add_match(search->arena, &search->all, event, false);
-    if (value_is_text(step_id(record), search->wanted))
+    if (text_equal(step_id(event->step), search->wanted))
         add_match(search->arena, &search->by_id, event, true);
-    else if (value_is_text(value_get(record, "node"), search->wanted) ||
-             value_is_text(value_get(value_get(record, "fuzz"), "id"), search->wanted))
+    else if (step_is_called(event->step, search->wanted))
         add_match(search->arena, &search->by_name, event, true);
 }
 
@@ -50,15 +57,6 @@ static const char *matches_text(Arena *arena, const Matches *matches) {
     const char *ids = matches->count > 0 ? names_join(arena, &matches->ids, ", ") : "none";
     size_t more = matches->count - matches->ids.count;
     return more > 0 ? text_format(arena, "%s and %zu more", ids, more) : ids;
-}
-
-/* A cause holds the smallest case's exchange, which no step of the run need have. */
-static const Value *step_of_cause(Arena *arena, const Value *cause) {
-    Value *step = value_copy_shallow(arena, cause);
-    value_set(arena, step, STRING("stepId"), value_get(cause, "id"));
-    value_set(arena, step, STRING("node"), value_get(cause, "operation"));
-    value_set(arena, step, STRING("fuzz"), value_get(cause, "case"));
-    return step;
 }
 
 static bool find_step(const View *view, Matches *found) {
@@ -74,43 +72,42 @@ static bool find_step(const View *view, Matches *found) {
     if (search.by_id.count == 0 && found->count > 1)
         return error_fail(view->error, "%s ran %zu times; name one of these steps: %s", wanted,
                           found->count, matches_text(arena, found));
-    if (value_get(found->record, "case"))
-        found->record = step_of_cause(arena, found->record);
+
     return true;
 }
 
-/* The step's record with one request's keys in place of the last request's. */
-static const Value *pick_iteration(const View *view, const Value *step) {
-    static const char *const replaced[] = {"request",       "response",   "outputs",   "error",
-                                           "oasValidation", "retryCount", "retriedOn", "validation",
-                                           "iterations",    "repeatStop"};
-    Arena *arena = view->arena;
-    const Value *iterations = value_get(step, "iterations");
-    const Value *iteration = value_at(iterations, view->options->iteration - 1);
-    const char *id = string_quote(arena, value_as_string(step_id(step)));
-    if (!iteration) {
-        if (value_count(iterations) == 0)
-            error_fail(view->error, "step %s does not repeat, so it has no iterations", id);
-        else
-            error_fail(view->error, "no iteration %zu: step %s has iterations 1 to %zu",
-                       view->options->iteration, id, value_count(iterations));
+/* One request of a repeated step, as a step of its own. */
+static const StepRecord *pick_iteration(const View *view, const StepRecord *step) {
+    size_t count = step->iterations.count, wanted = view->options->iteration;
+    const char *id = text_quote(view->arena, step_id(step));
+    if (count == 0)
+        error_fail(view->error, "step %s does not repeat, so it has no iterations", id);
+    else if (wanted > count)
+        error_fail(view->error, "no iteration %zu: step %s has iterations 1 to %zu", wanted, id,
+                   count);
+    if (wanted > count)
         return NULL;
-    }
-    Value *picked = value_copy_shallow(arena, step);
-    for (size_t i = 0; i < COUNT_OF(replaced); i++)
-        value_set(arena, picked, string_of(replaced[i]), NULL);
-    VALUE_EACH_MEMBER (member, iteration)
-        value_set(arena, picked, member->key, member->value);
+    const StepRecord *iteration = &step->iterations.items[wanted - 1];
+    StepRecord *picked = arena_duplicate(view->arena, step, sizeof *step);
+    picked->duration_ms = iteration->duration_ms;
+    picked->inputs = iteration->inputs ? iteration->inputs : step->inputs;
+    picked->request = iteration->request;
+    picked->response = iteration->response;
+    picked->outputs = iteration->outputs;
+    picked->error = iteration->error;
+    picked->oas_validation = iteration->oas_validation;
+    picked->retry_count = iteration->retry_count;
+    picked->retried_on.count = picked->iterations.count = picked->validation.results.count = 0;
+    picked->repeat_stop = NULL;
     return picked;
 }
 
-static bool view_curl(const View *view, const Value *step) {
-    const char *line = step_curl_line(view->arena, step, value_get(step, "fuzz"));
+static bool view_curl(const View *view, const StepRecord *step) {
+    const char *line = step_curl_line(view->arena, step);
     if (!line)
-        return error_fail(view->error, "step %s has no curl line: %s",
-                          string_quote(view->arena, value_as_string(step_id(step))),
-                          value_get(step, "request") ? "only the start of its body was kept"
-                                                     : "it sent no request");
+        return error_fail(
+            view->error, "step %s has no curl line: %s", text_quote(view->arena, step_id(step)),
+            step->request ? "only the start of its body was kept" : "it sent no request");
     if (view->options->json)
         json_stream_value(view->json, NULL, value_text(view->arena, line));
     else
@@ -127,7 +124,7 @@ static bool view_one_step(const View *view) {
     Matches found;
     if (!find_step(view, &found))
         return false;
-    const Value *step = options->iteration ? pick_iteration(view, found.record) : found.record;
+    const StepRecord *step = options->iteration ? pick_iteration(view, found.record) : found.record;
     if (!step)
         return false;
     if (options->curl)

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "model/records/step.h"
 #include "report/archive/locate.h"
 
 typedef enum {
@@ -36,7 +37,7 @@ const char *archive_show_text(Arena *arena, const Archive *archive, const ShowOp
 
 /* What archive_show prints for a part (the response by default) of a record that the caller has.
  * NULL if the record lacks the part, or the part the path. */
-const char *show_part_text(Arena *arena, const Value *step, const ShowOptions *options,
+const char *show_part_text(Arena *arena, const StepRecord *step, const ShowOptions *options,
                            Error *error);
 
 #endif

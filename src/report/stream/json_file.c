@@ -159,13 +159,6 @@ const JsonSpan *json_file_find(const JsonFile *file, const char *key) {
     return NULL;
 }
 
-static bool is_among(String key, const char *const *keys) {
-    for (; keys && *keys; keys++)
-        if (string_is(key, *keys))
-            return true;
-    return false;
-}
-
 Value *json_file_object(Arena *arena, JsonFile *file, const JsonSpan *span,
                         const char *const *left_out, Error *error) {
     JsonSpans members = span ? (JsonSpans){0} : file->members;
@@ -176,7 +169,7 @@ Value *json_file_object(Arena *arena, JsonFile *file, const JsonSpan *span,
     }
     Value *object = value_object(arena);
     LIST_EACH (const JsonSpan, member, &members) {
-        if (is_among(member->key, left_out))
+        if ((left_out && string_is_among(member->key, left_out)))
             continue;
         String text = string_copy(arena, string_slice(file->text, member->start, member->end));
         const Value *value = json_text_parse_record(arena, text, NULL);

@@ -47,6 +47,11 @@ void spool_add_value(Spool *spool, const Value *value) {
     end_line(spool);
 }
 
+void spool_add_record(Spool *spool, const RecordType *type, const void *record) {
+    record_write(&spool->memory, type, record);
+    end_line(spool);
+}
+
 SpoolCursor spool_read(Arena *arena, const Spool *spool) {
     return (SpoolCursor){
         .file = {.descriptor = spool->descriptor ? *spool->descriptor : -1,

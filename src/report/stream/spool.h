@@ -4,7 +4,7 @@
 #ifndef AAT_REPORT_STREAM_SPOOL_H
 #define AAT_REPORT_STREAM_SPOOL_H
 
-#include "data/value.h"
+#include "model/records/codec.h"
 #include "report/stream/line_reader.h"
 
 typedef struct {
@@ -20,6 +20,7 @@ void spool_add(Spool *spool, String line);
 
 /* As compact JSON. */
 void spool_add_value(Spool *spool, const Value *value);
+void spool_add_record(Spool *spool, const RecordType *type, const void *record);
 
 typedef struct {
     LineReader file;

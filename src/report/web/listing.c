@@ -8,55 +8,58 @@
 #include "report/batch_document.h"
 #include "report/step_record.h"
 
-static void describe_batch(Arena *arena, Value *entry, const Value *document) {
-    const Value *metadata = value_get(document, "metadata"),
-                *result = value_get(document, "result");
-    value_add_text(arena, entry, "title",
-                   text_format(arena, "batch %s", field_text(arena, metadata, "source")));
-    field_carry(arena, entry, "outcome", result, "outcome");
-    field_carry(arena, entry, "timestamp", metadata, "timestamp");
-    value_add_integer(arena, entry, "durationMs", field_integer(result, "totalDurationMs"));
-    value_add_text(arena, entry, "totals",
-                   text_format(arena, "%d/%d runs", (int)field_integer(result, "passedRuns"),
-                               (int)field_integer(result, "totalRuns")));
+/* What is known of an archive, whether it is a run or a batch. */
+typedef struct {
+    const char *outcome, *timestamp, *totals;
+    String title;
+    int64_t duration_ms, cases;
+} Facts;
+
+static Facts facts_of_batch(Arena *arena, const BatchDocument *document) {
+    const BatchResult *result = &document->result;
+    return (Facts){
+        .outcome = result->outcome,
+        .timestamp = document->metadata.timestamp,
+        .totals = text_format(arena, "%d/%d runs", (int)result->passed, (int)result->total),
+        .title = string_format(arena, "batch %s", text_printable(arena, document->metadata.source)),
+        .duration_ms = result->duration_ms};
 }
 
-static void describe_run(Arena *arena, Value *entry, const Value *summary) {
-    StepCounts counts = summary_step_counts(summary);
-    field_carry(arena, entry, "title", summary,
-                value_get(summary, "title")  ? "title"
-                : value_get(summary, "name") ? "name"
-                                             : "planName");
-    field_carry(arena, entry, "outcome", summary, "outcome");
-    field_carry(arena, entry, "timestamp", summary, "timestamp");
-    value_add_integer(arena, entry, "durationMs", field_integer(summary, "durationMs"));
-    value_add_text(arena, entry, "totals",
-                   text_format(arena, "%d/%d steps", (int)counts.passed, (int)counts.steps));
-    field_carry(arena, entry, "cases", value_get(summary, "fuzz"), "cases");
+static Facts facts_of_run(Arena *arena, const Summary *summary) {
+    return (Facts){.outcome = summary->outcome,
+                   .timestamp = summary->timestamp,
+                   .totals = text_format(arena, "%d/%d steps",
+                                         (int)(summary->passed_count - summary->passed_copy_count),
+                                         (int)(summary->step_count - summary->copy_count)),
+                   .title = summary->title.length > 0 ? summary->title
+                            : summary->name           ? string_of(summary->name)
+                                                      : summary->plan_name,
+                   .duration_ms = summary->duration_ms,
+                   .cases = summary->fuzz.cases};
 }
 
 static Value *index_entry(Arena *arena, const Archive *archive) {
     Error damage = {.arena = arena};
-    const Value *document = archive->is_batch ? archive_read_batch(arena, archive, &damage)
-                                              : archive_read_summary(arena, archive, &damage);
+    const BatchDocument *batch =
+        archive->is_batch ? archive_read_batch(arena, archive, &damage) : NULL;
+    const Summary *run = archive->is_batch ? NULL : archive_read_summary(arena, archive, &damage);
+    Facts facts = batch ? facts_of_batch(arena, batch)
+                  : run ? facts_of_run(arena, run)
+                        : (Facts){.outcome = "damaged"};
+    bool is_running = archive_is_running(archive);
     Value *entry = value_object(arena);
     value_add_text(arena, entry, "name", archive->name);
     value_add_flag(arena, entry, "batch", archive->is_batch);
-    if (!document)
-        value_add_text(arena, entry, "outcome", "damaged");
-    else if (archive->is_batch)
-        describe_batch(arena, entry, document);
-    else
-        describe_run(arena, entry, document);
-    if (!archive_is_running(archive))
-        return entry;
-    /* Its counts would be out of date at once. */
-    Value *running = value_object(arena);
-    static const char *const lasting[] = {"name", "batch", "title", "timestamp"};
-    for (size_t i = 0; i < COUNT_OF(lasting); i++)
-        field_carry(arena, running, lasting[i], entry, lasting[i]);
-    value_add_text(arena, running, "outcome", "running");
-    return running;
+    value_add_string(arena, entry, "title", facts.title);
+    value_add_text(arena, entry, "outcome", is_running ? "running" : facts.outcome);
+    value_add_text(arena, entry, "timestamp", facts.timestamp);
+    /* The counts of one that is running would be out of date at once. */
+    if (facts.totals && !is_running) {
+        value_add_integer(arena, entry, "durationMs", facts.duration_ms);
+        value_add_text(arena, entry, "totals", facts.totals);
+        value_add_count(arena, entry, "cases", facts.cases);
+    }
+    return entry;
 }
 
 Value *listing_state(Arena *arena, const Archives *archives) {

@@ -3,13 +3,14 @@
 #include "base/encoding.h"
 #include "base/excerpt.h"
 #include "base/random.h"
+#include "model/records/step.h"
 #include "unit.h"
 
 static Redactor *knowing(Arena *arena, const char *secrets) {
     Redactor *redactor = redactor_create(arena);
     NameList names = names_split(arena, secrets, ',');
     LIST_EACH (const char *, secret, &names)
-        redactor_add_secret(redactor, string_of(*secret));
+        secrets_add(redactor_secrets(redactor), SECRET_GIVEN, string_of(*secret));
     return redactor;
 }
 
@@ -69,15 +70,18 @@ TEST(a_users_keys_do_not_pass_for_ours) {
                                             " response: {body: {headers: {Cookie: x}, name: hush},"
                                             " trailers: {cookie: x}}}");
     assert_json_is(
-        redact_record(arena, knowing(arena, "hush"), record),
-        "{\"node\":\"hush\",\"inputs\":{\"node\":\"[REDACTED]\",\"id\":[\"[REDACTED]\"]},"
+        record_value(arena, &step_record_type,
+                     redact_record(arena, knowing(arena, "hush"), &step_record_type,
+                                   record_read(arena, &step_record_type, record))),
+        "{\"node\":\"hush\",\"durationMs\":0,\"inputs\":{\"node\":\"[REDACTED]\",\"id\":[\"["
+        "REDACTED]\"]},"
         "\"response\":{\"body\":{\"headers\":{\"Cookie\":\"x\"},\"name\":\"[REDACTED]\"},"
         "\"trailers\":{\"cookie\":\"[REDACTED]\"}}}");
 }
 
-TEST(a_record_without_secrets_is_not_copied) {
+TEST(a_document_without_secrets_is_not_copied) {
     const Value *record = unit_value(arena, "{inputs: {a: [one, {b: two}]}}");
-    assert_ptr_equal(redact_record(arena, knowing(arena, "three,long-enough"), record), record);
+    assert_ptr_equal(redact_document(arena, knowing(arena, "three,long-enough"), record), record);
 }
 
 TEST(no_cut_leaves_a_part_of_a_secret) {
@@ -151,4 +155,4 @@ RUN_TESTS(CASE(no_cut_leaves_a_part_of_a_secret),
           CASE(the_parts_of_a_url_are_told_apart), CASE(any_text_can_be_taken_apart),
           CASE(replaces_secrets_in_text), CASE(finds_a_secret_wherever_it_starts_and_ends),
           CASE(finds_a_secret_at_any_offset_in_base64), CASE(a_users_keys_do_not_pass_for_ours),
-          CASE(a_record_without_secrets_is_not_copied))
+          CASE(a_document_without_secrets_is_not_copied))

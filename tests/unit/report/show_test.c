@@ -17,7 +17,9 @@ TEST(form_fields_nest_by_their_brackets) {
         const char *message = text_format(
             arena, "{headers: {content-type: application/x-www-form-urlencoded}, body: '%s'}",
             rows[i][0]);
-        assert_json_is(record_form_fields(arena, unit_value(arena, message)), rows[i][1]);
+        assert_json_is(message_form_fields(arena, record_read(arena, &message_record_type,
+                                                              unit_value(arena, message))),
+                       rows[i][1]);
     }
 }
 
@@ -29,8 +31,7 @@ TEST(a_shape_has_a_line_for_each_path) {
         {"{a.b: true}", "a\\.b  boolean  true"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        assert_string_is(shape_text(arena, shape_of(arena, unit_value(arena, rows[i][0]))),
-                         rows[i][1]);
+        assert_string_is(shape_text(arena, unit_value(arena, rows[i][0])), rows[i][1]);
 }
 
 RUN_TESTS(CASE(form_fields_nest_by_their_brackets), CASE(a_shape_has_a_line_for_each_path))

@@ -1,0 +1,337 @@
+/* The archive's format: each record's keys, in the order in which they are written. */
+#include "model/records/fuzz.h"
+#include "model/records/run.h"
+
+/* clang-format off */
+const RecordType message_record_type = RECORD_TYPE(MessageRecord,
+    KEY(MessageRecord, method, "method", OUR_WORD),
+    KEY(MessageRecord, url, "url", 0),
+    KEY(MessageRecord, status, "status", 0),
+    KEY(MessageRecord, headers, "headers", HOLDS_HEADERS),
+    KEY(MessageRecord, header_order, "headerOrder", OUR_WORD),
+    KEY(MessageRecord, body, "body", 0),
+    KEY(MessageRecord, body_base64, "bodyBase64", HOLDS_BASE64),
+    KEY(MessageRecord, body_text, "bodyText", 0),
+    KEY(MessageRecord, protocol, "protocol", OUR_WORD),
+    KEY(MessageRecord, original_url, "originalUrl", 0),
+    KEY(MessageRecord, sampled, "sampled", 0),
+    KEY(MessageRecord, trailers, "trailers", HOLDS_HEADERS),
+    KEY(MessageRecord, grpc_code, "grpcCode", OUR_WORD),
+    KEY(MessageRecord, grpc_message, "grpcMessage", 0),
+    KEY(MessageRecord, grpc_details, "grpcDetails", 0),
+    KEY(MessageRecord, body_cut, "bodyCut", 0),
+    KEY(MessageRecord, body_bytes, "bodyBytes", 0));
+
+const RecordType display_output_type = RECORD_TYPE(DisplayOutput,
+    KEY(DisplayOutput, label, "label", 0),
+    KEY(DisplayOutput, name, "name", OUR_WORD),
+    KEY(DisplayOutput, value, "value", 0));
+
+static const RecordType assertion_type = RECORD_TYPE(AssertionRecord,
+    KEY(AssertionRecord, type, "type", OUR_WORD),
+    KEY(AssertionRecord, passed, "passed", ALWAYS),
+    KEY(AssertionRecord, skipped, "skipped", 0),
+    KEY(AssertionRecord, message, "message", ALWAYS),
+    KEY(AssertionRecord, path, "path", OUR_WORD),
+    KEY(AssertionRecord, expr, "expr", 0),
+    KEY(AssertionRecord, raw, "raw", 0));
+
+const RecordType validation_record_type = RECORD_TYPE(ValidationRecord,
+    KEY(ValidationRecord, passed, "passed", ALWAYS),
+    NESTED(ValidationRecord, results, "results", KEY_LIST, assertion_type, 0));
+
+static const RecordType selection_type = RECORD_TYPE(SelectionRecord,
+    KEY(SelectionRecord, input_name, "inputName", OUR_WORD),
+    KEY(SelectionRecord, source_node, "sourceNode", OUR_WORD),
+    KEY(SelectionRecord, source_field, "sourceField", OUR_WORD),
+    KEY(SelectionRecord, source_size, "sourceSize", ALWAYS),
+    KEY(SelectionRecord, filter_expr, "filterExpr", 0),
+    KEY(SelectionRecord, filtered_size, "filteredSize", ALWAYS),
+    KEY(SelectionRecord, strategy, "strategy", OUR_WORD),
+    KEY(SelectionRecord, selected_index, "selectedIndex", ALWAYS),
+    KEY(SelectionRecord, selection_name, "selectionName", OUR_WORD),
+    KEY(SelectionRecord, field, "field", OUR_WORD),
+    KEY(SelectionRecord, sort_field, "sortField", OUR_WORD),
+    KEY(SelectionRecord, sort_value, "sortValue", 0),
+    KEY(SelectionRecord, ties, "ties", 0),
+    KEY(SelectionRecord, on_tie, "onTie", OUR_WORD));
+
+const RecordType resolution_record_type = RECORD_TYPE(ResolutionRecord,
+    KEY(ResolutionRecord, input_name, "inputName", OUR_WORD),
+    KEY(ResolutionRecord, source, "source", OUR_WORD),
+    KEY(ResolutionRecord, raw_value, "rawValue", 0),
+    KEY(ResolutionRecord, final_value, "finalValue", 0),
+    KEY(ResolutionRecord, from_step, "fromStep", OUR_WORD),
+    KEY(ResolutionRecord, from_output, "fromOutput", OUR_WORD),
+    KEY(ResolutionRecord, from_input, "fromInput", OUR_WORD),
+    KEY(ResolutionRecord, expression, "expression", 0),
+    KEY(ResolutionRecord, constraint, "constraint", 0),
+    KEY_IF(ResolutionRecord, constraint_ok, "constraintOk", constraint_tested),
+    KEY(ResolutionRecord, pool_index, "poolIndex", 0),
+    KEY(ResolutionRecord, pool_size, "poolSize", 0),
+    KEY(ResolutionRecord, pool_ref, "poolRef", 0),
+    KEY(ResolutionRecord, tried, "tried", 0),
+    KEY(ResolutionRecord, error, "error", 0),
+    KEY(ResolutionRecord, layer, "layer", OUR_WORD));
+
+static const RecordType classification_type = RECORD_TYPE(ClassificationRecord,
+    KEY(ClassificationRecord, category, "category", OUR_WORD),
+    KEY(ClassificationRecord, detail, "detail", 0),
+    KEY(ClassificationRecord, action, "action", OUR_WORD),
+    KEY(ClassificationRecord, retry_attempt, "retryAttempt", ALWAYS));
+
+static const RecordType expectation_type = RECORD_TYPE(ExpectationRecord,
+    KEY(ExpectationRecord, expected, "expected", OUR_WORD),
+    KEY(ExpectationRecord, actual, "actual", ALWAYS),
+    KEY(ExpectationRecord, actual_name, "actualName", OUR_WORD),
+    KEY(ExpectationRecord, passed, "passed", ALWAYS));
+
+const RecordType issue_record_type = RECORD_TYPE(IssueRecord,
+    KEY(IssueRecord, step_id, "stepId", OUR_WORD),
+    KEY(IssueRecord, node, "node", OUR_WORD),
+    KEY(IssueRecord, until, "until", OUR_WORD),
+    KEY(IssueRecord, reason, "reason", 0),
+    KEY(IssueRecord, url, "url", 0),
+    KEY(IssueRecord, applied, "applied", 0),
+    KEY(IssueRecord, expired, "expired", 0),
+    KEY(IssueRecord, resolved, "resolved", 0));
+
+const RecordType body_error_record_type = RECORD_TYPE(BodyErrorRecord,
+    KEY(BodyErrorRecord, rule_path, "rulePath", OUR_WORD),
+    KEY(BodyErrorRecord, rule, "rule", OUR_WORD),
+    KEY(BodyErrorRecord, message, "message", 0),
+    KEY(BodyErrorRecord, code, "code", 0),
+    KEY(BodyErrorRecord, category, "category", 0),
+    KEY(BodyErrorRecord, status, "status", 0),
+    KEY(BodyErrorRecord, stale, "stale", 0));
+
+/* A path may hold the keys of a server's answer. */
+static const RecordType violation_type = RECORD_TYPE(ViolationRecord,
+    KEY(ViolationRecord, path, "path", ALWAYS),
+    KEY(ViolationRecord, message, "message", ALWAYS));
+
+static const RecordType spec_side_type = RECORD_TYPE(SpecSideRecord,
+    KEY(SpecSideRecord, valid, "valid", ALWAYS),
+    NESTED(SpecSideRecord, errors, "errors", KEY_LIST, violation_type, 0),
+    KEY(SpecSideRecord, compilation_warnings, "compilationWarnings", 0),
+    KEY(SpecSideRecord, skipped, "skipped", 0),
+    KEY(SpecSideRecord, skip_reason, "skipReason", 0));
+
+static const RecordType spec_check_type = RECORD_TYPE(SpecCheckRecord,
+    KEY(SpecCheckRecord, operation_id, "operationId", OUR_WORD),
+    NESTED(SpecCheckRecord, request, "request", KEY_POINTER, spec_side_type, 0),
+    NESTED(SpecCheckRecord, response, "response", KEY_POINTER, spec_side_type, 0),
+    KEY(SpecCheckRecord, skipped, "skipped", 0),
+    KEY(SpecCheckRecord, skip_reason, "skipReason", 0));
+
+static const RecordType iteration_type = RECORD_TYPE(StepRecord,
+    KEY(StepRecord, index, "index", ALWAYS),
+    KEY(StepRecord, start_time, "startTime", OUR_WORD),
+    KEY(StepRecord, duration_ms, "durationMs", ALWAYS),
+    KEY(StepRecord, duration_ms, "duration_ms", READ_ONLY),
+    NESTED(StepRecord, request, "request", KEY_POINTER, message_record_type, 0),
+    NESTED(StepRecord, response, "response", KEY_POINTER, message_record_type, 0),
+    KEY(StepRecord, outputs, "outputs", 0),
+    KEY(StepRecord, retry_count, "retryCount", 0),
+    KEY(StepRecord, error, "error", 0),
+    NESTED(StepRecord, oas_validation, "oasValidation", KEY_EMBEDDED, spec_check_type, 0),
+    KEY(StepRecord, inputs, "inputs", 0),
+    KEY(StepRecord, until_met, "untilMet", ALWAYS));
+
+const RecordType step_record_type = RECORD_TYPE(StepRecord,
+    KEY(StepRecord, id, "stepId", OUR_WORD),
+    KEY(StepRecord, node, "node", OUR_WORD),
+    KEY(StepRecord, start_time, "startTime", OUR_WORD),
+    KEY(StepRecord, duration_ms, "durationMs", ALWAYS),
+    KEY(StepRecord, duration_ms, "duration_ms", READ_ONLY),
+    KEY(StepRecord, inputs, "inputs", ALWAYS),
+    NESTED(StepRecord, request, "request", KEY_POINTER, message_record_type, 0),
+    NESTED(StepRecord, response, "response", KEY_POINTER, message_record_type, 0),
+    KEY(StepRecord, outputs, "outputs", 0),
+    KEY(StepRecord, transform_script, "transformScript", 0),
+    NESTED(StepRecord, display_outputs, "displayOutputs", KEY_LIST, display_output_type, 0),
+    NESTED(StepRecord, validation, "validation", KEY_EMBEDDED, validation_record_type, 0),
+    NESTED(StepRecord, selections, "selections", KEY_LIST, selection_type, 0),
+    NESTED(StepRecord, resolutions, "resolutions", KEY_LIST, resolution_record_type, 0),
+    NESTED(StepRecord, error_classification, "errorClassification", KEY_EMBEDDED, classification_type, 0),
+    NESTED(StepRecord, expect_failure, "expectFailure", KEY_POINTER, expectation_type, 0),
+    NESTED(StepRecord, known_issue, "knownIssue", KEY_EMBEDDED, issue_record_type, 0),
+    NESTED(StepRecord, body_error, "responseBodyError", KEY_POINTER, body_error_record_type, 0),
+    NESTED(StepRecord, oas_validation, "oasValidation", KEY_EMBEDDED, spec_check_type, 0),
+    KEY(StepRecord, error, "error", 0),
+    KEY(StepRecord, retry_count, "retryCount", 0),
+    KEY(StepRecord, retried_on, "retriedOn", OUR_WORD),
+    NESTED(StepRecord, iterations, "iterations", KEY_LIST, iteration_type, 0),
+    KEY(StepRecord, repeat_stop, "repeatStop", OUR_WORD),
+    KEY(StepRecord, warnings, "warnings", 0),
+    NESTED(StepRecord, fuzz, "fuzz", KEY_POINTER, fuzz_record_type, 0),
+    KEY(StepRecord, cause, "cause", OUR_WORD),
+    KEY(StepRecord, fuzz_setup, "fuzzSetup", OUR_WORD),
+    KEY(StepRecord, fuzz_setup_failed, "fuzzSetupFailed", 0),
+    KEY(StepRecord, fuzz_role, "fuzzRole", OUR_WORD),
+    KEY(StepRecord, cleanup_for, "cleanupFor", OUR_WORD),
+    KEY(StepRecord, when_error, "whenError", 0),
+    KEY(StepRecord, failed, "failed", 0),
+    KEY(StepRecord, abridged, "abridged", 0));
+
+const RecordType skip_record_type = RECORD_TYPE(SkipRecord,
+    KEY(SkipRecord, node, "node", OUR_WORD),
+    KEY(SkipRecord, cleanup_for, "cleanupFor", OUR_WORD),
+    KEY(SkipRecord, reason, "reason", OUR_WORD),
+    KEY(SkipRecord, released_by, "releasedBy", OUR_WORD),
+    KEY(SkipRecord, when, "when", 0));
+
+const RecordType patch_record_type = RECORD_TYPE(PatchRecord,
+    KEY(PatchRecord, where, "where", OUR_WORD),
+    KEY(PatchRecord, path, "path", OUR_WORD),
+    KEY(PatchRecord, op, "op", OUR_WORD),
+    KEY(PatchRecord, value, "value", 0),
+    KEY(PatchRecord, verbatim, "verbatim", 0));
+
+static const RecordType sequence_type = RECORD_TYPE(SequenceRecord,
+    KEY(SequenceRecord, kind, "kind", OUR_WORD),
+    KEY(SequenceRecord, step, "step", OUR_WORD),
+    KEY(SequenceRecord, times, "times", 0));
+
+static const RecordType stale_type = RECORD_TYPE(StaleRecord,
+    KEY(StaleRecord, status, "status", 0),
+    NESTED(StaleRecord, body_error, "bodyError", KEY_POINTER, body_error_record_type, 0));
+
+const RecordType fuzz_record_type = RECORD_TYPE(FuzzRecord,
+    KEY(FuzzRecord, id, "id", OUR_WORD),
+    KEY(FuzzRecord, target, "target", OUR_WORD),
+    KEY(FuzzRecord, mode, "mode", OUR_WORD),
+    KEY(FuzzRecord, input, "input", OUR_WORD | ALWAYS),
+    KEY(FuzzRecord, strategy, "strategy", OUR_WORD | ALWAYS),
+    KEY(FuzzRecord, value, "value", ALWAYS),
+    NESTED(FuzzRecord, patch, "patch", KEY_LIST, patch_record_type, 0),
+    NESTED(FuzzRecord, sequence, "sequence", KEY_EMBEDDED, sequence_type, 0),
+    KEY(FuzzRecord, auth, "auth", OUR_WORD),
+    KEY(FuzzRecord, judged_as, "judgedAs", OUR_WORD),
+    KEY(FuzzRecord, spec_violations, "specViolations", 0),
+    KEY(FuzzRecord, finding, "finding", OUR_WORD),
+    KEY(FuzzRecord, fails, "fails", 0),
+    KEY(FuzzRecord, setup, "setup", OUR_WORD),
+    NESTED(FuzzRecord, stale, "stale", KEY_EMBEDDED, stale_type, 0),
+    KEY(FuzzRecord, outputs_error, "outputsError", 0),
+    KEY(FuzzRecord, family, "family", OUR_WORD),
+    KEY(FuzzRecord, field, "field", OUR_WORD),
+    KEY(FuzzRecord, names, "names", OUR_WORD),
+    KEY(FuzzRecord, note, "note", 0),
+    KEY(FuzzRecord, later, "later", OUR_WORD),
+    KEY(FuzzRecord, violation, "violation", 0));
+
+const RecordType pinned_case_type = RECORD_TYPE(FuzzRecord,
+    KEY(FuzzRecord, id, "id", OUR_WORD),
+    KEY(FuzzRecord, mode, "mode", OUR_WORD),
+    KEY(FuzzRecord, input, "input", OUR_WORD),
+    KEY(FuzzRecord, value, "value", 0),
+    NESTED(FuzzRecord, patch, "patch", KEY_LIST, patch_record_type, 0),
+    NESTED(FuzzRecord, sequence, "sequence", KEY_EMBEDDED, sequence_type, 0),
+    KEY(FuzzRecord, auth, "auth", OUR_WORD),
+    KEY(FuzzRecord, finding, "found", OUR_WORD));
+
+const RecordType trace_record_type = RECORD_TYPE(TraceRecord,
+    KEY(TraceRecord, exception, "exception", 0),
+    KEY(TraceRecord, message, "message", 0),
+    KEY(TraceRecord, location, "location", 0),
+    KEY(TraceRecord, file, "file", 0),
+    KEY(TraceRecord, line, "line", 0),
+    KEY(TraceRecord, function, "function", 0),
+    KEY(TraceRecord, library, "library", 0));
+
+const RecordType place_record_type = RECORD_TYPE(PlaceRecord,
+    KEY(PlaceRecord, operation, "operation", OUR_WORD),
+    KEY(PlaceRecord, field, "field", OUR_WORD),
+    KEY(PlaceRecord, finding, "finding", OUR_WORD),
+    KEY(PlaceRecord, count, "count", ALWAYS),
+    KEY(PlaceRecord, known, "known", 0));
+
+const RecordType cause_record_type = RECORD_TYPE(CauseRecord,
+    KEY(CauseRecord, id, "id", OUR_WORD),
+    KEY(CauseRecord, operation, "operation", OUR_WORD),
+    KEY(CauseRecord, finding, "finding", OUR_WORD),
+    KEY(CauseRecord, fails, "fails", ALWAYS),
+    KEY(CauseRecord, count, "count", ALWAYS),
+    KEY(CauseRecord, operations, "operations", OUR_WORD),
+    NESTED(CauseRecord, places, "places", KEY_LIST, place_record_type, 0),
+    KEY(CauseRecord, confirmed, "confirmed", ALWAYS),
+    NESTED(CauseRecord, example.fuzz, "case", KEY_POINTER, fuzz_record_type, 0),
+    NESTED(CauseRecord, example.request, "request", KEY_POINTER, message_record_type, 0),
+    NESTED(CauseRecord, example.response, "response", KEY_POINTER, message_record_type, 0),
+    NESTED(CauseRecord, example.body_error, "responseBodyError", KEY_POINTER, body_error_record_type, 0),
+    KEY(CauseRecord, example.error, "error", 0),
+    NESTED(CauseRecord, example.least_request, "leastRequest", KEY_POINTER, message_record_type, 0),
+    NESTED(CauseRecord, example.later, "later", KEY_POINTER, step_record_type, 0),
+    NESTED(CauseRecord, trace, "trace", KEY_POINTER, trace_record_type, 0),
+    KEY(CauseRecord, example.id, "stepId", OUR_WORD),
+    KEY(CauseRecord, replay, "replay", 0),
+    KEY(CauseRecord, note, "note", 0),
+    KEY(CauseRecord, plain, "plain", 0),
+    KEY(CauseRecord, flaky, "flaky", 0),
+    KEY(CauseRecord, known, "known", 0),
+    KEY(CauseRecord, curl, "curl", 0));
+
+const RecordType run_metadata_type = RECORD_TYPE(RunMetadata,
+    KEY(RunMetadata, version, "version", OUR_WORD),
+    KEY(RunMetadata, run_id, "runId", OUR_WORD),
+    KEY(RunMetadata, timestamp, "timestamp", OUR_WORD),
+    KEY(RunMetadata, name, "name", 0),
+    KEY(RunMetadata, title, "title", 0),
+    KEY(RunMetadata, plan, "plan", HOLDS_PLAN),
+    KEY(RunMetadata, instantiated_plan, "instantiatedPlan", HOLDS_PLAN),
+    KEY(RunMetadata, environment, "environment", OUR_WORD | ALWAYS),
+    KEY(RunMetadata, graph_version, "graphVersion", OUR_WORD),
+    KEY(RunMetadata, attempt, "attempt", 0),
+    KEY(RunMetadata, total_attempts, "totalAttempts", 0),
+    KEY(RunMetadata, layers, "layers", OUR_WORD),
+    KEY(RunMetadata, oas_validation, "oasValidation", OUR_WORD),
+    KEY(RunMetadata, seed, "seed", OUR_WORD),
+    KEY(RunMetadata, replay_arguments, "replayArguments", 0),
+    KEY(RunMetadata, shard, "shard", OUR_WORD),
+    KEY(RunMetadata, tool_version, "toolVersion", OUR_WORD));
+
+static const RecordType result_type = RECORD_TYPE(ResultRecord,
+    KEY(ResultRecord, outcome, "outcome", OUR_WORD),
+    KEY(ResultRecord, error, "error", 0),
+    KEY(ResultRecord, known_issues, "knownIssues", 0),
+    KEY(ResultRecord, ended_early, "endedEarly", 0),
+    KEY(ResultRecord, duration_ms, "durationMs", 0));
+
+const RecordType coverage_entry_type = RECORD_TYPE(CoverageEntry,
+    KEY(CoverageEntry, operation, "operation", OUR_WORD),
+    KEY(CoverageEntry, method, "method", OUR_WORD),
+    KEY(CoverageEntry, path, "path", OUR_WORD),
+    KEY(CoverageEntry, reason, "reason", 0),
+    KEY(CoverageEntry, needs, "needs", OUR_WORD),
+    KEY(CoverageEntry, advice, "advice", 0),
+    KEY(CoverageEntry, unimplemented, "unimplemented", 0));
+
+const RecordType coverage_record_type = RECORD_TYPE(CoverageRecord,
+    NESTED(CoverageRecord, reached, "reached", KEY_LIST, coverage_entry_type, ALWAYS),
+    NESTED(CoverageRecord, unreached, "unreached", KEY_LIST, coverage_entry_type, ALWAYS),
+    NESTED(CoverageRecord, skipped, "skipped", KEY_LIST, coverage_entry_type, ALWAYS));
+
+const RecordType harm_record_type = RECORD_TYPE(HarmRecord,
+    KEY(HarmRecord, operation, "operation", OUR_WORD),
+    KEY(HarmRecord, reason, "reason", 0),
+    KEY(HarmRecord, undone, "undone", ALWAYS));
+
+const RecordType run_ending_type = RECORD_TYPE(RunEnding,
+    NESTED(RunEnding, known_issues, "knownIssues", KEY_LIST, issue_record_type, 0),
+    NESTED(RunEnding, known_issues_resolved, "knownIssuesResolved", KEY_LIST, issue_record_type, 0),
+    KEY(RunEnding, seed_used, "seedUsed", 0),
+    KEY(RunEnding, stopped_at, "stoppedAt", OUR_WORD),
+    NESTED(RunEnding, operations, "operations", KEY_POINTER, coverage_record_type, 0),
+    KEY_IF(RunEnding, cases_tested, "casesTested", counts_cases),
+    KEY(RunEnding, leftovers, "leftovers", 0),
+    KEY_IF(RunEnding, left_as_found, "leftAsFound", was_watched),
+    KEY_IF(RunEnding, reads_compared, "readsCompared", was_watched),
+    NESTED(RunEnding, harm, "harm", KEY_LIST, harm_record_type, 0),
+    KEY(RunEnding, differences, "differences", 0),
+    KEY(RunEnding, fuzz_saved, "fuzzSaved", 0),
+    KEY(RunEnding, fuzz_save_error, "fuzzSaveError", 0),
+    KEY(RunEnding, fixed_causes, "fixedCauses", 0),
+    KEY(RunEnding, unfinished, "unfinished", 0),
+    NESTED(RunEnding, result, "result", KEY_EMBEDDED, result_type, ALWAYS));
+/* clang-format on */
