@@ -10,7 +10,7 @@ void percent_encode(Buffer *out, String text, PercentStyle style) {
     bool space_is_plus = style == PERCENT_QUERY || style == PERCENT_FORM_KEY;
     for (size_t i = 0; i < text.length; i++) {
         char c = text.bytes[i];
-        if (ascii_is_letter(c) || ascii_is_digit(c) || (c != '\0' && strchr(kept, c))) {
+        if (ascii_is_word(c, kept)) {
             buffer_add_byte(out, c);
         } else if (c == ' ' && space_is_plus) {
             buffer_add_byte(out, '+');

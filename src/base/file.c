@@ -13,9 +13,8 @@
 static bool system_failure(Error *error, const char *action, const char *path) {
     char reason[128];
     const char *text = strerror_r(errno, reason, sizeof reason);
-    return error_fail(error, "cannot %s %s: %c%s", action,
-                      string_printable(error->arena, string_of(path)), ascii_lower(text[0]),
-                      text + 1);
+    return error_fail(error, "cannot %s %s: %c%s", action, text_printable(error->arena, path),
+                      ascii_lower(text[0]), text + 1);
 }
 
 /* Stops soon after `limit`, so that an endless device cannot fill memory. */
@@ -48,7 +47,7 @@ bool file_read(Arena *arena, const char *path, size_t limit, String *contents, E
     close(descriptor);
     if (size > limit || buffer.length > limit)
         return error_fail(error, "%s is larger than the limit of %zu MB",
-                          string_printable(error->arena, string_of(path)), limit / MEGABYTE);
+                          text_printable(error->arena, path), limit / MEGABYTE);
     *contents = buffer_string(&buffer);
     return done;
 }

@@ -22,8 +22,7 @@ StringList name_words(Arena *arena, String name) {
     StringList words = {0};
     size_t start = 0;
     for (size_t at = 0; at <= name.length; at++) {
-        bool is_part =
-            at < name.length && (ascii_is_letter(name.bytes[at]) || ascii_is_digit(name.bytes[at]));
+        bool is_part = at < name.length && ascii_is_alphanumeric(name.bytes[at]);
         if (is_part && !starts_word(name, at))
             continue;
         if (at > start)

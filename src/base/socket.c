@@ -7,7 +7,7 @@
 
 int socket_listen(const char *host, size_t port, Error *error) {
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    const char *shown_host = string_printable(error->arena, string_of(host));
+    const char *shown_host = text_printable(error->arena, host);
     struct addrinfo *address;
     int failure = getaddrinfo(host, text_format(error->arena, "%zu", port), &hints, &address);
     if (failure != 0) {

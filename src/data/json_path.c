@@ -36,24 +36,20 @@ static size_t string_end(String text, size_t at) {
     return at < text.length ? at : text.length;
 }
 
-static bool is_one_of(char byte, const char *set) {
-    return byte != '\0' && strchr(set, byte);
-}
-
 /* The first of `stops` outside quotes and brackets, or the text's length. */
 static size_t find_outer(String text, size_t from, const char *stops) {
     size_t depth = 0;
     for (size_t at = from; at < text.length; at++) {
         char byte = text.bytes[at];
-        if (depth == 0 && is_one_of(byte, stops))
+        if (depth == 0 && ascii_is_one_of(byte, stops))
             return at;
         if (byte == '\\')
             at++;
         else if (byte == '"')
             at = string_end(text, at);
-        else if (is_one_of(byte, "([{"))
+        else if (ascii_is_one_of(byte, "([{"))
             depth++;
-        else if (is_one_of(byte, ")]}") && depth > 0)
+        else if (ascii_is_one_of(byte, ")]}") && depth > 0)
             depth--;
     }
     return text.length;
@@ -167,7 +163,7 @@ static bool parse_multipath(Parser *parser, String text, PathPart *part, size_t 
 
 static String modifier_name(String text) {
     size_t end = 1;
-    while (end < text.length && !is_one_of(text.bytes[end], ".|:"))
+    while (end < text.length && !ascii_is_one_of(text.bytes[end], ".|:"))
         end++;
     return string_slice(text, 1, end);
 }
@@ -183,7 +179,7 @@ static bool parse_modifier(Parser *parser, String text, PathPart *part, size_t *
     *length = 1 + name.length;
     if (*length < text.length && text.bytes[*length] == ':') {
         size_t start = *length + 1;
-        bool is_json = start < text.length && is_one_of(text.bytes[start], "{[\"");
+        bool is_json = start < text.length && ascii_is_one_of(text.bytes[start], "{[\"");
         *length = find_outer(text, start, is_json ? ".|" : "|");
         argument = string_slice(text, start, *length);
     }
@@ -214,8 +210,8 @@ static bool parse_key(Parser *parser, String text, PathPart *part, size_t *lengt
     Buffer key = {.arena = parser->arena};
     bool wild = false;
     size_t at = 0;
-    for (; at < text.length && !is_one_of(text.bytes[at], ".|"); at++) {
-        wild = wild || is_one_of(text.bytes[at], "*?");
+    for (; at < text.length && !ascii_is_one_of(text.bytes[at], ".|"); at++) {
+        wild = wild || ascii_is_one_of(text.bytes[at], "*?");
         if (text.bytes[at] == '\\' && ++at == text.length)
             return fail(parser, "it ends in a backslash");
         buffer_add_byte(&key, text.bytes[at]);
@@ -231,11 +227,11 @@ static bool parse_key(Parser *parser, String text, PathPart *part, size_t *lengt
 }
 
 static bool parse_part(Parser *parser, String text, bool first, PathPart *part, size_t *length) {
-    if (text.length == 0 || is_one_of(text.bytes[0], ".|"))
+    if (text.length == 0 || ascii_is_one_of(text.bytes[0], ".|"))
         return fail(parser, "it has an empty part");
     if (string_starts_with(text, STRING("#(")) || string_starts_with(text, STRING("#[")))
         return parse_match(parser, text, part, length);
-    if (is_one_of(text.bytes[0], "[{"))
+    if (ascii_is_one_of(text.bytes[0], "[{"))
         return parse_multipath(parser, text, part, length);
     if (starts_with_modifier(text))
         return parse_modifier(parser, text, part, length);
@@ -258,7 +254,7 @@ static bool parse_parts(Parser *parser, String text, PathParts *parts) {
         LIST_PUSH(parser->arena, parts, part);
         if (length == text.length)
             break;
-        if (!is_one_of(text.bytes[length], ".|"))
+        if (!ascii_is_one_of(text.bytes[length], ".|"))
             return fail(parser, "a dot or a pipe must follow a query or multipath");
         piped = text.bytes[length] == '|';
         text = string_slice(text, length + 1, NOT_FOUND);
@@ -292,7 +288,7 @@ static String rewrite(Arena *arena, String text) {
         size_t index_length = bracketed_index_length(string_slice(text, at, NOT_FOUND));
         if (index_length > 0) {
             end = at + index_length;
-            if (at > 0 && !is_one_of(text.bytes[at - 1], ".|"))
+            if (at > 0 && !ascii_is_one_of(text.bytes[at - 1], ".|"))
                 buffer_add_byte(&out, '.');
             buffer_add(&out, string_slice(text, at + 1, end - 1));
             continue;
@@ -336,7 +332,7 @@ JsonPathOutline json_path_outline(Arena *arena, const JsonPath *path) {
             return outline;
         LIST_PUSH(arena, &outline.segments, segment);
     }
-    outline.complete = true;
+
     return outline;
 }
 
@@ -344,7 +340,7 @@ String json_path_escape(Arena *arena, String key) {
     Buffer out = {.arena = arena};
     for (size_t i = 0; i < key.length; i++) {
         char byte = key.bytes[i];
-        if (is_one_of(byte, ".|*?\\[\"") || (i == 0 && is_one_of(byte, "#@{!$")))
+        if (ascii_is_one_of(byte, ".|*?\\[\"") || (i == 0 && ascii_is_one_of(byte, "#@{!$")))
             buffer_add_byte(&out, '\\');
         buffer_add_byte(&out, byte);
     }

@@ -42,10 +42,10 @@ typedef struct {
     bool is_index;
 } JsonPathSegment;
 
-/* The part of a path that can be checked against a schema. */
+/* The part of a path that can be checked against a schema: up to any wildcard, pipe, modifier or
+ * multipath. */
 typedef struct {
     LIST(JsonPathSegment) segments;
-    bool complete; /* false if it stopped at a wildcard, pipe, modifier or multipath */
 } JsonPathOutline;
 
 JsonPathOutline json_path_outline(Arena *arena, const JsonPath *path);

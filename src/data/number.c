@@ -219,7 +219,7 @@ String number_from_double(Arena *arena, double number) {
     return number_normalize(arena, string_copy(arena, string_of(text)));
 }
 
-String number_negate(Arena *arena, String number) {
+static String number_negate(Arena *arena, String number) {
     Decimal decimal = decimal_of(number);
     String size = string_slice(number, has_at(number, 0, '+', '-'), NOT_FOUND);
     return decimal.negative || decimal.count == 0 ? size : string_concat(arena, STRING("-"), size);

@@ -39,8 +39,6 @@ String number_normalize(Arena *arena, String number);
 /* Toward zero. */
 String number_truncate(Arena *arena, String number);
 
-String number_negate(Arena *arena, String number);
-
 /* With the larger of the two counts of decimal places: 7.50 + 1 is 8.50. */
 String number_add(Arena *arena, String a, String b);
 String number_subtract(Arena *arena, String a, String b);

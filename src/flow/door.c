@@ -5,14 +5,10 @@
 
 enum { PAGE_READ_LIMIT = 64 * 1024 };
 
-static bool is_false(const Value *value) {
-    return value_is(value, VALUE_BOOLEAN) && !value->boolean;
-}
-
 const char *body_refusal_rule(const Value *body) {
-    if (is_false(value_get(body, "ok")))
+    if (value_is_false(value_get(body, "ok")))
         return "{\"path\":\"ok\",\"rule\":\"equals\",\"value\":false}";
-    if (is_false(value_get(body, "success")))
+    if (value_is_false(value_get(body, "success")))
         return "{\"path\":\"success\",\"rule\":\"equals\",\"value\":false}";
     if (!value_is_empty(value_get(value_get(body, "error"), "message")))
         return "{\"path\":\"error.message\",\"rule\":\"non-empty\"}";

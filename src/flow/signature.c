@@ -9,8 +9,7 @@
 #define SHAPE_KEY_LIMIT 64
 
 static bool is_word_byte(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || (unsigned char)c >= 0x80 ||
-           (c != '\0' && strchr("_-\\%@/+", c));
+    return ascii_is_alphanumeric(c) || (unsigned char)c >= 0x80 || ascii_is_one_of(c, "_-\\%@/+");
 }
 
 static bool is_stable_word(String word) {

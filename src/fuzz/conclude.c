@@ -75,13 +75,9 @@ static size_t count_signature(const Trial *trial) {
     const Trace *trace = trial_answer(trial, trial->result).trace;
     hash ^= trace ? trace->key : 0;
     String key = {(const char *)&hash, sizeof hash};
-    size_t *count = map_get(&target->signatures, key);
-    if (!count && target->signatures.count >= SIGNATURE_LIMIT)
+    if (target->signatures.count >= SIGNATURE_LIMIT && !map_find(&target->signatures, key))
         return SIZE_MAX;
-    if (!count)
-        map_put(arena, &target->signatures, string_copy(arena, key),
-                count = ARENA_NEW(arena, size_t));
-    return ++*count;
+    return ++*MAP_OBTAIN(arena, &target->signatures, key, size_t);
 }
 
 static void announce_cause(const Trial *trial, const Cause *cause) {

@@ -260,8 +260,7 @@ static const char *length_phrase(const Search *search, const char *unit) {
 static bool is_worth_cutting(String text) {
     bool is_plain = text.length <= READABLE_LENGTH;
     for (size_t i = 0; i < text.length && is_plain; i++)
-        is_plain = ascii_is_letter(text.bytes[i]) || ascii_is_digit(text.bytes[i]) ||
-                   (text.bytes[i] != '\0' && strchr("-_.:@", text.bytes[i]));
+        is_plain = ascii_is_word(text.bytes[i], "-_.:@");
     return !is_plain && utf8_length(text) > 1 &&
            !(text.bytes[0] == '"' && text.bytes[text.length - 1] == '"');
 }

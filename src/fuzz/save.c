@@ -12,18 +12,7 @@
 #define NAME_LIMIT 200
 
 static void add_name_part(Buffer *name, const char *text) {
-    Buffer part = {.arena = name->arena};
-    bool in_run = false;
-    for (; *text; text++) {
-        bool is_kept = ascii_is_letter(*text) || ascii_is_digit(*text) || strchr("._+-", *text);
-        if (is_kept ? part.length > 0 || *text != '-' : part.length > 0 && !in_run)
-            buffer_add_byte(&part, is_kept ? *text : '-');
-        in_run = !is_kept;
-    }
-    while (part.length > 0 && part.bytes[part.length - 1] == '-')
-        part.length--;
-    buffer_add_text(name, name->length > 0 ? "--" : "");
-    buffer_add(name, buffer_string(&part));
+    buffer_format(name, "%s%s", name->length > 0 ? "--" : "", text_slug(name->arena, text, "._+-"));
 }
 
 static const char *file_name(Arena *arena, const Regression *regression) {

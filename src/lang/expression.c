@@ -170,10 +170,6 @@ const Value *expression_expand(Arena *arena, const Value *value, const Expressio
     return expression ? expression_evaluate(arena, expression, scope, error) : NULL;
 }
 
-bool expression_is_constant(const Expression *expression) {
-    return !expression->root;
-}
-
 bool expression_is_fresh(const Expression *expression) {
     return expression->fresh;
 }

@@ -53,9 +53,6 @@ const Value *expression_evaluate(Arena *arena, const Expression *expression,
 const Value *expression_expand(Arena *arena, const Value *value, const ExpressionScope *scope,
                                Error *error);
 
-/* Whether it holds no expression at all. */
-bool expression_is_constant(const Expression *expression);
-
 /* Whether it uses {{uuid}} or {{random N}}, and so differs each time. */
 bool expression_is_fresh(const Expression *expression);
 

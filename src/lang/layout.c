@@ -142,21 +142,17 @@ const Layout *template_layout(Arena *arena, const Template *template, OuterHeade
 
 InputUse layout_input_use(const Layout *layout, const char *input) {
     InputUse use = {0};
-    bool unconditional = false;
     LIST_EACH (const LayoutSlot, slot, &layout->slots) {
         if (!text_equal(slot->input, input))
             continue;
         use.used = true;
         use.in_path |= slot->place == PLACE_PATH;
-        use.in_query |= slot->place == PLACE_QUERY;
         use.in_header |= slot->place == PLACE_HEADER;
         use.in_form |= slot->place == PLACE_FORM;
         use.in_body |= slot->place == PLACE_BODY;
         use.in_text |= slot->place == PLACE_TEXT;
         use.bare |= slot->bare;
         use.empty_is_unset |= slot->in_own_conditional || slot->omitted_if_empty;
-        unconditional |= !slot->in_conditional;
     }
-    use.only_in_conditionals = use.used && !unconditional;
     return use;
 }

@@ -59,7 +59,7 @@ typedef struct {
     bool omitted_if_empty;    /* the whole value of a header, or of a `form` or `multipart` field */
     bool in_conditional;      /* inside any {{?}} */
     bool in_own_conditional;  /* inside a {{?}} that names this input */
-    bool in_iteration;
+
     Location location;
 } LayoutSlot;
 
@@ -84,10 +84,10 @@ const Layout *template_layout(Arena *arena, const Template *template, OuterHeade
 /* All the slots of one input, summed up. */
 typedef struct {
     bool used; /* it has a slot */
-    bool in_path, in_query, in_header, in_form, in_body, in_text;
+    bool in_path, in_header, in_form, in_body, in_text;
     bool bare;           /* some slot is in JSON, outside quotes */
     bool empty_is_unset; /* "" leaves it out: some slot is in its own conditional, or omitted */
-    bool only_in_conditionals;
+
 } InputUse;
 
 InputUse layout_input_use(const Layout *layout, const char *input);

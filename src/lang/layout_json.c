@@ -108,7 +108,7 @@ static size_t read_string(Reader *reader, size_t start) {
 }
 
 static bool ends_word(char byte) {
-    return ascii_is_space(byte) || (byte != '\0' && strchr("{}[],:\"", byte));
+    return ascii_is_space(byte) || ascii_is_one_of(byte, "{}[],:\"");
 }
 
 /* A number, true, false, null, or a bare placeholder. */

@@ -71,7 +71,7 @@ Draft *sketch_add_field(Sketch *sketch, LayoutField field, size_t start) {
 static void add_slot(Sketch *sketch, LayoutSlot slot, const Block *block, const Draft *draft) {
     for (; block; block = block->parent) {
         bool conditional = block->tag->kind == TAG_CONDITIONAL;
-        slot.in_iteration |= !conditional;
+
         slot.in_conditional |= conditional;
         slot.in_own_conditional |= conditional && names_contain(&block->tag->keys, slot.input);
     }

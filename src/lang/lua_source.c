@@ -1,23 +1,20 @@
 #include "lang/lua_source.h"
 
-static char byte_at(String script, size_t at) {
-    return at < script.length ? script.bytes[at] : '\0';
-}
-
 /* The offset past the [==[ ... ]==] that opens at `at`, or `at` if none does. */
 static size_t skip_long_bracket(String script, size_t at) {
-    if (byte_at(script, at) != '[')
+    if (string_byte_at(script, at) != '[')
         return at;
     size_t level = 0;
-    while (byte_at(script, at + 1 + level) == '=')
+    while (string_byte_at(script, at + 1 + level) == '=')
         level++;
-    if (byte_at(script, at + 1 + level) != '[')
+    if (string_byte_at(script, at + 1 + level) != '[')
         return at;
     for (size_t end = at + level + 2; end < script.length; end++) {
         size_t equals = 0;
-        while (script.bytes[end] == ']' && byte_at(script, end + 1 + equals) == '=')
+        while (script.bytes[end] == ']' && string_byte_at(script, end + 1 + equals) == '=')
             equals++;
-        if (script.bytes[end] == ']' && equals == level && byte_at(script, end + 1 + level) == ']')
+        if (script.bytes[end] == ']' && equals == level &&
+            string_byte_at(script, end + 1 + level) == ']')
             return end + level + 2;
     }
     return script.length;
@@ -25,7 +22,7 @@ static size_t skip_long_bracket(String script, size_t at) {
 
 /* The offset past the comment or long string at `at`, else past that one byte. */
 static size_t skip_verbatim(String script, size_t at) {
-    bool is_comment = script.bytes[at] == '-' && byte_at(script, at + 1) == '-';
+    bool is_comment = script.bytes[at] == '-' && string_byte_at(script, at + 1) == '-';
     size_t start = is_comment ? at + 2 : at;
     size_t end = skip_long_bracket(script, start);
     if (end > start)
@@ -36,7 +33,7 @@ static size_t skip_verbatim(String script, size_t at) {
 
 /* \x, \u and \z are LuaJIT's own, and nobody writes them to mean a letter. */
 static bool is_escapable(char byte) {
-    return ascii_is_digit(byte) || (byte && strchr("abfnrtvxuz\\\"'\r\n", byte));
+    return ascii_is_digit(byte) || ascii_is_one_of(byte, "abfnrtvxuz\\\"'\r\n");
 }
 
 /* Copies the quoted string that opens at `at`, and returns the offset past it. */
@@ -57,7 +54,7 @@ static size_t copy_quoted(Buffer *out, String script, size_t at) {
 
 /* Copies the `..` or `...` at `at`, and returns the offset past it. */
 static size_t copy_dots(Buffer *out, String script, size_t at) {
-    bool is_vararg = byte_at(script, at + 2) == '.';
+    bool is_vararg = string_byte_at(script, at + 2) == '.';
     buffer_add_text(out, is_vararg ? "..." : ".. " LUA_JOINER " ..");
     return at + 2 + is_vararg;
 }
@@ -67,7 +64,7 @@ String lua_prepare_source(Arena *arena, String script) {
     for (size_t at = 0; at < script.length;) {
         if (script.bytes[at] == '"' || script.bytes[at] == '\'') {
             at = copy_quoted(&out, script, at);
-        } else if (script.bytes[at] == '.' && byte_at(script, at + 1) == '.') {
+        } else if (script.bytes[at] == '.' && string_byte_at(script, at + 1) == '.') {
             at = copy_dots(&out, script, at);
         } else {
             size_t end = skip_verbatim(script, at);

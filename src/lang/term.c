@@ -12,7 +12,7 @@
 #define LATEST_SECOND 253402300799
 
 static bool is_name_byte(char byte) {
-    return ascii_is_letter(byte) || ascii_is_digit(byte) || byte == '_';
+    return ascii_is_alphanumeric(byte) || byte == '_';
 }
 
 static String take_while(String *rest, bool (*accept)(char)) {

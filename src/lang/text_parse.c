@@ -36,7 +36,7 @@ static bool is_block_key(String key) {
         key.length -= 2;
     for (size_t i = 0; i < key.length; i++) {
         char byte = key.bytes[i];
-        if (!ascii_is_letter(byte) && !ascii_is_digit(byte) && byte != '_' && byte != '-')
+        if (!ascii_is_alphanumeric(byte) && byte != '_' && byte != '-')
             return false;
     }
     return key.length > 0;

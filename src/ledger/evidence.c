@@ -9,10 +9,7 @@
 enum { ROW_DEPTH = 4, LONGEST_ID = 200 };
 
 static void *record_for(Ledger *ledger, Map *map, const void *key, size_t size) {
-    void *record = map_get_pointer(map, key);
-    if (!record)
-        map_put_pointer(ledger->arena, map, key, record = arena_alloc(ledger->arena, size));
-    return record;
+    return map_obtain(ledger->arena, map, ADDRESS_KEY(key), size);
 }
 
 OperationRecord *operation_record(Ledger *ledger, const Operation *operation) {

@@ -4,10 +4,6 @@
 
 enum { UUID_LENGTH = 36 };
 
-static bool is_alphanumeric(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c);
-}
-
 String id_own_part(String text) {
     size_t slash = string_find_last_byte(text, '/');
     /* In a URL or in base64 a slash is no sign of a collection. */
@@ -42,7 +38,7 @@ static bool starts_with_small_number(String text) {
 /* Of the characters that IDs and wildcards are made of. */
 static bool is_plain(String text) {
     for (size_t i = 0; i < text.length; i++)
-        if (!is_alphanumeric(text.bytes[i]) &&
+        if (!ascii_is_alphanumeric(text.bytes[i]) &&
             (!text.bytes[i] || !strchr("-_.=+@ *%", text.bytes[i])))
             return false;
     return true;
@@ -66,14 +62,14 @@ bool id_is_guessable(String text, bool is_numeric) {
 bool key_is_guessable(String text) {
     size_t kept = 0;
     for (size_t i = 0; i < text.length; i++)
-        kept += is_alphanumeric(text.bytes[i]);
+        kept += ascii_is_alphanumeric(text.bytes[i]);
     return kept > 0 && kept < UNGUESSABLE_LENGTH;
 }
 
 uint64_t key_hash(String text) {
     uint64_t hash = UINT64_C(14695981039346656037); /* FNV-1a */
     for (size_t i = 0; i < text.length; i++)
-        if (is_alphanumeric(text.bytes[i]) || (unsigned char)text.bytes[i] >= 0x80)
+        if (ascii_is_alphanumeric(text.bytes[i]) || (unsigned char)text.bytes[i] >= 0x80)
             hash = (hash ^ (unsigned char)ascii_lower(text.bytes[i])) * UINT64_C(1099511628211);
     return hash;
 }

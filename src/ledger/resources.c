@@ -47,11 +47,7 @@ void close_open(Ledger *ledger, uint64_t serial) {
 }
 
 void count_unremovable(Ledger *ledger, const char *maker, size_t count) {
-    size_t *total = map_get_text(&ledger->unremovable, maker);
-    if (!total)
-        map_put_text(ledger->arena, &ledger->unremovable, text_copy(ledger->arena, maker),
-                     total = ARENA_NEW(ledger->arena, size_t));
-    *total += count;
+    *MAP_OBTAIN(ledger->arena, &ledger->unremovable, string_of(maker), size_t) += count;
 }
 
 void ledger_close(Ledger *ledger, uint64_t serial) {
@@ -158,16 +154,11 @@ typedef struct {
     const char *reason;
 } Remains;
 
-static Remains *remains_of(Arena *arena, Map *makers, String maker) {
-    if (!map_find(makers, maker))
-        map_put(arena, makers, maker, ARENA_NEW(arena, Remains));
-    return map_get(makers, maker);
-}
-
 static void list_resource(Arena *arena, const OpenResource *open, Map *makers, NameList *lines) {
     const Resource *resource = &open->resource;
     const char *owner = resource->step_id ? resource->step_id : resource->maker;
-    Remains *remains = resource->step_id ? NULL : remains_of(arena, makers, string_of(owner));
+    Remains *remains =
+        resource->step_id ? NULL : MAP_OBTAIN(arena, makers, string_of(owner), Remains);
     if (resource->state == RESOURCE_SENT && resource->maker) {
         LIST_PUSH(arena, lines,
                   text_format(arena, "what %s may have made: its request was cut off%s%s", owner,
@@ -192,7 +183,7 @@ NameList ledger_leftovers(Arena *arena, Ledger *ledger) {
         if (!find_open(ledger, open->resource.parent) || !goes_with_parent(&open->resource))
             list_resource(arena, open, &makers, &lines);
     MAP_EACH (entry, &ledger->unremovable)
-        remains_of(arena, &makers, entry->key)->counted += *(const size_t *)entry->value;
+        MAP_OBTAIN(arena, &makers, entry->key, Remains)->counted += *(const size_t *)entry->value;
     MAP_EACH (entry, &makers) {
         const Remains *remains = entry->value;
         if (remains->counted > 0)

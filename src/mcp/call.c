@@ -72,9 +72,8 @@ void call_add_problems(Call *call, const Error *problems) {
     if (problems->problems.count > 0)
         start_block(call);
     LIST_EACH (const Problem, problem, &problems->problems)
-        buffer_format(
-            &call->out, "- %s: %s\n", severity_name(problem->severity),
-            string_printable(call->arena, string_of(problem_message(call->arena, problem))));
+        buffer_format(&call->out, "- %s: %s\n", severity_name(problem->severity),
+                      text_printable(call->arena, problem_message(call->arena, problem)));
 }
 
 void call_add_table(Call *call, const char *titles) {
@@ -96,7 +95,7 @@ void call_add_row(Call *call, const char *const *cells, size_t count) {
 }
 
 const char *call_code(const Call *call, const char *text) {
-    return markdown_span(call->arena, string_printable(call->arena, string_of(text)));
+    return markdown_span(call->arena, text_printable(call->arena, text));
 }
 
 const char *call_codes(const Call *call, const NameList *texts) {

@@ -32,7 +32,7 @@ static Value *input_schema(Arena *arena, const Offer *offer) {
     Value *schema = value_object(arena);
     value_add_text(arena, schema, "type", "object");
     value_add(arena, schema, "properties", properties);
-    value_add(arena, schema, "required", required->count ? required : NULL);
+    value_add_filled(arena, schema, "required", required);
     value_add(arena, schema, "additionalProperties", value_boolean(false));
     return schema;
 }

@@ -6,7 +6,7 @@
 #define DEEPEST_DIRECTORY 8
 
 static bool is_name_byte(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_';
+    return ascii_is_alphanumeric(c) || c == '_';
 }
 
 /* Each KEY of an `env.KEY` inside braces, in any string. */
@@ -77,7 +77,7 @@ static bool check_variable(const Environment *environment, const char *name, Err
     error_fail(error, "the plan reads the variable %s, which the project does not use",
                text_quote(error->arena, name));
     return error_hint(error, "the user can allow it by starting the server with --allow-env %s",
-                      string_printable(error->arena, string_of(name)));
+                      text_printable(error->arena, name));
 }
 
 static bool is_same_origin(const char *url, const char *other) {

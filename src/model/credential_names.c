@@ -192,7 +192,7 @@ const char *credential_variable(Arena *arena, const char *prefix, String name) {
     buffer_add_text(&variable, prefix);
     for (size_t i = 0; i < name.length; i++) {
         char c = name.bytes[i];
-        buffer_add_byte(&variable, ascii_is_letter(c) || ascii_is_digit(c) ? ascii_upper(c) : '_');
+        buffer_add_byte(&variable, ascii_is_alphanumeric(c) ? ascii_upper(c) : '_');
     }
     return buffer_text(&variable);
 }

@@ -16,15 +16,6 @@ static bool is_printable(Arena *arena, String text) {
            string_find_byte(text, '\0', 0) == NOT_FOUND;
 }
 
-static bool is_made_of(String text, const char *punctuation) {
-    for (size_t i = 0; i < text.length; i++) {
-        char c = text.bytes[i];
-        if (!ascii_is_letter(c) && !ascii_is_digit(c) && (!c || !strchr(punctuation, c)))
-            return false;
-    }
-    return text.length > 0;
-}
-
 static void add_quoted(Buffer *out, String text) {
     if (text.length == 0)
         return;
@@ -95,7 +86,7 @@ static void add_word(Buffer *out, String text, VariableNamer *variable_at) {
     buffer_add_byte(out, ' ');
     if (text.length == 0) {
         buffer_add_text(out, "''");
-    } else if (is_made_of(text, "-_./:,+")) {
+    } else if (string_is_word(text, "-_./:,+")) {
         buffer_add(out, text);
     } else if (!is_printable(out->arena, text)) {
         buffer_add_text(out, "\"$(");
@@ -125,7 +116,7 @@ static const Value *value_set_by_case(const FuzzRecord *fuzz, String name) {
 }
 
 static void add_hidden_header(Buffer *out, String name, const FuzzRecord *fuzz) {
-    if (is_made_of(name, "-_.")) {
+    if (string_is_word(name, "-_.")) {
         buffer_add_text(out, " \"");
         buffer_add(out, name);
     } else {

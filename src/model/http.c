@@ -130,7 +130,7 @@ bool http_date_parse(Arena *arena, String text, int64_t *unix_seconds) {
 bool http_is_token(String text) {
     for (size_t i = 0; i < text.length; i++) {
         char c = text.bytes[i];
-        if (!ascii_is_letter(c) && !ascii_is_digit(c) && (!c || !strchr("!#$%&'*+-.^_`|~", c)))
+        if (!ascii_is_alphanumeric(c) && (!c || !strchr("!#$%&'*+-.^_`|~", c)))
             return false;
     }
     return text.length > 0;

@@ -24,7 +24,7 @@ static uLong checksum(String bytes) {
 }
 
 static bool is_word_byte(char byte) {
-    return ascii_is_letter(byte) || ascii_is_digit(byte) || byte == '-' || byte == '_';
+    return ascii_is_word(byte, "-_");
 }
 
 /* As much of the text as any comment field can hold. */

@@ -155,22 +155,16 @@ void secrets_add_auth(const Secrets *secrets, const Auth *auth) {
         secrets_add(secrets, SECRET_HEADER_NAME, string_of(auth_header_name(auth)));
 }
 
-static bool is_one_of(char c, const char *choices) {
-    return c != '\0' && strchr(choices, c);
-}
-
 static String name_before(String text, size_t end) {
     size_t start = end;
-    while (start > 0 && end - start < LONGEST_NAME &&
-           (ascii_is_letter(text.bytes[start - 1]) || ascii_is_digit(text.bytes[start - 1]) ||
-            is_one_of(text.bytes[start - 1], "_-")))
+    while (start > 0 && end - start < LONGEST_NAME && ascii_is_word(text.bytes[start - 1], "_-"))
         start--;
     return string_slice(text, start, end);
 }
 
 static String text_until(String text, size_t start, const char *ends) {
     size_t end = start;
-    while (end < text.length && !is_one_of(text.bytes[end], ends))
+    while (end < text.length && !ascii_is_one_of(text.bytes[end], ends))
         end++;
     return string_slice(text, start, end);
 }

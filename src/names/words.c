@@ -14,7 +14,7 @@ static bool is_lower(char c) {
 }
 
 static bool is_word_byte(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c);
+    return ascii_is_alphanumeric(c);
 }
 
 /* A capital starts a word after a small letter, and as the last of a run that a small letter

@@ -24,7 +24,7 @@ static bool is_dot_or_empty(String segment) {
 
 static const char *parameter_path(Arena *arena, const OpenApiParameter *parameter) {
     return text_format(arena, "%s.%s", parameter_location_name(parameter->location),
-                       string_printable(arena, string_of(parameter->name)));
+                       text_printable(arena, parameter->name));
 }
 
 /* An exploded object with no members is written as nothing at all. */
@@ -130,7 +130,7 @@ typedef struct {
 static void refuse_media_type(Arena *arena, const OpenApiContent *content, Validation *validation) {
     NameList types = {0};
     LIST_EACH (const OpenApiMedia, media, content)
-        LIST_PUSH(arena, &types, string_printable(arena, string_of(media->type)));
+        LIST_PUSH(arena, &types, text_printable(arena, media->type));
     add_violation(arena, validation, "header.Content-Type",
                   text_format(arena, "must be %s", names_join(arena, &types, " or ")));
 }

@@ -154,9 +154,6 @@ const OpenApiOperation *openapi_operation(const OpenApi *spec, const OpenApiEntr
  * be read. */
 void openapi_warnings(const OpenApi *spec, Error *error);
 
-/* A schema under `components` or `definitions`; NULL for any other name. */
-const Schema *openapi_schema(const OpenApi *spec, const char *name);
-
 /* Whether most of the operations written just before this one take the parameter too, so that one
  * piece of code is likely to read it for them all. False for the first few that take it. */
 bool openapi_parameter_is_common(const OpenApiOperation *operation,

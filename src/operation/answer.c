@@ -14,7 +14,8 @@ static const Value *last_segment(Arena *arena, String url) {
     return value_string(arena, percent_decode(arena, segment, false));
 }
 
-const Value *entry_value(const Value *list, const Value *inputs, Locator locator) {
+/* The field of a LOCATOR_ENTRY in `list`, given the maker's inputs; or NULL. */
+static const Value *entry_value(const Value *list, const Value *inputs, Locator locator) {
     const Value *sent = value_get(inputs, locator.input);
     VALUE_EACH_ITEM (entry, list)
         if (sent && value_equal(value_get(entry, locator.mark), sent))

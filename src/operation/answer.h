@@ -55,9 +55,6 @@ typedef struct Answer {
     const struct Answer *of_subject, *of_earlier;
 } Answer;
 
-/* The field of a LOCATOR_ENTRY in `list`, given the maker's inputs; or NULL. */
-const Value *entry_value(const Value *list, const Value *inputs, Locator locator);
-
 /* Whether a body, or the thing in its envelope, has a state such as "queued"; and one such as
  * "failed". */
 bool answer_is_pending(Arena *arena, const Value *body);

@@ -135,21 +135,13 @@ static void heed_kind_mark(Arena *arena, const Operation *operation, RequestFiel
         field->noun = operation->noun;
 }
 
-static bool is_plain_name(String name) {
-    for (size_t i = 0; i < name.length; i++)
-        if (!ascii_is_letter(name.bytes[i]) && !ascii_is_digit(name.bytes[i]) &&
-            name.bytes[i] != '_')
-            return false;
-    return name.length > 0;
-}
-
 /* A bare `id` is named after its kind, because cleanup and readback find inputs by name. */
 static void name_input(Arena *arena, NameList *inputs, RequestField *field) {
     bool is_bare = text_equal(field->words, "id") || (field->key && !strchr(field->words, ' ') &&
                                                       words_use(field->words, "name key"));
     const char *qualified =
         words_join(arena, is_bare ? field->noun : holder_words(field), field->words);
-    const char *name = !is_bare && is_plain_name(field->name)
+    const char *name = !is_bare && string_is_word(field->name, "_")
                            ? string_to_text(arena, field->name)
                            : words_to_camel_case(arena, is_bare ? qualified : field->words);
     if (names_contain(inputs, name))

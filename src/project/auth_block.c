@@ -192,8 +192,8 @@ Value *auth_encode(Arena *arena, const Auth *auth) {
     value_add_text(arena, object, "valuePrefix", auth->value_prefix);
     value_add_text(arena, object, "tokenUrl", auth->token_url);
     value_add_text(arena, object, "grantType", auth->grant_type);
-    value_add(arena, object, "credentials", credentials->count ? credentials : NULL);
-    value_add(arena, object, "extraParams", parameters->count ? parameters : NULL);
+    value_add_filled(arena, object, "credentials", credentials);
+    value_add_filled(arena, object, "extraParams", parameters);
     login_block_encode(arena, auth, object);
     return object;
 }

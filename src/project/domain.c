@@ -165,9 +165,7 @@ const Literals *domain_pool(const Domain *domain, const char *reference, Locatio
         names_sort(&groups);
         error_set(error, location, "poolRef %s names no group of that pool", quoted);
         error_hint(error, "its groups: %s",
-                   groups.count
-                       ? string_printable(arena, string_of(names_join(arena, &groups, ", ")))
-                       : "none");
+                   groups.count ? text_printable(arena, names_join(arena, &groups, ", ")) : "none");
     }
     return NULL;
 }

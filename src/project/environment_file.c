@@ -131,7 +131,7 @@ bool environment_file_check_name(const EnvironmentFile *file, const char *name, 
         return true;
     NameList names = environment_file_names(arena, file);
     const char *choices =
-        names.count ? string_printable(arena, string_of(names_join(arena, &names, ", "))) : "none";
+        names.count ? text_printable(arena, names_join(arena, &names, ", ")) : "none";
     if (!name) {
         error_set(error, location, "no environment is chosen (available: %s)", choices);
         return error_hint(error, "give --env, or set defaultEnvironment in the manifest");
@@ -182,7 +182,7 @@ static bool follow_parents(Arena *arena, const EnvironmentFile *file, const char
             NameList names = decode_map_keys(arena, &seen);
             LIST_PUSH(arena, &names, name);
             return error_set(error, parent->location, "extends makes a loop: %s",
-                             string_printable(arena, string_of(names_join(arena, &names, " -> "))));
+                             text_printable(arena, names_join(arena, &names, " -> ")));
         }
         if (!map_get_text(&file->blocks, name)) {
             error_set(error, parent->location, "extends names the unknown environment %s",

@@ -63,16 +63,6 @@ static const Shape graph_shape = SHAPE(
     {"workflows", decode_list, offsetof(Graph, workflows), .detail = &workflow_shape},
     {"examples", decode_examples, 0, .detail = &example_shape}, FIELD_LOCATION(Graph, location));
 
-/* The list under `key`, which is made if it is new. */
-static void *index_list(Arena *arena, Map *index, const char *key, size_t size) {
-    void *list = map_get_text(index, key);
-    if (!list) {
-        list = arena_alloc(arena, size);
-        map_put_text(arena, index, key, list);
-    }
-    return list;
-}
-
 /* `typed` holds each pair of an input's name and type that is indexed already. */
 static void index_node(Arena *arena, Graph *graph, const Node *node, Map *typed) {
     LIST_EACH (const Input, input, &node->inputs) {
@@ -80,11 +70,12 @@ static void index_node(Arena *arena, Graph *graph, const Node *node, Map *typed)
             !map_put_text(arena, typed,
                           text_format(arena, "%s\n%s", input->name, input->type->name), input))
             continue;
-        NodeInputs *inputs = index_list(arena, &graph->inputs_by_name, input->name, sizeof *inputs);
+        NodeInputs *inputs =
+            map_obtain(arena, &graph->inputs_by_name, string_of(input->name), sizeof *inputs);
         LIST_PUSH(arena, inputs, (NodeInput){node, input});
     }
     LIST_EACH (const char *const, token, &node->satisfies) {
-        NameList *names = index_list(arena, &graph->satisfiers, *token, sizeof *names);
+        NameList *names = map_obtain(arena, &graph->satisfiers, string_of(*token), sizeof *names);
         if (names->count == 0 || names->items[names->count - 1] != node->name)
             LIST_PUSH(arena, names, node->name);
     }

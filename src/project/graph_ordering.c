@@ -39,7 +39,7 @@ static void check_satisfiers(const Graph *graph, const Node *node, const char *n
         !graph_preferred_satisfier(graph, name)->preferred)
         error_note(error, node->location, "several nodes satisfy %s and none is preferred: %s",
                    text_quote(arena, name),
-                   string_printable(arena, string_of(names_join(arena, satisfiers, ", "))));
+                   text_printable(arena, names_join(arena, satisfiers, ", ")));
     token->reported = true;
 }
 

@@ -58,7 +58,7 @@ static void check_placeholders(Decoder *decoder, const Auth *auth) {
     LIST_EACH (const LayoutSlot, slot, &layout->slots)
         if (!slot->in_own_conditional && !auth_credential(auth, slot->input))
             error_set(decoder->error, slot->location, "{{%s}} names no entry of \"credentials\"",
-                      string_printable(decoder->arena, string_of(slot->input)));
+                      text_printable(decoder->arena, slot->input));
 }
 
 static void compile(Decoder *decoder, const Value *written, Auth *auth) {

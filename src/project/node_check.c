@@ -98,7 +98,7 @@ static bool check_slot(const Node *node, const LayoutSlot *slot, const PlanValue
         value_source_has_source(&input->default_value) ||
         (plan && plan->is_set(plan->context, input)))
         return false;
-    const char *name = string_printable(error->arena, string_of(input->name));
+    const char *name = text_printable(error->arena, input->name);
     const char *message = text_format(
         error->arena, "the template needs \"%s\", but that input is optional and has no default",
         name);

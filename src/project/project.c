@@ -125,9 +125,9 @@ static bool report_unknown_layer(const Project *project, const char *name, Error
     }
     NameList known = decode_map_keys(arena, &project->layers);
     names_sort(&known);
-    return error_fail(
-        error, "unknown layer %s (available: %s)", text_quote(arena, name),
-        known.count ? string_printable(arena, string_of(names_join(arena, &known, ", "))) : "none");
+    return error_fail(error, "unknown layer %s (available: %s)", text_quote(arena, name),
+                      known.count ? text_printable(arena, names_join(arena, &known, ", "))
+                                  : "none");
 }
 
 bool project_layers(Arena *arena, const Project *project, const NameList *names, LayerStack *stack,

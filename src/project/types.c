@@ -37,7 +37,8 @@ static const char *parse(Arena *arena, String text, size_t depth, DataType *type
     return NULL;
 }
 
-const DataType *type_parse(Arena *arena, String text, Location location, Error *error) {
+/* NULL, with the reason in `error`, for a malformed type. */
+static const DataType *type_parse(Arena *arena, String text, Location location, Error *error) {
     DataType *type = ARENA_NEW(arena, DataType);
     const char *problem = parse(arena, string_trim(text), 0, type);
     if (!problem)

@@ -26,9 +26,6 @@ struct DataType {
     const DataType *element; /* of an array */
 };
 
-/* NULL, with the reason in `error`, for a malformed type. */
-const DataType *type_parse(Arena *arena, String text, Location location, Error *error);
-
 Decode decode_type; /* const DataType * */
 
 /* Converts a resolved input, or an output read from a header. Gives `value` itself, which may be

@@ -118,12 +118,8 @@ static void find_embedded(Arena *arena, const SecretSet *set, String text, Spans
     }
 }
 
-static char byte_at(String text, size_t at) {
-    return at < text.length ? text.bytes[at] : '\0';
-}
-
 static bool is_word_byte(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || (unsigned char)c >= 0x80;
+    return ascii_is_alphanumeric(c) || (unsigned char)c >= 0x80;
 }
 
 /* hunter2 is no word and no number, so it is the secret wherever it stands. */
@@ -138,11 +134,11 @@ static bool is_distinctive(String word) {
 
 /* The whole text, "x" (but no JSON key), name=x, bob:x@host, or Bearer x. */
 static bool stands_as_value(String text, Span span) {
-    char before = byte_at(text, span.start - 1), after = byte_at(text, span.end);
+    char before = string_byte_at(text, span.start - 1), after = string_byte_at(text, span.end);
     if (span.start == 0 && span.end == text.length)
         return true;
     if (before == '"')
-        return after == '\\' || (after == '"' && byte_at(text, span.end + 1) != ':');
+        return after == '\\' || (after == '"' && string_byte_at(text, span.end + 1) != ':');
     if (before == '=')
         return after == '\0' || strchr("&;,#\"'\\<) \r\n", after);
     if ((before == ':' || before == '/') && after == '@')
@@ -165,7 +161,7 @@ static void find_short(Arena *arena, const SecretSet *set, String text, Spans *s
             continue;
         for (uint32_t lengths = set->short_lengths; lengths; lengths &= lengths - 1) {
             Span span = {at, at + (size_t)__builtin_ctz(lengths)};
-            if (span.end <= text.length && !is_word_byte(byte_at(text, span.end)) &&
+            if (span.end <= text.length && !is_word_byte(string_byte_at(text, span.end)) &&
                 is_short_secret(set, text, span))
                 LIST_PUSH(arena, spans, span);
         }

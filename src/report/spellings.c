@@ -8,14 +8,10 @@ static void add(Arena *arena, StringList *spellings, String spelling) {
     LIST_PUSH(arena, spellings, spelling);
 }
 
-static bool is_kept(char c, const char *punctuation) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || (c != '\0' && strchr(punctuation, c));
-}
-
 static String percent_escaped(Arena *arena, String text, const char *kept, bool in_lower_case) {
     Buffer out = {.arena = arena};
     for (size_t i = 0; i < text.length; i++) {
-        if (is_kept(text.bytes[i], kept))
+        if (ascii_is_word(text.bytes[i], kept))
             buffer_add_byte(&out, text.bytes[i]);
         else
             buffer_format(&out, in_lower_case ? "%%%02x" : "%%%02X", (unsigned char)text.bytes[i]);
@@ -84,7 +80,7 @@ static void add_html_forms(Arena *arena, String secret, StringList *spellings) {
 
 void spellings_add_escaped(Arena *arena, String secret, StringList *spellings) {
     size_t plain = 0;
-    while (plain < secret.length && is_kept(secret.bytes[plain], "-_."))
+    while (plain < secret.length && ascii_is_word(secret.bytes[plain], "-_."))
         plain++;
     if (plain == secret.length)
         return;

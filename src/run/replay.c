@@ -50,7 +50,7 @@ static ReplayResult result_of(ReplayVerdict verdict, const char *text) {
 
 static ReplayResult judge(Arena *arena, const ReplayPlace *place, const Observed *observed,
                           const RunSummary *summary) {
-    const char *operation = string_printable(arena, string_of(place->operation));
+    const char *operation = text_printable(arena, place->operation);
     bool is_own_step = text_equal(observed->failed_step, operation);
     if (observed->fails)
         return result_of(REPLAY_STILL_THERE,

@@ -74,7 +74,7 @@ static size_t apply(Arena *arena, const char *flag, const char *value, RunOption
 static void find_variables(Arena *arena, const Value *value, NameList *missing) {
     const char *name = string_to_text(arena, value_as_string(value_get(value, "var")));
     if (value_is_text(value_get(value, "source"), "env") && !getenv(name))
-        names_add_unique(arena, missing, string_printable(arena, string_of(name)));
+        names_add_unique(arena, missing, text_printable(arena, name));
     VALUE_EACH_MEMBER (member, value)
         if (!string_is(member->key, "otherAuth"))
             find_variables(arena, member->value, missing);

@@ -74,6 +74,10 @@ static const CoverageEntry *root_of(const Map *by_name, const CoverageEntry *ent
     return entry;
 }
 
+static int64_t by_count(const void *obstacle) {
+    return -(int64_t)(*(Obstacle *const *)obstacle)->count;
+}
+
 /* The one that holds up the most comes first. */
 static Obstacles find_obstacles(Arena *arena, const CoverageEntries *entries,
                                 bool are_unimplemented) {
@@ -100,13 +104,7 @@ static Obstacles find_obstacles(Arena *arena, const CoverageEntries *entries,
         obstacle->is_awaited |= root != entry;
         obstacle->count++;
     }
-    for (size_t i = 1; i < obstacles.count; i++) {
-        Obstacle *moved = obstacles.items[i];
-        size_t at = i;
-        for (; at > 0 && obstacles.items[at - 1]->count < moved->count; at--)
-            obstacles.items[at] = obstacles.items[at - 1];
-        obstacles.items[at] = moved;
-    }
+    LIST_SORT_BY(&obstacles, by_count);
     return obstacles;
 }
 

@@ -47,7 +47,7 @@ static bool read_settings(Session *session, SpecRequest *request, SpecEntry *ent
 }
 
 static bool learn(Arena *arena, const Recording *recording, SpecEntry *entry, Error *error) {
-    const char *name = string_printable(arena, string_of(recording->name));
+    const char *name = text_printable(arena, recording->name);
     size_t count =
         precedents_take(arena, recording, entry->catalog, &entry->precedents, &entry->given);
     LIST_PUSH(

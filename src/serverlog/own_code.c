@@ -51,8 +51,7 @@ static bool is_listed(const char *list, String name, const char *separators) {
     String rest = string_trim(string_of(list));
     for (String entry; string_next_piece(&rest, ' ', &entry);)
         if (string_starts_with(name, entry) &&
-            (name.length == entry.length ||
-             (name.bytes[entry.length] && strchr(separators, name.bytes[entry.length]))))
+            (name.length == entry.length || ascii_is_one_of(name.bytes[entry.length], separators)))
             return true;
     return false;
 }

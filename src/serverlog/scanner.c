@@ -110,9 +110,3 @@ bool scanner_peek(Arena *arena, const Scanner *scanner, uint64_t since, Trace *t
     return scanner->has_partial && scanner->partial_stamp > since &&
            partial_read(arena, &scanner->partial, trace);
 }
-
-void scanner_finish(Scanner *scanner) {
-    if (scanner->line.length > 0)
-        end_line(scanner);
-    end_partial(scanner);
-}

@@ -20,7 +20,4 @@ void scanner_feed(Scanner *scanner, String bytes, uint64_t stamp);
  * false unless it began after the stamp `since`, and has named both its exception and a frame. */
 bool scanner_peek(Arena *arena, const Scanner *scanner, uint64_t since, Trace *trace);
 
-/* Ends the last line and the last trace. */
-void scanner_finish(Scanner *scanner);
-
 #endif

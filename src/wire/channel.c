@@ -271,13 +271,8 @@ static void perform_in(Channel *channel, Version version, const Bounds *bounds) 
 }
 
 static Origin *origin_of(Arena *arena, Channel *channel, const Address *address) {
-    const char *name = address_name(arena, address);
-    Origin *origin = map_get_text(&channel->origins, name);
-    if (!origin) {
-        origin = ARENA_NEW(channel->arena, Origin);
-        map_put_text(channel->arena, &channel->origins, text_copy(channel->arena, name), origin);
-    }
-    return origin;
+    return MAP_OBTAIN(channel->arena, &channel->origins, string_of(address_name(arena, address)),
+                      Origin);
 }
 
 static void perform_https(Arena *arena, Channel *channel, const Transfer *transfer) {

@@ -60,7 +60,7 @@ static const char *metadata_problem(String key, String value) {
     bool legal = key.length > 0;
     for (size_t i = 0; legal && i < key.length; i++) {
         char c = key.bytes[i];
-        legal = ascii_is_letter(c) || ascii_is_digit(c) || c == '-' || c == '_' || c == '.';
+        legal = ascii_is_word(c, "-_.");
     }
     if (!legal)
         return "is not a valid metadata key";

@@ -49,6 +49,6 @@ void fuzz(Arena *arena, String input) {
     const Value *result = expression_evaluate(arena, expression, &scope, &error);
     require_explained(result, &error);
     REQUIRE(json_parse(arena, json_encode(arena, result), NULL));
-    if (expression_is_constant(expression))
+    if (!string_contains(text, STRING("{{")))
         REQUIRE(string_equal(value_as_string(result), text));
 }

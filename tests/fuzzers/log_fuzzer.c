@@ -16,8 +16,9 @@ static String traces_of(Arena *arena, String log, size_t piece) {
     Scanner *scanner = scanner_create(arena, write_trace, &out);
     for (size_t at = 0; at < log.length; at += piece)
         scanner_feed(scanner, string_slice(log, at, at + piece), 1);
-    scanner_peek(arena, scanner, 0, &(Trace){0});
-    scanner_finish(scanner);
+    Trace last;
+    if (scanner_peek(arena, scanner, 0, &last))
+        write_trace(&out, &last, 1);
     return buffer_string(&out);
 }
 

@@ -58,8 +58,7 @@ static ExitCode run(const Invocation *invocation) {
                    text_printable(arena, *line));
     }
     printf("Removed %zu thing%s that %s made%s\n", removed, text_plural(removed),
-           string_printable(arena, string_of(archive.name)),
-           left == 0 ? "; nothing more can be removed" : "");
+           text_printable(arena, archive.name), left == 0 ? "; nothing more can be removed" : "");
     return interrupt_count() > 0 ? EXIT_INTERRUPTED : left > 0 ? EXIT_FAILED : EXIT_OK;
 }
 

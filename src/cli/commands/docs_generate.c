@@ -69,7 +69,7 @@ static ExitCode write_pages(const Invocation *invocation, const DocsRequest *req
             return EXIT_ERROR;
     size_t count = request->graph->nodes.count;
     printf("Documentation of %zu node%s written to %s\n", count, text_plural(count),
-           string_printable(arena, string_of(output)));
+           text_printable(arena, output));
     return EXIT_OK;
 }
 

@@ -38,14 +38,13 @@ static ExitCode run(const Invocation *invocation) {
 
     Buffer out = {.arena = arena};
     if (file->single)
-        buffer_format(
-            &out, "Single environment: %s (%s)\n",
-            string_printable(arena, string_of(file->single->name)),
-            string_printable(arena, string_of(without_secrets(arena, file->single->base_url))));
+        buffer_format(&out, "Single environment: %s (%s)\n",
+                      text_printable(arena, file->single->name),
+                      text_printable(arena, without_secrets(arena, file->single->base_url)));
     NameList names = environment_file_names(arena, file);
     LIST_EACH (const char *const, name, &names)
-        buffer_format(&out, "  %-12s %s\n", string_printable(arena, string_of(*name)),
-                      string_printable(arena, string_of(base_url_text(arena, file, *name))));
+        buffer_format(&out, "  %-12s %s\n", text_printable(arena, *name),
+                      text_printable(arena, base_url_text(arena, file, *name)));
     command_print(buffer_string(&out));
     return EXIT_OK;
 }

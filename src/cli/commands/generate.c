@@ -56,11 +56,11 @@ static void summarize(const Invocation *invocation, const OpenApi *spec, size_t 
     const GenerateOptions *flags = invocation->options;
     if (*spec->base_path)
         fprintf(out, "The paths are relative to %s: end the environment's apiBaseUrl with it\n",
-                string_printable(arena, string_of(spec->base_path)));
+                text_printable(arena, spec->base_path));
     fprintf(out, "Generated %zu nodes", count);
     if (with_templates)
         fprintf(out, ", %zu templates written to %s", count,
-                string_printable(arena, string_of(flags->templates)));
+                text_printable(arena, flags->templates));
     fputc('\n', out);
 }
 
@@ -107,7 +107,7 @@ static ExitCode generate(const Invocation *invocation) {
     LIST_EACH (const char *const, path, &backups)
         fprintf(prints ? stderr : stdout,
                 "Lines were replaced, so the earlier file is kept as %s\n",
-                string_printable(arena, string_of(*path)));
+                text_printable(arena, *path));
     summarize(invocation, spec, nodes.count, with_templates, prints ? stderr : stdout);
     return EXIT_OK;
 }

@@ -131,7 +131,7 @@ static ExitCode run(const Invocation *invocation) {
         return error_failed(invocation->error)
                    ? EXIT_ERROR
                    : invocation_fail(invocation, "cannot tell whether the fault is there: %s",
-                                     string_printable(arena, string_of(result.text)));
+                                     text_printable(arena, result.text));
     fprintf(out, "Cause %s is %s%s%s\n", replay.cause_id,
             result.verdict == REPLAY_GONE ? "gone" : "still there", result.text ? ": " : "",
             result.text ? result.text : "");

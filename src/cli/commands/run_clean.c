@@ -27,7 +27,7 @@ static ExitCode clean(const Invocation *invocation) {
         return EXIT_ERROR;
     NameList names = archive_clean(arena, root, flags->days, flags->dry_run, invocation->error);
     LIST_EACH (const char *, name, &names)
-        printf("  %s\n", string_printable(arena, string_of(*name)));
+        printf("  %s\n", text_printable(arena, *name));
     printf("%s %zu archive%s older than %zu day%s from %s\n",
            flags->dry_run ? "Would delete" : "Deleted", names.count, text_plural(names.count),
            flags->days, text_plural(flags->days), root);

@@ -45,8 +45,8 @@ static size_t print_changes(Arena *arena, const Changes *changes, ChangeKind kin
             continue;
         if (count++ == 0)
             printf("%s:\n", heading);
-        printf("  %s: %s\n", string_printable(arena, string_of(change->subject)),
-               string_printable(arena, string_of(change->text)));
+        printf("  %s: %s\n", text_printable(arena, change->subject),
+               text_printable(arena, change->text));
     }
     return count;
 }
@@ -80,10 +80,10 @@ static ExitCode run(const Invocation *invocation) {
     size_t left = print_changes(arena, &result.changes, CHANGE_LEFT, "Left to you");
     if (backups.count > 0)
         printf("Lines were replaced, so the earlier files are kept as %s\n",
-               string_printable(arena, string_of(names_join(arena, &backups, ", "))));
+               text_printable(arena, names_join(arena, &backups, ", ")));
     bool has_drifted = left > 0 || (command->check && made > 0);
     printf("The project %s %s\n", has_drifted ? "differs from" : "agrees with",
-           string_printable(arena, string_of(result.spec)));
+           text_printable(arena, result.spec));
     return command->check && has_drifted ? EXIT_FAILED : EXIT_OK;
 }
 

@@ -153,7 +153,7 @@ static ExitCode dispatch(Invocation *invocation, const CommandLine *line) {
         return EXIT_OK;
     }
     if (!invocation->command) {
-        error_fail(invocation->error, "unknown flag %s", string_printable(arena, string_of(first)));
+        error_fail(invocation->error, "unknown flag %s", text_printable(arena, first));
         return point_to_help(invocation, line->path);
     }
     if (!options_parse(invocation, &line->rest))

@@ -48,11 +48,7 @@ static void read_place(Baseline *baseline, const Value *place, const Value *caus
     }
     LIST_PUSH(arena, &baseline->entries, entry);
     const char *key = case_key(arena, entry->operation, entry->case_id);
-    BaselineEntries *list = map_get_text(&baseline->cases, key);
-    if (!list) {
-        list = ARENA_NEW(arena, BaselineEntries);
-        map_put_text(arena, &baseline->cases, key, list);
-    }
+    BaselineEntries *list = MAP_OBTAIN(arena, &baseline->cases, string_of(key), BaselineEntries);
     LIST_PUSH(arena, list, entry);
 }
 
@@ -182,9 +178,8 @@ static Map by_cause(Arena *arena, const Baseline *baseline, bool with_fixed) {
     if (sorted.count > 1)
         qsort((void *)sorted.items, sorted.count, sizeof(BaselineEntry *), compare_places);
     LIST_EACH (BaselineEntry *const, entry, &sorted) {
-        if (!map_get_text(&causes, (*entry)->cause_id))
-            map_put_text(arena, &causes, (*entry)->cause_id, ARENA_NEW(arena, BaselineEntries));
-        BaselineEntries *places = map_get_text(&causes, (*entry)->cause_id);
+        BaselineEntries *places =
+            MAP_OBTAIN(arena, &causes, string_of((*entry)->cause_id), BaselineEntries);
         LIST_PUSH(arena, places, *entry);
     }
     return causes;
@@ -258,7 +253,7 @@ bool baseline_write(const Baseline *baseline, const char *path, Error *error) {
         if (item->value)
             LIST_PUSH(arena, &reached, item->key.bytes);
     names_sort(&reached);
-    value_add(arena, document, "reached", reached.count > 0 ? value_names(arena, &reached) : NULL);
+    value_add_names(arena, document, "reached", &reached);
     if (path_is_yaml(path))
         return file_write(path, yaml_encode(arena, document), 0666, error);
     Buffer out = {.arena = arena};

@@ -58,20 +58,11 @@ static Traits traits_of(Arena *scratch, Causes *causes, const Sighting *sighting
     return traits;
 }
 
-/* The slot for `key`, zeroed when it is first asked for. */
-static void *slot_of(Causes *causes, Map *map, const char *key, size_t size) {
-    void *slot = map_get_text(map, key);
-    if (!slot)
-        map_put_text(causes->arena, map, text_copy(causes->arena, key),
-                     slot = arena_alloc(causes->arena, size));
-    return slot;
-}
-
 static size_t *node_count(const Traits *traits) {
     const Sighting *sighting = traits->sighting;
     const char *key =
         text_format(traits->scratch, "%s %d", sighting->node, (int)sighting->judgement.finding);
-    return slot_of(traits->causes, &traits->causes->per_node, key, sizeof(size_t));
+    return MAP_OBTAIN(traits->causes->arena, &traits->causes->per_node, string_of(key), size_t);
 }
 
 static const char *symptom_key(const Traits *traits) {
@@ -178,7 +169,8 @@ static Cause *add_cause(const Traits *traits, Standing standing) {
                      .step_id = text_copy(arena, sighting->step_id),
                      .example = {.arena = arena_create()}};
     name_cause(traits, cause);
-    CauseList *list = slot_of(causes, &causes->by_symptom, symptom_key(traits), sizeof(CauseList));
+    CauseList *list = map_obtain(causes->arena, &causes->by_symptom, string_of(symptom_key(traits)),
+                                 sizeof(CauseList));
     LIST_PUSH(arena, list, cause);
     LIST_PUSH(arena, &causes->all, cause);
     ++*node_count(traits);

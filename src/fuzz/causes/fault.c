@@ -28,7 +28,7 @@
 #define DIAGNOSTIC_WORDS 3
 #define LONGEST_UNESCAPED 32768
 
-TextWorth text_worth(Arena *arena, const char *words) {
+static TextWorth text_worth(Arena *arena, const char *words) {
     size_t telling = 0;
     String rest = string_lower(arena, string_of(words));
     for (String word; string_next_piece(&rest, ' ', &word);) {

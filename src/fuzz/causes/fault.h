@@ -13,8 +13,6 @@ typedef enum {
     TEXT_DIAGNOSTIC /* "invalid byte sequence for encoding" */
 } TextWorth;
 
-TextWorth text_worth(Arena *arena, const char *words);
-
 /* Equal for the places of one fault, and the same in every run. NULL if nothing says that this
  * place shares its fault. `footprint` has the fields that are to blame. */
 const char *fault_key(Arena *arena, const Sighting *sighting, const Footprint *footprint);

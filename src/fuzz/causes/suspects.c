@@ -53,11 +53,8 @@ const Suspect *suspects_at(const Suspects *suspects, size_t age) {
 }
 
 void suspects_note_sound(Suspects *suspects, const char *operation) {
-    size_t *count = map_get_text(&suspects->last_sound, operation);
-    if (!count)
-        map_put_text(suspects->arena, &suspects->last_sound, text_copy(suspects->arena, operation),
-                     count = ARENA_NEW(suspects->arena, size_t));
-    *count = suspects->count;
+    *MAP_OBTAIN(suspects->arena, &suspects->last_sound, string_of(operation), size_t) =
+        suspects->count;
 }
 
 typedef struct {

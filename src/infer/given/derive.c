@@ -258,9 +258,7 @@ static String own_origin(Arena *arena, const Recording *recording, const NameLis
             string_starts_with(string_format(arena, "%s/", url),
                                string_concat(arena, call->origin, STRING("/"))))
             return call->origin;
-        if (!map_get(&calls, call->origin))
-            map_put(arena, &calls, call->origin, ARENA_NEW(arena, Map));
-        Map *ways = map_get(&calls, call->origin);
+        Map *ways = MAP_OBTAIN(arena, &calls, call->origin, Map);
         map_put_text(
             arena, ways,
             text_format(arena, "%s %s", call->method, names_join(arena, &call->segments, "/")),

@@ -58,9 +58,7 @@ static const char *likeliest_base(const Matcher *matcher, const Recording *recor
             const char *base = base_of(arena, &matcher->routes[i], call);
             if (!base)
                 continue;
-            if (!map_get_text(&votes, base))
-                map_put_text(arena, &votes, base, ARENA_NEW(arena, size_t));
-            size_t *count = map_get_text(&votes, base);
+            size_t *count = MAP_OBTAIN(arena, &votes, string_of(base), size_t);
             *count += matcher->routes[i].words;
             best = *count > most ? base : best;
             most = *count > most ? *count : most;

@@ -19,12 +19,12 @@ typedef struct {
 
 static bool fail(const SetReader *reader, const Setting *setting, const char *problem) {
     return error_fail(reader->error, "%s %s %s", setting->flag,
-                      string_printable(reader->arena, string_of(setting->name)), problem);
+                      text_printable(reader->arena, setting->name), problem);
 }
 
 static bool wrap(const SetReader *reader, const Setting *setting, size_t first) {
     return error_wrap(reader->error, first, NO_LOCATION, "%s %s", setting->flag,
-                      string_printable(reader->arena, string_of(setting->name)));
+                      text_printable(reader->arena, setting->name));
 }
 
 static bool parse(const SetReader *reader, const char *flag, const char *written,

@@ -11,7 +11,7 @@ const char *document_name(Arena *arena, Map *taken, String written, const char *
     bool gap = false;
     for (size_t i = 0; i < written.length && stem.length < NAME_LIMIT; i++) {
         char c = written.bytes[i];
-        bool kept = ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '-';
+        bool kept = ascii_is_word(c, "_-");
         if (kept && gap && stem.length)
             buffer_add_byte(&stem, '_');
         if (kept)
@@ -61,22 +61,22 @@ Value *document_node(Arena *arena, const char *name, const OpenApiOperation *ope
     value_add_text(
         arena, node, "description",
         document_prose(arena, entry->summary.length ? entry->summary : entry->description));
-    value_add(arena, node, "tags", entry->tags.count ? value_names(arena, &entry->tags) : NULL);
+    value_add_names(arena, node, "tags", &entry->tags);
     value_add(arena, node, "oas", link_to(arena, operation->spec, entry));
-    value_add(arena, node, "inputs", inputs->count > 0 ? inputs : NULL);
-    value_add(arena, node, "outputs", outputs->count > 0 ? outputs : NULL);
+    value_add_filled(arena, node, "inputs", inputs);
+    value_add_filled(arena, node, "outputs", outputs);
     return node;
 }
 
 Value *document_template(Arena *arena, const char *name, const Value *request, const Value *rules,
                          const char *transform) {
     Value *template = value_object(arena), *response = value_object(arena);
-    value_add(arena, response, "extract", rules->count > 0 ? rules : NULL);
+    value_add_filled(arena, response, "extract", rules);
     value_add_text(arena, response, "transform", transform);
     value_add_text(arena, template, "adapter", name);
     value_add_text(arena, template, "protocol", value_get(request, "rpc") ? "grpc" : NULL);
     value_add(arena, template, "request", request);
-    value_add(arena, template, "response", response->count > 0 ? response : NULL);
+    value_add_filled(arena, template, "response", response);
     return template;
 }
 

@@ -155,7 +155,7 @@ static Value *write_request(Arena *arena, const Operation *operation, const Call
         bool is_graphql = entry_mark(entry, MARK_GRAPHQL) != NULL;
         value_add_text(arena, request, "method", entry_wire_method(entry));
         value_add_text(arena, request, "path", is_graphql ? "." : path_text(&writer));
-        value_add(arena, request, "headers", headers->count > 0 ? headers : NULL);
+        value_add_filled(arena, request, "headers", headers);
     }
     VALUE_EACH_MEMBER (member, body)
         value_add_member(arena, request, member->key, member->value);

@@ -7,7 +7,7 @@ enum { REFUSALS_TO_JUDGE = 4, READS_TO_JUDGE = 12 };
 static const char *flag_to_suggest(Arena *arena, const OpenApiOperation *declared) {
     LIST_EACH (const OpenApiRequirement, requirement, &declared->security) {
         LIST_EACH (const OpenApiScheme, scheme, requirement) {
-            const char *name = string_printable(arena, string_of(scheme->parameter));
+            const char *name = text_printable(arena, scheme->parameter);
             if (scheme->kind == SECURITY_API_KEY)
                 return text_format(arena,
                                    scheme->location == PARAMETER_IN_QUERY    ? "--set '%s=KEY'"

@@ -153,7 +153,7 @@ typedef struct {
 } Place;
 
 static bool is_in_place(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || (c && strchr("_-./[]", c));
+    return ascii_is_word(c, "_-./[]");
 }
 
 static Place place_at(Arena *arena, String line, size_t start) {

@@ -39,10 +39,7 @@ void pool_note_success(Pool *pool, const Call *first, const Call *worked) {
             (before && (fill->source || value_equal(before->value, fill->value))))
             continue;
         const char *name = name_of(pool->arena, fill->field);
-        Lesson *lesson = map_get_text(&pool->lessons, name);
-        if (!lesson)
-            map_put_text(pool->arena, &pool->lessons, name,
-                         lesson = ARENA_NEW(pool->arena, Lesson));
+        Lesson *lesson = MAP_OBTAIN(pool->arena, &pool->lessons, string_of(name), Lesson);
         /* Of many fields that were added together, most were not needed. */
         lesson->was_needed |= !before && added <= VALUES_PER_NAME;
         if (!fill->source && (fill_is_random(fill) || !words_mean_key(fill->field->words)))

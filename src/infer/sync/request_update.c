@@ -114,8 +114,7 @@ static void update_route(NodeUpdate *update) {
     Arena *arena = update->arena;
     const OpenApiOperation *operation = update->match.generated.operation;
     const char *method = operation->entry->method;
-    const char *route =
-        text_format(arena, "%s %s", method, string_printable(arena, string_of(operation->path)));
+    const char *route = text_format(arena, "%s %s", method, text_printable(arena, operation->path));
     bool fits =
         template_fits_route(arena, update->node->template, method, string_of(operation->path));
     bool has_moved =

@@ -208,7 +208,7 @@ static void add_node(Sync *sync, const OpenApiOperation *operation) {
          entry_is_rpc(operation->entry)
              ? "added the node"
              : text_format(arena, "added the node, for %s %s", operation->entry->method,
-                           string_printable(arena, string_of(operation->path))));
+                           text_printable(arena, operation->path)));
 }
 
 static void add_nodes(Sync *sync) {
@@ -239,8 +239,7 @@ static void replace_copy(Sync *sync, const char *path, String contents) {
     LIST_PUSH(arena, &sync->result->files, file);
     if (edited_file_differs(&file))
         tell(sync, CHANGE_MADE, path,
-             text_format(arena, "is made anew from %s",
-                         string_printable(arena, string_of(sync->result->spec))));
+             text_format(arena, "is made anew from %s", text_printable(arena, sync->result->spec)));
 }
 
 static void point_at_spec(Sync *sync, const char *key) {
@@ -248,8 +247,7 @@ static void point_at_spec(Sync *sync, const char *key) {
         path_relative(sync->arena, sync->project->graph->directory, sync->result->spec);
     value_set(sync->arena, sync->graph, string_of(key), value_text(sync->arena, path));
     tell(sync, CHANGE_MADE, sync->project->manifest.graph,
-         text_format(sync->arena, "its `%s` is now %s", key,
-                     string_printable(sync->arena, string_of(path))));
+         text_format(sync->arena, "its `%s` is now %s", key, text_printable(sync->arena, path)));
 }
 
 static void adopt_types(Sync *sync) {

@@ -93,7 +93,7 @@ static bool remove_entry(const Masked *masked, const Entries *entries, const Ent
 
 static size_t skip_space(String plain, size_t at, const char *also) {
     while (at < plain.length &&
-           (ascii_is_space(plain.bytes[at]) || (plain.bytes[at] && strchr(also, plain.bytes[at]))))
+           (ascii_is_space(plain.bytes[at]) || ascii_is_one_of(plain.bytes[at], also)))
         at++;
     return at;
 }

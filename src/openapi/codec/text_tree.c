@@ -28,12 +28,7 @@ TextPairs text_pairs_parse(Arena *arena, String encoded) {
 }
 
 TextTree *text_tree_child(Arena *arena, TextTree *tree, String key) {
-    TextTree *child = map_get(&tree->children, key);
-    if (!child) {
-        child = ARENA_NEW(arena, TextTree);
-        map_put(arena, &tree->children, key, child);
-    }
-    return child;
+    return MAP_OBTAIN(arena, &tree->children, key, TextTree);
 }
 
 void text_tree_add(Arena *arena, TextTree *tree, String brackets, String value) {
@@ -72,7 +67,9 @@ static bool pair_up(Arena *arena, TextTree *tree, const StringList *pieces, bool
     return true;
 }
 
-void text_tree_split(Arena *arena, TextTree *tree, const OpenApiParameter *parameter) {
+/* Splits the tree's values as a style without `explode` joined them, if the schema takes a list or
+ * an object. */
+static void text_tree_split(Arena *arena, TextTree *tree, const OpenApiParameter *parameter) {
     if (tree->children.count || !text_tree_is_structured(parameter->schema))
         return;
     StringList pieces = {0};

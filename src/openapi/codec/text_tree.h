@@ -16,10 +16,6 @@ TextTree *text_tree_child(Arena *arena, TextTree *tree, String key);
 /* `brackets` is what follows the name in the key: nothing, or such as [b][0]. */
 void text_tree_add(Arena *arena, TextTree *tree, String brackets, String value);
 
-/* Splits the tree's values as a style without `explode` joined them, if the schema takes a list or
- * an object. */
-void text_tree_split(Arena *arena, TextTree *tree, const OpenApiParameter *parameter);
-
 /* Prefers a reading that the schema accepts. With `allow_json`, a leaf may hold an array or an
  * object as JSON, as the fields of a body may. */
 const Value *text_tree_read(Arena *arena, const TextTree *tree, const Schema *schema,

@@ -130,19 +130,14 @@ typedef struct {
     bool is_read;
 } Named;
 
-static Named *named(Arena *arena, Map *names, String name) {
-    if (!map_get(names, name))
-        map_put(arena, names, name, ARENA_NEW(arena, Named));
-    return map_get(names, name);
-}
-
 /* NULL if the element lacks it. */
 static const Value *read_property(Arena *arena, const XmlElement *element, Map *names,
                                   const SchemaProperty *property) {
     const Schema *schema = property->schema;
     const SchemaView *view = schema_view(schema);
     bool repeats = view->type == SCHEMA_ARRAY && !is_wrapped(schema);
-    Named *found = named(arena, names, local_name(repeats ? view->items : schema, property->name));
+    Named *found =
+        MAP_OBTAIN(arena, names, local_name(repeats ? view->items : schema, property->name), Named);
     found->is_read = true;
     if (is_text(schema))
         return read_text(arena, element->text, schema);
@@ -171,13 +166,14 @@ const Value *openapi_decode_xml(Arena *arena, const Schema *schema, const XmlEle
         return read_list(arena, &element->children, view->items);
     Map names = {0};
     LIST_EACH (XmlElement *const, child, &element->children) {
-        Named *group = named(arena, &names, without_prefix((*child)->name));
+        Named *group = MAP_OBTAIN(arena, &names, without_prefix((*child)->name), Named);
         LIST_PUSH(arena, &group->elements, *child);
     }
     bool takes_attributes = view->type == SCHEMA_OBJECT || view->type == SCHEMA_ANY_TYPE;
     LIST_EACH (const XmlAttribute, attribute, &element->attributes)
         if (takes_attributes && !string_starts_with(attribute->name, STRING("xmlns")))
-            named(arena, &names, without_prefix(attribute->name))->attribute = &attribute->value;
+            MAP_OBTAIN(arena, &names, without_prefix(attribute->name), Named)->attribute =
+                &attribute->value;
     bool has_text_member = false;
     LIST_EACH (const SchemaProperty, property, &view->properties)
         has_text_member |= is_text(property->schema);

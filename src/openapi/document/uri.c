@@ -10,7 +10,7 @@ typedef struct {
 
 static String take_until(String *rest, size_t from, const char *stops) {
     size_t end = from;
-    while (end < rest->length && !(rest->bytes[end] && strchr(stops, rest->bytes[end])))
+    while (end < rest->length && !ascii_is_one_of(rest->bytes[end], stops))
         end++;
     String taken = string_slice(*rest, 0, end);
     *rest = string_slice(*rest, end, NOT_FOUND);

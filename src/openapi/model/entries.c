@@ -79,15 +79,11 @@ static String route_key(Arena *arena, const char *method, const char *path) {
     return buffer_string(&key);
 }
 
-static bool is_alphanumeric(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c);
-}
-
 /* repos/get-by.id gives repos_get-by_id. */
 static void add_name_from_id(Buffer *name, const char *id) {
     bool gap = false;
     for (; *id && name->length < NAME_LIMIT; id++) {
-        bool kept = is_alphanumeric(*id) || *id == '_' || (*id == '-' && name->length);
+        bool kept = ascii_is_alphanumeric(*id) || *id == '_' || (*id == '-' && name->length);
         if (kept && gap && name->length)
             buffer_add_byte(name, '_');
         if (kept)
@@ -105,9 +101,9 @@ static void add_name_from_route(Buffer *name, const OpenApiEntry *entry) {
     for (const char *c = entry->path; *c && name->length < NAME_LIMIT; c++) {
         if (*c == '{')
             buffer_add_text(name, "By");
-        if (is_alphanumeric(*c))
+        if (ascii_is_alphanumeric(*c))
             buffer_add_byte(name, starts_word ? ascii_upper(*c) : *c);
-        starts_word = !is_alphanumeric(*c);
+        starts_word = !ascii_is_alphanumeric(*c);
     }
     if (name->length == method_length)
         buffer_add_text(name, "Root");

@@ -132,18 +132,3 @@ void openapi_warnings(const OpenApi *spec, Error *error) {
     }
     pthread_mutex_unlock(&state->store->lock);
 }
-
-const Schema *openapi_schema(const OpenApi *spec, const char *name) {
-    SchemaStore *store = spec->state->store;
-    pthread_mutex_lock(&store->lock);
-    const Value *value =
-        documents_lookup(&store->documents, store->components.value, string_of(name));
-    const Schema *schema = map_get_pointer(&store->schemas, value);
-    if (value && !schema) {
-        Place place = documents_enter(&store->documents, store->components, value);
-        place.name = text_copy(store->arena, name);
-        schema = schema_store_compile(store, place);
-    }
-    pthread_mutex_unlock(&store->lock);
-    return schema;
-}

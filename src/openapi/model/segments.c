@@ -40,14 +40,6 @@ const char *path_without_marks(Arena *arena, String path) {
     return buffer_text(&out);
 }
 
-static bool is_literal(String text) {
-    for (size_t i = 0; i < text.length; i++)
-        if (!ascii_is_letter(text.bytes[i]) && !ascii_is_digit(text.bytes[i]) &&
-            text.bytes[i] != '-' && text.bytes[i] != '_')
-            return false;
-    return text.length > 0;
-}
-
 /* The form of the values that a pattern such as ^racks/[^/]+$ matches. NULL if it has no slash of
  * its own, or has a colon too: a URL or a URN in a path is one segment, with its slashes encoded.
  */
@@ -70,9 +62,9 @@ static const char *form_of_pattern(Arena *arena, String pattern) {
             String piece = string_slice(pattern, start, at);
             bool is_rest = string_is(piece, ".*") || string_is(piece, ".+");
             LIST_PUSH(arena, &form,
-                      is_literal(piece) ? string_to_text(arena, piece)
-                      : is_rest         ? "**"
-                                        : "*");
+                      string_is_word(piece, "-_") ? string_to_text(arena, piece)
+                      : is_rest                   ? "**"
+                                                  : "*");
             is_loose |= depth > 0;
             start = at + 1;
         } else {
@@ -87,9 +79,9 @@ static String pattern_of_form(Arena *arena, const char *form) {
     Buffer out = {.arena = arena};
     for (String rest = string_of(form), piece; string_next_piece(&rest, '/', &piece);) {
         buffer_add_byte(&out, out.length > 0 ? '/' : '^');
-        buffer_add(&out, is_literal(piece)        ? piece
-                         : string_is(piece, "**") ? STRING(".+")
-                                                  : STRING("[^/]+"));
+        buffer_add(&out, string_is_word(piece, "-_") ? piece
+                         : string_is(piece, "**")    ? STRING(".+")
+                                                     : STRING("[^/]+"));
     }
     buffer_add_byte(&out, '$');
     return buffer_string(&out);
@@ -133,7 +125,7 @@ bool openapi_keeps_route(const OpenApiParameter *parameter, String value) {
     String form = string_of(parameter->segments ? parameter->segments : "*"), wanted, segment;
     while (string_next_piece(&form, '/', &wanted)) {
         if (!string_next_piece(&value, '/', &segment) ||
-            (is_literal(wanted) && !string_equal(wanted, segment)))
+            (string_is_word(wanted, "-_") && !string_equal(wanted, segment)))
             return false;
         if (string_is(wanted, "**"))
             return true;

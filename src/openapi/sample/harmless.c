@@ -9,7 +9,7 @@ typedef struct {
 } Span;
 
 static bool is_host_character(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '.' || c == '-' || c == '_';
+    return ascii_is_word(c, ".-_");
 }
 
 static bool starts_with_fold(String text, const char *prefix) {

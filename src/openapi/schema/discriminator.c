@@ -20,11 +20,8 @@ static void note_subtype(SchemaStore *store, Place child, const Value *part) {
     Place parent = documents_enter(&store->documents, child, part);
     if (!value_get(part, "$ref") || documents_follow(&store->documents, &parent))
         return;
-    Places *children = map_get_pointer(&store->subtypes, parent.value);
-    if (!children) {
-        children = ARENA_NEW(store->arena, Places);
-        map_put_pointer(store->arena, &store->subtypes, parent.value, children);
-    }
+    Places *children =
+        MAP_OBTAIN(store->arena, &store->subtypes, ADDRESS_KEY(parent.value), Places);
     LIST_PUSH(store->arena, children, child);
 }
 

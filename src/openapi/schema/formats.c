@@ -8,10 +8,6 @@
 
 enum { DAY_MINUTES = 24 * 60, DATE_LENGTH = 10, LABEL_LIMIT = 63, HOSTNAME_LIMIT = 253 };
 
-static bool is_alphanumeric(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c);
-}
-
 static size_t count_digits(String text, size_t from) {
     size_t end = from;
     while (end < text.length && ascii_is_digit(text.bytes[end]))
@@ -116,14 +112,14 @@ bool format_is_ipv6(String text) {
     return is_address(text, AF_INET6);
 }
 
-bool format_is_hostname(String text) {
+static bool is_hostname(String text) {
     if (!text.length || text.length > HOSTNAME_LIMIT)
         return false;
     for (String label; string_next_piece(&text, '.', &label);) {
         if (!label.length || label.length > LABEL_LIMIT)
             return false;
         for (size_t i = 0; i < label.length; i++)
-            if (!is_alphanumeric(label.bytes[i]) &&
+            if (!ascii_is_alphanumeric(label.bytes[i]) &&
                 (label.bytes[i] != '-' || i == 0 || i + 1 == label.length))
                 return false;
     }
@@ -136,7 +132,7 @@ static bool is_mailbox_name(String text) {
         char c = text.bytes[i];
         bool inner_dot = c == '.' && i > 0 && i + 1 < text.length && text.bytes[i - 1] != '.';
         if (c < ' ' || c > '~' ||
-            !(quoted || is_alphanumeric(c) || inner_dot || strchr("!#$%&'*+-/=?^_`{|}~", c)))
+            !(quoted || ascii_is_alphanumeric(c) || inner_dot || strchr("!#$%&'*+-/=?^_`{|}~", c)))
             return false;
     }
     return text.length > 0;
@@ -148,7 +144,7 @@ static bool is_email(String text) {
         return false;
     String domain = string_slice(text, at + 1, NOT_FOUND);
     if (!string_starts_with(domain, STRING("[")) || !string_ends_with(domain, STRING("]")))
-        return format_is_hostname(domain);
+        return is_hostname(domain);
     String literal = string_slice(domain, 1, domain.length - 1);
     return string_starts_with(literal, STRING("IPv6:"))
                ? format_is_ipv6(string_slice(literal, 5, NOT_FOUND))
@@ -167,7 +163,7 @@ static bool is_base64(String text) {
         char c = text.bytes[i];
         if (c == '=')
             padding++;
-        else if (!padding && (is_alphanumeric(c) || (c && strchr("+/-_", c))))
+        else if (!padding && ascii_is_word(c, "+/-_"))
             symbols++;
         else if (c != '\n' && c != '\r')
             return false;
@@ -209,7 +205,7 @@ static const Format formats[] = {
     {"time", "a time with an offset, such as 09:30:00Z", is_time, true},
     {"duration", "an ISO 8601 duration, such as PT15M", is_duration, true},
     {"email", "an e-mail address", is_email},
-    {"hostname", "a host name", format_is_hostname},
+    {"hostname", "a host name", is_hostname},
     {"ipv4", "an IPv4 address", format_is_ipv4},
     {"ipv6", "an IPv6 address", format_is_ipv6},
     {"uri", "an absolute URI", syntax_is_uri},

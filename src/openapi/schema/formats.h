@@ -20,6 +20,5 @@ const Format *format_find(String name);
 /* Text that is, in the usual syntax, one of these. */
 bool format_is_ipv4(String text);
 bool format_is_ipv6(String text);
-bool format_is_hostname(String text);
 
 #endif

@@ -2,10 +2,6 @@
 
 #include "openapi/schema/formats.h"
 
-static bool is_in(char c, const char *set) {
-    return c && strchr(set, c);
-}
-
 static bool is_escape_at(String text, size_t at) {
     return text.bytes[at] == '%' && at + 2 < text.length &&
            ascii_hex_value(text.bytes[at + 1]) >= 0 && ascii_hex_value(text.bytes[at + 2]) >= 0;
@@ -15,9 +11,8 @@ static bool is_escape_at(String text, size_t at) {
 static bool is_run_of(String text, const char *extra, bool international) {
     for (size_t i = 0; i < text.length; i++) {
         char c = text.bytes[i];
-        if (!(ascii_is_letter(c) || ascii_is_digit(c) || is_in(c, extra) ||
-              is_in(c, "-._~!$&'()*+,;=") || is_escape_at(text, i) ||
-              (international && (unsigned char)c >= 0x80)))
+        if (!(ascii_is_word(c, extra) || ascii_is_one_of(c, "-._~!$&'()*+,;=") ||
+              is_escape_at(text, i) || (international && (unsigned char)c >= 0x80)))
             return false;
     }
     return true;
@@ -33,7 +28,7 @@ static bool is_digits(String text) {
 static bool is_scheme(String text) {
     for (size_t i = 0; i < text.length; i++) {
         char c = text.bytes[i];
-        if (!ascii_is_letter(c) && (i == 0 || !(ascii_is_digit(c) || is_in(c, "+-."))))
+        if (!ascii_is_letter(c) && (i == 0 || !(ascii_is_digit(c) || ascii_is_one_of(c, "+-."))))
             return false;
     }
     return text.length > 0;
@@ -118,8 +113,7 @@ static bool is_template_variable(String text) {
     for (size_t i = 0; i < text.length; i++) {
         char c = text.bytes[i];
         bool inner_dot = c == '.' && i > 0 && i + 1 < text.length && text.bytes[i - 1] != '.';
-        if (!(ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || inner_dot ||
-              is_escape_at(text, i)))
+        if (!(ascii_is_alphanumeric(c) || c == '_' || inner_dot || is_escape_at(text, i)))
             return false;
     }
     return text.length > 0;
@@ -128,7 +122,7 @@ static bool is_template_variable(String text) {
 static bool is_template_expression(String text) {
     if (text.length == 0)
         return false;
-    String rest = string_slice(text, is_in(text.bytes[0], "+#./;?&"), NOT_FOUND);
+    String rest = string_slice(text, ascii_is_one_of(text.bytes[0], "+#./;?&"), NOT_FOUND);
     for (String variable; string_next_piece(&rest, ',', &variable);)
         if (!is_template_variable(variable))
             return false;

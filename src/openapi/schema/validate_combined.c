@@ -62,8 +62,7 @@ static bool check_any_of(const Visit *visit, const Schemas *branches) {
 
 static const char *branch_label(Arena *arena, const Schemas *branches, size_t index) {
     const char *name = branches->items[index]->place.name;
-    return name ? string_printable(arena, string_of(name))
-                : text_format(arena, "number %zu", index + 1);
+    return name ? text_printable(arena, name) : text_format(arena, "number %zu", index + 1);
 }
 
 static bool check_one_of(const Visit *visit) {

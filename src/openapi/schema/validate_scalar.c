@@ -62,13 +62,6 @@ static bool has_type(const Schema *schema, const Value *value) {
             (!schema->integer_by_spelling && number_is_whole(value->text)));
 }
 
-static bool is_member(const Value *members, const Value *value) {
-    VALUE_EACH_ITEM (member, members)
-        if (value_equal(member, value))
-            return true;
-    return false;
-}
-
 bool validate_type_and_members(const Visit *visit) {
     const Schema *schema = visit->schema;
     Arena *arena = visit->validator->arena;
@@ -77,7 +70,7 @@ bool validate_type_and_members(const Visit *visit) {
     if (schema->constant && !value_equal(schema->constant, visit->value))
         return !visit_is_quiet(visit) &&
                visit_fail(visit, "must be %s", show(arena, json_encode(arena, schema->constant)));
-    if (schema->enumeration && !is_member(schema->enumeration, visit->value))
+    if (schema->enumeration && !value_has_item(schema->enumeration, visit->value))
         return !visit_is_quiet(visit) &&
                visit_fail(visit, "%s", validator_describe_members(arena, schema->enumeration));
     return true;

@@ -11,7 +11,7 @@ static void add_heading(Page *page, const char *title) {
 /* In quotes, with Mermaid's #code; for each character that could be syntax. */
 static const char *mermaid_label(Arena *arena, const char *text) {
     Buffer label = {.arena = arena};
-    for (const char *c = string_printable(arena, string_of(text)); *c; c++) {
+    for (const char *c = text_printable(arena, text); *c; c++) {
         if (strchr("\"#%&<>`|", *c))
             buffer_format(&label, "#%d;", *c);
         else

@@ -18,7 +18,7 @@ const char *page_prose(const Page *page, const char *text) {
 }
 
 const char *page_code(const Page *page, const char *text) {
-    return markdown_span(page->arena, string_printable(page->arena, string_of(text)));
+    return markdown_span(page->arena, text_printable(page->arena, text));
 }
 
 const char *page_codes(const Page *page, const NameList *names) {
@@ -39,7 +39,7 @@ const char *node_docs_file_name(Arena *arena, const Node *node) {
 static void add_anchor(Buffer *out, const char *heading) {
     buffer_add_byte(out, '#');
     for (const char *c = heading; *c; c++)
-        if (ascii_is_letter(*c) || ascii_is_digit(*c) || strchr(" _-", *c))
+        if (ascii_is_word(*c, " _-"))
             buffer_add_byte(out, (char)(*c == ' ' ? '-' : ascii_lower(*c)));
 }
 

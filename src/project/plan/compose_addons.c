@@ -53,10 +53,9 @@ static bool find_anchor(const Composition *composition, const StepGraph *steps, 
     if (addon->workflow->after.count == 0)
         return error_set(composition->error, addon->workflow->location,
                          "addon %s needs \"after\": the node that it follows", name);
-    return error_set(
-        composition->error, addon->location,
-        "addon %s attaches after %s, but the plan has no such step", name,
-        string_printable(arena, string_of(names_join(arena, &addon->workflow->after, " or "))));
+    return error_set(composition->error, addon->location,
+                     "addon %s attaches after %s, but the plan has no such step", name,
+                     text_printable(arena, names_join(arena, &addon->workflow->after, " or ")));
 }
 
 static const char *prefixed_id(void *new_ids, const char *step) {

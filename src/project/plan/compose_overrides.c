@@ -12,7 +12,7 @@ static Step *find_target(const Composition *composition, const StepGraph *steps,
     if (composition->error->problems.count <= DECODE_HINT_LIMIT) {
         NameList ids = decode_map_keys(arena, &steps->by_id);
         error_hint(composition->error, "the plan's steps are: %s",
-                   string_printable(arena, string_of(names_join(arena, &ids, ", "))));
+                   text_printable(arena, names_join(arena, &ids, ", ")));
     }
     return NULL;
 }

@@ -8,8 +8,7 @@ static const Workflow *choose_option(const Composition *composition, const Workf
     LIST_EACH (const SlotChoice, choice, &composition->recipe->choices)
         if (text_equal(choice->slot, slot->name))
             chosen = *choice;
-    const char *options =
-        string_printable(arena, string_of(names_join(arena, &slot->options, ", ")));
+    const char *options = text_printable(arena, names_join(arena, &slot->options, ", "));
     if (!chosen.option) {
         error_set(composition->error,
                   decode_value_location(composition->recipe->selection, "choices"),

@@ -44,7 +44,4 @@ const Workflow *composition_find(const Composition *composition, const char *nam
 void composition_splice(Composition *composition, Plan *fragment, size_t position, size_t replaced,
                         const Dependencies *after);
 
-/* Appends the entry unless the plan lists its node already. */
-void composition_add_cleanup(Composition *composition, CleanupEntry entry);
-
 #endif

@@ -70,7 +70,7 @@ static void hint_at_plans(Arena *arena, const NameList *directories, const PlanF
         error_hint(error, "the manifest names no \"plans\" directory");
     else
         error_hint(error, "there is no YAML file in %s",
-                   string_printable(arena, string_of(names_join(arena, directories, ", "))));
+                   text_printable(arena, names_join(arena, directories, ", ")));
 }
 
 static bool is_selected(Arena *arena, const PlanFile *file, const char *filter) {

@@ -104,8 +104,7 @@ Value *fuzz_block_encode(Arena *arena, const FuzzBlock *block) {
     add_names(arena, object, "mode", mode_set_names(arena, block->modes));
     add_names(arena, object, "inputs", block->inputs);
     add_names(arena, object, "skip", block->skip);
-    if (block->cap > 0)
-        value_add_integer(arena, object, "cases", block->cap);
+    value_add_count(arena, object, "cases", block->cap);
     add_names(arena, object, "only", block->only);
     value_add_text(arena, object, "scope", fuzz_scope_name(block->scope));
     add_names(arena, object, "with", family_set_names(arena, block->with));
@@ -119,8 +118,7 @@ Value *fuzz_block_encode(Arena *arena, const FuzzBlock *block) {
     Value *pinned = value_array(arena);
     LIST_EACH (const Case, entry, &block->pinned)
         value_push(arena, pinned, case_encode(arena, entry));
-    if (pinned->count > 0)
-        value_add(arena, object, "pinned", pinned);
+    value_add_filled(arena, object, "pinned", pinned);
     return object;
 }
 

@@ -60,11 +60,7 @@ static void add_verification(PlanInstance *instance, const Defaults *defaults,
         Step step = step_copy(arena, written);
         step.node =
             validate_node(instance->project->graph, step.node_name, step.node_location, error);
-        size_t *use = map_get_text(&uses, written->id);
-        if (!use) {
-            use = ARENA_NEW(arena, size_t);
-            map_put_text(arena, &uses, written->id, use);
-        }
+        size_t *use = MAP_OBTAIN(arena, &uses, string_of(written->id), size_t);
         do
             step.id = ++*use == 1 ? written->id : text_format(arena, "%s_%zu", written->id, *use);
         while (step_graph_find(main_steps, step.id) != NOT_FOUND ||

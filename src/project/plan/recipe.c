@@ -80,7 +80,8 @@ const Workflow *composition_find(const Composition *composition, const char *nam
     return NULL;
 }
 
-void composition_add_cleanup(Composition *composition, CleanupEntry entry) {
+/* Appends the entry unless the plan lists its node already. */
+static void composition_add_cleanup(Composition *composition, CleanupEntry entry) {
     LIST_EACH (const CleanupEntry, listed, &composition->plan->cleanup)
         if (text_equal(listed->node_name, entry.node_name))
             return;
@@ -133,7 +134,7 @@ void composition_splice(Composition *composition, Plan *fragment, size_t positio
 /* Finishing. */
 
 static bool is_field_character(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '.';
+    return ascii_is_word(c, "_.");
 }
 
 /* A predicate's text with `prefix` taken off each field that starts with it. */

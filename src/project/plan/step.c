@@ -56,8 +56,7 @@ const char *step_label(Arena *arena, const Step *step) {
     const char *id = text_quote(arena, step->id);
     if (!step->node_name || text_equal(step->id, step->node_name))
         return text_format(arena, "step %s", id);
-    return text_format(arena, "step %s (%s)", id,
-                       string_printable(arena, string_of(step->node_name)));
+    return text_format(arena, "step %s (%s)", id, text_printable(arena, step->node_name));
 }
 
 bool assertion_expects_success(const Assertion *assertion) {

@@ -89,12 +89,12 @@ static void add_section(Buffer *out, const Review *review, const ReviewSection *
     buffer_add_repeated(out, ' ', title_width - utf8_length(string_of(section->title)));
     buffer_add_text(out, words[standing]);
     if (section->detail)
-        buffer_format(out, " (%s)", string_printable(review->arena, string_of(section->detail)));
+        buffer_format(out, " (%s)", text_printable(review->arena, section->detail));
     buffer_add_byte(out, '\n');
     for (size_t i = 0; i < section->problems.problems.count; i++)
         add_problem(out, &section->problems.problems.items[i], i < PROBLEMS_WITH_EXCERPT);
     LIST_EACH (const char *const, note, &section->notes)
-        buffer_format(out, "  note: %s\n", string_printable(review->arena, string_of(*note)));
+        buffer_format(out, "  note: %s\n", text_printable(review->arena, *note));
 }
 
 static void add_conclusion(Buffer *out, const Review *review) {

@@ -143,7 +143,7 @@ static bool fail_unknown(Arena *arena, const char *root, const char *name, Error
     Archives all = archive_list(arena, root);
     NameList names = {0};
     LIST_EACH (const Archive, archive, &all)
-        LIST_PUSH(arena, &names, string_printable(arena, string_of(archive->name)));
+        LIST_PUSH(arena, &names, text_printable(arena, archive->name));
     if (names.count == 0)
         return error_fail(error, "no run %s: there are no runs in %s", text_quote(arena, name),
                           root);

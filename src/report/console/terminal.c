@@ -75,7 +75,7 @@ void terminal_warn(Terminal *terminal, const char *text) {
         erase_status(terminal);
         fflush(terminal->stream);
     }
-    fprintf(stderr, "aat: warning: %s\n", string_printable(scratch, string_of(text)));
+    fprintf(stderr, "aat: warning: %s\n", text_printable(scratch, text));
     if (terminal->stream)
         draw_status(terminal);
     pthread_mutex_unlock(&terminal->lock);

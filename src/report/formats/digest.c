@@ -232,7 +232,7 @@ Digest *digest_read(Arena *arena, const Archives *archives, Error *error) {
     }
     causes_sort(digest);
     digest->title = title_of(digest);
-    digest->id = seen.count == 1 ? string_printable(arena, string_of(archives->items[0].name))
+    digest->id = seen.count == 1 ? text_printable(arena, archives->items[0].name)
                                  : text_format(arena, "merged from %zu archives", seen.count);
     return digest;
 }

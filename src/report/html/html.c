@@ -53,8 +53,7 @@ static Value *detail_of(Arena *arena, const StepRecord *step, const CauseRecord 
     NameList problems = step_problems(arena, step, cause);
     value_add(arena, detail, "request", message_view(arena, step->request));
     value_add(arena, detail, "response", message_view(arena, step->response));
-    if (problems.count > 0)
-        value_add(arena, detail, "problems", value_names(arena, &problems));
+    value_add_names(arena, detail, "problems", &problems);
     value_add_text(arena, detail, "curl", step_curl_line(arena, step));
     add_values(arena, detail, "inputs", step->inputs);
     add_values(arena, detail, "outputs", step->outputs);
@@ -108,8 +107,7 @@ static void add_plan_keys(Arena *arena, Value *row, const StepRecord *step) {
         names_add_unique(arena, &sources, text_printable(arena, step->cleanup_for));
     value_add_text(arena, row, "cleanupFor", step->cleanup_for);
     value_add(arena, row, "inputs", value_names(arena, &inputs));
-    if (sources.count > 0)
-        value_add(arena, row, "reads", value_names(arena, &sources));
+    value_add_names(arena, row, "reads", &sources);
 }
 
 static Value *row_of(Arena *arena, size_t run, const Event *event) {

@@ -91,7 +91,7 @@ static NameList other_attempts(Arena *arena, const Archive *run) {
     LIST_EACH (const char *, name, &names)
         if (string_starts_with(string_of(*name), STRING("attempt-")) &&
             !text_equal(*name, path_base(run->file)))
-            LIST_PUSH(arena, &attempts, string_printable(arena, string_of(*name)));
+            LIST_PUSH(arena, &attempts, text_printable(arena, *name));
     return attempts;
 }
 

@@ -70,8 +70,8 @@ static enum MHD_Result on_request(void *state, struct MHD_Connection *connection
     else
         answer = site_answer(arena, &options->site, string_of(path));
     if (options->logs)
-        fprintf(stderr, "%s %s %u\n", string_printable(arena, string_of(method)),
-                string_printable(arena, string_of(path)), answer.status);
+        fprintf(stderr, "%s %s %u\n", text_printable(arena, method), text_printable(arena, path),
+                answer.status);
     enum MHD_Result queued = send_answer(arena, connection, &answer);
     arena_destroy(arena);
     return queued;

@@ -81,10 +81,6 @@ static GraphqlFailure read_errors(Arena *arena, bool is_mutation, int http_statu
     return worst;
 }
 
-static bool is_false(const Value *value) {
-    return value_is(value, VALUE_BOOLEAN) && !value->boolean;
-}
-
 /* Many schemas make a refusal part of a mutation's type: a list of `userErrors`, or a union. */
 static const Value *refusal_in(const Value *result, bool is_mutation) {
     const Value *type = value_get(result, "__typename");
@@ -94,10 +90,11 @@ static const Value *refusal_in(const Value *result, bool is_mutation) {
         return NULL;
     VALUE_EACH_MEMBER (member, result)
         if (word_rank(member->key, "errors userErrors error") != NOT_FOUND &&
-            !value_is_empty(member->value) && !is_false(member->value))
+            !value_is_empty(member->value) && !value_is_false(member->value))
             return member->value;
-    return is_false(value_get(result, "ok")) || is_false(value_get(result, "success")) ? result
-                                                                                       : NULL;
+    return value_is_false(value_get(result, "ok")) || value_is_false(value_get(result, "success"))
+               ? result
+               : NULL;
 }
 
 /* A null in place of a thing, and a false from a delete, are how GraphQL says 404. */
@@ -105,7 +102,8 @@ static bool is_missing(Arena *arena, String document, bool is_mutation, const Va
     if (value_is(result, VALUE_NULL))
         return string_ends_with(document, STRING("} }"));
     String heading = string_slice(document, 0, string_find_byte(document, '(', 0));
-    return is_mutation && is_false(result) && words_use(words_of(arena, heading), DELETE_VERBS);
+    return is_mutation && value_is_false(result) &&
+           words_use(words_of(arena, heading), DELETE_VERBS);
 }
 
 GraphqlFailure graphql_read_answer(Arena *arena, String document, int http_status,

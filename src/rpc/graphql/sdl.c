@@ -78,7 +78,7 @@ static void scan_string(Parser *parser) {
 }
 
 static bool is_word_byte(char c, bool in_number) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' ||
+    return ascii_is_alphanumeric(c) || c == '_' ||
            (in_number && (c == '.' || c == '+' || c == '-'));
 }
 

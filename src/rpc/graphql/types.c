@@ -178,7 +178,7 @@ static Value *enum_schema(Arena *arena, const Value *type) {
     Value *names = value_array(arena);
     VALUE_EACH_ITEM (member, value_get(type, "enumValues"))
         value_push(arena, names, value_text(arena, name_of(arena, member)));
-    value_add(arena, schema, "enum", names->count > 0 ? names : NULL);
+    value_add_filled(arena, schema, "enum", names);
     return schema;
 }
 
@@ -200,7 +200,7 @@ static Value *object_schema(const Types *types, const Value *type) {
             value_push(arena, required, value_get(field, "name"));
     }
     value_add(arena, schema, "properties", properties);
-    value_add(arena, schema, "required", required->count > 0 ? required : NULL);
+    value_add_filled(arena, schema, "required", required);
     if (has_kind(type, "INPUT_OBJECT"))
         value_add(arena, schema, "additionalProperties", value_boolean(false));
     return schema;

@@ -168,6 +168,6 @@ bool token_request_send(const GrantCall *call, size_t *client_style, Grant *gran
             break;
     }
     return error_fail(call->error, "OAuth2 token request to %s failed: %s",
-                      string_printable(arena, string_of(call->identity->auth->token_url)),
+                      text_printable(arena, call->identity->auth->token_url),
                       names_join(arena, &problems, "; and with HTTP Basic, "));
 }

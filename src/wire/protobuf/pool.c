@@ -116,16 +116,14 @@ static void report(void *state, const char *file, int line, int column, const ch
         return;
     const Source *source = map_get_text(&loader->sources, file);
     loader->met_limit = source && is_at_edition(source, line, message);
-    const char *text = loader->met_limit
-                           ? EDITIONS_LIMIT
-                           : string_printable(error->arena, string_of(pool_explain(message)));
+    const char *text =
+        loader->met_limit ? EDITIONS_LIMIT : text_printable(error->arena, pool_explain(message));
     loader->met_limit |= string_contains(string_of(message), STRING("than the limit of"));
     if (source)
         error_set(error, (Location){source, (uint32_t)line, line ? (uint32_t)column : 0}, "%s",
                   text);
     else
-        error_set(error, loader->location, "%s: %s",
-                  string_printable(error->arena, string_of(file)), text);
+        error_set(error, loader->location, "%s: %s", text_printable(error->arena, file), text);
     if (is_import)
         error_hint(error, source ? "imports are looked up beside the file, and in the manifest's "
                                    "protoPaths or else each --proto-path"

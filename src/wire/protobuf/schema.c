@@ -106,7 +106,7 @@ static Value *message_schema(Definitions *definitions, const ProtobufMessage *me
     value_add_text(arena, schema, "title", protobuf_message_name(message));
     value_add_text(arena, schema, "type", "object");
     value_add(arena, schema, "properties", properties);
-    value_add(arena, schema, "required", required->count > 0 ? required : NULL);
+    value_add_filled(arena, schema, "required", required);
     value_add(arena, schema, "additionalProperties", value_boolean(false));
     return schema;
 }

@@ -139,8 +139,8 @@ TEST(an_operation_is_compiled_only_when_used_and_shares_its_references) {
                     "It") "}]}}},"
                           "components: {schemas: {It: {type: string}}}");
     const OpenApiOperation *operation = openapi_operation(spec, openapi_find(spec, "a"));
-    assert_ptr_equal(operation->parameters.items[0].schema, openapi_schema(spec, "It"));
-    assert_ptr_equal(operation->parameters.items[1].schema, openapi_schema(spec, "It"));
+    assert_non_null(operation->parameters.items[0].schema);
+    assert_ptr_equal(operation->parameters.items[0].schema, operation->parameters.items[1].schema);
     assert_string_equal(warnings_of(arena, spec), "");
 }
 
@@ -170,9 +170,9 @@ TEST(unquoted_statuses_words_and_dates_stay_strings) {
 }
 
 TEST(a_pattern_that_does_not_compile_is_skipped_with_a_warning) {
-    const OpenApi *spec = spec_of(arena, V3_0, "components: {schemas: {It: {pattern: '(a'}}}");
-    assert_true(schema_accepts(arena, openapi_schema(spec, "It"), value_text(arena, "b"),
-                               SCHEMA_EITHER_WAY));
+    const OpenApi *spec = spec_with_schemas(arena, V3_0, "It: {pattern: '(a'}");
+    assert_true(
+        schema_accepts(arena, answer_schema(spec), value_text(arena, "b"), SCHEMA_EITHER_WAY));
     assert_text_contains(warnings_of(arena, spec), "the pattern is skipped");
 }
 

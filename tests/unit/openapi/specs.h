@@ -28,13 +28,28 @@ static inline const OpenApiOperation *operation_of(Arena *arena, const char *ver
     return openapi_operation(spec, spec->entries.items);
 }
 
-/* The component `It` among `schemas`. */
-static inline const Schema *schema_among(Arena *arena, const char *version, const char *schemas) {
-    return openapi_schema(
-        spec_of(arena, version, text_format(arena, "components: {schemas: {%s}}", schemas)), "It");
+#define REF(name) "{$ref: '#/components/schemas/" name "'}"
+
+/* A document whose one operation answers with the component `It` among `schemas`. */
+static inline const OpenApi *spec_with_schemas(Arena *arena, const char *version,
+                                               const char *schemas) {
+    const char *answer = text_equal(version, SWAGGER)
+                             ? "schema: " REF("It")
+                             : "content: {application/json: {schema: " REF("It") "}}";
+    return spec_of(
+        arena, version,
+        text_format(arena,
+                    "paths: {/it: {get: {responses: {200: {%s}}}}}, components: {schemas: {%s}}",
+                    answer, schemas));
 }
 
-#define REF(name) "{$ref: '#/components/schemas/" name "'}"
+static inline const Schema *answer_schema(const OpenApi *spec) {
+    return openapi_success_schema(openapi_operation(spec, spec->entries.items));
+}
+
+static inline const Schema *schema_among(Arena *arena, const char *version, const char *schemas) {
+    return answer_schema(spec_with_schemas(arena, version, schemas));
+}
 
 /* The violations joined by "; ", else "skipped", else "". */
 static inline const char *verdict_of(Arena *arena, const Validation *validation) {

@@ -202,6 +202,14 @@ static void write_trace(void *state, const Trace *trace, uint64_t stamp) {
                   trace->site.function.bytes);
 }
 
+/* Nothing after it ends the last trace. */
+static void write_last_trace(Scanner *scanner, Buffer *out) {
+    Trace last;
+    scanner_feed(scanner, STRING("\n"), 1);
+    if (scanner_peek(out->arena, scanner, 0, &last))
+        write_trace(out, &last, 1);
+}
+
 /* With `random`, in pieces of any size. */
 static const char *traces_of(Arena *arena, String log, Random *random) {
     Buffer out = {.arena = arena};
@@ -210,7 +218,7 @@ static const char *traces_of(Arena *arena, String log, Random *random) {
         size = random ? 1 + random_below(random, 40) : log.length;
         scanner_feed(scanner, string_slice(log, at, at + size), 1);
     }
-    scanner_finish(scanner);
+    write_last_trace(scanner, &out);
     return buffer_text(&out);
 }
 
@@ -283,7 +291,7 @@ static Trace keys_of(Arena *arena, int line, const char *function, const char *e
                  string_format(arena, PYTHON_HEAD "  File \"/app/a.py\", line %d, in %s\n%s\n",
                                line, function, exception),
                  1);
-    scanner_finish(scanner);
+    scanner_peek(arena, scanner, 0, &trace);
     return trace;
 }
 
@@ -303,7 +311,7 @@ TEST(an_endless_line_or_trace_is_bounded) {
     scanner_feed(scanner, STRING("Error: "), 1);
     scanner_feed(scanner, string_repeat(arena, STRING("x"), 3 * MEGABYTE), 1);
     scanner_feed(scanner, string_repeat(arena, STRING("\n    at f (/app/a.js:1:2)"), 5000), 1);
-    scanner_finish(scanner);
+    write_last_trace(scanner, &out);
     assert_string_equal(
         buffer_text(&out),
         text_format(arena, "Error|%s|/app/a.js:1|f", string_repeat(arena, STRING("x"), 400).bytes));

@@ -83,13 +83,6 @@ static void add(Finder *finder, Carrier carrier) {
         LIST_PUSH(finder->arena, &finder->carriers, carrier);
 }
 
-static bool has_name(const StringList *names, String name) {
-    LIST_EACH (const String, other, names)
-        if (string_equal(*other, name))
-            return true;
-    return false;
-}
-
 /* A template may write a list or an object in another way than the spec says, and the API took
  * that way. */
 static void note_sent_names(Arena *arena, Carrier *carrier, const TextPairs *pairs) {
@@ -98,7 +91,7 @@ static void note_sent_names(Arena *arena, Carrier *carrier, const TextPairs *pai
     bool is_spread = parameter->explode && parameter->style == PARAMETER_STYLE_FORM;
     LIST_EACH (const TextPair, pair, pairs) {
         bool is_own = name_covers(name, pair->name);
-        if (has_name(&carrier->sent_names, pair->name) ||
+        if (strings_contain(&carrier->sent_names, pair->name) ||
             !(is_own || (is_spread && value_member(carrier->sent, pair->name))))
             continue;
         LIST_PUSH(arena, &carrier->sent_names, pair->name);

@@ -149,7 +149,7 @@ static bool looks_like_code(String text) {
     size_t plain = 0;
     for (size_t i = 0; i < text.length; i++)
         plain += text.bytes[i] != ascii_upper(text.bytes[i]);
-    bool has_sigil = !ascii_is_letter(text.bytes[0]) && !ascii_is_digit(text.bytes[0]);
+    bool has_sigil = !ascii_is_alphanumeric(text.bytes[0]);
     return !string_contains(text, STRING(" ")) &&
            (plain <= 3 || has_sigil || string_contains(text, STRING("/")));
 }
