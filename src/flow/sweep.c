@@ -15,6 +15,10 @@ enum {
     SMALLEST_PAGE = 10,
 };
 
+/* Under a time limit. Creates that hung are often followed by deletes that do, and the reads that
+ * find strays are still to come. */
+#define TIME_FOR_UNSURE (3 * SECOND)
+
 typedef struct {
     const Caller *caller;
     const SweepOptions *options;
@@ -26,6 +30,7 @@ typedef struct {
     bool is_server_away;
     bool is_overloaded; /* even after its retries; so further requests get none */
     size_t silences;    /* requests in a row that timed out */
+    Duration spent_on_unsure;
     SweepTally tally;
 } Sweeper;
 
@@ -132,7 +137,10 @@ static const Value *key_from_listing(Sweeper *sweeper, const Resource *resource,
     size_t longest = 0;
     const Value *key =
         worked(listing) ? find_key(sweeper, resource, listing->body, 0, &longest) : NULL;
-    *is_absent = is_missing(listing) || (worked(listing) && longest < SMALLEST_PAGE);
+    /* What was surely made may be on a later page, unless new rows have been seen to come first. */
+    bool may_show_it = resource->state != RESOURCE_MADE || resource->removal->is_proven;
+    *is_absent =
+        is_missing(listing) || (worked(listing) && longest < (may_show_it ? SMALLEST_PAGE : 1));
     return key;
 }
 
@@ -230,28 +238,40 @@ static bool is_due(const Sweeper *sweeper, const Resource *resource) {
            (!options->only_unsure || resource->state == RESOURCE_UNSURE);
 }
 
+static void take_turn(Sweeper *sweeper, const Resource *resource) {
+    const Budget *budget = sweeper->caller->connection->budget;
+    bool is_sure = resource->state == RESOURCE_MADE;
+    if (!must_stop(sweeper) &&
+        (is_sure || !budget || budget->length == 0 || sweeper->spent_on_unsure < TIME_FOR_UNSURE)) {
+        Duration started = clock_monotonic();
+        sweep_resource(sweeper, resource);
+        sweeper->spent_on_unsure += is_sure ? 0 : clock_monotonic() - started;
+        return;
+    }
+    sweeper->tally.failed++;
+    if (resource->state != RESOURCE_SENT)
+        ledger_note_failure(
+            sweeper->caller->ledger, resource->serial, NULL,
+            text_format(
+                sweeper->scratch, "%s %s was not sent: %s", resource->removal->remover,
+                string_printable(sweeper->scratch, json_encode(sweeper->scratch, resource->inputs)),
+                sweeper->is_server_away ? "the server is away"
+                : must_stop(sweeper)    ? "interrupted"
+                                        : "the time was up"));
+}
+
+/* What is surely there goes before what only may be. */
 static void make_pass(Sweeper *sweeper) {
-    Ledger *ledger = sweeper->caller->ledger;
     arena_reset(sweeper->arena);
     sweeper->listings = sweeper->taken = (Map){0};
     sweeper->tally.failed = 0;
-    Resources resources = ledger_resources(sweeper->arena, ledger, sweeper->options->only);
-    for (size_t i = resources.count; i-- > 0; arena_reset(sweeper->scratch)) {
-        const Resource *resource = &resources.items[i];
-        if (!is_due(sweeper, resource))
-            continue;
-        if (!must_stop(sweeper)) {
-            sweep_resource(sweeper, resource);
-            continue;
-        }
-        sweeper->tally.failed++;
-        if (resource->state == RESOURCE_MADE)
-            ledger_note_failure(
-                ledger, resource->serial, NULL,
-                text_format(sweeper->scratch, "%s %s was not sent: %s", resource->removal->remover,
-                            string_printable(sweeper->scratch,
-                                             json_encode(sweeper->scratch, resource->inputs)),
-                            sweeper->is_server_away ? "the server is away" : "interrupted"));
+    for (int is_sure = 1; is_sure >= 0; is_sure--) {
+        Resources resources =
+            ledger_resources(sweeper->arena, sweeper->caller->ledger, sweeper->options->only);
+        for (size_t i = resources.count; i-- > 0; arena_reset(sweeper->scratch))
+            if (is_due(sweeper, &resources.items[i]) &&
+                (resources.items[i].state == RESOURCE_MADE) == is_sure)
+                take_turn(sweeper, &resources.items[i]);
     }
 }
 

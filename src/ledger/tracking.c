@@ -132,6 +132,46 @@ static void complete_inputs(Arena *arena, Ledger *ledger, const OperationRecord 
     set_inputs(open, removal, inputs, !removal->can_read && success->answer.status == 201);
 }
 
+/* The server may have ignored the new name, so it counts only if nothing older can have it.
+ * `is_stored` says that an answer shows it. */
+static void add_alias(Ledger *ledger, OpenResource *open, const Value *value, bool is_stored) {
+    Resource *resource = &open->resource;
+    String alias = value_spelling(value);
+    String key = value_as_string(value_get(resource->inputs, resource->removal->key));
+    bool is_respelt = is_stored && resource->is_key_sure && key_hash(alias) == key_hash(key);
+    bool may_be_older = (key_is_guessable(alias) && !is_respelt) ||
+                        has_seen(ledger, resource->removal->kind, alias, ledger->serial);
+    if (text_is_blank(alias) ||
+        (may_be_older &&
+         !owned_through_link(ledger, resource->removal->operation->subject, alias)) ||
+        string_equal(alias, key))
+        return;
+    if (resource->aliases.count == ALIAS_LIMIT) {
+        resource->aliases.items++;
+        resource->aliases.capacity = --resource->aliases.count;
+    }
+    alias = string_copy(open->arena, alias);
+    LIST_PUSH(open->arena, &resource->aliases, alias);
+    journal_write_resource(ledger, resource);
+}
+
+static bool is_addressed_by_name(const Resource *resource) {
+    const Removal *removal = resource->removal;
+    return removal && removal->operation && !removal->operation->subject->is_id &&
+           value_is(value_get(resource->inputs, removal->key), VALUE_STRING);
+}
+
+/* A server may store a name trimmed, in lower case or as a slug, and its answer shows how. */
+static void note_stored_name(Arena *arena, Ledger *ledger, OpenResource *open, const Value *body) {
+    if (!is_addressed_by_name(&open->resource))
+        return;
+    const Value *name = removal_key_in(arena, open->resource.removal, body);
+    VALUE_EACH_MEMBER (member, name ? NULL : body)
+        if (word_rank(member->key, ENVELOPE_WORDS) != NOT_FOUND)
+            name = name ? name : removal_key_in(arena, open->resource.removal, member->value);
+    add_alias(ledger, open, name, true);
+}
+
 void tracking_complete(Arena *arena, Ledger *ledger, const Operation *maker,
                        const Success *success) {
     const OperationRecord *record = operation_record(ledger, maker);
@@ -140,7 +180,8 @@ void tracking_complete(Arena *arena, Ledger *ledger, const Operation *maker,
         return;
     open->resource.state = RESOURCE_MADE;
     /* Some POSTs only compute, and say 200. */
-    open->is_lasting = success->answer.status == 201 || maker->has_items || maker->remover ||
+    open->is_lasting = success->answer.status == 201 || maker->remover ||
+                       (maker->has_items && (maker->reader || maker->lister)) ||
                        (maker->surely_creates && (maker->has_kin || success->answer.status == 202 ||
                                                   value_get(success->answer.body, "id")));
     open->names = ARENA_ARRAY(open->arena, uint64_t, record->sources.count + 1);
@@ -154,6 +195,7 @@ void tracking_complete(Arena *arena, Ledger *ledger, const Operation *maker,
     }
     if (record->removal)
         complete_inputs(arena, ledger, record, open, success);
+    note_stored_name(arena, ledger, open, success->answer.body);
     journal_write_resource(ledger, &open->resource);
 }
 
@@ -194,40 +236,18 @@ static void follow_delete(Arena *arena, Ledger *ledger, const Operation *operati
     }
 }
 
-/* The server may have ignored the new name, so it counts only if nothing older can have it. */
-static void add_alias(Ledger *ledger, OpenResource *open, const Value *value) {
-    Resource *resource = &open->resource;
-    String alias = value_spelling(value);
-    bool may_be_older =
-        key_is_guessable(alias) || has_seen(ledger, resource->removal->kind, alias, ledger->serial);
-    if (text_is_blank(alias) ||
-        (may_be_older &&
-         !owned_through_link(ledger, resource->removal->operation->subject, alias)) ||
-        string_equal(alias, value_as_string(value_get(resource->inputs, resource->removal->key))))
-        return;
-    if (resource->aliases.count == ALIAS_LIMIT) {
-        resource->aliases.items++;
-        resource->aliases.capacity = --resource->aliases.count;
-    }
-    alias = string_copy(open->arena, alias);
-    LIST_PUSH(open->arena, &resource->aliases, alias);
-    journal_write_resource(ledger, resource);
-}
-
 /* What is addressed by its name moves when that is changed, even by a write that then fails. */
 static void follow_rename(Arena *arena, Ledger *ledger, const Operation *operation,
                           const Readings *readings, const Answer *answer) {
     OpenResource *open = named_by(arena, ledger, readings, operation->subject);
-    const Removal *removal = open ? open->resource.removal : NULL;
-    if (!removal || !removal->operation || removal->operation->subject->is_id ||
-        !value_is(value_get(open->resource.inputs, removal->key), VALUE_STRING))
+    if (!open || !is_addressed_by_name(&open->resource))
         return;
     LIST_EACH (const Reading, reading, &readings->all)
         if (reading->field && !reading->field->key && reading->field->depth == 1 &&
             words_use(words_last(reading->field->words), KEY_WORDS " to"))
-            add_alias(ledger, open, reading->value);
+            add_alias(ledger, open, reading->value, false);
     if (answer->succeeded && operation_ends_in_key(operation))
-        add_alias(ledger, open, removal_key_in(arena, removal, answer->body));
+        note_stored_name(arena, ledger, open, answer->body);
 }
 
 void tracking_follow(Arena *arena, Ledger *ledger, const Proposal *proposal,

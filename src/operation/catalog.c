@@ -138,6 +138,13 @@ static void find_kin(const Catalog *catalog, Operation *maker) {
     }
 }
 
+/* POST /digests/{algorithm} is POST /digests with one more argument. */
+static bool are_variants(const Operation *plain, const Operation *keyed) {
+    return operation_has_method(plain, "POST") && operation_has_method(keyed, "POST") &&
+           operation_ends_in_key(keyed) &&
+           text_equal(operation_last_key(keyed)->collection, plain->shape);
+}
+
 /* `items` maps the shape of a collection to a list of those of its items. */
 static void find_neighbours(Arena *arena, const Catalog *catalog, const Map *items,
                             Operation *operation) {
@@ -158,7 +165,8 @@ static void find_neighbours(Arena *arena, const Catalog *catalog, const Map *ite
     }
     const Operations *of_kind = map_get_text(&catalog->by_noun, operation->noun);
     LIST_EACH (const Operation *const, other, of_kind)
-        operation->has_kin |= !text_equal((*other)->shape, operation->shape);
+        operation->has_kin |= !text_equal((*other)->shape, operation->shape) &&
+                              !are_variants(operation, *other) && !are_variants(*other, operation);
     String shape = string_of(operation->shape);
     const char *above =
         string_to_text(arena, string_slice(shape, 0, string_find_last_byte(shape, '/')));

@@ -463,8 +463,9 @@ def test_a_declared_stream_that_has_nothing_to_say_is_reached(api):
     assert api.survey().reached == {"followChanges"}
 
 
-def test_the_alternative_that_was_sent_is_given_other_values(api):
-    contact = {"oneOf": [{**TEXT, "maxLength": 60}, NUMBER]}
+@pytest.mark.parametrize("other", [NUMBER, TEXT], ids=["apart", "overlapping"])
+def test_the_alternative_that_was_sent_is_given_other_values(api, other):
+    contact = {"oneOf": [{**TEXT, "maxLength": 60}, other]}
 
     @api.on("POST /cards", record("contact", contact=contact))
     def createCard(request):

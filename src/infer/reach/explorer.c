@@ -48,7 +48,10 @@ static void check_reading(Explorer *explorer, const Call *call, Answer *answer) 
         !subject || subject->field != operation_last_key(call->operation) ||
         subject->ownership != OWNERSHIP_OURS || !call_makes(subject->source) || !answer->of_subject)
         return;
-    if (answer->succeeded &&
+    /* Nothing else could be found under a name that the run made up. */
+    bool is_mark = subject->locator.kind == LOCATOR_SENT &&
+                   ledger_is_mark(explorer->setups->caller.ledger, subject->value->text);
+    if (answer->succeeded && !is_mark &&
         answers_disagree(explorer->arena, subject->source, answer->of_subject, answer))
         *answer = (Answer){.status = 404,
                            .complaint = "",

@@ -43,6 +43,18 @@ static const Value *draw(Arena *arena, const RequestField *field, uint64_t seed,
     return schema_sample_attempt(arena, field->schema, &options, NULL);
 }
 
+/* Specs say oneOf of alternatives that overlap, so that nothing fits just one. Then the type has to
+ * do. */
+static bool fits(Arena *arena, const RequestField *field, const Value *value) {
+    if (schema_accepts(arena, field->schema, value, SCHEMA_IN_REQUEST))
+        return true;
+    const Value *sample = field->parent && field->parent->kind == FIELD_CHOICE
+                              ? draw(arena, field, 1, SAMPLE_MINIMAL)
+                              : NULL;
+    return sample && sample->kind == value->kind &&
+           !schema_accepts(arena, field->schema, sample, SCHEMA_IN_REQUEST);
+}
+
 /* Whether the schema takes what the expression gives, as far as some draws can tell. */
 static bool always_fits(Arena *arena, const RequestField *field, String expression) {
     bool is_number = !(schema_view(field->schema)->types & SCHEMA_STRING);
@@ -54,7 +66,7 @@ static bool always_fits(Arena *arena, const RequestField *field, String expressi
             compiled ? expression_evaluate(arena, compiled, &(ExpressionScope){0}, &ignored) : NULL;
         if (value && is_number)
             value = value_number(arena, value->text);
-        if (!value || !schema_accepts(arena, field->schema, value, SCHEMA_IN_REQUEST))
+        if (!value || !fits(arena, field, value))
             return false;
     }
     return true;
@@ -167,7 +179,7 @@ static void add(Arena *arena, Fills *fills, const RequestField *field, const Val
 static void add_if_valid(Arena *arena, Fills *fills, const RequestField *field,
                          const Value *value) {
     if (!value_is_unset(value) && !expression_occurs_in(value) && sample_is_harmless(value) &&
-        schema_accepts(arena, field->schema, value, SCHEMA_IN_REQUEST))
+        fits(arena, field, value))
         add(arena, fills, field, value);
 }
 

@@ -327,3 +327,52 @@ def test_a_create_that_stored_its_row_and_then_refused_is_found_in_the_listing(a
     run = fuzz(api, "--fuzz-with", "fields", "--include", "createNote")
 
     assert stored and not rows and left_as_found(run)
+
+
+def test_a_name_that_the_server_stores_differently_is_removed_as_stored(api):
+    rows = {}
+
+    @api.on("POST /shelves", record("label"))
+    def createShelf(request):
+        label = request.json["label"].strip().lower()
+        if not label.isprintable() or {"/", ":"} & set(label) or label in (*rows, "", ".", ".."):
+            return refuse(400, "bad label")
+        rows[label] = {"label": label}
+        return Reply(201, rows[label])
+
+    api.on("DELETE /shelves/{label}", name="deleteShelf")(
+        lambda _, label: 204 if rows.pop(label, None) else 404)
+
+    run = fuzz(api, requests=400)
+
+    assert any(sent.json["label"] != sent.json["label"].lower()
+               for sent in api.server.received("POST /shelves") if '"label": "Zo' in sent.text)
+    assert (rows, left_as_found(run)) == ({}, True)
+
+
+def test_rows_beyond_the_first_page_are_not_taken_for_gone(api):
+    rows = filled(5)
+
+    @api.on("POST /crates", record("name"))
+    def createCrate(request):
+        rows.add(name=request.json["name"])
+        return 201
+
+    api.on("GET /crates", name="listCrates")(lambda _: list(rows.values())[:5])
+    api.on("DELETE /crates/{id}", name="deleteCrate")(
+        lambda _, id: 204 if rows.pop(id, None) else 404)
+
+    run = fuzz(api, requests=60)
+
+    assert len(rows) > 5 and not left_as_found(run)
+    assert "createCrate made" in run.json["leftovers"][0]
+
+
+def test_a_post_that_only_computes_leaves_nothing(api):
+    for path in ("/digests", "/digests/{algorithm}"):
+        api.on(f"POST {path}", record("text"), name=f"digest{len(path)}")(
+            lambda request, **_: {"sum": "0a1b"})
+
+    run = fuzz(api, requests=60)
+
+    assert api.server.received("POST /digests") and left_as_found(run)
