@@ -163,6 +163,8 @@ static void find_neighbours(Arena *arena, const Catalog *catalog, const Map *ite
         operation->reader = operation->at_path;
         operation->remover = find_route(catalog, "DELETE", operation->shape);
     }
+    operation->is_item = operation->keys.count > 0 &&
+                         find_route(catalog, "POST", operation_last_key(operation)->collection);
     const Operations *of_kind = map_get_text(&catalog->by_noun, operation->noun);
     LIST_EACH (const Operation *const, other, of_kind)
         operation->has_kin |= !text_equal((*other)->shape, operation->shape) &&

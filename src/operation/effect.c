@@ -245,10 +245,7 @@ static bool holds_deletes(const Operation *operation) {
 /* DELETE /events/before/{time} has a parameter in its path, but no subject. */
 static bool key_is_filter(Arena *arena, const Operation *operation, const RequestField *key) {
     /* In /filters/{filter} the word is the name of a kind. */
-    String route = string_of(operation->route);
-    String before = string_slice(
-        route, 0, string_find(route, string_concat(arena, STRING("/{"), key->name), 0));
-    const char *kind = name_is_plural(arena, before) ? key->path_noun : "";
+    const char *kind = operation->is_item ? key->path_noun : "";
     return words_use(words_without(arena, words_join(arena, key->words, key->path_noun), kind),
                      FILTER_WORDS) ||
            string_contains(schema_view(key->schema)->format, STRING("date"));

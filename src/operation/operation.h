@@ -116,6 +116,7 @@ struct Operation {
     bool has_items; /* paths go on from its own with a parameter, or its DELETE takes one */
     bool has_kin;   /* another path reads or deletes the same kind */
     bool is_nested; /* its path, less the last segment, is a path of the API too */
+    bool is_item;   /* its last key picks from a collection that can be posted to */
 
     Effect effect;
     bool surely_creates;

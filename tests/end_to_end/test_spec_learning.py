@@ -550,3 +550,41 @@ def test_a_create_whose_first_success_cannot_be_repeated_is_not_settled_for(api)
     api.on("GET /inboxes/{id}", name="getInbox")(lambda request, id: 200)
 
     api.reaches_all()
+
+
+@pytest.mark.parametrize("can_delete", [True, False])
+def test_a_quota_that_the_search_has_filled_does_not_end_it(api, can_delete):
+    teams = Table(lambda: uuid.uuid4().hex)
+    api.on("POST /teams", record("name"), name="createTeam")(
+        lambda request: Reply(201, teams.add(**request.json)) if len(teams) < 3
+        else refuse(400, "upgrade for more"))
+    for action in ("paint", "fund", "train", "rank", "brief"):
+        api.on(f"POST /teams/{{id}}/{action}", name=action)(
+            lambda request, id: 200 if id in teams else 404)
+    if can_delete:
+        api.on("DELETE /teams/{id}", name="deleteTeam")(
+            lambda request, id: 204 if teams.pop(id, None) else 404)
+
+    assert api.survey().unreached == {}
+
+
+@pytest.mark.parametrize("required, status", [(True, 400), (False, 400), (False, 401)])
+def test_a_field_that_has_only_the_name_of_a_kind_gets_an_id(api, required, status):
+    squads = api.collection("/squads", "squad", Table(lambda: uuid.uuid4().hex))
+
+    @api.on("POST /radios", record("name", *["squad"] * required, squad=TEXT))
+    def createRadio(request):
+        if "squad" not in request.json:
+            return refuse(400, "squad is required")
+        squad = request.json["squad"]
+        return 201 if squad in squads else refuse(status, f"you are not in squad {squad}")
+
+    api.reaches_all()
+
+
+@pytest.mark.parametrize("flags", [(), ("--timeout", "20s")], ids=["by itself", "told"])
+def test_an_operation_that_is_only_slow_is_reached(api, flags):
+    api.collection("/notes", "note")
+    api.on("GET /notes/{id}/report", name="getReport")(lambda request, id: Reply(200, delay=2.5))
+
+    assert "getReport" in api.survey("--fuzz-requests", "40", *flags).reached

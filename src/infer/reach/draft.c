@@ -141,7 +141,11 @@ static bool is_likely_reference(Drafter *drafter, const RequestField *field) {
     if (field->key && value_count(view->enumeration) == 1 &&
         !operation_ends_in_key(drafter->operation))
         return false;
-    return (suppliers->count > 0 &&
+    bool is_made_elsewhere = field->required &&
+                             !words_use(field->words, PROSE_WORDS " " UNIQUE_WORDS " message") &&
+                             field_has_maker(drafter->explorer, drafter->operation, field);
+    return is_made_elsewhere ||
+           (suppliers->count > 0 &&
             (suppliers->items[0].link.text || suppliers->items[0].is_described)) ||
            field->key || field->is_id || field->is_subject ||
            !text_equal(field->noun, field->words) || view->type == SCHEMA_INTEGER ||

@@ -213,3 +213,13 @@ const Discovery *explorer_reach(Explorer *explorer, const Operation *operation) 
     }
     return discovery->reached ? discovery : NULL;
 }
+
+void explorer_wait_longer(Explorer *explorer, const Operation *operation, Duration patience) {
+    Discovery *discovery = &explorer->discoveries[operation->index];
+    Duration usual = explorer->setups->patience;
+    explorer->setups->patience = patience;
+    Answer *kept = explorer_answer(explorer, discovery->call);
+    *kept = explorer_send(explorer, discovery->call);
+    explorer->setups->patience = usual;
+    discovery->blocks = kept->is_late;
+}

@@ -55,6 +55,9 @@ Answer explorer_send(Explorer *explorer, const Call *call);
 /* The same, unless that very call has been sent before. The answer is the one that is kept. */
 Answer *explorer_answer(Explorer *explorer, const Call *call);
 
+/* Sends once more, with that much patience, an operation whose try was given up. */
+void explorer_wait_longer(Explorer *explorer, const Operation *operation, Duration patience);
+
 bool explorer_must_stop(const Explorer *explorer);
 const Suppliers *explorer_suppliers(Explorer *explorer, const Operation *operation,
                                     const RequestField *field);

@@ -123,7 +123,7 @@ static const struct {
     {"language,locale", "en|en-US"},
     {"phone,e164", "+12025550123"},
     {"password,passphrase", "Aat-{{random 12}}-9Z!"},
-    {"json", "{}|[]"},
+    {"json", "{}|[]|{\"aat\": \"{{random 9}}\"}"},
     {"mime,media type,content type", "text/plain|application/json"},
     {"lowercase,lower case,alphanumeric,letter", "aat{{random 9 lower}}"},
     {"uppercase,upper case", "AAT{{random 9 upper}}"},

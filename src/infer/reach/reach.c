@@ -2,7 +2,9 @@
 
 #include "infer/reach/explorer.h"
 
-enum { PASS_LIMIT = 5, OVERRUN_SHARE = 5, LEAST_OVERRUN_REQUESTS = 10 };
+enum { PASS_LIMIT = 5, OVERRUN_SHARE = 5, LEAST_OVERRUN_REQUESTS = 10, PATIENCE_FACTOR = 4 };
+
+#define TIME_FOR_SLOW (20 * SECOND)
 
 /* Makers first, outer before inner, so that the rest find their suppliers ready. */
 static size_t turn_of(const Operation *operation) {
@@ -21,6 +23,15 @@ static size_t count_reached(const Explorer *explorer) {
     return count;
 }
 
+/* A setup that failed may work now, so those calls count as never sent. */
+static void forget_unsent(Explorer *explorer) {
+    Map sent = {0};
+    MAP_EACH (entry, &explorer->answers)
+        if (!((const Answer *)entry->value)->setup_failed)
+            map_put(explorer->arena, &sent, entry->key, entry->value);
+    explorer->answers = sent;
+}
+
 /* A call that was sent before is not sent again, so a further pass costs only what is new. */
 static void make_pass(Explorer *explorer) {
     const Operations *all = &explorer->catalog->operations;
@@ -33,6 +44,25 @@ static void make_pass(Explorer *explorer) {
                 explorer_reach(explorer, *operation);
         undo_pair_makers(explorer);
     }
+}
+
+/* An operation that was given up may only be slow. Those share a part of the time that is left,
+ * after all the others have had their tries. Returns whether one has answered. */
+static bool wait_for_slow(Explorer *explorer) {
+    Duration left = explorer->options.deadline - clock_monotonic();
+    left = explorer->options.deadline == 0 || left / 2 > TIME_FOR_SLOW ? TIME_FOR_SLOW : left / 2;
+    bool has_answered = false;
+    LIST_EACH (const Operation *const, operation, &explorer->catalog->operations) {
+        const Discovery *discovery = &explorer->discoveries[(*operation)->index];
+        if (discovery->reached || !discovery->answer.is_late || explorer->setups->patience > 0 ||
+            left < 2 * discovery->answer.took || explorer_must_stop(explorer))
+            continue;
+        Duration started = clock_monotonic(), most = PATIENCE_FACTOR * discovery->answer.took;
+        explorer_wait_longer(explorer, *operation, left < most ? left : most);
+        left -= clock_monotonic() - started;
+        has_answered |= !discovery->blocks;
+    }
+    return has_answered;
 }
 
 bool reach_run(Setups *setups, const Catalog *catalog, const ReachOptions *options, Reach *reach,
@@ -51,15 +81,22 @@ bool reach_run(Setups *setups, const Catalog *catalog, const ReachOptions *optio
                            .discoveries = ARENA_ARRAY(arena, Discovery, count),
                            .progress = ARENA_ARRAY(arena, Progress, count)};
     *explorer->watch = (Watch){.setups = setups, .is_disposable = catalog->is_disposable};
+    /* A user who has set a timeout knows how slow the API is. */
+    Duration timeout = setups->caller.connection->client.timeout;
+    setups->patience = timeout == DEFAULT_REQUEST_TIMEOUT ? 0 : timeout;
     inventory_take(explorer);
     for (size_t pass = 0, before = NOT_FOUND;
          pass < PASS_LIMIT && before != count_reached(explorer); pass++) {
         explorer->is_first_pass = pass == 0;
         before = explorer->is_first_pass ? NOT_FOUND : count_reached(explorer);
-        if (pass == 1)
+        if (pass == 1) {
             inventory_refresh(explorer);
+            forget_unsent(explorer);
+        }
         make_pass(explorer);
     }
+    if (wait_for_slow(explorer))
+        make_pass(explorer);
     enrich_updates(explorer);
     /* What was made must have a way to go, so that search gets a little more. */
     explorer->options.requests +=

@@ -3,6 +3,7 @@
 #include "infer/reach/locate.h"
 #include "infer/reach/mentions.h"
 #include "infer/reach/search.h"
+#include "ledger/resources.h"
 
 /* A refusal that moves on when it is heeded earns more tries, since each names only one fault. */
 enum { LEAD_LIMIT = 32, TRIES_EARNED = 3, CREDIT = 45 };
@@ -18,7 +19,7 @@ bool search_is_over(const Search *search) {
 
 /* No change to the request would help. */
 static bool is_final(const Answer *answer) {
-    static const int statuses[] = {0, 401, 429, 501};
+    static const int statuses[] = {0, 429, 501};
     for (size_t i = 0; i < COUNT_OF(statuses); i++)
         if (answer->status == statuses[i])
             return true;
@@ -27,7 +28,13 @@ static bool is_final(const Answer *answer) {
         (!*answer->complaint ||
          string_contains_fold(string_of(answer->complaint), STRING("method"))))
         return true;
-    return answer->status / 100 == 3 || answer->door == DOOR_LOGIN || answer->is_unimplemented;
+    /* "Not a member of team aatx1" is about that team, whatever its status. */
+    bool is_about_value =
+        answer->status == 401 &&
+        value_shows_mark(&(Value){.kind = VALUE_STRING, .text = string_of(answer->complaint)},
+                         &answer->marks, 0);
+    return answer->status / 100 == 3 || answer->is_unimplemented ||
+           (answer->door == DOOR_LOGIN && !is_about_value);
 }
 
 /* Of two refusals, the better one to report and to fuzz is past the lookup, or has more to say. */
@@ -190,11 +197,15 @@ bool search_try_fill(Search *search, const Fill *fill) {
 bool search_try_choices(Search *search, const RequestField *field, size_t count,
                         bool only_supplied) {
     Fill fill;
-    for (size_t i = 0; i < count && !search_is_over(search) &&
+    for (size_t i = 0; count > 0 && !search_is_over(search) &&
                        draft_choice(search->drafter, search->lead.call, field, i, &fill);
-         i++)
-        if ((fill.source || !only_supplied) && search_try_fill(search, &fill))
+         i++) {
+        if (only_supplied && !fill.source)
+            continue;
+        if (search_try_fill(search, &fill))
             return true;
+        count--;
+    }
     return false;
 }
 

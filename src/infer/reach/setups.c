@@ -7,12 +7,14 @@
 #include "flow/door.h"
 #include "flow/retry.h"
 #include "flow/signature.h"
+#include "flow/sweep.h"
 #include "infer/project/template_text.h"
 #include "infer/reach/complaint.h"
 #include "lang/expression.h"
 #include "ledger/guessable.h"
+#include "ledger/resources.h"
 
-enum { LONGEST_EXCERPT = 600, VAIN_WAITS = 4, SLOWNESS_ALLOWED = 40 };
+enum { LONGEST_EXCERPT = 600, VAIN_WAITS = 4, VAIN_SWEEPS = 8, SLOWNESS_ALLOWED = 40 };
 
 /* How long a new resource may take to become ready. A flow's three retries cover as much. */
 #define SETTLING_TIME (2500 * MILLISECOND)
@@ -72,14 +74,21 @@ static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attemp
         answer->excerpt = "a login page in place of its answer";
         return;
     }
-    String shown = attempt->body ? json_encode(scratch, attempt->body) : body;
+    String shown =
+        attempt->body ? json_encode(scratch, attempt->body)
+        : string_starts_with(body, STRING("<"))
+            ? string_replace(scratch, string_of(answer->complaint), STRING("\n"), STRING(" "))
+            : body;
     answer->excerpt = text_format(arena, "%d%s%s%s", answer->status, shown.length > 0 ? " " : "",
                                   string_printable(scratch, excerpt_of(shown, LONGEST_EXCERPT)),
                                   shown.length > LONGEST_EXCERPT ? "..." : "");
 }
 
 /* A running mean, which one slow answer moves little. */
-static void note_time(Setups *setups, Duration taken) {
+static void note_time(Setups *setups, const Operation *operation, Duration taken) {
+    if (setups->patience > 0 && taken > LEAST_PATIENCE)
+        map_put_pointer(setups->arena, &setups->slow_times, operation,
+                        arena_duplicate(setups->arena, &taken, sizeof taken));
     Duration usual = setups->usual_time, most = 4 * usual + 10 * MILLISECOND;
     setups->usual_time = usual == 0 ? taken : usual + ((taken < most ? taken : most) - usual) / 16;
 }
@@ -87,6 +96,9 @@ static void note_time(Setups *setups, Duration taken) {
 /* An operation that blocks must not use up the time of the rest. A maker gets longer, since one
  * that is cut off may leave something behind. */
 static Duration patience_for(const Setups *setups, const Operation *operation) {
+    const Duration *known = map_get_pointer(&setups->slow_times, operation);
+    if (setups->patience > 0 || known)
+        return known ? 2 * *known : setups->patience;
     Duration usual = setups->usual_time > 0 ? setups->usual_time : SECOND;
     return (LEAST_PATIENCE + SLOWNESS_ALLOWED * usual) * (operation_may_make(operation) ? 3 : 1);
 }
@@ -120,7 +132,7 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
     setups->requests += result->requests;
     setups->was_throttled = result->requests > 1 || attempt->status == 429;
     if (response)
-        note_time(setups, clock_monotonic() - started);
+        note_time(setups, operation, clock_monotonic() - started);
     setups->unreachable = attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TLS
                               ? text_copy(setups->arena, attempt->error)
                               : NULL;
@@ -300,6 +312,7 @@ static Performed *perform(Setups *setups, const Call *call, PerformedList needs)
     return done;
 }
 
+/* `setup` is what may have been sent to it; NULL for anything but a delete. */
 static bool can_stand_in(const Performed *done, const Call *call, const PerformedList *needs,
                          const Operations *setup) {
     if (done->call->origin != call->origin || done->call->is_twin != call->is_twin)
@@ -308,7 +321,7 @@ static bool can_stand_in(const Performed *done, const Call *call, const Performe
         if (done->needs.items[i] != needs->items[i])
             return false;
     LIST_EACH (const Operation *const, operation, &done->touched)
-        if (!has_operation(setup, *operation))
+        if (setup ? !has_operation(setup, *operation) : (*operation)->effect == EFFECT_DELETE)
             return false;
     return true;
 }
@@ -324,40 +337,84 @@ static Performed *find_stand_in(const Setups *setups, const Call *call, const Pe
     return best;
 }
 
-static Answer send_chain(Setups *setups, const Chain *chain, bool *reuses) {
+typedef enum { REUSE_NOTHING, REUSE_UNTOUCHED, REUSE_ANYTHING } Reuse;
+
+/* One sending of a chain. */
+typedef struct {
+    Answer answer;
+    bool has_reused;
+    const Performed *failed; /* the part of its setup that did; or NULL */
+} Sending;
+
+static Sending send_chain(Setups *setups, const Chain *chain, Reuse reuse) {
     Arena *arena = setups->arena;
-    bool may_reuse = *reuses;
+    Sending sending = {0};
     Operations setup = {0};
     Map performed = {0};
     for (size_t i = 0; i + 1 < chain->count; i++)
         LIST_PUSH(arena, &setup, chain->items[i]->operation);
-    *reuses = false;
     for (size_t i = 0;; i++) {
         const Call *call = chain->items[i];
         Calls needed = call_needs(arena, call);
         PerformedList needs = {0};
         LIST_EACH (const Call *const, need, &needed)
             LIST_PUSH(arena, &needs, map_get_pointer(&performed, *need));
-        if (i + 1 == chain->count)
-            return perform(setups, call, needs)->answer;
-        Performed *done = may_reuse ? find_stand_in(setups, call, &needs, &setup) : NULL;
-        *reuses |= done != NULL;
+        if (i + 1 == chain->count) {
+            sending.answer = perform(setups, call, needs)->answer;
+            return sending;
+        }
+        Performed *done =
+            reuse == REUSE_NOTHING
+                ? NULL
+                : find_stand_in(setups, call, &needs, reuse == REUSE_ANYTHING ? NULL : &setup);
+        sending.has_reused |= done != NULL;
         done = done ? done : perform(setups, call, needs);
-        if (!done->answer.succeeded)
-            return (Answer){.setup_failed = true,
-                            .complaint = "",
-                            .excerpt = text_format(arena, "its setup failed at %s: %s",
-                                                   call->operation->name, done->answer.excerpt)};
+        if (!done->answer.succeeded) {
+            sending.failed = done;
+            sending.answer =
+                (Answer){.setup_failed = true,
+                         .complaint = "",
+                         .excerpt = text_format(arena, "its setup failed at %s: %s",
+                                                call->operation->name, done->answer.excerpt)};
+            return sending;
+        }
         map_put_pointer(arena, &performed, call, done);
     }
 }
 
+static void forget_removed(Setups *setups) {
+    Arena *scratch = arena_create();
+    size_t kept = 0;
+    LIST_EACH (Performed *const, done, &setups->performed) {
+        uint64_t resource = (*done)->answer.resource;
+        if (resource && ledger_resources(scratch, setups->caller.ledger, resource).count > 0)
+            setups->performed.items[kept++] = *done;
+    }
+    setups->performed.count = kept;
+    arena_destroy(scratch);
+}
+
+/* A create that has worked and is now refused has most likely met a quota, or a rule that there be
+ * only one. So what the search has made is removed; failing that, it is used as it is. */
+static Sending send_with_room(Setups *setups, const Chain *chain) {
+    if (setups->vain_sweeps < VAIN_SWEEPS) {
+        setups->requests += sweep(&setups->caller, &(SweepOptions){0}).requests;
+        forget_removed(setups);
+    }
+    Sending sending = send_chain(setups, chain, REUSE_ANYTHING);
+    setups->vain_sweeps += sending.failed != NULL;
+    return sending;
+}
+
 Answer setups_send(Setups *setups, const Call *call) {
     Chain chain = chain_of(setups->arena, call);
-    bool reuses = true;
-    Answer answer = send_chain(setups, &chain, &reuses);
-    if (!answer.setup_failed || !reuses || setups->unreachable)
-        return answer;
-    reuses = false;
-    return send_chain(setups, &chain, &reuses);
+    Sending sending = send_chain(setups, &chain, REUSE_UNTOUCHED);
+    if (sending.answer.setup_failed && sending.has_reused && !setups->unreachable)
+        sending = send_chain(setups, &chain, REUSE_NOTHING);
+    const Performed *failed = sending.failed;
+    if (failed && call_makes(failed->call) && failed->answer.status >= 400 &&
+        failed->answer.status != 404 && failed->answer.door != DOOR_LOGIN &&
+        failed->answer.door != DOOR_THROTTLED)
+        sending = send_with_room(setups, &chain);
+    return sending.answer;
 }

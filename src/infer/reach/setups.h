@@ -25,6 +25,9 @@ typedef struct {
 
     Duration usual_time; /* of an answer; 0 before the first */
     Map awaited_in_vain; /* the makers whose resources were no readier after a wait */
+    size_t vain_sweeps;  /* after which a setup failed as it had before */
+    Duration patience;   /* for an answer; 0 to go by the usual time */
+    Map slow_times;      /* an operation that needed such patience, to how long it took */
 } Setups;
 
 /* The answer lives in the setups's arena. */
