@@ -1,9 +1,25 @@
 #include "base/map.h"
 
+/* Eight bytes at a time, since a key may be a whole request. string_hash is slower, but its values
+ * are stored, and so cannot change. */
+static uint64_t hash_of(String key) {
+    uint64_t hash = key.length;
+    size_t at = 0;
+    for (uint64_t word; at + sizeof word <= key.length; at += sizeof word) {
+        memcpy(&word, key.bytes + at, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    for (; at < key.length; at++)
+        hash = (hash ^ (unsigned char)key.bytes[at]) * 0x100000001b3U;
+    hash *= 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
 /* The slot that holds `key`, or the empty one where it belongs. */
 static uint32_t *find_slot(const Map *map, String key) {
     size_t mask = map->capacity * 2 - 1;
-    for (size_t i = string_hash(key) & mask;; i = (i + 1) & mask) {
+    for (size_t i = hash_of(key) & mask;; i = (i + 1) & mask) {
         uint32_t *slot = &map->slots[i];
         if (*slot == 0 || string_equal(map->entries[*slot - 1].key, key))
             return slot;

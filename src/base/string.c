@@ -78,10 +78,8 @@ size_t string_find_byte(String string, char byte, size_t from) {
 }
 
 size_t string_find_last_byte(String string, char byte) {
-    for (size_t i = string.length; i > 0; i--)
-        if (string.bytes[i - 1] == byte)
-            return i - 1;
-    return NOT_FOUND;
+    const char *found = string.length > 0 ? memrchr(string.bytes, byte, string.length) : NULL;
+    return found ? (size_t)(found - string.bytes) : NOT_FOUND;
 }
 
 String string_slice(String string, size_t start, size_t end) {

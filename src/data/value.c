@@ -74,7 +74,7 @@ Value *value_names(Arena *arena, const NameList *names) {
 static void make_room(Arena *arena, Value *container, size_t item_size) {
     if (container->count < container->capacity)
         return;
-    size_t capacity = container->count < 4 ? 8 : container->count * 2;
+    size_t capacity = container->count < 4 ? 4 : container->count * 2;
     container->items =
         arena_grow(arena, container->items, container->count * item_size, capacity * item_size);
     container->capacity = (uint32_t)capacity;

@@ -31,7 +31,7 @@ static void keep_regression(const Trial *trial, bool fails) {
     if (!options->save_directory || trial->target->handling->has_causes ||
         finding == FINDING_NONE || finding == FINDING_NOT_SENT || !(fails || options->save_all))
         return;
-    Regression regression = {trial->target, *trial->fuzz_case};
+    Regression regression = {trial->target, case_copy(plan->arena, trial->fuzz_case)};
     regression.fuzz_case.found = finding;
     LIST_PUSH(plan->arena, &trial->lane->lanes->results->regressions, regression);
 }

@@ -80,8 +80,10 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
                                 .run = run,
                                 .host = host,
                                 .arena = arena,
+                                .store = ARENA_NEW(arena, CaseStore),
                                 .started = clock_now()},
                        .results = ARENA_NEW(arena, Results)};
+    fuzzer->plan.store->arena = arena;
     if (!choose_targets(&fuzzer->plan, &fuzzer->targets, error))
         return NULL;
     bool groups = campaign->options->baseline || campaign->options->log;
@@ -315,6 +317,7 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
     for (size_t i = 0; i < count; i++) {
         fuzzers[i]->plan.is_over = true;
         fuzzers[i]->results = sending.results;
+        fuzzers[i]->plan.store = first->store;
         LIST_EACH (Target *const, target, &fuzzers[i]->targets) {
             if ((*target)->handling->has_causes && !sending.results->causes)
                 sending.results->causes = causes_create(first->arena);

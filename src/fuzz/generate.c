@@ -54,7 +54,7 @@ static bool carries_credential(const Target *target) {
     return carries;
 }
 
-static const Subject *subject_of(Arena *arena, const Target *target) {
+const Subject *subject_of(Arena *arena, const Target *target) {
     const Flow *flow = target->flow;
     const Node *node = target->step->node;
     const OpenApiOperation *operation =
@@ -91,7 +91,8 @@ Cases families_generate(Arena *arena, Target *target) {
     const PlanRun *run = target->plan->run;
     Yield yield = {.arena = arena};
     if (!target->happy)
-        target->happy = step_preview(arena, run->flow, &run->scope, target->step, NULL);
+        target->happy =
+            step_preview(target->plan->arena, run->flow, &run->scope, target->step, NULL);
     if (!target->happy->last.request) {
         LIST_PUSH(arena, &target->notes,
                   text_format(arena, "the families need its request, which cannot be built yet: %s",
@@ -105,7 +106,7 @@ Cases families_generate(Arena *arena, Target *target) {
     CASE_FAMILIES(ASK_FAMILY)
     if (yield.used_seed)
         flow_note_seed_used(run->flow);
-    target->endless.space = yield.endless;
+    target->endless.is_offered = yield.has_endless;
     target->notes = yield.notes;
     return yield.cases;
 }

@@ -18,8 +18,8 @@ CaseListing fuzzer_list(Fuzzer *fuzzer) {
             selection_plan(target);
         TargetCases entry = {.step = target->step, .notes = target->notes};
         LIST_EACH (const PlannedCase, planned, &target->cases)
-            LIST_PUSH(arena, &entry.cases, planned->fuzz_case);
-        if (target->endless.space)
+            LIST_PUSH(arena, &entry.cases, case_unpack(arena, planned->packed));
+        if (target->endless.is_offered)
             LIST_PUSH(arena, &entry.notes, "random cases follow for as long as the budget lasts");
         LIST_PUSH(arena, &listing, entry);
     }

@@ -4,6 +4,7 @@
 
 #include "flow/plan_run.h"
 #include "fuzz/campaign.h"
+#include "fuzz/case_store.h"
 #include "fuzz/host.h"
 #include "fuzz/topology.h"
 
@@ -17,7 +18,8 @@ typedef struct {
     bool is_over; /* none of its own steps will run any more */
 
     /* Guarded by the lanes' lock. */
-    Map step_ids; /* those that cases have taken */
+    CaseStore *store; /* shared by the plans that are sent together */
+    Map step_ids;     /* those that counted cases have taken */
     size_t failing[FINDING_COUNT];
     bool auth_probed;
 } FuzzedPlan;

@@ -51,8 +51,8 @@ void kind_note_answer(KindRecord *kind, bool is_refusal, bool is_new) {
 
 /* A check of the credential or of the state is written anew for each operation, and these cases are
  * the only ones that try it. */
-static bool tries_the_operation(const Case *fuzz_case) {
-    return fuzz_case->auth != CASE_AUTH_OWN || fuzz_case->sequence.kind != SEQUENCE_NONE;
+static bool tries_the_operation(CaseOutline outline) {
+    return outline.auth != CASE_AUTH_OWN || outline.sequence != SEQUENCE_NONE;
 }
 
 unsigned namesake_patience(const Case *fuzz_case, const char *field, bool is_read) {
@@ -82,28 +82,43 @@ static double trust_in(const KindRecord *kind) {
     return fmax(trust, LEAST_TRUST);
 }
 
+static uint8_t at_most_a_byte(uint64_t number) {
+    return number < UINT8_MAX ? (uint8_t)number : UINT8_MAX;
+}
+
+CaseOutline case_outline(const Case *fuzz_case) {
+    String id = string_of(fuzz_case->id), rows = STRING("pairs.");
+    uint64_t row = 0;
+    bool is_row = string_starts_with(id, rows) &&
+                  string_to_uint64(string_slice(id, rows.length, NOT_FOUND), &row);
+    return (CaseOutline){.rank = fuzz_case->rank,
+                         .auth = fuzz_case->auth,
+                         .sequence = fuzz_case->sequence.kind,
+                         .is_pinned = fuzz_case->pinned,
+                         .is_plain = string_is(id, PLAIN_CASE),
+                         .times = at_most_a_byte(fuzz_case->sequence.times),
+                         .row = is_row ? at_most_a_byte(row) : 0};
+}
+
 double case_promise(const Prospect *prospect) {
-    const Case *fuzz_case = prospect->fuzz_case;
-    double worth = rank_weights[fuzz_case->rank];
+    CaseOutline outline = prospect->outline;
+    double worth = rank_weights[outline.rank];
     double trust = trust_in_namesakes(prospect->namesakes);
-    if (fuzz_case->sequence.kind != SEQUENCE_NONE)
+    if (outline.sequence != SEQUENCE_NONE)
         worth *= SEQUENCE_WORTH * trust;
     else if (prospect->namesakes.crashes > 0 && prospect->is_kind_untried)
         worth = 3;
     else if (prospect->kind->crashes > 0 && prospect->is_kind_untried)
         worth = 1.5 * trust;
     else
-        worth *= tries_the_operation(fuzz_case) ? trust : fmin(trust, trust_in(prospect->kind));
+        worth *= tries_the_operation(outline) ? trust : fmin(trust, trust_in(prospect->kind));
     /* What is forbidden gets past a validator only through a hole, and each refusal shows less room
      * for one. */
     if (prospect->is_forbidden)
         worth /= 1 + (double)prospect->field_refusals / 2;
     /* The first rows of a cover bring the most pairs together. */
-    String id = string_of(fuzz_case->id), rows = STRING("pairs.");
-    uint64_t row = 0;
-    if (string_starts_with(id, rows) &&
-        string_to_uint64(string_slice(id, rows.length, NOT_FOUND), &row))
-        worth *= 5 / (2 + (double)row);
+    if (outline.row > 0)
+        worth *= 5 / (2 + (double)outline.row);
     double hits = (double)prospect->known_hits;
     return worth / (1 + hits * hits / 2) / prospect->requests;
 }

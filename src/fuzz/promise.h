@@ -32,8 +32,20 @@ typedef struct {
 /* `field` is as fields.h names it. */
 unsigned namesake_patience(const Case *fuzz_case, const char *field, bool is_read);
 
+/* All that weighing a case needs to know of it. */
 typedef struct {
-    const Case *fuzz_case;
+    CaseRank rank : 4;
+    CaseAuth auth : 4;
+    SequenceKind sequence : 4;
+    bool is_pinned : 1, is_plain : 1;
+    uint8_t times; /* of its sequence */
+    uint8_t row;   /* of a cover of pairs, from 1; else 0 */
+} CaseOutline;
+
+CaseOutline case_outline(const Case *fuzz_case);
+
+typedef struct {
+    CaseOutline outline;
     const KindRecord *kind;
     Namesakes namesakes;
     bool is_kind_untried; /* on this target */

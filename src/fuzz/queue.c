@@ -33,14 +33,6 @@ static bool is_forbidden(Arena *arena, const Target *target, const Case *fuzz_ca
                happy->request_check.violations.count;
 }
 
-/* The record for `key`, zeroed when it is first asked for. */
-static void *record_of(Arena *arena, Map *records, const char *key, size_t size) {
-    void *record = map_get_text(records, key);
-    if (!record)
-        map_put_text(arena, records, text_copy(arena, key), record = arena_alloc(arena, size));
-    return record;
-}
-
 /* The node that made what the field names; or "". It tells one `id` from another. */
 static const char *maker_of(Arena *arena, const Target *target, const char *field) {
     const Topology *topology = target->topology;
@@ -50,66 +42,102 @@ static const char *maker_of(Arena *arena, const Target *target, const char *fiel
     return "";
 }
 
+/* The fields of one name have a list of these, one for each name of a value. */
+typedef struct NamesakeRecord {
+    struct NamesakeRecord *next;
+    const void *value_name; /* its record in the results */
+    Namesakes namesakes;
+} NamesakeRecord;
+
 static Namesakes *namesakes_of(Arena *scratch, Results *results, const Target *target,
-                               const PlannedCase *planned) {
-    if (planned->fields.count != 1)
-        return ARENA_NEW(results->arena, Namesakes);
-    const char *field = planned->fields.items[0];
-    const char *key = text_format(scratch, "%s %s %s %d", case_value_name(&planned->fuzz_case),
-                                  field, maker_of(scratch, target, field), target->read_only);
-    Namesakes *namesakes = record_of(results->arena, &results->namesakes, key, sizeof(Namesakes));
+                               const Case *fuzz_case, const char *field) {
+    Arena *arena = results->arena;
+    const char *key = text_format(scratch, "%s %s %d", field, maker_of(scratch, target, field),
+                                  target->read_only);
+    const void *value_name = MAP_OBTAIN(arena, &results->value_names,
+                                        string_of(*field ? case_value_name(fuzz_case) : ""), char);
+    NamesakeRecord **link =
+        MAP_OBTAIN(arena, &results->namesakes, string_of(key), NamesakeRecord *);
+    while (*link && (*link)->value_name != value_name)
+        link = &(*link)->next;
+    if (!*link)
+        *link = arena_duplicate(arena, &(NamesakeRecord){.value_name = value_name}, sizeof **link);
     /* What the second user reads is no finding where anyone may. */
-    bool shows_public = planned->fuzz_case.auth == CASE_AUTH_NONE &&
+    bool shows_public = fuzz_case->auth == CASE_AUTH_NONE &&
                         target->flow->instance->project->environment->other_auth;
-    namesakes->patience =
-        shows_public ? 0 : namesake_patience(&planned->fuzz_case, field, target->read_only);
-    return namesakes;
+    (*link)->namesakes.patience =
+        shows_public || !*field ? 0 : namesake_patience(fuzz_case, field, target->read_only);
+    return &(*link)->namesakes;
 }
 
-static bool stops_early(Arena *scratch, const Target *target, const PlannedCase *planned) {
-    const Case *fuzz_case = &planned->fuzz_case;
+static bool stops_early(Arena *scratch, const Target *target, const Case *fuzz_case,
+                        const char *field) {
     if (fuzz_case->auth != CASE_AUTH_OWN)
         return fuzz_case->auth == CASE_AUTH_NONE || fuzz_case->auth == CASE_AUTH_WRONG;
-    return planned->fields.count == 1 && field_contains("path", planned->fields.items[0]) &&
-           target_edits_link(scratch, target, fuzz_case);
+    return field_contains("path", field) && target_edits_link(scratch, target, fuzz_case);
+}
+
+/* What is known while one target's cases are readied. */
+typedef struct {
+    Target *target;
+    Results *results;
+    Arena *arena; /* of the maps */
+    Map fields, mergeable;
+    bool merges;
+} Preparer;
+
+static void prepare_case(Arena *scratch, Preparer *preparer, PlannedCase *planned) {
+    Target *target = preparer->target;
+    Results *results = preparer->results;
+    Case fuzz_case = case_unpack(scratch, planned->packed);
+    NameList fields = fields_of_case(scratch, target->layout, &fuzz_case);
+    const char *field = fields.count == 1 ? fields.items[0] : "";
+    planned->field = map_get_text(&preparer->fields, field);
+    if (!planned->field) {
+        planned->field = ARENA_NEW(results->arena, FieldRecord);
+        planned->field->name = text_copy(results->arena, field);
+        map_put_text(preparer->arena, &preparer->fields, planned->field->name, planned->field);
+    }
+    planned->has_several_fields = fields.count > 1;
+    planned->kind = MAP_OBTAIN(results->arena, &results->kinds,
+                               string_of(case_kind(scratch, &fuzz_case, &fields)), KindRecord);
+    planned->namesakes = namesakes_of(scratch, results, target, &fuzz_case, field);
+    planned->stops_early = target->may_use_plan && stops_early(scratch, target, &fuzz_case, field);
+    planned->is_forbidden = is_forbidden(scratch, target, &fuzz_case);
+    planned->is_mergeable = preparer->merges && !planned->is_forbidden &&
+                            merge_patches_of(scratch, target->layout, &fuzz_case).count > 0 &&
+                            !target_edits_link(scratch, target, &fuzz_case);
+    if (planned->is_mergeable && fields.count > 0)
+        MAP_OBTAIN(preparer->arena, &preparer->mergeable, string_of(fields.items[0]), char);
 }
 
 void queue_prepare(Target *target, Results *results) {
-    Arena *arena = results->arena;
-    Arena *scratch = arena_create();
-    Map refusals = {0}, mergeable = {0};
     target->next = 0;
     target->merge_size = FIRST_MERGE_SIZE;
+    if (!budget_is_set(&target->plan->campaign->budget))
+        return;
     /* A read costs one request either way, and one filter that matches nothing hides the others. */
-    bool merges = target_is_thrifty(target) && !target->read_only &&
-                  target->settings.only.count == 0 && target->happy->has_outputs;
-    for (size_t i = 0; budget_is_set(&target->plan->campaign->budget) && i < target->cases.count;
-         i++) {
-        PlannedCase *planned = &target->cases.items[i];
-        NameList fields = fields_of_case(scratch, target->layout, &planned->fuzz_case);
-        planned->fields = (NameList){0};
-        LIST_EACH (const char *const, field, &fields)
-            LIST_PUSH(arena, &planned->fields, text_copy(arena, *field));
-        const char *kind = case_kind(scratch, &planned->fuzz_case, &fields);
-        planned->kind = record_of(arena, &results->kinds, kind, sizeof(KindRecord));
-        planned->namesakes = namesakes_of(scratch, results, target, planned);
-        planned->field_refusals =
-            record_of(arena, &refusals, fields.count == 1 ? fields.items[0] : "", sizeof(size_t));
-        planned->stops_early = target->may_use_plan && stops_early(scratch, target, planned);
-        planned->is_forbidden = is_forbidden(scratch, target, &planned->fuzz_case);
-        if (merges && !planned->is_forbidden &&
-            !target_edits_link(scratch, target, &planned->fuzz_case))
-            planned->patches = merge_patches_of(arena, target->layout, &planned->fuzz_case);
-        if (planned->patches.count > 0 && fields.count > 0)
-            map_put_text(arena, &mergeable, planned->fields.items[0], planned);
+    Preparer preparer = {.target = target,
+                         .results = results,
+                         .arena = arena_create(),
+                         .merges = target_is_thrifty(target) && !target->read_only &&
+                                   target->settings.only.count == 0 && target->happy->has_outputs};
+    Arena *scratch = arena_create();
+    LIST_EACH (PlannedCase, planned, &target->cases) {
+        prepare_case(scratch, &preparer, planned);
         arena_reset(scratch);
     }
-    target->mergeable_fields = mergeable.count;
+    target->mergeable_fields = preparer.mergeable.count;
     arena_destroy(scratch);
+    arena_destroy(preparer.arena);
+}
+
+static bool has_one_field(const PlannedCase *planned) {
+    return planned->field && *planned->field->name;
 }
 
 static bool may_merge(const PlannedCase *planned) {
-    return planned->patches.count > 0 && !planned->goes_alone;
+    return planned->is_mergeable && !planned->goes_alone;
 }
 
 /* About how many requests each way of ending takes, cleanup included. */
@@ -148,11 +176,10 @@ double queue_opening_cost(const Target *target) {
 
 static bool needs_no_setup(const Target *target, const PlannedCase *planned) {
     return planned->stops_early && planned->state == CASE_IS_NEW &&
-           (planned->fuzz_case.auth == CASE_AUTH_OWN || target->plan->campaign->auth_enforced);
+           (planned->outline.auth == CASE_AUTH_OWN || target->plan->campaign->auth_enforced);
 }
 
 static double requests_for(const Target *target, const Costs *costs, const PlannedCase *planned) {
-    const Case *fuzz_case = &planned->fuzz_case;
     double sharing =
         may_merge(planned)
             ? (fmin((double)target->merge_size, (double)target->mergeable_fields) + 1) / 2
@@ -163,12 +190,12 @@ static double requests_for(const Target *target, const Costs *costs, const Plann
         return (may_merge(planned) ? costs->probes / sharing : costs->probes * 4) / PROBE_WORTH;
     /* Requests that succeed in turn are welcome to succeed at once, so only a crash is left to
      * find. */
-    if (fuzz_case->sequence.kind == SEQUENCE_AT_ONCE)
-        return (double)fuzz_case->sequence.times * (target->reuse == REUSE_PROVED ? 6 : 0.5) +
+    if (planned->outline.sequence == SEQUENCE_AT_ONCE)
+        return (double)planned->outline.times * (target->reuse == REUSE_PROVED ? 6 : 0.5) +
                costs->success;
-    if (fuzz_case->sequence.kind != SEQUENCE_NONE)
+    if (planned->outline.sequence != SEQUENCE_NONE)
         return 1 + costs->copy;
-    if (planned->stops_early || fuzz_case->auth != CASE_AUTH_OWN)
+    if (planned->stops_early || planned->outline.auth != CASE_AUTH_OWN)
         return 1;
     /* Until answers say otherwise, what is allowed is accepted and what is forbidden refused. */
     const Acceptance *seen = &target->acceptance[planned->is_forbidden];
@@ -179,19 +206,17 @@ static double requests_for(const Target *target, const Costs *costs, const Plann
 
 /* A case of several fields is sent without the hazard instead. */
 static size_t known_hits(const Target *target, const PlannedCase *planned) {
-    const Case *fuzz_case = &planned->fuzz_case;
     bool is_spared =
-        planned->fields.count > 1 || fuzz_case->pinned || target->settings.only.count > 0;
-    return hazards_hits(&target->hazards, is_spared ? &(NameList){0} : &planned->fields);
+        !has_one_field(planned) || planned->outline.is_pinned || target->settings.only.count > 0;
+    return hazards_hits(&target->hazards, &(NameList){&planned->field->name, is_spared ? 0 : 1});
 }
 
 static bool is_certain(const PlannedCase *planned) {
-    return planned->fuzz_case.pinned ||
-           (text_equal(planned->fuzz_case.id, PLAIN_CASE) && planned->state == CASE_IS_NEW);
+    return planned->outline.is_pinned ||
+           (planned->outline.is_plain && planned->state == CASE_IS_NEW);
 }
 
 static double promise_of(const Target *target, const Costs *costs, const PlannedCase *planned) {
-    const Case *fuzz_case = &planned->fuzz_case;
     if (planned->state == CASE_IS_DONE || planned->is_out)
         return 0;
     if (is_certain(planned))
@@ -200,20 +225,20 @@ static double promise_of(const Target *target, const Costs *costs, const Planned
     /* Every target gets one case whatever it promises, so that one bears the whole cost. */
     if (!target->is_set_up && !needs_no_setup(target, planned))
         requests += target->opening_cost / (target->is_opened ? CASES_A_SETUP : 1);
-    Prospect prospect = {.fuzz_case = fuzz_case,
+    Prospect prospect = {.outline = planned->outline,
                          .kind = planned->kind,
                          .namesakes = *planned->namesakes,
                          .is_kind_untried = planned->kind->crashes > 0 &&
                                             !map_get_pointer(&planned->kind->tried, target),
                          .is_forbidden = planned->is_forbidden,
-                         .field_refusals = *planned->field_refusals,
+                         .field_refusals = planned->field->refusals,
                          .known_hits = known_hits(target, planned),
                          .requests = requests};
     return prospect.known_hits < HAZARD_HIT_LIMIT ? case_promise(&prospect) : 0;
 }
 
 static bool must_wait(const PlannedCase *planned, bool in_plan) {
-    return in_plan && planned->fuzz_case.sequence.kind != SEQUENCE_NONE;
+    return in_plan && planned->outline.sequence != SEQUENCE_NONE;
 }
 
 PlannedCase *queue_peek(Target *target, bool in_plan, double *promise) {
@@ -232,7 +257,7 @@ PlannedCase *queue_peek(Target *target, bool in_plan, double *promise) {
     PlannedCase *best = NULL, *twice = NULL;
     LIST_EACH (PlannedCase, planned, &target->cases) {
         double own = must_wait(planned, in_plan) ? 0 : promise_of(target, &costs, planned);
-        if (own > 0 && planned->fuzz_case.sequence.kind == SEQUENCE_TWICE)
+        if (own > 0 && planned->outline.sequence == SEQUENCE_TWICE)
             twice = planned;
         if (own > *promise) {
             *promise = own;
@@ -248,16 +273,18 @@ PlannedCase *queue_peek(Target *target, bool in_plan, double *promise) {
  * setup, which the next may change. */
 static bool goes_quickly(const Target *target, const PlannedCase *planned) {
     return target_is_thrifty(target) && planned->state == CASE_IS_NEW &&
-           !planned->fuzz_case.pinned && target->settings.only.count == 0 &&
+           !planned->outline.is_pinned && target->settings.only.count == 0 &&
            target->settings.scope != FUZZ_SCOPE_SHARED &&
-           planned->fuzz_case.sequence.kind == SEQUENCE_NONE;
+           planned->outline.sequence == SEQUENCE_NONE;
 }
 
 static Job job_of(Arena *arena, Target *target, PlannedCase *planned) {
     Job job = {.target = target,
-               .fuzz_case = planned->fuzz_case,
-               .step_id = planned->step_id,
+               .fuzz_case = case_unpack(arena, planned->packed),
                .is_quick = goes_quickly(target, planned)};
+    job.step_id = case_step_id(arena, target, &job.fuzz_case);
+    if (planned->twin > 0)
+        job.step_id = text_format(arena, "%s_%u", job.step_id, planned->twin);
     job.stops_early = job.is_quick && needs_no_setup(target, planned);
     LIST_PUSH(arena, &job.members, planned);
     planned->is_out = true;
@@ -268,7 +295,7 @@ static Job job_of(Arena *arena, Target *target, PlannedCase *planned) {
 static void number_sending(Arena *arena, Job *job) {
     PlannedCase *planned = job->members.items[0];
     if (planned->sendings++ > 0)
-        job->step_id = text_format(arena, "%s__%zu", planned->step_id, planned->sendings);
+        job->step_id = text_format(arena, "%s__%d", job->step_id, planned->sendings);
 }
 
 static bool remove_hazards(Arena *arena, Job *job) {
@@ -283,18 +310,36 @@ static bool remove_hazards(Arena *arena, Job *job) {
     return fuzz_case->patches.count > 0;
 }
 
+static bool merge_case(Arena *arena, const Target *target, Patches *merged,
+                       const PlannedCase *planned) {
+    Case fuzz_case = case_unpack(arena, planned->packed);
+    Patches patches = merge_patches_of(arena, target->layout, &fuzz_case);
+    return merge_into(arena, merged, &patches);
+}
+
+/* Merging would tell too, but only once the case is unpacked. */
+static bool has_field_of(const Job *job, const PlannedCase *other) {
+    LIST_EACH (PlannedCase *const, member, &job->members)
+        if ((*member)->field == other->field && has_one_field(other))
+            return true;
+    return false;
+}
+
 /* The cases are in order of rank, so the likeliest join first. */
 static void add_members(Arena *arena, Job *job) {
     Target *target = job->target;
     const PlannedCase *first = job->members.items[0];
     size_t size = first->state == CASE_IS_NEW ? target->merge_size : LARGEST_MERGE;
     Patches patches = {0};
-    merge_into(arena, &patches, &first->patches);
+    merge_case(arena, target, &patches, first);
     LIST_EACH (PlannedCase, other, &target->cases) {
+        if (job->members.count == size)
+            break;
         /* A value that has been accepted is safe beside others; a new one near a crash is not. */
-        if (job->members.count == size || other->is_out || other->state != first->state ||
-            !may_merge(other) || (other->state == CASE_IS_NEW && known_hits(target, other) > 0) ||
-            !merge_into(arena, &patches, &other->patches))
+        if (other->is_out || other->state != first->state || !may_merge(other) ||
+            has_field_of(job, other) ||
+            (other->state == CASE_IS_NEW && known_hits(target, other) > 0) ||
+            !merge_case(arena, target, &patches, other))
             continue;
         other->is_out = true;
         LIST_PUSH(arena, &job->members, other);
@@ -330,10 +375,10 @@ Job queue_take_member(Arena *arena, const Job *merged, PlannedCase *member) {
     return job;
 }
 
-bool queue_take_drawn(Arena *arena, Target *target, const PlannedCase *drawn, Job *job) {
+bool queue_take_drawn(Arena *arena, Target *target, const Case *drawn, Job *job) {
     *job = (Job){.target = target,
-                 .fuzz_case = drawn->fuzz_case,
-                 .step_id = drawn->step_id,
+                 .fuzz_case = *drawn,
+                 .step_id = case_step_id(arena, target, drawn),
                  .is_quick = target->settings.scope != FUZZ_SCOPE_SHARED &&
                              ++target->jobs % PROBED_DRAW_ONE_IN != 0};
     return remove_hazards(arena, job) &&
@@ -429,10 +474,10 @@ void queue_learn(const Job *job, const Trial *trial, const Cause *cause, bool is
         return;
     PlannedCase *planned = job->members.items[0];
     bool has_rest =
-        has_hazard && planned->fields.count > 1 && planned->sendings < 3 && job->is_quick;
+        has_hazard && planned->has_several_fields && planned->sendings < 3 && job->is_quick;
     /* A stranger's 404 may only mean that the plan has used the thing up. */
     bool is_in_doubt = is_answered && trial->stops_early && !target->read_only &&
-                       planned->fuzz_case.auth != CASE_AUTH_OWN && trial_door(trial) == DOOR_PASSED;
+                       planned->outline.auth != CASE_AUTH_OWN && trial_door(trial) == DOOR_PASSED;
     planned->stops_early &= !is_in_doubt;
     planned->is_out = planned->goes_alone = false;
     planned->state = has_rest || is_in_doubt        ? CASE_IS_NEW
@@ -440,18 +485,19 @@ void queue_learn(const Job *job, const Trial *trial, const Cause *cause, bool is
                                                     : CASE_IS_DONE;
     if (!planned->kind || !is_answered)
         return;
-    if (job->is_quick && !planned->stops_early && planned->fuzz_case.auth == CASE_AUTH_OWN) {
+    if (job->is_quick && !planned->stops_early && planned->outline.auth == CASE_AUTH_OWN) {
         target->acceptance[planned->is_forbidden].sent++;
         target->acceptance[planned->is_forbidden].accepted +=
             !attempt_refused(&trial->result->last);
     }
     if (is_accepted && target->merge_size == 1)
         target->merge_size++;
-    *planned->field_refusals += planned->is_forbidden && attempt_refused(&trial->result->last);
+    planned->field->refusals += planned->is_forbidden && attempt_refused(&trial->result->last);
     kind_note_answer(planned->kind, attempt_refused(&trial->result->last), is_new);
     map_put_pointer(trial->lane->lanes->results->arena, &planned->kind->tried, target, target);
-    bool is_first_crash = has_hazard && cause->count == 1 && planned->fields.count == 1;
+    bool is_first_crash = has_hazard && cause->count == 1 && has_one_field(planned);
     planned->kind->crashes += is_first_crash;
+    trial->lane->lanes->results->first_crashes += is_first_crash;
     planned->namesakes->crashes += is_first_crash;
     planned->namesakes->misses += !is_first_crash && planned->sendings == 1;
 }

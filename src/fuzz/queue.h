@@ -35,7 +35,7 @@ bool queue_take(Arena *arena, Target *target, PlannedCase *first, Job *job);
 Job queue_take_member(Arena *arena, const Job *merged, PlannedCase *member);
 
 /* For a case that was drawn: false as for queue_take. */
-bool queue_take_drawn(Arena *arena, Target *target, const PlannedCase *drawn, Job *job);
+bool queue_take_drawn(Arena *arena, Target *target, const Case *drawn, Job *job);
 
 /* Hands the job back. `cause` may be NULL, and `is_new` says that its answer was. */
 void queue_learn(const Job *job, const Trial *trial, const Cause *cause, bool is_new);

@@ -10,9 +10,11 @@
 typedef struct {
     Arena *arena;
     Tested tested;
-    Map servers;          /* see servers.h */
-    Map kinds, namesakes; /* see promise.h */
-    Causes *causes;       /* NULL unless findings are grouped */
+    Map servers;                       /* see servers.h */
+    Map kinds, namesakes, value_names; /* see promise.h */
+    size_t first_crashes;              /* the sum of the kinds' `crashes` */
+    size_t draws_kept;                 /* in bytes; see draws.h */
+    Causes *causes;                    /* NULL unless findings are grouped */
     LIST(Regression) regressions;
 
     size_t cases;

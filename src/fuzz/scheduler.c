@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/interrupt.h"
+#include "fuzz/draws.h"
 #include "fuzz/fields.h"
 #include "fuzz/selection.h"
 #include "fuzz/servers.h"
@@ -46,7 +47,7 @@ static PlannedCase *weigh(const Scheduler *scheduler, Target *target) {
         queue_prepare(target, results);
     }
     PlannedCase *next = queue_peek(target, scheduler->in_plan, &target->promise);
-    if (!next && target->endless.space && target->endless.fruitless < FRUITLESS_LIMIT &&
+    if (!next && target->endless.is_offered && target->endless.fruitless < FRUITLESS_LIMIT &&
         !scheduler->in_plan && !has_dried_up(scheduler, target, DRY_ENDLESS))
         target->promise = ENDLESS_PROMISE / (double)(1 + target->dry + target->endless.drawn);
     return next;
@@ -80,14 +81,13 @@ static bool is_needier(const Scheduler *scheduler, const Target *target, const T
 }
 
 /* A promise only falls while others get cases, so only the highest need be worked out again; but a
- * new cause may raise any. */
+ * kind of value that has found a crash may raise any. */
 static Target *find_neediest(Scheduler *scheduler) {
-    const Causes *causes = scheduler->lanes->results->causes;
-    if (causes && causes->all.count > scheduler->causes) {
-        scheduler->causes = causes->all.count;
+    if (scheduler->lanes->results->first_crashes > scheduler->first_crashes) {
+        scheduler->first_crashes = scheduler->lanes->results->first_crashes;
         LIST_EACH (Target *const, target, &scheduler->targets)
-            if ((*target)->promise > 0)
-                (*target)->promise = INFINITY;
+            if ((*target)->promise > 0 && !is_unopened(*target))
+                weigh(scheduler, *target);
     }
     for (;;) {
         Target *best = NULL;
@@ -114,7 +114,10 @@ static PlannedCase *choose(Scheduler *scheduler, Position *position) {
         return NULL;
     PlannedCase *next = target ? weigh(scheduler, target) : NULL;
     if (!target || target->promise <= position->least_promise || position->jobs_left == 0) {
+        Target *left = target;
         target = find_neediest(scheduler);
+        if (left && left != target && left->lanes == 0)
+            draws_pause(left);
         if (!target)
             return NULL;
         next = weigh(scheduler, target);
@@ -137,11 +140,12 @@ static bool is_new(Arena *arena, Target *target, const Case *drawn) {
     return differs;
 }
 
-static bool draw(Arena *arena, Target *target, Job *job) {
-    PlannedCase drawn = {0};
+static bool draw(Arena *arena, Results *results, Target *target, Job *job) {
+    Case drawn;
     target->endless.fruitless++;
-    return selection_draw(arena, target, ++target->endless.drawn, &drawn) &&
-           is_new(arena, target, &drawn.fuzz_case) && queue_take_drawn(arena, target, &drawn, job);
+    return draws_make(arena, target, ++target->endless.drawn, &results->draws_kept, &drawn) &&
+           selection_admits_drawn(arena, target, &drawn) && is_new(arena, target, &drawn) &&
+           queue_take_drawn(arena, target, &drawn, job);
 }
 
 bool scheduler_next(Arena *arena, Scheduler *scheduler, Position *position, Job *job) {
@@ -149,7 +153,8 @@ bool scheduler_next(Arena *arena, Scheduler *scheduler, Position *position, Job 
     for (;; arena_reset(arena)) {
         PlannedCase *next = choose(scheduler, position);
         Target *target = position->target;
-        if (!target || (next ? queue_take(arena, target, next, job) : draw(arena, target, job)))
+        if (!target || (next ? queue_take(arena, target, next, job)
+                             : draw(arena, scheduler->lanes->results, target, job)))
             break;
     }
     pthread_mutex_unlock(&scheduler->lanes->lock);

@@ -11,8 +11,8 @@
 typedef struct {
     Lanes *lanes;
     Targets targets;
-    bool in_plan;  /* the plan is waiting, so only the cases that need its own setup go */
-    size_t causes; /* how many there were when the targets' promises were last renewed */
+    bool in_plan;         /* the plan is waiting, so only the cases that need its own setup go */
+    size_t first_crashes; /* of the results, when all targets were last weighed */
 } Scheduler;
 
 /* Where one lane stands. A zeroed one has not started. */

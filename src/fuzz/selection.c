@@ -99,14 +99,15 @@ static Cases all_cases(Arena *arena, Target *target) {
 }
 
 NameList selection_case_ids(const Target *target) {
-    Arena *arena = target->plan->arena;
+    Arena *arena = target->plan->arena, *scratch = arena_create();
     Target draft = *target;
-    Cases cases = all_cases(arena, &draft);
+    Cases cases = all_cases(scratch, &draft);
     draft.settings.only = (NameList){0};
-    selection_filter(arena, &draft, &cases);
+    selection_filter(scratch, &draft, &cases);
     NameList ids = {0};
     LIST_EACH (const Case, fuzz_case, &cases)
-        LIST_PUSH(arena, &ids, fuzz_case->id);
+        LIST_PUSH(arena, &ids, text_copy(arena, fuzz_case->id));
+    arena_destroy(scratch);
     return ids;
 }
 
@@ -133,7 +134,7 @@ static void keep_likeliest(Target *target, Cases *cases, int64_t cap) {
             fuzz_case->family != FAMILY_RANDOM)
             cases->items[kept++] = *fuzz_case;
     cases->count = kept;
-    target->endless.space = NULL;
+    target->endless.is_offered = false;
     if (target->settings.cap == 0 || target->settings.cap > cap)
         target->settings.cap = cap;
 }
@@ -191,13 +192,16 @@ const char *case_step_id(Arena *arena, const Target *target, const Case *fuzz_ca
     return buffer_text(&id);
 }
 
-static const char *take_step_id(FuzzedPlan *plan, const char *wanted) {
-    const char *id = wanted;
-    for (size_t number = 2; instance_step(plan->run->flow->instance, id) ||
-                            !map_put_text(plan->arena, &plan->step_ids, id, id);
-         number++)
-        id = text_format(plan->arena, "%s_%zu", wanted, number);
-    return id;
+/* 0 if the ID is free, and else the first number that makes it so. */
+static uint32_t take_step_id(Arena *arena, Map *taken, const Target *target,
+                             const Case *fuzz_case) {
+    const char *wanted = case_step_id(arena, target, fuzz_case), *id = wanted;
+    uint32_t twin = 0;
+    while (instance_step(target->flow->instance, id) || !map_put_text(arena, taken, id, id)) {
+        twin = twin > 0 ? twin + 1 : 2;
+        id = text_format(arena, "%s_%u", wanted, twin);
+    }
+    return twin;
 }
 
 static bool in_shard(Arena *arena, const Target *target, const Case *fuzz_case) {
@@ -206,20 +210,24 @@ static bool in_shard(Arena *arena, const Target *target, const Case *fuzz_case) 
            shard_holds(shard, string_format(arena, "%s %s", target->step->id, fuzz_case->id));
 }
 
-/* Moves what the budget could reach out of `arena`, which it frees. */
-static void keep_quota(Arena *arena, Target *target, Cases *cases) {
-    Arena *lasting = target->plan->arena;
-    Cases kept = {0};
+/* Moves the cases and the notes out of `arena`. */
+static void keep(Arena *arena, Target *target, const Cases *cases) {
+    FuzzedPlan *plan = target->plan;
+    /* The ID of a counted case is a step's in the archive, and no other target may have it. */
+    Map own_ids = {0}, *ids = target->handling->is_counted ? &plan->step_ids : &own_ids;
+    target->cases.items = ARENA_ARRAY(plan->arena, PlannedCase, cases->count);
+    LIST_EACH (const Case, fuzz_case, cases) {
+        uint32_t twin = take_step_id(ids == &own_ids ? arena : plan->arena, ids, target, fuzz_case);
+        if (in_shard(arena, target, fuzz_case))
+            target->cases.items[target->cases.count++] =
+                (PlannedCase){.packed = case_pack(arena, plan->store, fuzz_case),
+                              .outline = case_outline(fuzz_case),
+                              .twin = twin};
+    }
     NameList notes = {0};
-    for (size_t i = 0; i < target->quota; i++)
-        LIST_PUSH(lasting, &kept, case_copy(lasting, &cases->items[i]));
     LIST_EACH (const char *const, note, &target->notes)
-        LIST_PUSH(lasting, &notes, text_copy(lasting, *note));
-    target->beyond_quota = cases->count - kept.count;
-    target->endless.space = NULL;
+        LIST_PUSH(plan->arena, &notes, text_copy(plan->arena, *note));
     target->notes = notes;
-    *cases = kept;
-    arena_destroy(arena);
 }
 
 void selection_plan(Target *target) {
@@ -238,20 +246,16 @@ void selection_plan(Target *target) {
         flow_note_seed_used(plan->run->flow);
     if (budget_is_set(&plan->campaign->budget))
         sort_by_promise(target, &cases);
-    if (target->quota > 0 && cases.count > target->quota)
-        keep_quota(arena, target, &cases);
-    else
-        arena_adopt(plan->arena, arena);
-    LIST_EACH (const Case, fuzz_case, &cases) {
-        const char *step_id = take_step_id(plan, case_step_id(plan->arena, target, fuzz_case));
-        if (in_shard(plan->arena, target, fuzz_case))
-            LIST_PUSH(plan->arena, &target->cases, (PlannedCase){*fuzz_case, step_id});
+    if (target->quota > 0 && cases.count > target->quota) {
+        target->beyond_quota = cases.count - target->quota;
+        target->endless.is_offered = false;
+        cases.count = target->quota;
     }
+    keep(arena, target, &cases);
+    arena_destroy(arena);
     target->is_planned = true;
 }
 
-bool selection_draw(Arena *arena, const Target *target, uint64_t index, PlannedCase *drawn) {
-    drawn->fuzz_case = family_random_case(arena, target->endless.space, index);
-    drawn->step_id = case_step_id(arena, target, &drawn->fuzz_case);
-    return admits(arena, target, &drawn->fuzz_case) && in_shard(arena, target, &drawn->fuzz_case);
+bool selection_admits_drawn(Arena *arena, const Target *target, const Case *drawn) {
+    return admits(arena, target, drawn) && in_shard(arena, target, drawn);
 }

@@ -17,9 +17,8 @@ void selection_filter(Arena *arena, const Target *target, Cases *cases);
 /* Keeps as many as its cap allows, in their order. Returns whether the seed had to choose. */
 bool selection_cap(Arena *arena, const Target *target, uint64_t seed, Cases *cases);
 
-/* Draws from the target's endless cases. False if that one is filtered out, or is another shard's.
- */
-bool selection_draw(Arena *arena, const Target *target, uint64_t index, PlannedCase *drawn);
+/* False if a case that was drawn is filtered out, or is another shard's. */
+bool selection_admits_drawn(Arena *arena, const Target *target, const Case *drawn);
 
 /* The ID of the case's record, unless another has taken that. */
 const char *case_step_id(Arena *arena, const Target *target, const Case *fuzz_case);

@@ -62,7 +62,7 @@ static void skip(Trial *trial) {
     trial->judgement = (Judgement){.mode = trial->fuzz_case->mode, .finding = FINDING_NOT_SENT};
     trial->error = text_format(trial->arena, "the setup for %s failed %d times in a row",
                                trial->target->step->id, FAILED_SETUP_LIMIT);
-    trial->dropped = trial->fuzz_case->family == FAMILY_RANDOM && trial->target->endless.space;
+    trial->dropped = trial->fuzz_case->family == FAMILY_RANDOM && trial->target->endless.is_offered;
 }
 
 /* Plays the job, unless its target's setup keeps failing. Hold the gate. */
@@ -82,7 +82,7 @@ static Trial play(Sender *sender, Arena *arena, Lane *lane, const Job *job) {
                    .suspect = job->suspect,
                    .log_wait = job->log_wait};
     for (size_t i = 0; job->members.count > 1 && i < job->members.count; i++)
-        LIST_PUSH(arena, &trial.members, job->members.items[i]->fuzz_case);
+        LIST_PUSH(arena, &trial.members, case_unpack(arena, job->members.items[i]->packed));
     if (!target->handling->is_counted && clock_monotonic() >= sender->next_progress) {
         sender->next_progress = clock_monotonic() + PROGRESS_INTERVAL;
         conclude_progress(&sender->lanes, &sender->scheduler.targets, sender->planned);

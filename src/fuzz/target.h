@@ -27,22 +27,30 @@ typedef struct {
     size_t sent, accepted;
 } Acceptance;
 
+/* What a target's cases on one field share. Those on none or on several have one with no name. */
 typedef struct {
-    Case fuzz_case;
-    const char *step_id;
+    const char *name;
+    size_t refusals; /* of forbidden values */
+} FieldRecord;
+
+/* A large API has very many, so it is kept small. */
+typedef struct {
+    const PackedCase *packed;
+    CaseOutline outline;
+    uint32_t twin; /* from 2 if an earlier record has taken its ID; else 0 */
 
     /* The scheduler's. */
-    CaseState state;
-    bool is_out;     /* a lane has it */
-    size_t sendings; /* alone, under its own ID */
-    NameList fields;
-    Patches patches; /* that merge it with others; or empty */
-    bool goes_alone; /* next time, since a merged request with it was refused */
+    uint8_t sendings; /* alone, under its own ID */
+    CaseState state : 2;
+    bool is_out : 1; /* a lane has it */
+    bool is_mergeable : 1;
+    bool goes_alone : 1; /* next time, since a merged request with it was refused */
+    bool has_several_fields : 1;
+    bool stops_early : 1;  /* see Trial */
+    bool is_forbidden : 1; /* by the spec, whatever its mode says */
     KindRecord *kind;
     Namesakes *namesakes;
-    bool stops_early;       /* see Trial */
-    bool is_forbidden;      /* by the spec, whatever its mode says */
-    size_t *field_refusals; /* of forbidden values, shared by the cases of its field */
+    FieldRecord *field;
 } PlannedCase;
 
 /* Whether the target still works on a setup on which it has succeeded: an edit does, a payment does
@@ -73,7 +81,13 @@ typedef struct {
 
 /* Random cases, drawn for as long as a budget lasts. */
 typedef struct {
-    const RandomSpace *space; /* NULL if there are none */
+    bool is_offered; /* the target has any */
+
+    /* See draws.h. */
+    Arena *arena;             /* NULL while `space` is not there */
+    const RandomSpace *space; /* NULL if there is nothing to vary */
+    bool has_begun, is_kept;
+
     uint64_t drawn;
     size_t fruitless; /* draws in a row that led to no request */
     uint32_t *recent; /* hashes of what was sent, so that little is sent twice */

@@ -33,9 +33,13 @@ static bool build_project(SpecFlows *flows, Error *error) {
         LIST_EACH (const Call *const, call, &lifecycle->chain)
             if (map_put_pointer(arena, &noted, (*call)->origin, *call))
                 note_call(flows, *call);
-    LIST_EACH (const Lifecycle, lifecycle, &flows->lifecycles)
-        blueprint_plan(&flows->blueprint, &lifecycle->chain, NULL);
-    ProjectDocuments documents = blueprint_documents(&flows->blueprint, spec->name);
+    Arena *scratch = arena_create();
+    LIST_EACH (const Lifecycle, lifecycle, &flows->lifecycles) {
+        blueprint_plan(scratch, &flows->blueprint, &lifecycle->chain, NULL);
+        arena_reset(scratch);
+    }
+    arena_destroy(scratch);
+    ProjectDocuments documents = blueprint_documents(arena, &flows->blueprint, spec->name);
     flows->project = project_decode(arena, &documents, error);
     if (!flows->project)
         return false;
@@ -52,10 +56,10 @@ static PlanRun *create_run(SpecFlows *flows, const Lifecycle *lifecycle, Error *
     const Session *session = flows->session;
     Arena *arena = session->arena;
     Error problems = {.arena = arena};
-    const Plan *plan = plan_decode(
-        arena,
-        blueprint_plan(&flows->blueprint, &lifecycle->chain, lifecycle_title(arena, lifecycle)),
-        &problems);
+    const Plan *plan = plan_decode(arena,
+                                   blueprint_plan(arena, &flows->blueprint, &lifecycle->chain,
+                                                  lifecycle_title(arena, lifecycle)),
+                                   &problems);
     const PlanInstance *instance =
         plan ? plan_instantiate(arena, flows->project, plan, NULL, &problems) : NULL;
     if (!instance) {
@@ -68,12 +72,12 @@ static PlanRun *create_run(SpecFlows *flows, const Lifecycle *lifecycle, Error *
 }
 
 /* NULL if the plan passed, or failed only where it was expected to. */
-static const Call *failed_call(Arena *arena, const Lifecycle *lifecycle, const PlanRun *run) {
+static const Call *failed_call(const Lifecycle *lifecycle, const PlanRun *run) {
     if (run->outcome == OUTCOME_PASSED || run->outcome == OUTCOME_ABORTED)
         return NULL;
     const char *id = run->scope.results.items[run->scope.results.count - 1]->id;
     LIST_EACH (const Call *const, call, &lifecycle->chain)
-        if (text_equal(call_step_id(arena, *call), id))
+        if (call_has_step_id(*call, id))
             return lifecycle->is_refused && *call == chain_last(&lifecycle->chain) ? NULL : *call;
     return NULL;
 }
@@ -103,7 +107,7 @@ static FlowRun run_until_it_passes(SpecFlows *flows, size_t index, Error *error)
         if (flows->shares)
             try.assumed = sharing_assume(&flows->made, lifecycle, run);
         plan_run_steps(run);
-        const Call *failed = failed_call(arena, lifecycle, run);
+        const Call *failed = failed_call(lifecycle, run);
         if (!failed) {
             sharing_offer(&flows->made, lifecycle, run, &try.assumed);
             return try;

@@ -16,9 +16,9 @@ static bool is_left_alone(const Chain *chain, const Call *call) {
     return only_adds(call);
 }
 
-static const Call *call_of(Arena *arena, const Calls *calls, const Step *step) {
+static const Call *call_of(const Calls *calls, const Step *step) {
     LIST_EACH (const Call *const, call, calls)
-        if (text_equal(call_step_id(arena, *call), step->id))
+        if (call_has_step_id(*call, step->id))
             return *call;
     return NULL;
 }
@@ -38,7 +38,7 @@ static void adopt(PlanRun *run, const Step *step, const StepResult *earlier) {
  * has those of the earlier steps. */
 static const char *key_of(const Lifecycle *lifecycle, const PlanRun *run, const Step *step,
                           const char **keys) {
-    const Call *call = call_of(run->arena, &lifecycle->chain, step);
+    const Call *call = call_of(&lifecycle->chain, step);
     if (!call || !is_left_alone(&lifecycle->chain, call))
         return NULL;
     Buffer key = {.arena = run->arena};
@@ -72,8 +72,8 @@ NameList sharing_assume(const Map *made, const Lifecycle *lifecycle, PlanRun *ru
     NameList assumed = {0};
     for (size_t i = steps->count; i-- > 0;) {
         const Step *step = &steps->items[i];
-        const Call *call = call_of(run->arena, &lifecycle->chain, step);
-        bool is_target = call_of(run->arena, &lifecycle->targets, step) != NULL;
+        const Call *call = call_of(&lifecycle->chain, step);
+        bool is_target = call_of(&lifecycle->targets, step) != NULL;
         const StepResult *earlier = map_get_text(made, call_key(run->arena, call, step));
         is_past_targets &= !is_target;
         /* A write before a target is part of the state that its copies get. */
@@ -97,7 +97,7 @@ void sharing_offer(Map *made, const Lifecycle *lifecycle, const PlanRun *run,
         const StepResult *result = scope_find(&run->scope, step->id);
         if (!result || !result->has_outputs || names_contain(assumed, step->id))
             continue;
-        const Call *call = call_of(run->arena, &lifecycle->chain, step);
+        const Call *call = call_of(&lifecycle->chain, step);
         map_put_text(run->arena, made, call_key(run->arena, call, step), result);
         if ((keys[step->index] = key_of(lifecycle, run, step, keys)))
             map_put_text(run->arena, made, keys[step->index], result);

@@ -54,10 +54,11 @@ typedef struct RandomSpace RandomSpace;
 /* What a family yields. Everything lives in `arena`. */
 typedef struct {
     Arena *arena;
-    Cases cases;                /* IDs are unique, stable between runs, and hold no comma */
-    NameList notes;             /* what was left out to stay small, as sentences */
-    const RandomSpace *endless; /* or NULL */
+    Cases cases;      /* IDs are unique, stable between runs, and hold no comma */
+    NameList notes;   /* what was left out to stay small, as sentences */
+    bool has_endless; /* see family_random_prepare */
     bool used_seed;
+    struct Groundwork *groundwork; /* that the families of one subject share */
 } Yield;
 
 /* Each case has an `id`, `mode`, `patches`, `family` and `rank`. A patch that only makes room for

@@ -18,10 +18,10 @@ static void add_case(const Survey *survey, const Variation *variation, Yield *yi
 
 void family_fields(const Subject *subject, Yield *yield) {
     Arena *scratch = arena_create();
-    const Survey *survey = survey_create(scratch, subject);
+    const Survey *survey = yield_survey(yield, subject);
     Variations all = {0};
     LIST_EACH (Site *const, site, &survey->sites) {
-        Variations own = site_variations(scratch, survey, *site);
+        Variations own = yield_variations(yield, *site);
         LIST_EACH (const Variation, variation, &own)
             LIST_PUSH(scratch, &all, *variation);
     }

@@ -77,8 +77,7 @@ static Doubt doubt_of(const Variation *variation) {
     return is_word || (value_count(value) > 0 && !site->is_sent) ? DOUBT_GREAT : DOUBT_SOME;
 }
 
-static void add_field(Cover *cover, Site *site) {
-    Variations variations = site_variations(cover->arena, cover->survey, site);
+static void add_field(Cover *cover, Site *site, Variations variations) {
     size_t named = 0, doubtful = 0;
     for (CaseRank rank = RANK_FIRST; rank < RANK_COUNT; rank++) {
         LIST_EACH (const Variation, variation, &variations) {
@@ -98,13 +97,13 @@ static void add_field(Cover *cover, Site *site) {
 }
 
 /* Returns how many fields there was no room for. */
-static size_t add_fields(Cover *cover) {
+static size_t add_fields(Cover *cover, Yield *yield) {
     size_t left_out = 0;
     LIST_EACH (Site *const, site, &cover->survey->sites) {
         if ((*site)->is_wired || (*site)->view.read_only || *site == cover->survey->body)
             continue;
         if (cover->fields.count < FIELD_LIMIT)
-            add_field(cover, *site);
+            add_field(cover, *site, yield_variations(yield, *site));
         else
             left_out++;
     }
@@ -241,11 +240,11 @@ static bool run_round(Cover *cover, const Round *round, Yield *yield, Map *ids, 
 
 void family_pairs(const Subject *subject, Yield *yield) {
     Arena *scratch = arena_create();
-    Cover cover = {scratch, survey_create(scratch, subject), random_create(1)};
+    Cover cover = {scratch, yield_survey(yield, subject), random_create(1)};
     Map ids = {0}, rows = {0};
     yield->used_seed = true;
     related_cases(scratch, cover.survey, yield, &ids);
-    size_t left_out = add_fields(&cover);
+    size_t left_out = add_fields(&cover, yield);
     bool all_met = true;
     for (size_t i = 0; i < COUNT_OF(rounds); i++)
         all_met &= run_round(&cover, &rounds[i], yield, &ids, &rows) || rounds[i].is_repeat;

@@ -22,11 +22,15 @@ static bool makes_a_case(Arena *arena, const Survey *survey, Edit edit) {
     return edits_make_case(arena, survey, &(Edits){&edit, 1, 1}, &made);
 }
 
+static bool is_drawn(const Site *site) {
+    return !site->is_wired && !site->view.read_only;
+}
+
 const RandomSpace *family_random_prepare(Arena *arena, const Subject *subject) {
     RandomSpace *space = ARENA_NEW(arena, RandomSpace);
     const Survey *survey = space->survey = survey_create(arena, subject);
     LIST_EACH (Site *const, site, &survey->sites) {
-        if ((*site)->is_wired || (*site)->view.read_only)
+        if (!is_drawn(*site))
             continue;
         Choice choice = {*site, .seen = survey_seen(arena, survey, *site)};
         Variations all = site_variations(arena, survey, *site);
@@ -152,13 +156,15 @@ Case family_random_case(Arena *arena, const RandomSpace *space, uint64_t index) 
 
 void family_random(const Subject *subject, Yield *yield) {
     yield->used_seed = true;
+    if (subject->takes_endless) {
+        const Survey *survey = yield_survey(yield, subject);
+        LIST_EACH (Site *const, site, &survey->sites)
+            yield->has_endless |= is_drawn(*site) && !(*site)->holds_skipped;
+        return;
+    }
     const RandomSpace *space = family_random_prepare(yield->arena, subject);
     if (!space)
         return;
-    if (subject->takes_endless) {
-        yield->endless = space;
-        return;
-    }
     for (uint64_t index = 1; index <= RANDOM_CASES; index++) {
         Case drawn = family_random_case(yield->arena, space, index);
         LIST_PUSH(yield->arena, &yield->cases, drawn);

@@ -1,5 +1,6 @@
 /* The syntax family: requests that go wrong before any field's value is looked at. */
 #include "fuzz/families/vary/settle.h"
+#include "fuzz/families/vary/variations.h"
 #include "ledger/guessable.h"
 
 enum { DEEP_NESTING = 20000, REPEATS_LIMIT = 12 };
@@ -183,8 +184,7 @@ static void add_bodies(Builder *builder) {
 }
 
 void family_syntax(const Subject *subject, Yield *yield) {
-    Arena *scratch = arena_create();
-    Builder builder = {survey_create(scratch, subject), yield};
+    Builder builder = {yield_survey(yield, subject), yield};
     if (subject->request->protocol == PROTOCOL_HTTP) {
         add_bodies(&builder);
         add_repeats(&builder, PATCH_QUERY);
@@ -197,5 +197,4 @@ void family_syntax(const Subject *subject, Yield *yield) {
         add_text(&builder, "empty-message", RANK_FIRST, (Patch){PATCH_RAW, STRING(""), PATCH_SET},
                  "{}");
     }
-    arena_destroy(scratch);
 }

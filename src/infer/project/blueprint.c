@@ -24,6 +24,15 @@ const char *call_step_id(Arena *arena, const Call *call) {
     return text_format(arena, "%s%s", call_node_name(arena, call), call->is_twin ? "_2" : "");
 }
 
+bool call_has_step_id(const Call *call, const char *id) {
+    if (!string_starts_with(string_of(id), string_of(call->operation->name)))
+        return false;
+    Arena *scratch = arena_create();
+    bool has_it = text_equal(call_step_id(scratch, call), id);
+    arena_destroy(scratch);
+    return has_it;
+}
+
 static const char *output_for(Blueprint *blueprint, const Fill *fill, bool by_own_name);
 
 static DraftNode *node_for(Blueprint *blueprint, const Call *call) {
@@ -82,8 +91,8 @@ void blueprint_pair(Blueprint *blueprint, const Call *maker, const Call *undo) {
     node_for(blueprint, maker)->undo = undo;
 }
 
-static const Value *reference(Blueprint *blueprint, const char *step, const Fill *fill) {
-    Arena *arena = blueprint->arena;
+static const Value *reference(Arena *arena, Blueprint *blueprint, const char *step,
+                              const Fill *fill) {
     Value *source = value_object(arena), *select = value_object(arena);
     value_add_text(arena, source, "from",
                    text_format(arena, "%s.%s", step, output_for(blueprint, fill, false)));
@@ -122,8 +131,8 @@ static const Value *retry_of(Arena *arena, const Call *call) {
     return retry;
 }
 
-static const Value *step_of(Blueprint *blueprint, const Chain *chain, const Call *call) {
-    Arena *arena = blueprint->arena;
+static const Value *step_of(Arena *arena, Blueprint *blueprint, const Chain *chain,
+                            const Call *call) {
     Value *step = value_object(arena), *values = value_object(arena);
     NameList after = {0};
     node_for(blueprint, call);
@@ -132,7 +141,7 @@ static const Value *step_of(Blueprint *blueprint, const Chain *chain, const Call
     LIST_EACH (const Fill, fill, &call->fills)
         if (fill->source && !default_suffices(chain, call, fill))
             value_add(arena, values, fill->field->input,
-                      reference(blueprint, call_step_id(arena, fill->source), fill));
+                      reference(arena, blueprint, call_step_id(arena, fill->source), fill));
     value_add_text(arena, step, "id", call->is_twin ? call_step_id(arena, call) : NULL);
     value_add_text(arena, step, "node", call_node_name(arena, call));
     value_add(arena, step, "dependsOn", after.count > 0 ? value_names(arena, &after) : NULL);
@@ -141,12 +150,11 @@ static const Value *step_of(Blueprint *blueprint, const Chain *chain, const Call
     return step;
 }
 
-Value *blueprint_plan(Blueprint *blueprint, const Chain *chain, const char *title) {
-    Arena *arena = blueprint->arena;
+Value *blueprint_plan(Arena *arena, Blueprint *blueprint, const Chain *chain, const char *title) {
     Value *plan = value_object(arena), *intent = value_object(arena);
     Value *execution = value_object(arena), *steps = value_array(arena);
     LIST_EACH (const Call *const, call, chain)
-        value_push(arena, steps, step_of(blueprint, chain, *call));
+        value_push(arena, steps, step_of(arena, blueprint, chain, *call));
     value_add_text(arena, intent, "description", title);
     value_add(arena, plan, "intent", intent);
     value_add(arena, execution, "steps", steps);
@@ -154,8 +162,7 @@ Value *blueprint_plan(Blueprint *blueprint, const Chain *chain, const char *titl
     return plan;
 }
 
-static const Value *input_of(Blueprint *blueprint, const Fill *fill) {
-    Arena *arena = blueprint->arena;
+static const Value *input_of(Arena *arena, Blueprint *blueprint, const Fill *fill) {
     const RequestField *field = fill->field;
     const SchemaView *view = schema_view(field->schema);
     bool is_untyped = view->type == SCHEMA_ANY_TYPE && fill->value->kind != VALUE_STRING;
@@ -166,8 +173,9 @@ static const Value *input_of(Blueprint *blueprint, const Fill *fill) {
             document_prose(arena, field->parameter && !field->parent ? field->parameter->description
                                                                      : view->description),
         .literal = fill->value,
-        .source =
-            fill->source ? reference(blueprint, call_node_name(arena, fill->source), fill) : NULL,
+        .source = fill->source
+                      ? reference(arena, blueprint, call_node_name(arena, fill->source), fill)
+                      : NULL,
         .is_unconstrained = fill->source != NULL};
     return document_input(arena, &draft);
 }
@@ -185,13 +193,12 @@ static const Value *cleanup_of(Arena *arena, const Call *undo) {
     return pairing;
 }
 
-static Value *node_document(Blueprint *blueprint, const DraftNode *draft) {
-    Arena *arena = blueprint->arena;
+static Value *node_document(Arena *arena, Blueprint *blueprint, const DraftNode *draft) {
     const Call *call = draft->call;
     Value *inputs = value_array(arena), *outputs = value_array(arena);
     LIST_EACH (const RequestField *const, field, &call->operation->values)
         if (call_fill(call, *field))
-            value_push(arena, inputs, input_of(blueprint, call_fill(call, *field)));
+            value_push(arena, inputs, input_of(arena, blueprint, call_fill(call, *field)));
     LIST_EACH (const DraftOutput, output, &draft->outputs) {
         Value *declared = document_declaration(arena, output->name, output->type);
         if (output->locator.kind == LOCATOR_SENT)
@@ -255,8 +262,7 @@ static Value *template_document(Arena *arena, const DraftNode *draft) {
                              buffer_text(&script));
 }
 
-ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path) {
-    Arena *arena = blueprint->arena;
+ProjectDocuments blueprint_documents(Arena *arena, Blueprint *blueprint, const char *spec_path) {
     Value *nodes = value_object(arena), *templates = value_array(arena);
     for (size_t i = 0; i < blueprint->nodes.count; i++) {
         const DraftNode *draft = blueprint->nodes.entries[i].value;
@@ -266,7 +272,7 @@ ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path
     MAP_EACH (entry, &blueprint->nodes) {
         const DraftNode *draft = entry->value;
         value_add(arena, nodes, call_node_name(arena, draft->call),
-                  node_document(blueprint, draft));
+                  node_document(arena, blueprint, draft));
         value_push(arena, templates, template_document(arena, draft));
     }
     Value *graph = document_graph(arena, blueprint->spec, spec_path, blueprint->error_rules, nodes);

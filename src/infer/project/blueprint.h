@@ -19,13 +19,15 @@ typedef struct {
  * maker, and is sent through the node of its origin. Pair before adding anything else. */
 void blueprint_pair(Blueprint *blueprint, const Call *maker, const Call *undo);
 
-/* Adds the nodes that a chain uses, and returns its plan. */
-Value *blueprint_plan(Blueprint *blueprint, const Chain *chain, const char *title);
+/* Adds the nodes that a chain uses, and returns its plan. The blueprint keeps nothing in `arena`.
+ */
+Value *blueprint_plan(Arena *arena, Blueprint *blueprint, const Chain *chain, const char *title);
 
 /* The graph and the templates of all that was added. The graph names `spec_path` as its `oas`. */
-ProjectDocuments blueprint_documents(Blueprint *blueprint, const char *spec_path);
+ProjectDocuments blueprint_documents(Arena *arena, Blueprint *blueprint, const char *spec_path);
 
 const char *call_node_name(Arena *arena, const Call *call);
 const char *call_step_id(Arena *arena, const Call *call);
+bool call_has_step_id(const Call *call, const char *id);
 
 #endif

@@ -56,10 +56,13 @@ static bool save_descriptors(const InferredProject *project, const char *directo
            file_write(path_join(arena, directory, SAVED_DESCRIPTORS), set, FILE_MODE, error);
 }
 
-static bool save_yaml(Arena *arena, const char *directory, const char *name, const Value *document,
+static bool save_yaml(const char *directory, const char *name, const Value *document,
                       Error *error) {
-    return file_write(path_join(arena, directory, text_format(arena, "%s.yaml", name)),
-                      yaml_encode(arena, document), FILE_MODE, error);
+    Arena *scratch = arena_create();
+    const char *path = path_join(error->arena, directory, text_format(scratch, "%s.yaml", name));
+    bool is_saved = file_write(path, yaml_encode(scratch, document), FILE_MODE, error);
+    arena_destroy(scratch);
+    return is_saved;
 }
 
 static Value *manifest_of(Arena *arena, const OpenApi *spec) {
@@ -89,11 +92,11 @@ static bool save_environment(const InferredProject *project, const char *directo
     value_add_text(arena, manifest, "environment", "env.yaml");
     if (value_get(environment, "environments"))
         value_add_text(arena, manifest, "defaultEnvironment", ACCESS_ENVIRONMENT);
-    return save_yaml(arena, directory, "env", environment, error);
+    return save_yaml(directory, "env", environment, error);
 }
 
-static bool save_plans(const InferredProject *project, const char *directory, Error *error) {
-    Arena *arena = project->blueprint->arena;
+static bool save_plans(Arena *arena, const InferredProject *project, const char *directory,
+                       Error *error) {
     Map taken = {0};
     LIST_EACH (const Lifecycle, lifecycle, project->lifecycles) {
         if (lifecycle->targets.count == 0)
@@ -101,31 +104,36 @@ static bool save_plans(const InferredProject *project, const char *directory, Er
         const char *name =
             text_format(arena, "%s/%s", lifecycle->is_refused ? "drafts" : "plans",
                         document_name(arena, &taken, string_of(lifecycle->name), ""));
-        const Value *plan = blueprint_plan(project->blueprint, &lifecycle->chain,
+        const Value *plan = blueprint_plan(arena, project->blueprint, &lifecycle->chain,
                                            lifecycle_title(arena, lifecycle));
-        if (!save_yaml(arena, directory, name, plan, error))
+        if (!save_yaml(directory, name, plan, error))
             return false;
     }
     return directory_create(path_join(arena, directory, "plans"), error);
 }
 
-bool save_project(const InferredProject *project, const char *directory, NameList *variables,
-                  Error *error) {
-    Arena *arena = project->blueprint->arena;
-    const OpenApi *spec = project->blueprint->spec;
-    const char *spec_path = save_spec(project, directory, error);
-    if (!spec_path || !save_descriptors(project, directory, error) ||
-        !save_plans(project, directory, error))
-        return false;
-    ProjectDocuments documents = blueprint_documents(project->blueprint, spec_path);
+static bool save_graph(Arena *arena, const InferredProject *project, const char *directory,
+                       const char *spec_path, Error *error) {
+    ProjectDocuments documents = blueprint_documents(arena, project->blueprint, spec_path);
     VALUE_EACH_ITEM (template, documents.templates) {
         const char *adapter =
             string_to_text(arena, value_as_string(value_get(template, "adapter")));
-        if (!save_yaml(arena, path_join(arena, directory, "templates"), adapter, template, error))
+        if (!save_yaml(path_join(arena, directory, "templates"), adapter, template, error))
             return false;
     }
-    Value *manifest = manifest_of(arena, spec);
-    return save_yaml(arena, directory, "graph", documents.graph, error) &&
-           save_environment(project, directory, manifest, variables, error) &&
-           save_yaml(arena, directory, "aat-project", manifest, error);
+    return save_yaml(directory, "graph", documents.graph, error);
+}
+
+bool save_project(const InferredProject *project, const char *directory, NameList *variables,
+                  Error *error) {
+    Arena *scratch = arena_create();
+    Value *manifest = manifest_of(scratch, project->blueprint->spec);
+    const char *spec_path = save_spec(project, directory, error);
+    bool is_saved = spec_path && save_descriptors(project, directory, error) &&
+                    save_plans(scratch, project, directory, error) &&
+                    save_graph(scratch, project, directory, spec_path, error) &&
+                    save_environment(project, directory, manifest, variables, error) &&
+                    save_yaml(directory, "aat-project", manifest, error);
+    arena_destroy(scratch);
+    return is_saved;
 }

@@ -76,7 +76,7 @@ TEST(a_hazard_is_taken_out_of_other_cases) {
 }
 
 static double promise(CaseRank rank, KindRecord kind, size_t hits) {
-    return case_promise(&(Prospect){.fuzz_case = &(Case){.id = "a.b", .rank = rank},
+    return case_promise(&(Prospect){.outline = {.rank = rank},
                                     .kind = &kind,
                                     .is_kind_untried = true,
                                     .known_hits = hits,
@@ -98,7 +98,7 @@ TEST(a_validator_moves_a_kind_back_and_a_crash_moves_it_up) {
 static double promise_after(Case fuzz_case, const char *field, bool is_read, Namesakes namesakes) {
     fuzz_case.id = "a.b";
     namesakes.patience = namesake_patience(&fuzz_case, field, is_read);
-    return case_promise(&(Prospect){.fuzz_case = &fuzz_case,
+    return case_promise(&(Prospect){.outline = case_outline(&fuzz_case),
                                     .kind = &(KindRecord){0},
                                     .namesakes = namesakes,
                                     .is_kind_untried = true,

@@ -225,11 +225,11 @@ static void add_companions(Editor *editor, const Site *site, const Value *value)
     if (site->kind != SITE_MEMBER || !object->schema)
         return;
     Value *trial = value_copy_shallow(arena, current(editor, object));
-    Validation before = {0}, after = {0};
-    if (!schema_validate(arena, object->schema, trial, SCHEMA_IN_REQUEST, "object", &before))
-        return;
     value_set(arena, trial, site->key, value);
-    schema_validate(arena, object->schema, trial, SCHEMA_IN_REQUEST, "object", &after);
+    Validation after = {0};
+    if (schema_validate(arena, object->schema, trial, SCHEMA_IN_REQUEST, "object", &after) ||
+        !schema_accepts(arena, object->schema, current(editor, object), SCHEMA_IN_REQUEST))
+        return;
     LIST_EACH (const Violation, violation, &after.violations) {
         LIST_EACH (Site *const, sibling, &object->children) {
             String path = string_concat(arena, STRING("object."), (*sibling)->key);

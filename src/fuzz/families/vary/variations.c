@@ -135,3 +135,26 @@ Variations site_variations(Arena *arena, const Survey *survey, const Site *site)
         offer_wrong_types(&maker);
     return maker.variations;
 }
+
+struct Groundwork {
+    const Survey *survey;
+    Map variations; /* by site */
+};
+
+const Survey *yield_survey(Yield *yield, const Subject *subject) {
+    if (!yield->groundwork) {
+        yield->groundwork = ARENA_NEW(yield->arena, struct Groundwork);
+        yield->groundwork->survey = survey_create(yield->arena, subject);
+    }
+    return yield->groundwork->survey;
+}
+
+Variations yield_variations(Yield *yield, const Site *site) {
+    Variations *known = map_get_pointer(&yield->groundwork->variations, site);
+    if (!known) {
+        known = ARENA_NEW(yield->arena, Variations);
+        *known = site_variations(yield->arena, yield->groundwork->survey, site);
+        map_put_pointer(yield->arena, &yield->groundwork->variations, site, known);
+    }
+    return *known;
+}

@@ -8,4 +8,8 @@
  * that name no resource. */
 Variations site_variations(Arena *arena, const Survey *survey, const Site *site);
 
+/* The same, and the survey, worked out once for all the families that fill `yield`. */
+const Survey *yield_survey(Yield *yield, const Subject *subject);
+Variations yield_variations(Yield *yield, const Site *site);
+
 #endif
