@@ -58,6 +58,13 @@ static bool is_idle_close(const Trial *trial, Standing standing) {
     return standing == STANDING_FLAKY && result->last.failure == WIRE_DROPPED;
 }
 
+/* Behind an orderly answer, an exception that code raises on purpose has most likely been caught.
+ * Whoever lists the finding among those that fail means these too. */
+static bool seems_handled(const Trial *trial, const Cause *cause) {
+    return cause->finding == FINDING_LOGGED_CRASH && cause->trace && !cause->trace->is_defect &&
+           !trial->target->settings.has_fail;
+}
+
 static bool is_examined(const Trial *trial) {
     const Target *target = trial->target;
     Finding finding = trial->judgement.finding;
@@ -103,7 +110,7 @@ static void open_cause(Cause *cause, const Trial *trial) {
                                          string_of(trace_label(trial->arena, cause->trace)))
                           .bytes;
     }
-    cause->is_excused = is_idle_close(trial, cause->standing);
+    cause->is_excused = is_idle_close(trial, cause->standing) || seems_handled(trial, cause);
     cause->known =
         campaign_note_cause(target->plan->campaign, &entry,
                             target_fails_on(target, cause->finding) && !cause->is_excused);

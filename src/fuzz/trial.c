@@ -242,7 +242,8 @@ static bool has_logged_crash(Trial *trial) {
     read_log(trial, trial->result);
     const Trace *trace = log_window_trace(&trial->window, trial->result);
     if (!trace || !trace->is_crash || !attempt->response || attempt->status >= 500 ||
-        is_ignored(trial, FINDING_LOGGED_CRASH))
+        is_ignored(trial, FINDING_LOGGED_CRASH) ||
+        (!trace->is_defect && target_fails_on(trial->target, trial->own_finding)))
         return false;
     pthread_mutex_lock(&lanes->lock);
     bool is_suspect = crash_is_worth_a_look(crashes_get(&lanes->results->causes->crashes, trace),

@@ -150,3 +150,32 @@ bool heading_is_refusal(const Heading *heading) {
     /* Node's "no such file", which is how a store of files comes to its 404. */
     return starts(heading->message, "ENOENT");
 }
+
+bool heading_is_defect(const Heading *heading) {
+    static const char *const endings[] = {
+        /* Go and Rust */
+        "panic",
+        /* Python, and with the same names Node, Ruby and PHP */
+        "TypeError", "AttributeError", "KeyError", "IndexError", "NameError", "UnboundLocalError",
+        "ZeroDivisionError", "OverflowError", "RecursionError", "AssertionError", "MemoryError",
+        "ReferenceError", "RangeError", "NoMethodError", "SystemStackError", "DivisionByZeroError",
+        "ArgumentCountError", "ErrorException",
+        /* Java */
+        "NullPointerException", "ClassCastException", "IndexOutOfBoundsException",
+        "ArithmeticException", "NegativeArraySizeException", "ConcurrentModificationException",
+        /* .NET */
+        "NullReferenceException", "InvalidCastException", "IndexOutOfRangeException",
+        "DivideByZeroException", "OverflowException"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        String ending = string_of(endings[i]);
+        if (!string_ends_with(heading->type, ending))
+            continue;
+        /* An ApiKeyError is the application's; a StackOverflowError is not. */
+        String start = string_slice(heading->type, 0, heading->type.length - ending.length);
+        if (start.length == 0 || !ascii_is_letter(start.bytes[start.length - 1]) ||
+            string_starts_with(start, STRING("java.")))
+            return true;
+    }
+    /* PHP's "Call to a member function on null". */
+    return starts(heading->message, "Call to a");
+}

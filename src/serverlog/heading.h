@@ -22,4 +22,8 @@ bool heading_take_place(Heading *heading, Frame *frame);
 /* Whether exceptions of this type are how frameworks turn a bad request away. */
 bool heading_is_refusal(const Heading *heading);
 
+/* Whether it is one by which a runtime stops code that is wrong, such as a null dereference. Code
+ * raises the others on purpose, and may well log one that it has handled. */
+bool heading_is_defect(const Heading *heading);
+
 #endif

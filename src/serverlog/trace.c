@@ -117,6 +117,8 @@ bool trace_of_chain(Arena *arena, const Thrown *chain, size_t count, Trace *trac
     found.is_crash = found.site.runtime == RUNTIME_GO
                          ? string_is(found.type, "panic")
                          : !heading_is_refusal(&chain[count - 1].heading);
+    found.is_defect =
+        found.is_crash && (has_panicked || heading_is_defect(&chain[count - 1].heading));
     *trace = trace_copy(arena, &found);
     set_keys(arena, trace, &frames.items[0], site);
     return true;

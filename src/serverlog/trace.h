@@ -16,6 +16,7 @@ typedef struct {
     /* False for an error that is logged with a stack in the ordinary course of things: a refusal,
      * or in Go anything but a panic. */
     bool is_crash;
+    bool is_defect; /* a crash that no code raises on purpose: see heading_is_defect */
 
     /* Equal for the traces of one fault, within one build of the server. */
     uint64_t key;

@@ -63,9 +63,13 @@ def test_a_named_pipe_serves_and_the_summary_says_where_to_look(api):
     assert f"test_server_log.py:{SITES[1][0]}: crashing.Crash: too long" in run.stdout
 
 
+class NullPointerException(Crash):
+    pass
+
+
 def times(request):
     if request.query["user"] == "":
-        raise Crash("no user to take the ID of", refuse(404, "no such user"))
+        raise NullPointerException("no user to take the ID of", refuse(404, "no such user"))
     return []
 
 
@@ -81,6 +85,23 @@ def test_a_crash_behind_a_404_is_a_finding_and_replays_with_the_log(api, aat, ho
     aat(cause["replay"].removeprefix("aat "), exit=1)
     assert "--server-log" in aat("replay", cause["id"], exit=2).stderr
     assert api.find(exit=0) == []
+
+
+class ApiKeyError(Crash):
+    pass
+
+
+def test_an_exception_that_is_raised_on_purpose_and_answered_fails_only_if_asked_to(api):
+    @api.on("GET /times", query={"user": TEXT})
+    def careful(request):
+        if request.query["user"] == "":
+            raise ApiKeyError("no key for that user", refuse(400, "no key"))
+        return []
+
+    assert api.find(*LOG, exit=0) == []
+    [cause] = [cause for cause in api.run.json["causes"] if cause["finding"] == "logged-crash"]
+    assert cause["trace"]["line"] == line_of(careful, "raise")
+    assert len(api.find(*LOG, "--fuzz-fail", "logged-crash")) == 1
 
 
 class ValidationError(Crash):
