@@ -10,6 +10,10 @@ typedef struct {
     Target *last_turned_away; /* whose case was the latest to be stopped at the door */
     size_t parked;            /* setups */
 
+    /* About what broken creates may have made. */
+    atomic_bool is_sweeping;   /* a lane is looking for it */
+    atomic_size_t unsure_owed; /* requests that the budget keeps back for it */
+
     /* What narrowing values has taken. */
     size_t narrowing_requests;
     Duration narrowing_time;

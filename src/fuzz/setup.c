@@ -25,6 +25,7 @@ Setup *setup_of(Lane *lane, Target *target, bool is_copy) {
                      .steps = target->copies,
                      .arena = arena,
                      .scope = {.arena = arena_create(), .parent = &target->plan->run->scope},
+                     .stuck = {.arena = arena},
                      .changed = steps_none(arena, target->topology)};
     lane->setups[is_copy] = setup;
     return setup;
@@ -82,19 +83,38 @@ static bool is_due(const Setup *setup, const SetupPart *part) {
     return setup->spoiled || !part->visible || !setup->steps[step] || setup->changed[step];
 }
 
+static size_t run_cleanup(const Setup *setup, CleanupStack *stack) {
+    CleanupOptions options = {.silent = setup->lane->silent,
+                              .is_routine = !setup->target->plan->campaign->options->keeps_all};
+    return cleanup_run(stack, setup->target->flow, setup->lane->client, &options).failed;
+}
+
 /* What a step made may be there for good by the time that the copy is done with, as a line of an
- * approved order is. Once that is known, such things are left to the ledger's final sweep. */
-static void clean_up_part(const Setup *setup, SetupPart *part) {
+ * approved order is. Once that is known, such things wait until what holds them has gone; inside
+ * the plan's own resources, that is for the ledger's final sweep. */
+static void clean_up_part(Setup *setup, SetupPart *part) {
     Target *target = setup->target;
     const Step *step = part->result->step;
-    CleanupOptions options = {.silent = setup->lane->silent,
-                              .is_routine = !target->plan->campaign->options->keeps_all};
-    if (target->is_stuck[step->index])
+    if (target->is_stuck[step->index]) {
+        if (setup->is_copy && setup->steps == target->copies)
+            cleanup_move(&setup->stuck, &part->cleanup);
         return;
-    if (cleanup_run(&part->cleanup, target->flow, setup->lane->client, &options).failed > 0 &&
-        step != target->step && target->topology->vertices[step->index].links.count > 0 &&
-        target_is_thrifty(target) && !flow_operation(target->flow, step->node)->is_users)
+    }
+    if (run_cleanup(setup, &part->cleanup) > 0 && step != target->step &&
+        target->topology->vertices[step->index].links.count > 0 && target_is_thrifty(target) &&
+        !flow_operation(target->flow, step->node)->is_users)
         target->is_stuck[step->index] = true;
+}
+
+/* Two lanes would each remove the same things. */
+static void sweep_unsure(const Setup *setup) {
+    Lanes *lanes = setup->lane->lanes;
+    Caller caller = flow_caller(setup->target->flow, setup->lane->client);
+    if (atomic_exchange(&lanes->is_sweeping, true))
+        return;
+    if (ledger_count_unsure(caller.ledger) >= UNSURE_LIMIT)
+        sweep(&caller, &(SweepOptions){.only_unsure = true});
+    lanes->is_sweeping = false;
 }
 
 static void clean_up_due(Setup *setup) {
@@ -103,9 +123,7 @@ static void clean_up_due(Setup *setup) {
         for (size_t i = setup->parts.count; i-- > 0;)
             if (is_due(setup, &setup->parts.items[i]))
                 clean_up_part(setup, &setup->parts.items[i]);
-        Caller caller = flow_caller(run->flow, setup->lane->client);
-        if (ledger_count_unsure(caller.ledger) >= UNSURE_LIMIT)
-            sweep(&caller, &(SweepOptions){.only_unsure = true});
+        sweep_unsure(setup);
         return;
     }
     pthread_mutex_lock(&setup->lane->lanes->lock);
@@ -137,6 +155,15 @@ static void forget_due(Setup *setup) {
     }
 }
 
+/* Where the client chooses the name, each takes a request. */
+static void owe_for_unsure(const Setup *setup) {
+    Lanes *lanes = setup->lane->lanes;
+    const FuzzedPlan *plan = setup->target->plan;
+    size_t owed = ledger_count_unsure(setup->target->flow->ledger);
+    budget_owe(&plan->campaign->budget,
+               (int)owed - (int)atomic_exchange(&lanes->unsure_owed, owed));
+}
+
 void setup_tidy(Setup *setup) {
     const Topology *topology = setup->target->topology;
     if (steps_any(topology, setup->changed)) {
@@ -150,8 +177,11 @@ void setup_tidy(Setup *setup) {
         clean_up_due(setup);
         forget_due(setup);
     }
+    if (setup->parts.count == 0)
+        run_cleanup(setup, &setup->stuck);
     memset(setup->changed, 0, topology->count * sizeof(bool));
     setup->spoiled = false;
+    owe_for_unsure(setup);
 }
 
 void setup_retire(Setup *setup) {

@@ -21,6 +21,7 @@ typedef struct Setup {
     Arena *arena;
     LIST(SetupPart) parts; /* in the order sent */
     Scope scope;
+    CleanupStack stuck; /* what must wait until the whole copy has gone */
 
     /* What setup_tidy will retire. */
     StepSet changed;

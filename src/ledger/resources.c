@@ -143,7 +143,8 @@ size_t ledger_count_unsure(Ledger *ledger) {
     size_t count = 0;
     pthread_mutex_lock(&ledger->lock);
     LIST_EACH (const OpenResource, open, &ledger->open)
-        count += open->resource.state == RESOURCE_UNSURE;
+        count += open->resource.state == RESOURCE_UNSURE && !open->resource.failure &&
+                 open->resource.removal && open->resource.removal->request;
     pthread_mutex_unlock(&ledger->lock);
     return count;
 }

@@ -1,6 +1,7 @@
 """What `aat fuzz` spends its requests on."""
 
 import shlex
+import time
 
 import pytest
 
@@ -143,3 +144,29 @@ def test_a_listing_that_any_lane_may_have_broken_is_not_blamed_on_an_untraced_ca
     run = api.fuzz("--json", "--fuzz-with", "follow", "--fuzz-input", "text", "--fuzz-jobs", 2)
 
     assert state["seen"] and ("addNote", "later-error") not in causes(run)
+
+
+@pytest.mark.threads
+def test_lanes_look_once_for_what_a_broken_create_may_have_made(api):
+    for noun in ("file", "page", "link"):
+        rows = set()
+
+        @api.on(f"PUT /{noun}s/{{name}}", record("text", **{f"size{n}": NUMBER for n in range(9)}),
+                name=f"put{noun}")
+        def put(request, name, rows=rows):
+            if any(not 0 <= request.json.get(f"size{n}", 1) < 99 for n in range(9)):
+                return 500
+            rows.add(name)
+            return 201
+
+        @api.on(f"DELETE /{noun}s/{{name}}", name=f"delete{noun}")
+        def delete(request, name, rows=rows):
+            time.sleep(0.005)  # For another lane to come by.
+            return 204 if name in rows and not rows.remove(name) else 404
+
+    api.fuzz("--json", "--no-narrow", "--fuzz-with", "fields", "--fuzz-jobs", 8, "--fuzz-requests",
+             600, exit=1)
+
+    deletes = [request.path for request in api.server.received("DELETE *")]
+    assert len(deletes) > 60 and len(deletes) - len(set(deletes)) < 10
+    assert len(api.server.requests) <= 612
