@@ -2,8 +2,8 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "base/name_words.h"
 #include "model/credential_names.h"
+#include "names/words.h"
 #include "project/environment_merge.h"
 
 /* The keys of an environment below which text may be a secret. The others are names. */

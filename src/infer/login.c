@@ -4,15 +4,11 @@
 
 #include "data/json.h"
 #include "infer/access.h"
+#include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
 #include "wire/address.h"
 #include "wire/auth/cookies.h"
-
-/* The best first. */
-#define USER_WORDS "username login user identifier identity principal account email name id"
-#define TOKEN_WORDS "jwt token bearer key ticket"
-#define OTHER_TOKEN_WORDS "refresh csrf xsrf type expire expiry reset mfa otp id"
 
 enum { TOKEN_DEPTH = 3, SHORTEST_TOKEN = 4 };
 
@@ -89,8 +85,8 @@ static void use_password_flow(Arena *arena, const Catalog *catalog, const Value 
 }
 
 static bool is_password(const RequestField *field) {
-    return !field->parameter && words_use(words_last(field->words), "password passwd pwd pass") &&
-           !words_use(field->words, "new old confirm repeat");
+    return !field->parameter && words_use(words_last(field->words), PASSWORD_WORDS) &&
+           !words_use(field->words, OTHER_PASSWORD_WORDS);
 }
 
 static const RequestField *password_field(const Operation *operation) {
@@ -107,12 +103,12 @@ static const RequestField *user_field(const RequestField *password) {
     LIST_EACH (const RequestField *const, field, &password->parent->children) {
         String last = string_of(
             words_equal((*field)->words, "username") ? "username" : words_last((*field)->words));
-        size_t rank = word_rank(last, USER_WORDS);
+        size_t rank = word_rank(last, LOGIN_NAME_WORDS);
         if (rank == NOT_FOUND && words_use((*field)->words, "username email login"))
-            rank = word_rank(STRING("name"), USER_WORDS);
-        if (rank == NOT_FOUND || words_use((*field)->words, "client tenant device"))
+            rank = word_rank(STRING("name"), LOGIN_NAME_WORDS);
+        if (rank == NOT_FOUND || words_use((*field)->words, NOT_USER_WORDS))
             continue;
-        rank += (*field)->required ? 0 : strlen(USER_WORDS);
+        rank += (*field)->required ? 0 : strlen(LOGIN_NAME_WORDS);
         if (rank < best_rank) {
             best = *field;
             best_rank = rank;
@@ -121,17 +117,12 @@ static const RequestField *user_field(const RequestField *password) {
     return best;
 }
 
-static bool signs_up(const Operation *operation) {
-    return words_use(operation->segment, "register signup registration") ||
-           words_contain(operation->segment, "sign up");
-}
-
 /* 0 for an operation that does not log in. */
 static int rate_login(const Operation *operation) {
     const RequestField *password = password_field(operation);
     if (!operation_has_method(operation, "POST") || operation->keys.count > 0 || !password ||
-        !password->parent || !user_field(password) || signs_up(operation) ||
-        words_use(operation->segment, "reset change forgot update set") ||
+        !password->parent || !user_field(password) || words_mean_signup(operation->segment) ||
+        words_use(operation->segment, RECOVERY_WORDS) ||
         (operation->media->kind != MEDIA_JSON && operation->media->kind != MEDIA_FORM))
         return 0;
     int rating = words_mean_login(operation->segment)                                      ? 3
@@ -152,13 +143,7 @@ static const Operation *login_operation(const Catalog *catalog) {
 
 bool operation_starts_session(const Operation *operation) {
     return rate_login(operation) > 0 || operation_logs_in(operation) ||
-           (signs_up(operation) && password_field(operation));
-}
-
-static bool leads_to(const RequestField *field, const RequestField *inner) {
-    while (inner && inner != field)
-        inner = inner->parent;
-    return inner != NULL;
+           (words_mean_signup(operation->segment) && password_field(operation));
 }
 
 /* The name, the password, and whatever else is required and has a value in the spec. */
@@ -166,7 +151,7 @@ static const Value *login_value(Arena *arena, const RequestField *field,
                                 const RequestField *password) {
     if (field == password || field == user_field(password))
         return value_text(arena, field == password ? "{{password}}" : "{{username}}");
-    if (!leads_to(field, password)) {
+    if (!field_is_within(password, field)) {
         const SchemaView *view = schema_view(field->schema);
         const Value *known = view->default_value ? view->default_value
                              : view->enumeration ? value_at(view->enumeration, 0)
@@ -177,7 +162,7 @@ static const Value *login_value(Arena *arena, const RequestField *field,
     }
     Value *object = value_object(arena);
     LIST_EACH (const RequestField *const, child, &field->children) {
-        if (field->kind != FIELD_OBJECT && leads_to(*child, password))
+        if (field->kind != FIELD_OBJECT && field_is_within(password, *child))
             return login_value(arena, *child, password);
         if (field->kind == FIELD_OBJECT)
             value_set(arena, object, (*child)->name, login_value(arena, *child, password));
@@ -275,9 +260,7 @@ static const OpenApiScheme *usual_scheme(Arena *arena, const Catalog *catalog) {
             LIST_EACH (const OpenApiScheme, scheme, requirement) {
                 if (scheme->kind == SECURITY_BASIC || means_csrf(string_of(scheme->parameter)))
                     continue;
-                if (!map_get_text(&counts, scheme->name))
-                    map_put_text(arena, &counts, scheme->name, ARENA_NEW(arena, size_t));
-                size_t *count = map_get_text(&counts, scheme->name);
+                size_t *count = MAP_OBTAIN(arena, &counts, string_of(scheme->name), size_t);
                 /* Among equals, a bearer is what a login hands out. */
                 *count += scheme->kind == SECURITY_BEARER ? 3 : 2;
                 usual = *count > most ? scheme : usual;

@@ -167,7 +167,7 @@ static void note_stored_name(Arena *arena, Ledger *ledger, OpenResource *open, c
         return;
     const Value *name = removal_key_in(arena, open->resource.removal, body);
     VALUE_EACH_MEMBER (member, name ? NULL : body)
-        if (word_rank(member->key, ENVELOPE_WORDS) != NOT_FOUND)
+        if (word_is_one_of(member->key, ENVELOPE_WORDS))
             name = name ? name : removal_key_in(arena, open->resource.removal, member->value);
     add_alias(ledger, open, name, true);
 }

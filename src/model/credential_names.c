@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/buffer.h"
-#include "base/name_words.h"
+#include "names/words.h"
 
 typedef enum {
     CREDENTIAL_NO = 1,

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <zlib.h>
 
-#include "base/name_words.h"
 #include "data/json.h"
 #include "data/xml.h"
+#include "names/words.h"
 
 enum { SIDE = 64, LABEL_LIMIT = 200, TAR_BLOCK = 512, SHORTEST_STEM = 9, LONGEST_STEM = 64 };
 

@@ -1,8 +1,8 @@
 #include "model/secrets.h"
 
 #include "base/encoding.h"
-#include "base/name_words.h"
 #include "model/credential_names.h"
+#include "names/words.h"
 
 /* Under a name that says nothing, a shorter value is a setting: v=2, format=json, X-Debug: true.
  * Hiding it everywhere would hide IDs and plain words. */

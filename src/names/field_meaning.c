@@ -1,34 +1,19 @@
 #include "names/field_meaning.h"
 
 #include "base/list.h"
+#include "names/lexicon.h"
 #include "names/words.h"
 
-#define PURE_ID_WORDS "id uid uuid guid pk"
-#define LOW_WORDS                                                                                  \
-    "from min minimum start begin since after in lower low first earliest open source src "        \
-    "origin old sender pickup departure gt gte"
-#define HIGH_WORDS                                                                                 \
-    "to max maximum end stop finish until till before out upper high last latest close target "    \
-    "destination dest dst new recipient receiver dropoff arrival return lt lte"
-
-bool words_end_in_id(const char *words) {
-    return words_use(words_last(words), PURE_ID_WORDS);
-}
-
 bool words_mention_id(const char *words) {
-    return words_use(words, PURE_ID_WORDS);
+    return words_use(words, ID_WORDS);
 }
 
 bool words_mean_entity(const char *words) {
-    return words_use(words_last(words),
-                     "parent owner user author assignee customer account member group "
-                     "team project category organization");
+    return words_use(words_last(words), ENTITY_WORDS);
 }
 
 bool words_mean_measure(const char *words) {
-    return words_use(words,
-                     "amount total subtotal price cost fee balance quantity qty count size weight "
-                     "cent currency date time at version revision etag match");
+    return words_use(words, MEASURE_WORDS);
 }
 
 const char *words_suggest_format(const char *words) {
@@ -58,7 +43,7 @@ bool words_are_range_ends(const char *low, const char *high) {
             return false;
         if (string_equal(a, b))
             continue;
-        if (word_rank(a, LOW_WORDS) == NOT_FOUND || word_rank(b, HIGH_WORDS) == NOT_FOUND)
+        if (!word_is_one_of(a, LOW_WORDS) || !word_is_one_of(b, HIGH_WORDS))
             return false;
         differences++;
     }
@@ -66,9 +51,5 @@ bool words_are_range_ends(const char *low, const char *high) {
 }
 
 bool word_means_relation(String word) {
-    return word_rank(
-               word,
-               "parent child depend dependency block blocked by on of duplicate merge into replace "
-               "related linked other with next previous reply " LOW_WORDS
-               " " HIGH_WORDS) != NOT_FOUND;
+    return word_is_one_of(word, RELATION_WORDS);
 }

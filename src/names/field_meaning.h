@@ -5,9 +5,6 @@
 
 #include "base/string.h"
 
-/* It ends in a word for an ID: ownerId, item_uuids. */
-bool words_end_in_id(const char *words);
-
 /* It speaks of an ID anywhere, as a description may. */
 bool words_mention_id(const char *words);
 

@@ -1,5 +1,6 @@
-/* lexicon.h: the English words by which a name hints at its meaning. Each list is a vocabulary in
- * the sense of words.h. A word belongs here only if unrelated APIs use it alike.
+/* lexicon.h: the English words by which a name or a refusal hints at its meaning. Each list is a
+ * vocabulary in the sense of words.h, or phrases for words_say. A word belongs here only if
+ * unrelated APIs use it alike.
  *
  * A word may raise suspicion of a write, but no word alone makes one safe: see ledger/ledger.h. */
 #ifndef AAT_NAMES_LEXICON_H
@@ -10,14 +11,41 @@
 /* The last words that make a name an ID for certain, and those that may make it one. */
 #define ID_WORDS "id uuid guid uid gid pk"
 #define KEY_WORDS "name key slug code number no index ref sha handle login username"
+/* What to try for a key that is a number, and for one that is text. The likeliest comes first. */
+#define NUMBER_KEY_WORDS ID_WORDS " number index no key code slug name"
+#define TEXT_KEY_WORDS "login username slug name key code handle title path sha id uuid number"
+/* One API's answer and its path may call the same key by two words of a group. */
+#define KEY_SYNONYMS                                                                               \
+    "index number no num iid seq", "username login user handle", "sha hash",                       \
+        ID_WORDS " identifier", "filepath filename path"
 /* Every kind of resource has these, so alone they say nothing of which. */
 #define GENERIC_WORDS "id uuid guid uid gid pk name key"
 /* Besides keys, what a server may hold unique. */
 #define UNIQUE_WORDS "title email label alias path identifier"
 #define PERSON_WORDS "user username owner assignee author member collaborator reviewer login me"
+/* Things that have an ID, so that a whole number of such a name counts nothing. */
+#define ENTITY_WORDS                                                                               \
+    "parent owner user author assignee customer account member group team project category "       \
+    "organization"
+#define MEASURE_WORDS                                                                              \
+    "amount total subtotal price cost fee balance quantity qty count size weight cent currency "   \
+    "date time at version revision etag match"
+/* The two ends of a range or a journey. */
+#define LOW_WORDS                                                                                  \
+    "from min minimum start begin since after in lower low first earliest open source src origin " \
+    "old sender pickup departure gt gte"
+#define HIGH_WORDS                                                                                 \
+    "to max maximum end stop finish until till before out upper high last latest close target "    \
+    "destination dest dst new recipient receiver dropoff arrival return lt lte"
+#define RELATION_WORDS                                                                             \
+    "parent child depend dependency block blocked by on of duplicate merge into replace related "  \
+    "linked other with next previous reply " LOW_WORDS " " HIGH_WORDS
 /* These say how a reference is related, not what kind it names: fromAccount, parentFolder. */
 #define ROLE_WORDS "from to source target destination parent child old other related into duplicate"
 #define PROSE_WORDS "description body note comment text value"
+/* Any text that people write freely, and so may carry a mark. */
+#define FREE_TEXT_WORDS                                                                            \
+    "title description note body text comment message content label summary subject"
 /* What a thing calls itself, as opposed to what it refers to. */
 #define OWN_NAME_WORDS "name title slug key"
 #define ADDRESS_WORDS "path url uri href self location link"
@@ -35,6 +63,8 @@
     "cascade recursive prune reset wipe default primary exclusive sync " DELETE_VERBS
 /* A switch of such a name gives a new thing more parts: auto_init, withReadme. */
 #define FURNISHING_WORDS "init initialize create with include add enable generate seed has allow"
+/* Such a value of a choice widens a write as those switches do. */
+#define WIDENING_VALUES "all replace overwrite truncate " DELETE_VERBS
 /* A choice of such a name says how a write is carried out, not what is written. */
 #define MODE_WORDS "mode strategy policy behavior behaviour conflict"
 /* The states of work that is not done yet. */
@@ -57,6 +87,48 @@
 #define ENVELOPE_WORDS                                                                             \
     "data result item payload value content record response body attribute metadata node edge "    \
     "resource entity embedded list page dto model view detail info api res out output schema"
+
+/* Headers that belong to one request, and are wrong for any other. */
+#define ONE_REQUEST_WORDS "if idempotency request trace authorization"
+
+/* Logging in. */
+
+#define LOGIN_WORDS "login signin logon authenticate authorize auth sso session"
+#define LOGOUT_WORDS "logout signout logoff"
+#define SIGNUP_WORDS "register signup registration"
+/* Calls that take a password, but are about changing it. */
+#define RECOVERY_WORDS "reset change forgot update set"
+#define PASSWORD_WORDS "password passwd pwd pass"
+/* Beside the password that logs in, a form may take these. */
+#define OTHER_PASSWORD_WORDS "new old confirm repeat"
+/* What stands beside a password, the likeliest first; and whose name it then is not. */
+#define LOGIN_NAME_WORDS "username login user identifier identity principal account email name id"
+#define NOT_USER_WORDS "client tenant device"
+#define TOKEN_WORDS "jwt token bearer key ticket"
+/* With one of these, it is not the token that requests carry. */
+#define OTHER_TOKEN_WORDS "refresh csrf xsrf type expire expiry reset mfa otp id"
+/* Besides logins, what a credential may depend on. */
+#define ACCESS_WORDS "token credential password lease revoke"
+
+/* Refusals. */
+
+/* The members by which the usual formats of errors tell a place, a message, or neither. */
+#define PLACE_WORDS "loc location pointer field path param parameter property name key source"
+#define MESSAGE_WORDS "message msg error detail reason description"
+#define NOISE_WORDS "timestamp trace stack stacktrace request correlation url instance input"
+
+#define MISSING_PHRASES                                                                            \
+    "required|require|missing|mandatory|blank|empty|need|provided|specified|supplied|not set|be "  \
+    "set|not present|be null"
+#define UNIMPLEMENTED_PHRASES                                                                      \
+    "not implemented|unimplemented|not enabled|is disabled|are disabled|enterprise|not "           \
+    "licensed|paid edition|no longer supported|been removed"
+#define CLASH_PHRASES "already exist|duplicate|taken|in use|unique"
+/* "t exist" is what the words of "doesn't exist" end in. */
+#define ABSENCE_PHRASES "not found|not exist|t exist|no such|not find|unknown|foreign key"
+#define NOT_READY_PHRASES                                                                          \
+    "not ready|not yet|try again|retry|in "                                                        \
+    "progress|being|still|pending|provisioning|processing|initializing"
 
 /* Any refusal may use these, so a field of such a name is seldom the one that it means. */
 #define COMPLAINT_WORDS                                                                            \
@@ -84,18 +156,22 @@
 /* These move a resource on, and some also name what is made: a transfer, a lock. */
 #define ACTION_VERBS                                                                               \
     "rename move enable disable toggle mark cancel close start stop approve reject archive "       \
-    "restore assign "                                                                              \
-    "lock unlock promote transfer publish complete activate deactivate suspend"
+    "restore assign lock unlock promote transfer publish complete activate deactivate suspend"
 #define CHANGE_VERBS OVERWRITE_VERBS " " ACTION_VERBS
 #define DELETE_VERBS "delete remove revoke destroy drop purge erase clear del"
 #define WRITE_VERBS CREATE_VERBS " " CHANGE_VERBS " " DELETE_VERBS
 #define ALL_VERBS READ_VERBS " " WRITE_VERBS
+/* A call that answers with a stream only reads, if its name opens with one of these. */
+#define FOLLOW_VERBS "watch stream subscribe tail follow observe listen"
+/* A GET whose path ends in one of these writes, whatever else it is called. */
+#define SWITCH_VERBS "reset cancel disable enable stop deactivate toggle"
+/* Those by which the name of a GET tells a write. "place" or "grant" would there be a noun. */
+#define PLAIN_WRITE_VERBS "create add insert " CHANGE_VERBS
 
 /* These act on the server or the session, whatever the method. */
 #define COMMAND_WORDS                                                                              \
-    "logout signout logoff shutdown restart reboot reload compact compaction defragment flush "    \
-    "cleanup "                                                                                     \
-    "wipe truncate vacuum reindex quit halt seal"
+    LOGOUT_WORDS " shutdown restart reboot reload compact compaction defragment flush cleanup "    \
+                 "wipe truncate vacuum reindex quit halt seal"
 /* Without an ID, a write to one of these changes what is already there. */
 #define SINGLETON_WORDS                                                                            \
     "password setting config configuration preference profile me maintenance cluster restore "     \
@@ -104,6 +180,5 @@
 #define FILTER_WORDS "range prefix filter query where selector pattern before older all bulk batch"
 /* What is made under such a name may turn the run's own requests away. */
 #define BARRIER_WORDS "limit quota throttle maintenance lock block ban deny firewall freeze"
-#define LOGIN_WORDS "login signin logon authenticate authorize auth sso session"
 
 #endif

@@ -28,9 +28,8 @@ bool words_mean_moving(const char *words) {
 }
 
 bool words_mean_command(const char *words) {
-    return words_use(words, COMMAND_WORDS) || words_contain(words, "log out") ||
-           words_contain(words, "sign out") || words_contain(words, "shut down") ||
-           words_contain(words, "step down");
+    return words_use(words, COMMAND_WORDS) ||
+           words_say(words, "log out|sign out|shut down|step down");
 }
 
 bool words_mean_barrier(const char *words) {
@@ -38,10 +37,13 @@ bool words_mean_barrier(const char *words) {
 }
 
 bool words_mean_access(const char *words) {
-    return words_mean_login(words) || words_use(words, "token credential password lease revoke");
+    return words_mean_login(words) || words_use(words, ACCESS_WORDS);
 }
 
 bool words_mean_login(const char *words) {
-    return words_use(words, LOGIN_WORDS) || words_contain(words, "log in") ||
-           words_contain(words, "sign in");
+    return words_use(words, LOGIN_WORDS) || words_say(words, "log in|sign in");
+}
+
+bool words_mean_signup(const char *words) {
+    return words_use(words, SIGNUP_WORDS) || words_contain(words, "sign up");
 }

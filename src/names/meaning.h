@@ -35,4 +35,7 @@ bool words_mean_access(const char *words);
 /* A page or call where one logs in: /users/sign_in, /oauth/authorize. */
 bool words_mean_login(const char *words);
 
+/* A call by which a stranger gets an account: /register, signUp. */
+bool words_mean_signup(const char *words);
+
 #endif

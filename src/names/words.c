@@ -1,7 +1,6 @@
 #include "names/words.h"
 
 #include "base/buffer.h"
-#include "base/list.h"
 
 #define STEM_LENGTH 4
 
@@ -11,10 +10,6 @@ static bool is_upper(char c) {
 
 static bool is_lower(char c) {
     return c != ascii_upper(c);
-}
-
-static bool is_word_byte(char c) {
-    return ascii_is_alphanumeric(c);
 }
 
 /* A capital starts a word after a small letter, and as the last of a run that a small letter
@@ -44,21 +39,35 @@ static void make_singular(Buffer *out, size_t start) {
     }
 }
 
+/* The first word from `*at` on, in the case that it has; empty if there is none. */
+static String next_word(String name, size_t *at) {
+    while (*at < name.length && !ascii_is_alphanumeric(name.bytes[*at]))
+        ++*at;
+    size_t start = *at;
+    while (*at < name.length && ascii_is_alphanumeric(name.bytes[*at]) &&
+           (*at == start || !starts_word(name, *at)))
+        ++*at;
+    return string_slice(name, start, *at);
+}
+
+StringList name_words(Arena *arena, String name) {
+    StringList words = {0};
+    size_t at = 0;
+    for (String word; (word = next_word(name, &at)).length > 0;)
+        LIST_PUSH(arena, &words, string_lower(arena, word));
+    return words;
+}
+
 static const char *split(Arena *arena, String name, bool only_plurals) {
     Buffer out = {.arena = arena};
-    for (size_t at = 0; at < name.length;) {
-        if (!is_word_byte(name.bytes[at])) {
-            at++;
-            continue;
-        }
+    size_t at = 0;
+    for (String word; (word = next_word(name, &at)).length > 0;) {
         buffer_add_text(&out, out.length > 0 ? " " : "");
         size_t start = out.length;
-        do
-            buffer_add_byte(&out, ascii_lower(name.bytes[at++]));
-        while (at < name.length && is_word_byte(name.bytes[at]) && !starts_word(name, at));
-        size_t written = out.length;
+        for (size_t i = 0; i < word.length; i++)
+            buffer_add_byte(&out, ascii_lower(word.bytes[i]));
         make_singular(&out, start);
-        if (only_plurals && out.length == written)
+        if (only_plurals && out.length == start + word.length)
             out.length = start - (start > 0);
     }
     return buffer_text(&out);
@@ -89,10 +98,22 @@ bool words_equal(const char *a, const char *b) {
     }
 }
 
+static bool contain(const char *words, String phrase) {
+    String all = string_of(words);
+    for (size_t at = 0; phrase.length > 0 && (at = string_find(all, phrase, at)) != NOT_FOUND; at++)
+        if ((at == 0 || words[at - 1] == ' ') &&
+            (words[at + phrase.length] == ' ' || !words[at + phrase.length]))
+            return true;
+    return false;
+}
+
 bool words_contain(const char *words, const char *phrase) {
-    size_t length = strlen(phrase);
-    for (const char *at = words; length > 0 && (at = strstr(at, phrase)); at++)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+    return contain(words, string_of(phrase));
+}
+
+bool words_say(const char *words, const char *phrases) {
+    for (String rest = string_of(phrases), phrase; string_next_piece(&rest, '|', &phrase);)
+        if (contain(words, phrase))
             return true;
     return false;
 }
@@ -113,6 +134,10 @@ size_t word_rank(String word, const char *vocabulary) {
         vocabulary = *end ? end + 1 : end;
     }
     return NOT_FOUND;
+}
+
+bool word_is_one_of(String word, const char *vocabulary) {
+    return word_rank(word, vocabulary) != NOT_FOUND;
 }
 
 bool words_use(const char *words, const char *vocabulary) {

@@ -4,7 +4,10 @@
 #ifndef AAT_NAMES_WORDS_H
 #define AAT_NAMES_WORDS_H
 
-#include "base/string.h"
+#include "base/list.h"
+
+/* As they are spelt, in lower case: endsAt, ends-at and ENDS_AT all give "ends" and "at". */
+StringList name_words(Arena *arena, String name);
 
 const char *words_of(Arena *arena, String name);
 
@@ -23,6 +26,11 @@ bool words_end_with(const char *words, const char *phrase);
 
 /* Whether any of the words is in the vocabulary. */
 bool words_use(const char *words, const char *vocabulary);
+
+/* Whether they contain one of the phrases, which have | between them. */
+bool words_say(const char *words, const char *phrases);
+
+bool word_is_one_of(String word, const char *vocabulary);
 
 /* The place of `word` in the vocabulary, from 0; or NOT_FOUND. */
 size_t word_rank(String word, const char *vocabulary);

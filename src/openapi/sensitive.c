@@ -1,6 +1,6 @@
 #include "openapi/sensitive.h"
 
-#include "base/name_words.h"
+#include "names/words.h"
 
 /* Choices may refer to each other. */
 #define DEEPEST_CHOICE 3

@@ -65,7 +65,7 @@ static bool effect_of_words(const char *words, bool may_read, Effect *effect) {
 
 static bool answers_with_id(const Operation *operation) {
     LIST_EACH (const char *const, words, &operation->answer_fields)
-        if (word_rank(string_of(*words), ID_WORDS) != NOT_FOUND)
+        if (word_is_one_of(string_of(*words), ID_WORDS))
             return true;
     return false;
 }
@@ -141,20 +141,20 @@ static String first_word(const char *words) {
  * that opens with "get" may be a generator's, so it clears only the milder verbs of the path. */
 static bool get_writes(const Names *names, Effect *effect) {
     String opening = first_word(names->id), summary = string_of(names->summary);
-    if (words_use(names->segment, DELETE_VERBS) || word_rank(opening, DELETE_VERBS) != NOT_FOUND ||
-        word_rank(summary, DELETE_VERBS) != NOT_FOUND) {
+    if (words_use(names->segment, DELETE_VERBS) || word_is_one_of(opening, DELETE_VERBS) ||
+        word_is_one_of(summary, DELETE_VERBS)) {
         *effect = EFFECT_DELETE;
         return true;
     }
     *effect = EFFECT_CHANGE;
-    if (words_mean_command(names->segment) ||
-        words_use(names->segment, "reset cancel disable enable stop deactivate toggle"))
+    if (words_mean_command(names->segment) || words_use(names->segment, SWITCH_VERBS))
         return true;
     if (words_use(names->id, READ_VERBS) || words_use(names->summary, READ_VERBS))
         return false;
-    static const char verbs[] = "create add insert " CHANGE_VERBS;
-    return word_rank(opening, verbs) != NOT_FOUND || word_rank(summary, verbs) != NOT_FOUND ||
-           words_use(names->segment, verbs);
+
+    return word_is_one_of(opening, PLAIN_WRITE_VERBS) ||
+           word_is_one_of(summary, PLAIN_WRITE_VERBS) ||
+           words_use(names->segment, PLAIN_WRITE_VERBS);
 }
 
 static void find_effect(Operation *operation, const Names *names) {
@@ -254,7 +254,7 @@ static bool key_is_filter(Arena *arena, const Operation *operation, const Reques
 static bool changes_singleton(const Operation *operation) {
     for (String rest = string_of(operation->shape), segment;
          !operation->has_items && string_next_piece(&rest, '/', &segment);)
-        if (word_rank(segment, SINGLETON_WORDS) != NOT_FOUND)
+        if (word_is_one_of(segment, SINGLETON_WORDS))
             return !words_use(operation->segment, CREATE_VERBS) &&
                    !(operation->surely_creates && operation->remover);
     return !operation->has_items && words_use(operation->segment, "password");
@@ -262,10 +262,10 @@ static bool changes_singleton(const Operation *operation) {
 
 static Peril find_peril(const Operation *operation, const Names *names) {
     const char *last = operation->segment;
-    bool ends_session = words_use(last, "logout signout logoff out password") ||
+    bool ends_session = words_use(last, LOGOUT_WORDS " out password") ||
                         (operation->effect == EFFECT_DELETE &&
                          (words_use(last, "self me token") || words_mean_login(last)));
-    if (ends_session || words_use(names->id, "logout signout"))
+    if (ends_session || words_use(names->id, LOGOUT_WORDS))
         return PERIL_SESSION;
     if (words_mean_command(last) || words_mean_command(names->id))
         return PERIL_SERVER;

@@ -31,13 +31,13 @@ static bool is_selector(Arena *arena, String before, String segment, String next
         return false;
     bool looks_up = before.length > 0 && !string_contains(before, STRING("{")) &&
                     !name_is_plural(arena, segment) &&
-                    word_rank(string_of(words), LOOKUP_VERBS) != NOT_FOUND;
+                    word_is_one_of(string_of(words), LOOKUP_VERBS);
     return looks_up || string_starts_with(string_of(words), STRING("by ")) ||
            ((name_is_plural(arena, before) ||
              (before.length > 0 && !string_contains(before, STRING("{")) &&
               text_equal(words_of(arena, next_segment), words))) &&
             !name_is_plural(arena, segment) &&
-            word_rank(string_of(words), ID_WORDS " " KEY_WORDS " email tag") != NOT_FOUND);
+            word_is_one_of(string_of(words), ID_WORDS " " KEY_WORDS " email tag"));
 }
 
 static String without_selectors(Arena *arena, String path) {
@@ -351,6 +351,5 @@ bool field_value_widens(Arena *arena, const Operation *operation, const RequestF
     if (field->widens)
         return field_is_switched_on(arena, field, value);
     return !operation->subject && schema_view(field->schema)->enumeration &&
-           words_use(words_of(arena, value_to_text(arena, value)),
-                     "all replace overwrite truncate " DELETE_VERBS);
+           words_use(words_of(arena, value_to_text(arena, value)), WIDENING_VALUES);
 }

@@ -4,6 +4,12 @@
 #include "names/meaning.h"
 #include "names/words.h"
 
+bool field_is_within(const RequestField *field, const RequestField *outer) {
+    while (field && field != outer)
+        field = field->parent;
+    return field != NULL;
+}
+
 const RequestField *field_holder(const RequestField *field) {
     const RequestField *holder = field->parent;
     while (holder && holder->depth == field->depth)
@@ -18,7 +24,7 @@ bool field_is_own(const RequestField *field) {
          holder = holder->parent)
         if (holder->depth < field->depth &&
             (holder->kind == FIELD_ARRAY ||
-             word_rank(string_of(holder->words), ENVELOPE_WORDS) == NOT_FOUND))
+             !word_is_one_of(string_of(holder->words), ENVELOPE_WORDS)))
             return false;
     return true;
 }
@@ -55,8 +61,7 @@ bool operation_logs_in(const Operation *operation) {
 bool operation_is_entrance(const Operation *operation) {
     const char *segment = operation->segment;
     return operation_logs_in(operation) || words_contain(segment, "forgot password") ||
-           (operation_takes_password(operation) &&
-            (words_use(segment, "register signup") || words_contain(segment, "sign up")));
+           (operation_takes_password(operation) && words_mean_signup(segment));
 }
 
 bool operation_may_make(const Operation *operation) {

@@ -61,6 +61,9 @@ static inline bool field_is_element(const RequestField *field) {
     return field->parent && field->parent->kind == FIELD_ARRAY;
 }
 
+/* Whether it is `outer`, or a part of that. */
+bool field_is_within(const RequestField *field, const RequestField *outer);
+
 /* The property that holds the field's own; NULL at the top. */
 const RequestField *field_holder(const RequestField *field);
 
@@ -78,7 +81,7 @@ typedef enum {
     PERIL_DATA,    /* it deletes what it likes */
     PERIL_SESSION, /* it changes or ends the credential */
     PERIL_SERVER,  /* it stops the server */
-    PERIL_COUNT,
+
 } Peril;
 
 typedef struct Operation Operation;

@@ -261,7 +261,7 @@ static int patch_rank(const RequestField *field) {
         words_mean_moving(field->words) || words_use(words_last(field->words), "kind type"))
         return 0;
     bool is_there = schema_property(schema_view(field->parent->schema), field->name)->required ||
-                    word_rank(string_of(field->words), "name title") != NOT_FOUND;
+                    word_is_one_of(string_of(field->words), "name title");
     bool is_free = view->type == SCHEMA_STRING && !view->enumeration && view->format.length == 0;
     return 1 + 4 * is_there + 2 * is_free + !words_mean_key(field->words);
 }

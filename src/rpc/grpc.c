@@ -18,12 +18,10 @@ static bool name_says_read(Arena *arena, const ProtoServiceMethod *method) {
     String first, rest;
     string_cut(string_of(words), ' ', &first, &rest);
     const char *verbs = words_without(arena, words, plural_words_of(arena, string_of(name)));
-    bool follows =
-        method->gives_stream &&
-        word_rank(first, "watch stream subscribe tail follow observe listen") != NOT_FOUND;
+    bool follows = method->gives_stream && word_is_one_of(first, FOLLOW_VERBS);
     if (follows)
         verbs = words_without(arena, verbs, string_to_text(arena, first));
-    return (follows || word_rank(first, READ_VERBS) != NOT_FOUND) && !words_mean_command(words) &&
+    return (follows || word_is_one_of(first, READ_VERBS)) && !words_mean_command(words) &&
            !words_use(verbs, WRITE_VERBS " and or then");
 }
 

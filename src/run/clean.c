@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-#include "base/name_words.h"
 #include "flow/cleanup.h"
 #include "flow/sweep.h"
 #include "infer/given/set.h"
 #include "infer/login.h"
 #include "ledger/resources.h"
 #include "model/credential_names.h"
+#include "names/words.h"
 #include "run/spec_session.h"
 
 static const Value *hidden(Arena *arena, const Session *session, String text) {

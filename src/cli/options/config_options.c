@@ -1,9 +1,9 @@
 #include "cli/options/config_options.h"
 
 #include "base/file.h"
-#include "base/name_words.h"
 #include "cli/frame/options.h"
 #include "data/json.h"
+#include "names/words.h"
 
 /* A flag replaces what the file says, but for these. Dropping the file's exclusions because one
  * more was typed would send what it was written to prevent. */

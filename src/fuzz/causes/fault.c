@@ -1,9 +1,9 @@
 #include "fuzz/causes/fault.h"
 
-#include "base/name_words.h"
 #include "data/json.h"
 #include "fuzz/causes/schema_field.h"
 #include "fuzz/causes/trigger.h"
+#include "names/words.h"
 
 /* Words that any crash may be answered with: frameworks' stock pages, and runtimes' stock errors.
  */

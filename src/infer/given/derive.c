@@ -1,7 +1,6 @@
 #include "infer/given/derive.h"
 
 #include "base/map.h"
-#include "base/name_words.h"
 #include "data/json.h"
 #include "model/credential_names.h"
 #include "names/meaning.h"

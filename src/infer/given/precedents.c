@@ -1,11 +1,9 @@
 #include "infer/given/precedents.h"
 
 #include "data/json.h"
+#include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
-
-/* The run's own free text is how it knows what it made, so a recorded one is a last resort. */
-#define PROSE_WORDS "title description note body text comment message content label summary subject"
 
 enum { PRECEDENTS_PER_OPERATION = 2, EARLIER_WRITES = 3 };
 
@@ -107,7 +105,7 @@ static const Value *root_value(Arena *arena, const PathPattern *route, const Rec
         return value_get(call->query, parameter->name);
     VALUE_EACH_MEMBER (header, parameter->location == PARAMETER_IN_HEADER ? call->headers : NULL)
         if (string_is_fold(header->key, parameter->name) &&
-            !words_use(words_of(arena, header->key), "if idempotency request trace authorization"))
+            !words_use(words_of(arena, header->key), ONE_REQUEST_WORDS))
             return header->value;
     return NULL;
 }
@@ -153,10 +151,12 @@ static void take_values(Arena *arena, const RequestField *field, const Value *va
 static bool is_tried_first(const Operation *operation, const GivenValue *given) {
     LIST_EACH (const RequestField *const, field, &operation->values) {
         const SchemaView *view = schema_view((*field)->schema);
+        /* The run's own free text is how it knows what it made, so a recorded one is a last resort.
+         */
         if (operation->effect != EFFECT_READ && given_matches(given, operation, *field) &&
             given->value->kind == VALUE_STRING && !view->enumeration && !(*field)->is_reference &&
             (words_mean_key((*field)->words) ||
-             words_use(words_last((*field)->words), PROSE_WORDS)))
+             words_use(words_last((*field)->words), FREE_TEXT_WORDS)))
             return false;
     }
     return given->value->kind != VALUE_NULL;

@@ -46,15 +46,9 @@ const Fill *call_fill(const Call *call, const RequestField *field) {
     return NULL;
 }
 
-static bool is_within(const RequestField *field, const RequestField *outer) {
-    while (field && field != outer)
-        field = field->parent;
-    return field != NULL;
-}
-
 bool call_sends(const Call *call, const RequestField *field) {
     LIST_EACH (const Fill, fill, &call->fills)
-        if (is_within(fill->field, field))
+        if (field_is_within(fill->field, field))
             return true;
     return false;
 }
@@ -72,7 +66,7 @@ void call_set(Arena *arena, Call *call, Fill fill) {
 void call_unset(Call *call, const RequestField *field) {
     size_t kept = 0;
     LIST_EACH (const Fill, fill, &call->fills)
-        if (!is_within(fill->field, field))
+        if (!field_is_within(fill->field, field))
             call->fills.items[kept++] = *fill;
     call->fills.count = kept;
 }

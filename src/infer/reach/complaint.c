@@ -6,11 +6,6 @@
 
 enum { LONGEST_COMPLAINT = 2000, NESTING = 8, NAME_LIMIT = 12 };
 
-/* The members by which the usual formats of errors tell a place. */
-#define PLACE_WORDS "loc location pointer field path param parameter property name key source"
-#define MESSAGE_WORDS "message msg error detail reason description"
-#define NOISE_WORDS "timestamp trace stack stacktrace request correlation url instance input"
-
 static void add_place(Buffer *out, const Value *value) {
     if (value_is(value, VALUE_STRING) && !string_is(value->text, "body")) {
         buffer_add_text(out, out->length > 0 ? "." : "");
@@ -118,11 +113,7 @@ const char *complaint_of(Arena *arena, const Value *json, String body) {
 }
 
 bool complaint_asks_for_more(const char *words) {
-    return words_use(
-               words,
-               "required require missing mandatory blank empty need provided specified supplied") ||
-           words_contain(words, "not set") || words_contain(words, "be set") ||
-           words_contain(words, "not present") || words_contain(words, "be null");
+    return words_say(words, MISSING_PHRASES);
 }
 
 static size_t name_length(String text) {
@@ -166,40 +157,24 @@ StringList complaint_missing_names(Arena *arena, const char *complaint, bool onl
     return names;
 }
 
-static bool says_any(const char *words, const char *const *phrases, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (words_contain(words, phrases[i]))
-            return true;
-    return false;
+static bool says(Arena *arena, const Answer *refusal, const char *phrases) {
+    return words_say(words_of(arena, string_of(refusal->complaint)), phrases);
 }
 
 bool refusal_is_unimplemented(Arena *arena, const Answer *refusal) {
-    static const char *const phrases[] = {
-        "not implemented", "unimplemented", "not enabled",  "is disabled",         "are disabled",
-        "enterprise",      "not licensed",  "paid edition", "no longer supported", "been removed"};
-    return refusal->status == 501 ||
-           (refusal->status >= 400 && refusal->status != 401 &&
-            says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases)));
+    return refusal->status == 501 || (refusal->status >= 400 && refusal->status != 401 &&
+                                      says(arena, refusal, UNIMPLEMENTED_PHRASES));
 }
 
 bool refusal_is_clash(Arena *arena, const Answer *refusal) {
-    static const char *const phrases[] = {"already exist", "duplicate", "taken", "in use",
-                                          "unique"};
-    return refusal->status >= 400 &&
-           says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases));
+    return refusal->status >= 400 && says(arena, refusal, CLASH_PHRASES);
 }
 
 bool refusal_is_absence(Arena *arena, const Answer *refusal) {
-    static const char *const phrases[] = {"not found", "not exist", "t exist",    "no such",
-                                          "not find",  "unknown",   "foreign key"};
-    return refusal->status == 404 ||
-           says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases));
+    return refusal->status == 404 || says(arena, refusal, ABSENCE_PHRASES);
 }
 
 bool refusal_asks_to_wait(Arena *arena, const Answer *refusal) {
-    static const char *const phrases[] = {"not ready",    "not yet",    "try again",   "retry",
-                                          "in progress",  "being",      "still",       "pending",
-                                          "provisioning", "processing", "initializing"};
     return refusal->status == 425 || refusal->retry_after > 0 ||
-           says_any(words_of(arena, string_of(refusal->complaint)), phrases, COUNT_OF(phrases));
+           says(arena, refusal, NOT_READY_PHRASES);
 }

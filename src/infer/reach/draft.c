@@ -338,8 +338,7 @@ static bool fill_required(Drafter *drafter, Call *call, const RequestField *fiel
 /* What best stands for an object that requires nothing. */
 static const RequestField *main_part(const RequestField *field) {
     LIST_EACH (const RequestField *const, child, &field->children)
-        if (field->kind == FIELD_OBJECT &&
-            word_rank(string_of((*child)->words), "name type") != NOT_FOUND)
+        if (field->kind == FIELD_OBJECT && word_is_one_of(string_of((*child)->words), "name type"))
             return *child;
     return field->children.items[0];
 }

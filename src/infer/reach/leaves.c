@@ -15,7 +15,7 @@ enum {
 
 static bool has_own_id(Arena *arena, const Value *object) {
     VALUE_EACH_MEMBER (member, object)
-        if (word_rank(string_of(words_of(arena, member->key)), ID_WORDS) != NOT_FOUND)
+        if (word_is_one_of(string_of(words_of(arena, member->key)), ID_WORDS))
             return true;
     return false;
 }

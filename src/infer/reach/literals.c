@@ -236,7 +236,7 @@ static void add_offers(Arena *arena, Fills *fills, const RequestField *field, St
             continue;
         if (view->type != SCHEMA_STRING && number_is_valid(*offer))
             add_if_valid(arena, fills, field, value_number(arena, string_of(text)));
-        else if (view->type == SCHEMA_BOOLEAN && word_rank(*offer, "true false") != NOT_FOUND)
+        else if (view->type == SCHEMA_BOOLEAN && word_is_one_of(*offer, "true false"))
             add_if_valid(arena, fills, field, value_boolean(string_is(*offer, "true")));
         else if (are_own && string_contains(*offer, STRING("{{")))
             add_expression(arena, fills, field, text);

@@ -7,9 +7,6 @@
 #include "names/meaning.h"
 #include "names/words.h"
 
-#define BY_NUMBER "id uuid guid uid gid pk number index no key code slug name"
-#define BY_NAME "login username slug name key code handle title path sha id uuid number"
-
 #define FILL_LIMIT 4
 
 /* How well a leaf's name fits a field. Below FIT_SYNONYM it is a guess. */
@@ -27,12 +24,9 @@ enum {
 };
 
 static bool are_synonyms(const char *a, const char *b) {
-    static const char *const groups[] = {
-        "index number no num iid seq", "username login user handle", "sha hash",
-        "id uuid guid uid gid pk identifier", "filepath filename path"};
+    static const char *const groups[] = {KEY_SYNONYMS};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
-        if (word_rank(string_of(a), groups[i]) != NOT_FOUND &&
-            word_rank(string_of(b), groups[i]) != NOT_FOUND)
+        if (word_is_one_of(string_of(a), groups[i]) && word_is_one_of(string_of(b), groups[i]))
             return true;
     return false;
 }
@@ -42,9 +36,9 @@ static size_t key_rank(const RequestField *field, const Leaf *leaf) {
     bool wants_number = field->is_id || schema_view(field->schema)->type == SCHEMA_INTEGER;
     bool is_text_id = text_equal(leaf->words, "id") && leaf->value->kind == VALUE_STRING &&
                       !words_use(field->words, KEY_WORDS);
-    return is_text_id
-               ? 0
-               : word_rank(string_of(words_last(leaf->words)), wants_number ? BY_NUMBER : BY_NAME);
+    return is_text_id ? 0
+                      : word_rank(string_of(words_last(leaf->words)),
+                                  wants_number ? NUMBER_KEY_WORDS : TEXT_KEY_WORDS);
 }
 
 static int fit_of_own(const Walk *walk, const RequestField *field, const Leaf *leaf) {
@@ -207,7 +201,7 @@ bool locate_echo(Arena *arena, const RequestField *field, const Call *source, co
         bool is_number = leaf->value->kind == VALUE_NUMBER && !words_use(leaf->words, ID_WORDS);
         int score = 2 * words_equal(leaf->words, field->words);
         if (is_number && is_sum)
-            score += (word_rank(string_of(leaf->words), SUM_WORDS) != NOT_FOUND) +
+            score += (word_is_one_of(string_of(leaf->words), SUM_WORDS)) +
                      2 * words_contain(quoted, words_of(arena, leaf->value->text));
         if (score > best_score && !leaf->is_listed && suits_type(arena, field, leaf->value)) {
             best = leaf;

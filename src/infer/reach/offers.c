@@ -229,7 +229,7 @@ StringList offers_of_media(Arena *arena, String text) {
     for (size_t at = 0; at < text.length;) {
         String token = next_token(text, &at), type, subtype;
         if (string_cut(token, '/', &type, &subtype) && subtype.length > 0 &&
-            word_rank(type, "application text image multipart") != NOT_FOUND)
+            word_is_one_of(type, "application text image multipart"))
             offer(arena, &offers, token);
     }
     return offers;

@@ -23,7 +23,7 @@ static const Value *marked_name(const Finder *finder, const Value *row) {
     VALUE_EACH_MEMBER (member, row)
         if (value_is(member->value, VALUE_STRING) &&
             ledger_is_mark(finder->ledger, member->value->text) &&
-            word_rank(string_of(words_of(finder->arena, member->key)), OWN_NAME_WORDS) != NOT_FOUND)
+            word_is_one_of(string_of(words_of(finder->arena, member->key)), OWN_NAME_WORDS))
             return member->value;
     return NULL;
 }

@@ -150,7 +150,7 @@ static bool default_misfits(const NodeUpdate *update, const RequestField *field,
 static bool is_quoted(const Value *declaration) {
     String type = value_as_string(value_get(declaration, "type"));
     return !string_ends_with(type, STRING("[]")) &&
-           word_rank(type, "integer float boolean object") == NOT_FOUND;
+           !word_is_one_of(type, "integer float boolean object");
 }
 
 static void change_field(NodeUpdate *update, const MatchedField *matched, const Value *before) {

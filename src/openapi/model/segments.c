@@ -1,6 +1,6 @@
 /* Reads the path parameters whose values hold slashes. OpenAPI has no word for those, so documents
  * borrow their router's: {name=**}, {path*}, {+path}, {key+}, {path:.*}; or give a pattern. */
-#include "base/name_words.h"
+#include "names/words.h"
 #include "openapi/model/state.h"
 
 /* The name inside a pair of braces. Sets `*segments` to the form that its marks give, or NULL. */

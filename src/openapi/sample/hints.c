@@ -1,7 +1,7 @@
 /* Values that suit a format, or a field's name where the schema leaves the value open. */
 #include "base/clock.h"
 #include "base/encoding.h"
-#include "base/name_words.h"
+#include "names/words.h"
 #include "openapi/sample/sampler.h"
 
 enum { DAY_SECONDS = 24 * 60 * 60, WORD_LENGTH = 8, RANDOM_DAYS = 400 };
@@ -87,7 +87,7 @@ String sample_word(Sampler *sampler, size_t length) {
 }
 
 /* endsAt, ends-at and ENDS_AT all give _ends_at_. */
-static String words_of(Arena *arena, String name) {
+static String marked_words(Arena *arena, String name) {
     Buffer words = {.arena = arena};
     buffer_add_byte(&words, '_');
     StringList parts = name_words(arena, name);
@@ -141,7 +141,7 @@ static int64_t days_from_now(Sampler *sampler, const Slot *slot) {
         {"_end _until_ _to_ _before_ _expir _due_ _deadline_ _finish _max_ _out_ _checkout_", "7"},
         {"_since_ _after_ _created_ _updated_ _modified_", "-1"},
     };
-    String words = words_of(sampler->arena, slot->name);
+    String words = marked_words(sampler->arena, slot->name);
     const char *offset = find_hint(offsets, COUNT_OF(offsets), words, string_contains);
     int64_t days;
     if (!sampler->options->use_names || !string_to_int64(string_of(offset), &days))
@@ -172,7 +172,7 @@ String hint_for_format(Sampler *sampler, const Slot *slot, String format) {
 String hint_for_name(Sampler *sampler, const Slot *slot) {
     if (!slot->name.length)
         return (String){0};
-    String words = words_of(sampler->arena, slot->name);
+    String words = marked_words(sampler->arena, slot->name);
     const char *text = find_hint(address_hints, COUNT_OF(address_hints), words, is_last_word);
     if (!text && sampler->options->use_names)
         text = find_hint(name_hints, COUNT_OF(name_hints), words, is_last_word);
@@ -180,7 +180,7 @@ String hint_for_name(Sampler *sampler, const Slot *slot) {
 }
 
 const char *hint_for_number(Sampler *sampler, const Slot *slot) {
-    String words = words_of(sampler->arena, slot->name);
+    String words = marked_words(sampler->arena, slot->name);
     /* A small number could be the ID of somebody's data. This one still fits in 32 bits. */
     if (is_last_word(words, STRING("id")) || is_last_word(words, STRING("ids")))
         return text_format(sampler->arena, "19%s",

@@ -1,7 +1,7 @@
 #include "project/plan/without_secrets.h"
 
-#include "base/name_words.h"
 #include "model/credential_names.h"
+#include "names/words.h"
 
 typedef struct {
     Arena *arena;

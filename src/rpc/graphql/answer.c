@@ -89,7 +89,7 @@ static const Value *refusal_in(const Value *result, bool is_mutation) {
     if (!is_mutation || value_get(result, "id"))
         return NULL;
     VALUE_EACH_MEMBER (member, result)
-        if (word_rank(member->key, "errors userErrors error") != NOT_FOUND &&
+        if (word_is_one_of(member->key, "errors userErrors error") &&
             !value_is_empty(member->value) && !value_is_false(member->value))
             return member->value;
     return value_is_false(value_get(result, "ok")) || value_is_false(value_get(result, "success"))

@@ -90,7 +90,7 @@ static const char *own_arguments(Writer *writer, const Value *field) {
 }
 
 static bool is_page_size(const Writer *writer, const Value *argument) {
-    return word_rank(value_get(argument, "name")->text, "first limit") != NOT_FOUND &&
+    return word_is_one_of(value_get(argument, "name")->text, "first limit") &&
            value_is_text(value_get(type_named(writer->types, value_get(argument, "type")), "name"),
                          "Int") &&
            !strchr(type_text(writer->arena, value_get(argument, "type")), '[');
@@ -120,7 +120,7 @@ static bool may_select(const Writer *writer, const Value *field) {
     String first, rest;
     const char *words = words_of(writer->arena, value_get(field, "name")->text);
     string_cut(string_of(words), ' ', &first, &rest);
-    if (word_rank(first, DELETE_VERBS " " COMMAND_WORDS " reset regenerate rotate") != NOT_FOUND)
+    if (word_is_one_of(first, DELETE_VERBS " " COMMAND_WORDS " reset regenerate rotate"))
         return false;
     VALUE_EACH_ITEM (argument, value_get(field, "args"))
         if (input_is_required(argument) && !is_page_size(writer, argument))

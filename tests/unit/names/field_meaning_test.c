@@ -1,4 +1,5 @@
 #include "names/field_meaning.h"
+#include "names/meaning.h"
 
 #include "unit.h"
 
@@ -19,7 +20,7 @@ TEST(a_name_suggests_what_its_field_holds) {
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         const char *words = words_of(arena, string_of(rows[i].name));
-        if (words_end_in_id(words) != rows[i].is_id ||
+        if (words_mean_id(words) != rows[i].is_id ||
             words_mean_entity(words) != rows[i].is_entity ||
             words_mean_measure(words) != rows[i].is_measure ||
             !text_equal(words_suggest_format(words), rows[i].format))

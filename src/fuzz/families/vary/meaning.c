@@ -1,6 +1,7 @@
 #include "fuzz/families/vary/meaning.h"
 
 #include "data/number.h"
+#include "names/meaning.h"
 #include "openapi/schema/formats.h"
 
 bool name_is_reference(Arena *arena, String name, const SchemaView *view) {
@@ -8,7 +9,7 @@ bool name_is_reference(Arena *arena, String name, const SchemaView *view) {
     if (leaf->enumeration || leaf->type == SCHEMA_BOOLEAN || leaf->type == SCHEMA_OBJECT)
         return false;
     const char *words = words_of(arena, name);
-    return words_end_in_id(words) ||
+    return words_mean_id(words) ||
            (leaf->type == SCHEMA_INTEGER &&
             (words_mean_entity(words) || words_mention_id(words_of(arena, view->description))));
 }

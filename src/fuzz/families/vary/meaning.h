@@ -2,7 +2,7 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_MEANING_H
 #define AAT_FUZZ_FAMILIES_VARY_MEANING_H
 
-#include "base/name_words.h"
+#include "names/words.h"
 
 #include "names/field_meaning.h"
 #include "names/words.h"

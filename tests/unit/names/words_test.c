@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "base/name_words.h"
+#include "names/words.h"
 
 TEST(a_name_splits_at_separators_and_humps) {
     static const char *const rows[][2] = {
@@ -21,4 +21,16 @@ TEST(a_name_splits_at_separators_and_humps) {
     }
 }
 
-RUN_TESTS(CASE(a_name_splits_at_separators_and_humps))
+TEST(phrases_match_whole_words) {
+    static const struct {
+        const char *text;
+        bool says;
+    } rows[] = {{"Name is NOT SET.", true},       {"missing", true},
+                {"cannot settle", false},         {"dismissing", false},
+                {"dismissing the missing", true}, {"", false}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_int_equal(words_say(words_of(arena, string_of(rows[i].text)), "not set|missing"),
+                         rows[i].says);
+}
+
+RUN_TESTS(CASE(phrases_match_whole_words), CASE(a_name_splits_at_separators_and_humps))
