@@ -1,4 +1,4 @@
-"""Cases on XML bodies, on uploads and on IDs with slashes."""
+"""Cases keep how a request is written: XML, uploads, forms, subtypes, IDs with slashes."""
 
 import re
 
@@ -6,7 +6,8 @@ import pytest
 
 from harness import Reply
 from harness.described_api import NUMBER, TEXT, DescribedApi, Table, record, refuse
-from test_request_writing import BINARY, FILES, add_books, add_racks, body, describe, parts_of
+from test_request_writing import (BINARY, FILES, JSON, PAIR, add_books, add_racks, body, describe,
+                                  parts_of)
 
 
 @pytest.fixture
@@ -92,3 +93,46 @@ def test_cases_vary_the_last_segment_of_an_id(api):
     assert {re.sub(r"\b\d+/|no(%20|-)such.*", "", path) for path in odd} == {
         "/v1/racks/", "/v1/racks/slots/"}
     assert list(rows) == ["racks/1", "racks/1/slots/1"]
+
+
+def cases_of(api):
+    """The requests of a run's cases, by the field that each varies."""
+    run = api.fuzz("--disposable", "--fuzz-with", "fields", "--no-narrow", "--fuzz-jobs", "1")
+    fields = [step["fuzz"].get("field") for step in run.archive["steps"]
+              if "fuzz" in step and "response" in step]
+    assert len(fields) > 5
+    return list(zip(fields, api.server.requests[-len(fields):]))
+
+
+def test_cases_keep_an_inherited_discriminator(api):
+    pet = api.schema("Pet", {**record("kind"), "discriminator": {"propertyName": "kind"}})
+    api.schema("Dog", {"allOf": [pet]})
+    cat = api.schema("Cat", {"allOf": [pet, record("lives", lives=NUMBER)]})
+    describe(api, "POST /it", requestBody=body("application/json", cat))
+    kinds = [request.json["kind"] for field, request in cases_of(api) if "lives" in (field or "")]
+    assert len(kinds) > 3 and set(kinds) == {"Cat"}
+
+
+def test_cases_keep_the_type_and_the_file_of_a_part(api):
+    describe(api, "POST /it", requestBody=body(
+        "multipart/form-data", record("title", "cover", cover=BINARY),
+        encoding={"cover": {"contentType": "image/png"}}))
+    covers = [parts_of(request)["cover"] for field, request in cases_of(api)
+              if "title" in (field or "")]
+    assert len(covers) > 3
+    assert all(kind == "image/png" and FILES[kind][1](data) for _, kind, data in covers)
+
+
+def test_cases_keep_the_encoding_of_a_form_field(api):
+    describe(api, "POST /it", requestBody=body(
+        "application/x-www-form-urlencoded", record("ids", ids=PAIR),
+        encoding={"ids": {"explode": False}}))
+    sent = [request.text for _, request in cases_of(api)]
+    assert len({text for text in sent if re.fullmatch(r"ids=-?\d+(,|%2C)-?\d+", text)}) > 2
+    assert not [text for text in sent if text.count("ids=") > 1]
+
+
+def test_cases_ask_for_the_documented_type(api):
+    describe(api, "GET /it", responses=JSON, parameters=[{"name": "q", "in": "query",
+                                                          "schema": TEXT}])
+    assert {request.header("Accept") for _, request in cases_of(api)} == {"application/json"}
