@@ -43,6 +43,9 @@ typedef unsigned FindingSet;
 /* "" for FINDING_NONE. */
 const char *finding_name(Finding finding);
 
+/* From 0 for the worst, to below FINDING_COUNT. */
+size_t finding_rank(Finding finding);
+
 /* FINDING_NONE for an unknown name. */
 Finding finding_find(String name);
 

@@ -17,12 +17,12 @@ Tally *tally_create(Arena *arena) {
     return tally;
 }
 
-static int64_t finding_rank(const void *count) {
+static int64_t finding_place(const void *count) {
     Finding finding = finding_find(string_of(((const NamedCount *)count)->name));
     return finding == FINDING_NONE ? FINDING_COUNT : finding;
 }
 
-static int64_t setup_rank(const void *count) {
+static int64_t setup_place(const void *count) {
     return (uint32_t)word_rank(string_of(((const NamedCount *)count)->name),
                                "fresh reused rebuilt failed");
 }
@@ -70,12 +70,12 @@ static void add_case(Arena *scratch, Tally *tally, const StepRecord *step) {
     const FuzzRecord *fuzz = step->fuzz;
     tally->cases++;
     tally->failing_cases += fuzz->fails;
-    count_name(tally->arena, &tally->setups, string_of(fuzz->setup), setup_rank);
+    count_name(tally->arena, &tally->setups, string_of(fuzz->setup), setup_place);
     spool_add_record(&tally->case_records, &fuzz_record_type, fuzz);
     if (!fuzz->finding)
         return;
     tally->cases_with_finding++;
-    count_name(tally->arena, &tally->findings, string_of(fuzz->finding), finding_rank);
+    count_name(tally->arena, &tally->findings, string_of(fuzz->finding), finding_place);
     if (tally->is_deep && step->cause)
         return;
     spool_add(fuzz->fails ? &tally->failing_lines : &tally->warning_lines,
@@ -114,26 +114,7 @@ static void add_step(Arena *scratch, Tally *tally, const Event *event) {
 }
 
 int cause_rank(const char *finding, bool fails, const CauseRecord *cause) {
-    static const Finding worst_first[] = {FINDING_SERVER_ERROR,
-                                          FINDING_NO_RESPONSE,
-                                          FINDING_LOGGED_CRASH,
-                                          FINDING_LATER_ERROR,
-                                          FINDING_AUTH_BYPASS,
-                                          FINDING_OTHER_USER,
-                                          FINDING_REFUSED_BUT_CHANGED,
-                                          FINDING_SCHEMA_VIOLATION,
-                                          FINDING_VALUE_CHANGED,
-                                          FINDING_RACE,
-                                          FINDING_ALIVE_AFTER_DELETE,
-                                          FINDING_SLOW,
-                                          FINDING_ACCEPTED_INVALID,
-                                          FINDING_REJECTED_VALID,
-                                          FINDING_UNDOCUMENTED_STATUS,
-                                          FINDING_THROTTLED,
-                                          FINDING_NOT_SENT};
-    size_t rank = 0;
-    while (rank < COUNT_OF(worst_first) && !text_equal(finding, finding_name(worst_first[rank])))
-        rank++;
+    size_t rank = finding_rank(finding_find(string_of(finding)));
     /* What has a trace is surely a crash, where a bare 500 may be a refusal with the wrong status.
      */
     size_t tier = !fails ? 3 : cause && cause->plain ? 2 : !cause || !cause->trace;

@@ -30,6 +30,7 @@ static const char *const finding_advice[FINDING_COUNT] = {
     [FINDING_RACE] = "Requests sent at once did what the same requests in a row cannot.",
     [FINDING_ALIVE_AFTER_DELETE] = "The resource still answers after it was deleted.",
     [FINDING_SLOW] = "The input makes the operation far slower than usual.",
+    [FINDING_LOGGED_CRASH] = "The answer looked sound, but the server's log shows a crash.",
 };
 
 static const char *step_advice(const StepRecord *step) {
