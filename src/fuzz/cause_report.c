@@ -115,6 +115,9 @@ static const char *write_replay(Arena *arena, const Places *places, Results *res
                        .needs_flows = may_need_other_flows(lead, results)};
     Places chosen = places_to_replay(arena, places);
     LIST_EACH (const Cause *const, place, &chosen) {
+        /* One replay loads one project. */
+        if (target_of(*place)->flow->instance->project != target->flow->instance->project)
+            continue;
         Regression regression = regression_of(*place);
         const char *path = regression_save(arena, &regression, directory, &error);
         size_t times = regression.fuzz_case.sequence.kind == SEQUENCE_AT_ONCE ? RACE_REPLAYS : 1;

@@ -24,7 +24,7 @@ typedef struct {
     NameList key_members;
     const char *kind;          /* as for ledger_has_seen */
     const char *listing_query; /* "" or "?..."; NULL if there is no listing */
-    const char *listing_path;  /* NULL if that is the maker's own */
+    const char *listing_path;  /* NULL if that is the maker's own; see Resource.listing */
     bool is_proven;            /* a delete has worked with the key that `key_members` names */
     bool can_read;             /* a GET in its place shows the resource */
     bool is_inside;            /* its path goes through a parent, and goes when that does */
@@ -47,7 +47,11 @@ typedef struct {
     const Removal *removal; /* NULL if none is known */
     const Value *inputs;    /* of the remover, as far as they are known */
     bool is_key_sure;       /* else it must be read, and show a mark, before it is removed */
-    const char *listing;    /* the path and query of a list that would show it; or NULL */
+
+    /* The path and query of a list that would show it; or NULL. For gRPC and GraphQL, whose lists
+     * have no path, it is the `request` of that call's template, as JSON. */
+    const char *listing;
+
     StringList marks;
     StringList aliases;  /* the keys that it may have been renamed to, oldest first */
     const char *failure; /* why it could not be removed; or NULL */

@@ -23,6 +23,7 @@ const CoverageRecord *coverage_record(Arena *arena, const Reach *reach) {
     LIST_EACH (const Operation *const, each, &reach->catalog->operations) {
         const Operation *operation = *each;
         const Discovery *discovery = &reach->discoveries[operation->index];
+        bool is_reached = discovery->reached || discovery->is_planned;
         const char *answer = discovery->answer.excerpt;
         if (!operation->chosen)
             continue;
@@ -31,20 +32,20 @@ const CoverageRecord *coverage_record(Arena *arena, const Reach *reach) {
                                .path = operation->declared->entry->path,
                                .needs = discovery->lacks ? discovery->lacks->name : NULL};
         const char *skip = reach_skip_reason(reach, operation);
-        if (!discovery->reached)
+        if (!is_reached)
             entry.reason = skip     ? skip
                            : answer ? answer
                            : operation->peril > PERIL_NONE && reach->catalog->is_disposable
                                ? "it could end the run, and so is sent last"
                                : "the run ended before it was tried";
 
-        if (!discovery->reached && !skip) {
+        if (!is_reached && !skip) {
             entry.advice = advice_for(arena, operation, discovery);
             entry.unimplemented = discovery->answer.is_unimplemented;
         }
-        CoverageEntries *entries = discovery->reached ? &record->reached
-                                   : skip             ? &record->skipped
-                                                      : &record->unreached;
+        CoverageEntries *entries = is_reached ? &record->reached
+                                   : skip     ? &record->skipped
+                                              : &record->unreached;
         LIST_PUSH(arena, entries, entry);
     }
 

@@ -4,6 +4,7 @@
 #include "flow/sweep.h"
 #include "infer/login.h"
 #include "infer/project/save.h"
+#include "infer/sync/edits.h"
 #include "ledger/resources.h"
 #include "model/curl_line.h"
 #include "run/clean.h"
@@ -11,6 +12,7 @@
 #include "run/spec_coverage.h"
 #include "run/spec_entry.h"
 #include "run/spec_flows.h"
+#include "run/spec_plans.h"
 #include "run/spec_session.h"
 #include "run/spec_verdict.h"
 
@@ -30,6 +32,7 @@ typedef struct {
     RunReport *report;
     Setups setups;
     Reach reach;
+    SpecPlans plans;
     SpecFlows flows;
     Fuzzers fuzzers;
     const char *doubt; /* why the run cannot pass, whatever its cases find; or NULL */
@@ -104,14 +107,20 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
         error_append(run->error, &problems);
     if (!has_server || interrupt_count() > 0)
         return false;
+    sweep(&run->setups.caller, &(SweepOptions){0});
+    setups_forget(&run->setups);
+    run->plans = (SpecPlans){.session = run->session,
+                             .request = request,
+                             .reach = &run->reach,
+                             .caller = run->setups.caller,
+                             .reporter = reporter};
+    spec_plans_run(&run->plans);
     const CoverageRecord *operations = coverage_record(run->arena, &run->reach);
     if (!run->reach.is_locked_out)
         coverage_tell(run->arena, operations, run->setups.requests, reporter);
     run->doubt = verdict_on_reach(run->arena, &run->reach, operations, 0, request->access.url);
     if (run->doubt)
         return false;
-    sweep(&run->setups.caller, &(SweepOptions){0});
-    setups_forget(&run->setups);
     run->flows = (SpecFlows){.session = run->session,
                              .reach = &run->reach,
                              .campaign = run->campaign,
@@ -146,6 +155,8 @@ static void write_project(SpecRun *run, FuzzHost *host) {
         if (directories[i] && save_project(&project, directories[i], &run->variables, run->error))
             run->saved_directory = directories[i];
     }
+    if (text_equal(run->saved_directory, run->request->project_directory) && run->saved_directory)
+        edits_record(arena, run->saved_directory, run->error);
     host->replay_directory = archive ? path_join(arena, archive, REPLAY_DIRECTORY) : NULL;
     host->replay_arguments = session_lasting_arguments(arena, run->session);
     if (run->request->access.flags.auth_command &&
@@ -159,6 +170,7 @@ static void clean_up(SpecRun *run) {
     for (size_t i = run->flows.runs.count; i-- > 0;)
         if (run->flows.runs.items[i].run)
             plan_run_cleanup(run->flows.runs.items[i].run);
+    spec_plans_clean_up(&run->plans);
     sweep(&run->setups.caller, &(SweepOptions){0});
 }
 
@@ -167,6 +179,9 @@ static const char *plan_error(const SpecRun *run, Outcome outcome) {
     LIST_EACH (const FlowRun, flow, &run->flows.runs)
         if (flow->run && flow->run->outcome == outcome)
             return flow->run->error;
+    LIST_EACH (const EditedPlan, plan, &run->plans.plans)
+        if (plan->run->outcome == outcome)
+            return plan->run->error;
     return NULL;
 }
 
@@ -202,17 +217,21 @@ static ResultRecord judge(SpecRun *run, const CoverageRecord *operations) {
     bool is_cut_short = interrupt_count() > 0 || error_failed(run->error) || run->doubt;
     const char *lost =
         is_cut_short ? NULL : verdict_on_baseline(arena, &run->reach, run->campaign, !doubt);
+    const char *faults[] = {run->plans.failure, failures, lost};
+    NameList found = {0};
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        if (faults[i] && *faults[i])
+            LIST_PUSH(arena, &found, faults[i]);
     Outcome outcome = interrupt_count() > 0      ? OUTCOME_ABORTED
-                      : *failures || lost        ? OUTCOME_FAILED
+                      : found.count > 0          ? OUTCOME_FAILED
                       : error_failed(run->error) ? OUTCOME_ERROR
                       : doubt                    ? OUTCOME_INCONCLUSIVE
                                                  : OUTCOME_PASSED;
-    const char *reasons[OUTCOME_COUNT] = {
-        [OUTCOME_ABORTED] = "interrupted",
-        [OUTCOME_FAILED] =
-            text_format(arena, "%s%s%s", failures, *failures && lost ? "; " : "", lost ? lost : ""),
-        [OUTCOME_ERROR] = session_redact_error(run->session, run->error),
-        [OUTCOME_INCONCLUSIVE] = doubt};
+    const char *reasons[OUTCOME_COUNT] = {[OUTCOME_ABORTED] = "interrupted",
+                                          [OUTCOME_FAILED] = names_join(arena, &found, "; "),
+                                          [OUTCOME_ERROR] =
+                                              session_redact_error(run->session, run->error),
+                                          [OUTCOME_INCONCLUSIVE] = doubt};
     /* With nothing fuzzed, a log that keeps only stderr should still say why. */
     if (outcome == OUTCOME_INCONCLUSIVE && run->doubt)
         error_fail(run->error, "%s",
@@ -247,7 +266,9 @@ static void fuzz(SpecRun *run) {
     FuzzHost host = {.one_of_many = true, .recover = recover, .state = run};
     spec_flows_report(&run->flows);
     write_project(run, &host);
+    spec_plans_take_targets(&run->plans, &run->flows.lifecycles);
     run->fuzzers = spec_flows_fuzzers(&run->flows, &host, run->error);
+    spec_plans_add_fuzzers(&run->plans, run->campaign, &host, &run->fuzzers, run->error);
     ledger_end_search(run->setups.caller.ledger);
     if (!error_failed(run->error) && campaign_check_names(run->campaign, run->error))
         fuzzer_send(run->fuzzers.items, run->fuzzers.count);

@@ -66,8 +66,9 @@ const char *verdict_on_baseline(Arena *arena, const Reach *reach, Campaign *camp
     NameList lost = {0};
     LIST_EACH (const Operation *const, each, &reach->catalog->operations) {
         const Operation *operation = *each;
+        const Discovery *discovery = &reach->discoveries[operation->index];
         bool is_reached =
-            reach->discoveries[operation->index].reached && !reach_skip_reason(reach, operation);
+            discovery->is_planned || (discovery->reached && !reach_skip_reason(reach, operation));
         /* What the budget never came to is not known to be lost. */
         if (operation->chosen && (reach_was_tried(reach, operation) || operation->skipped) &&
             campaign_note_reach(campaign, operation->name, is_reached, is_conclusive))

@@ -180,6 +180,57 @@ def test_a_missing_csrf_check_and_a_cross_tenant_read_are_found(aat, server, is_
         aat(shlex.split(line), env=PASSWORDS, exit=1)
 
 
+def test_a_cross_tenant_read_alone_fails_the_run(aat, server):
+    api = InvoicingApi(aat, server, is_buggy=True)
+    flags = ("--user", "ann", *KNOWN, "--other-user", "bob", "--other-set", "tenant=globex",
+             "--fuzz-with", "auth")
+    assert "though they are of another tenant" in api.fuzz(*flags, env=PASSWORDS, exit=1).stdout
+    api.fuzz(*flags, "--fuzz-fail", "server-error", env=PASSWORDS, exit=0)
+
+
+@pytest.mark.parametrize("open_to_all, deaf, breached", [
+    ("", "", set()),
+    ("list get", "", set()),
+    ("list get stats update delete", "", set()),
+    ("get", "", {"getNote"}),
+    ("stats", "", {"getStats"}),
+    ("update", "", {"updateNote"}),
+    ("delete", "", {"deleteNote"}),
+    ("", "update delete", set())])
+def test_a_second_user_fails_the_run_only_where_the_api_hides_the_resource_elsewhere(
+        api, open_to_all, deaf, breached):
+    """A `deaf` write answers 204 to the second user, and does nothing."""
+    notes = Table()
+    require(api, {"type": "http", "scheme": "bearer"},
+            lambda request: request.header("Authorization") in ("Bearer of-ann", "Bearer of-bob"))
+
+    def may(request, action, row):
+        user = request.header("Authorization")[-3:]
+        return row and (action in open_to_all or row["owner"] == user)
+
+    def on_note(route, name, action, act, body=None):
+        api.on(route, body, name=name)(lambda request, id: (
+            act(request, id) if may(request, action, notes.get(id))
+            else 204 if action in deaf else 404))
+
+    api.on("POST /notes", record("name"), name="createNote")(lambda request: Reply(
+        201, notes.add(name=request.json["name"], owner=request.header("Authorization")[-3:])))
+    api.on("GET /notes", name="listNotes")(
+        lambda request: [row for row in notes.values() if may(request, "list", row)])
+    on_note("GET /notes/{id}", "getNote", "get", lambda request, id: notes[id])
+    on_note("GET /notes/{id}/stats", "getStats", "stats", lambda request, id: {"views": int(id)})
+    on_note("PUT /notes/{id}", "updateNote", "update",
+            lambda request, id: notes[id].update(name=request.json["name"]) or 204, record("name"))
+    on_note("DELETE /notes/{id}", "deleteNote", "delete", lambda request, id: notes.pop(id) and 204)
+
+    run = api.fuzz("-H", "Authorization: Bearer of-ann", "--other-header",
+                   "Authorization: Bearer of-bob", "--fuzz-with", "auth", "--json",
+                   exit=int(bool(breached)))
+
+    assert {cause["operation"] for cause in run.json["causes"] if cause["fails"]} == breached
+    assert notes == {}
+
+
 def test_numbers_that_each_tenant_counts_alone_are_no_finding(api):
     tables = {"acme": Table(), "globex": Table()}
     for _ in range(50):

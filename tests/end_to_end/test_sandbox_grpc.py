@@ -115,3 +115,23 @@ def test_init_writes_a_grpc_example_that_runs(aat, sandbox, tmp_path):
     aat("validate --strict", cwd=folder, exit=0)
     aat("run batch", cwd=folder, exit=0)
     assert aat(command, cwd=folder, exit=0).step("charge")["outputs"] == {"orderStatus": "paid"}
+
+
+def test_the_planted_fault_is_found_from_a_plan_and_met_by_reflection(aat, buggy_sandbox):
+    shop = buggy_sandbox
+    run = shop.aat("run plan grpc-payment --fuzz checkout --fuzz-with follow --json",
+                   "--fuzz-input", "postalCode", exit=1)
+    assert any("grpcCharge got INTERNAL" in cause["note"] for cause in run.json["causes"]
+               if cause["finding"] == "later-error")
+
+    # No method makes an order, so a run with no project has to be given one.
+    cart = shop.call("POST", "/us/v1/carts", {})[1]["cartId"]
+    shop.call("POST", f"/us/v1/carts/{cart}/items", {"sku": "SKU-1001", "quantity": 1})
+    order = shop.call("POST", f"/us/v1/carts/{cart}/checkout",
+                      {"shippingTier": "standard", "postalCode": "\u00eb"})[1]
+    known = {"region": "us", "orderId": order["orderId"], "amount": order["total"],
+             "currency": "USD", "method": "paypal", "paypalEmail": "a@b.example"}
+    run = aat(f"fuzz grpc://{shop.grpc_host} --include Charge --json --fuzz-requests 100",
+              "-H", "x-api-key: pay-demo-key",
+              *(f"--set={name}={value}" for name, value in known.items()), exit=2)
+    assert "INTERNAL_ERROR: verifying the address" in run.json["error"]

@@ -42,6 +42,85 @@ def test_a_run_starts_from_the_flows_and_the_users_edits(aat, server, edited):
     assert api.invoices == {}
 
 
+def edit(path, change):
+    document = yaml.safe_load(path.read_text())
+    change(document)
+    path.write_text(to_yaml(document))
+
+
+@pytest.fixture
+def vouchers(aat, server):
+    """A saved project whose redeem wants a voucher's code backwards, and crashes on 0 parts."""
+    api = DescribedApi(aat, server)
+    api.notes = api.collection("/notes", "note")
+    api.on("GET /voucher", name="getVoucher")(lambda request: {"text": "k7-zebra"})
+    api.on("GET /redeem", name="redeem", query={"word": {"type": "string"}, "parts": NUMBER})(
+        lambda request: 400 if request.query["word"] != "arbez-7k"
+        else 500 if request.query["parts"] == "0" else {})
+    assert set(api.survey("--save-project", "saved").unreached) == {"redeem"}
+    server.requests.clear()
+    return api
+
+
+def test_a_project_with_no_edit_but_of_values_and_prose_is_not_run_as_written(aat, vouchers):
+    def change(graph):
+        graph["nodes"]["createNote"]["description"] = "Ours"
+        graph["nodes"]["createNote"]["inputs"][0]["default"] = "aat{{random 12}}"
+    edit(aat.cwd / "saved/graph.yaml", change)
+    assert "as written" not in aat(AGAIN.replace("--json", ""), exit=0).stdout
+
+
+@pytest.mark.parametrize("folder", ["plans", "drafts"])
+def test_wiring_and_a_transform_reach_what_the_search_cannot_and_its_fault_replays(
+        aat, vouchers, folder):
+    saved = aat.cwd / "saved"
+
+    def wire(graph):
+        graph["nodes"]["getVoucher"]["outputs"] = [{"name": "word", "type": "string"}]
+        next(each for each in graph["nodes"]["redeem"]["inputs"] if each["name"] == "word")[
+            "default"] = {"from": "getVoucher.word"}
+    edit(saved / "graph.yaml", wire)
+    edit(saved / "templates/getVoucher.yaml", lambda template: template.update(response={
+        "extract": {"word": "text"},
+        "transform": "outputs.word = outputs.word:reverse()\nreturn outputs"}))
+    (saved / folder / "redeem.yaml").write_text(to_yaml(
+        {"execution": {"steps": [{"node": "getVoucher"}, {"node": "redeem"}]}}))
+
+    run = aat("fuzz --manifest saved --json --fuzz-with fields --seed 1", exit=1)
+
+    [cause] = [cause for cause in run.json["causes"] if cause["fails"]]
+    assert (cause["operation"], cause["finding"]) == ("redeem", "server-error")
+    assert run.json["operations"]["unreached"] == [] and vouchers.notes == {}
+    aat(cause["replay"].removeprefix("aat "), exit=1)
+
+
+def test_an_edited_template_is_what_the_cases_start_from(aat, server, vouchers):
+    edit(aat.cwd / "saved/templates/createNote.yaml",
+         lambda template: template["request"]["headers"].update({"X-Mode": "quiet"}))
+
+    run = aat("fuzz --manifest saved --json --fuzz-with fields --include createNote", exit=0)
+
+    cases = [step for step in run.archive["steps"] if "fuzz" in step]
+    odd = [sent for sent in server.received("POST /notes") if b'"name": "aat' not in sent.body]
+    assert cases and odd and all(sent.header("X-Mode") for sent in odd)
+    assert vouchers.notes == {}
+
+
+@pytest.mark.parametrize("status, flags, exit", [
+    (200, "", 0), (203, "", 1), (203, "--exclude getNote", 0), (203, "--read-only", 0)])
+def test_an_assertion_fails_the_run_unless_the_flags_hold_its_plan_back(aat, server, vouchers,
+                                                                        status, flags, exit):
+    (aat.cwd / "saved/plans/mine.yaml").write_text(to_yaml({"execution": {"steps": [
+        {"node": "createNote"},
+        {"node": "getNote", "assertions": [{"type": "status", "expect": status}]}]}}))
+
+    run = aat(f"{AGAIN} --min-reached 0 {flags}", exit=exit)
+
+    assert ("in the plan mine" in run.json.get("error", "")) == bool(exit)
+    assert bool(server.received("POST /notes")) == (flags != "--read-only")
+    assert vouchers.notes == {}
+
+
 def test_a_newer_spec_adds_what_the_project_lacks(aat, server):
     api = DescribedApi(aat, server)
     api.on("POST /exports", record("mode"), name="createExport")(

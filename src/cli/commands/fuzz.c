@@ -136,6 +136,15 @@ static bool read_project(const Invocation *invocation, FuzzCommand *command) {
     return command->request.project != NULL;
 }
 
+/* The OpenAPI form of a gRPC service lacks its types, so that is read anew from where they are. */
+static const char *spec_of_project(const Graph *graph, const Access *access) {
+    const char *url =
+        access->url || !access->config ? access->url : access->config->environment->base_url;
+    if (graph->proto.count != 1 || address_protocol(string_of(url)) != PROTOCOL_GRPC)
+        return graph->oas;
+    return text_equal(graph->proto.items[0], PROTO_REFLECTION) ? url : graph->proto.items[0];
+}
+
 static bool read_flags(const Invocation *typed, FuzzCommand *command) {
     RunFlags *flags = &command->flags;
     Access *access = &command->request.access;
@@ -149,7 +158,7 @@ static bool read_flags(const Invocation *typed, FuzzCommand *command) {
     const Project *project = command->request.project;
     command->request.spec = invocation_argument(invocation, 0);
     if (project && !command->request.spec)
-        command->request.spec = project->graph->oas;
+        command->request.spec = spec_of_project(project->graph, access);
     if (!command->request.spec) {
         error_fail(error, "missing argument <spec>");
         return error_hint(error, "name a file or a URL, or write it as `spec` under `fuzz` in %s",

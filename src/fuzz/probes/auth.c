@@ -1,6 +1,7 @@
 #include "fuzz/probes/auth.h"
 
 #include "flow/door.h"
+#include "fuzz/probes/isolation.h"
 #include "ledger/guessable.h"
 #include "ledger/resources.h"
 
@@ -132,10 +133,15 @@ static bool may_be_another_resource(const Trial *trial) {
 static void judge_other_user(Trial *trial) {
     const OpenApiOperation *operation = trial->result->last.operation;
     bool is_public = was_seen_public(trial) || (operation && !operation->needs_credentials);
-    if (!is_public && !may_be_another_resource(trial))
-        trial_raise(trial, FINDING_OTHER_USER,
-                    trial->target->read_only ? "the second user read the first one's resource"
-                                             : "the second user changed the first one's resource");
+    if (is_public || may_be_another_resource(trial))
+        return;
+    const char *breach = isolation_breach(trial);
+    if (breach && !trial->target->settings.has_fail)
+        trial->target->settings.fail |= FINDING_BIT(FINDING_OTHER_USER);
+    trial_raise(trial, FINDING_OTHER_USER,
+                text_format(trial->arena, "the second user %s the first one's resource%s%s",
+                            trial->target->read_only ? "read" : "changed",
+                            breach ? ", though " : "; it may be shared", breach ? breach : ""));
 }
 
 static void count_try(const Trial *trial, bool is_refused) {

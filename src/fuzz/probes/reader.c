@@ -103,28 +103,28 @@ static bool is_under(String path, String parent) {
            path.bytes[parent.length] == '/';
 }
 
-/* Whether the reader has the very path that the target posts to. */
-static bool lists_collection(const Finder *finder, const Reader *reader) {
+/* Of its request for the happy path's resources; empty if that cannot be built. */
+static String path_of(const Finder *finder, const Reader *reader) {
     const PlanRun *run = finder->target->plan->run;
     StepOptions options = {.inputs = reader_inputs(finder->arena, reader, &run->scope, NULL)};
-    if (!options.inputs || !operation_has_method(finder->target->operation, "POST"))
-        return false;
-    const Request *request =
-        step_preview(finder->arena, run->flow, &run->scope, &reader->step, &options)->last.request;
-    return request && string_equal(request_bare_path(request), finder->path);
+    const Request *request = options.inputs ? step_preview(finder->arena, run->flow, &run->scope,
+                                                           &reader->step, &options)
+                                                  ->last.request
+                                            : NULL;
+    return request ? request_bare_path(request) : STRING("");
+}
+
+/* Whether the reader has the very path that the target posts to. */
+static bool lists_collection(const Finder *finder, const Reader *reader) {
+    return operation_has_method(finder->target->operation, "POST") &&
+           string_equal(path_of(finder, reader), finder->path);
 }
 
 /* Higher for a reader that is likelier to show the target's resource; 0 for none. */
 static size_t closeness(const Finder *finder, const Reader *reader, bool of_created) {
-    const PlanRun *run = finder->target->plan->run;
-    StepOptions options = {.inputs = reader_inputs(finder->arena, reader, &run->scope, NULL)};
-    if (!options.inputs)
+    String path = path_of(finder, reader);
+    if (path.length == 0)
         return 0;
-    const Request *request =
-        step_preview(finder->arena, run->flow, &run->scope, &reader->step, &options)->last.request;
-    if (!request)
-        return 0;
-    String path = request_bare_path(request);
     size_t near = SIZE_MAX / 4;
     if (string_equal(path, finder->path))
         return 3 * near;
@@ -133,22 +133,49 @@ static size_t closeness(const Finder *finder, const Reader *reader, bool of_crea
     return of_created || reads_from(reader, finder->target->resources) ? near - path.length : 0;
 }
 
+static bool is_get(const Target *target, const Node *node) {
+    return node_is_read_only(target->flow, node, READS_BY_EFFECT) &&
+           operation_has_method(flow_operation(target->flow, node), "GET");
+}
+
 /* A spec tells which operations show a thing. Among a project's nodes, any GET may. */
 static bool may_show(const Target *target, const Node *node) {
     const Operation *own = target->operation, *other = node->operation;
     if (own->reader && other)
         return other == own->reader || other == own->at_path || other == own->lister;
-    return node_is_read_only(target->flow, node, READS_BY_EFFECT) &&
-           operation_has_method(flow_operation(target->flow, node), "GET");
+    return is_get(target, node);
+}
+
+static Finder finder_for(Arena *arena, const Target *target) {
+    return (Finder){.arena = arena,
+                    .target = target,
+                    .topology = target->topology,
+                    .sources = topology_sources(arena, target->topology, target->step->index),
+                    .path = request_bare_path(target->happy->last.request)};
+}
+
+ReaderList readers_above(Arena *arena, const Target *target) {
+    Finder finder = finder_for(arena, target);
+    Map by_path = {0};
+    LIST_EACH (Node *const, node, &target->flow->instance->project->graph->nodes) {
+        bool is_wanted = *node != target->step->node && (*node)->template && is_get(target, *node);
+        const Reader *reader = is_wanted ? make_reader(&finder, *node) : NULL;
+        if (reader)
+            map_put(arena, &by_path, path_of(&finder, reader), reader);
+    }
+    ReaderList readers = {0};
+    for (String path = finder.path; string_find_last_byte(path, '/') != NOT_FOUND;
+         path.length = string_find_last_byte(path, '/'))
+        if (map_get(&by_path, path))
+            LIST_PUSH(arena, &readers, map_get(&by_path, path));
+    return readers;
 }
 
 const Readers *readers_find(Arena *arena, const Target *target) {
     const Topology *topology = target->topology;
     const Graph *graph = target->flow->instance->project->graph;
     const char *named = target->settings.readback;
-    Finder finder = {arena_create(), target, topology, NULL,
-                     request_bare_path(target->happy->last.request)};
-    finder.sources = topology_sources(finder.arena, topology, target->step->index);
+    Finder finder = finder_for(arena_create(), target);
     StepSet own = steps_none(finder.arena, topology);
     own[target->step->index] = true;
 

@@ -28,6 +28,12 @@ struct Readers {
 /* The block's `readback` node, else the nodes whose paths lie closest to the target's. */
 const Readers *readers_find(Arena *arena, const Target *target);
 
+typedef LIST(const Reader *) ReaderList;
+
+/* The GETs of the target's own path and of those that lead to it, the nearest first: for a comment,
+ * the comment, the comments, the post and the posts. The target is not among them. */
+ReaderList readers_above(Arena *arena, const Target *target);
+
 /* `own` stands for the target's result, and may be NULL for a reader of an existing resource.
  * NULL if an input cannot be found. */
 const Value *reader_inputs(Arena *arena, const Reader *reader, const Scope *scope,

@@ -1,10 +1,10 @@
 #include "infer/given/project_flows.h"
 
-#include "base/file.h"
 #include "infer/given/precedents.h"
 #include "infer/given/readers.h"
-#include "project/plan/files.h"
+#include "infer/sync/edits.h"
 #include "project/plan/instance.h"
+#include "rpc/marks.h"
 
 /* An input that only a run can fill is rendered as this and its index: digits suit every slot, and
  * come through any encoding. */
@@ -19,12 +19,12 @@ typedef struct {
     GivenValues *given;
 } Taker;
 
-static const Operation *operation_of(const Catalog *catalog, const Node *node) {
+const Operation *project_operation(const Catalog *catalog, const Node *node) {
     const OasLink *link = node->oas;
-    const OpenApiEntry *entry = !link ? NULL
-                                : link->operation_id
-                                    ? openapi_find(catalog->spec, link->operation_id)
-                                    : openapi_find_route(catalog->spec, link->method, link->path);
+    const OpenApiEntry *entry =
+        !link ? (spec_is_rpc(catalog->spec) ? openapi_find(catalog->spec, node->name) : NULL)
+        : link->operation_id ? openapi_find(catalog->spec, link->operation_id)
+                             : openapi_find_route(catalog->spec, link->method, link->path);
     return entry ? catalog->operations.items[entry->index] : NULL;
 }
 
@@ -103,7 +103,7 @@ static void bind_keys(const Taker *taker, const Precedent *precedent) {
 static void take_step(const Taker *taker, const PlanInstance *instance, const Step *step,
                       bool is_draft) {
     Arena *arena = taker->arena;
-    const Operation *operation = operation_of(taker->catalog, step->node);
+    const Operation *operation = project_operation(taker->catalog, step->node);
     const Request *request = operation && !step_is_negative(step) ? render(arena, step) : NULL;
     if (!request)
         return;
@@ -117,8 +117,8 @@ static void take_step(const Taker *taker, const PlanInstance *instance, const St
     LIST_EACH (GivenValue, value, &precedent.values)
         value->value = restored(arena, step, value->value);
     for (size_t i = step->dependencies.count; i-- > 0;) {
-        const Operation *earlier =
-            operation_of(taker->catalog, instance->steps.items[step->dependencies.items[i]].node);
+        const Operation *earlier = project_operation(
+            taker->catalog, instance->steps.items[step->dependencies.items[i]].node);
         if (earlier && earlier != operation && earlier->effect != EFFECT_READ)
             LIST_PUSH(arena, &precedent.after, earlier);
     }
@@ -129,11 +129,13 @@ static void take_step(const Taker *taker, const PlanInstance *instance, const St
         bind_keys(taker, &precedent);
 }
 
-static bool take_plans(const Taker *taker, const Project *project, const NameList *directories,
-                       bool are_drafts, Error *error) {
-    Arena *arena = taker->arena;
+bool project_flows_take(Arena *arena, const Project *project, const Catalog *catalog,
+                        Precedents *precedents, GivenValues *given, Error *error) {
+    const Taker taker = {
+        .arena = arena, .catalog = catalog, .precedents = precedents, .given = given};
+    Edits edits = edits_read(arena, project);
     PlanFiles files = {0};
-    if (!plan_files_list(arena, directories, &files, error))
+    if (!plans_and_drafts(arena, project, &files, error))
         return false;
     LIST_EACH (const PlanFile, file, &files) {
         Error problems = {.arena = arena};
@@ -142,22 +144,15 @@ static bool take_plans(const Taker *taker, const Project *project, const NameLis
             plan ? plan_instantiate(arena, project, plan, &(InstanceOptions){.no_mutations = true},
                                     &problems)
                  : NULL;
+        /* Wiring a node anew breaks its draft, which the user has no more use for. */
+        if (!instance && plan_is_draft(file) && !edits_touch_plan(arena, &edits, file))
+            continue;
         if (!instance) {
             error_append(error, &problems);
             return false;
         }
         LIST_EACH (const Step, step, &instance->steps)
-            take_step(taker, instance, step, are_drafts);
+            take_step(&taker, instance, step, plan_is_draft(file));
     }
     return true;
-}
-
-bool project_flows_take(Arena *arena, const Project *project, const Catalog *catalog,
-                        Precedents *precedents, GivenValues *given, Error *error) {
-    const Taker taker = {
-        .arena = arena, .catalog = catalog, .precedents = precedents, .given = given};
-    NameList drafts = {0};
-    LIST_PUSH(arena, &drafts, path_join(arena, project->manifest.directory, "drafts"));
-    return take_plans(&taker, project, &project->manifest.plans, false, error) &&
-           take_plans(&taker, project, &drafts, true, error);
 }

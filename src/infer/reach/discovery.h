@@ -8,6 +8,7 @@
 /* What is known of one operation. */
 typedef struct {
     bool reached;
+    bool is_planned;  /* an edited plan of the user's carries it out, and it is fuzzed there */
     const Call *call; /* the one that works; else the most promising; NULL if none was safe */
     Answer answer;    /* to that call; its `excerpt` says why, if none was sent */
     size_t tries;

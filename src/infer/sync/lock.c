@@ -4,7 +4,7 @@
 #include "data/json.h"
 #include "infer/sync/match.h"
 
-#define ABOUT "What the spec said at the last aat generate or aat sync. Commit it; do not edit it."
+#define ABOUT "By this file aat tells your edits from what it wrote. Commit it; do not edit it."
 
 const char *lock_path(Arena *arena, const char *graph_path) {
     return text_format(arena, "%s.lock", path_without_extension(arena, graph_path));
@@ -25,6 +25,8 @@ bool lock_read(Arena *arena, const char *graph_path, Lock *lock, Error *error) {
         map_put(arena, &lock->operations, value_as_string(name), name);
     VALUE_EACH_MEMBER (node, value_get(document, "nodes"))
         map_put(arena, &lock->outlines, node->key, node->value);
+    VALUE_EACH_MEMBER (part, value_get(document, "saved"))
+        map_put(arena, &lock->saved, part->key, part->value);
     return true;
 }
 
@@ -56,6 +58,8 @@ EditedFile lock_file(Arena *arena, const char *graph_path, const Lock *lock) {
     write_lines(&out, &lock->operations, false);
     buffer_add_text(&out, "\n],\n\"nodes\": {\n");
     write_lines(&out, &lock->outlines, true);
+    buffer_add_text(&out, "\n},\n\"saved\": {\n");
+    write_lines(&out, &lock->saved, true);
     buffer_add_text(&out, "\n}}\n");
     const char *path = lock_path(arena, graph_path);
     return (EditedFile){.path = path,

@@ -10,6 +10,7 @@
 typedef struct {
     Map operations; /* the names of all that the spec had, with a node or not */
     Map outlines;   /* by the name of the node; see outline_of */
+    Map saved;      /* a digest of each node and plan as `aat fuzz` saved it; see edits.h */
 } Lock;
 
 const char *lock_path(Arena *arena, const char *graph_path);

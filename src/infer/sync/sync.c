@@ -79,12 +79,14 @@ static const OpenApiEntry *linked_entry(const OpenApi *spec, const Node *node) {
                                    : openapi_find_route(spec, node->oas->method, node->oas->path);
 }
 
-/* A saved project has no lock at first, but it has a copy of the spec that it was made from. */
+/* A saved project's lock has no outlines at first: its copy of the spec serves instead. */
 static bool read_lock(Sync *sync) {
     Arena *arena = sync->arena;
-    if (lock_read(arena, sync->project->manifest.graph, &sync->lock, sync->error) ||
+    if (!lock_read(arena, sync->project->manifest.graph, &sync->lock, sync->error) &&
         error_failed(sync->error))
-        return !error_failed(sync->error);
+        return false;
+    if (sync->lock.operations.count > 0)
+        return true;
     Error ignored = {.arena = arena};
     const OpenApi *earlier =
         sync->own_spec && !is_same_file(arena, sync->own_spec, sync->result->spec)

@@ -11,8 +11,8 @@ struct FuzzBlock {
     NameList inputs, skip, only;
     int64_t cap; /* `cases`; 0 for all */
     FuzzScope scope;
-    FindingSet fail;
-    bool has_fail; /* `fail` is written, even as an empty list */
+    _Atomic FindingSet fail; /* a target's own may grow while lanes read it */
+    bool has_fail;           /* `fail` is written, even as an empty list */
     StatusPatterns accept;
     Cases pinned;
     FamilySet with;

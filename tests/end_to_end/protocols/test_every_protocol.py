@@ -120,6 +120,24 @@ def test_a_closed_server_says_what_to_give_and_then_a_saved_project_runs(aat, no
     assert api.server.records[-1]["rows"] == 6
 
 
+@pytest.mark.parametrize("from_file", [False, True])
+def test_a_saved_project_is_synced_and_taken_up_again(aat, notes, protocol, from_file):
+    api = notes()
+    api.fuzz(*FEW_CASES, "--save-project=saved", source=from_file and api.schema, exit=0)
+    old, new = {"rest": ("{name: {type: string}}", "{name: {type: string}, size: {type: integer}}"),
+                "grpc": ("{ string name = 1;", "{ string name = 1; int32 size = 2;"),
+                "graphql": ("  name: String!", "  name: String!  size: Int")}[protocol]
+    (aat.cwd / api.schema.name).write_text(api.schema.read_text().replace(old, new))
+
+    run = aat("fuzz --manifest saved --json", *FEW_CASES, exit=0)
+    said = aat("sync --manifest saved --oas", api.schema.name, exit=0).stdout
+
+    assert listed(run, "reached") == WRITES | READS[protocol]
+    assert api.name("createFolder") in said
+    aat("sync --check --manifest saved --oas", api.schema.name, exit=0)
+    aat("validate --strict --manifest saved", exit=0)
+
+
 def test_a_generated_project_runs(aat, notes, protocol):
     api = notes()
     node = api.name("createFolder")
