@@ -588,3 +588,15 @@ def test_an_operation_that_is_only_slow_is_reached(api, flags):
     api.on("GET /notes/{id}/report", name="getReport")(lambda request, id: Reply(200, delay=2.5))
 
     assert "getReport" in api.survey("--fuzz-requests", "40", *flags).reached
+
+
+def test_the_obstacle_that_is_reported_is_not_one_of_the_searchs_own_making(api):
+    @api.on("POST /trips", optional(visa=TEXT, seatClass=TEXT))
+    def createTrip(request):
+        if "seatClass" in request.json:
+            return refuse(400, f"{request.json['seatClass']} is not offered")
+        return Reply(400, {"frame": {"ref": "x" * 200}, "message": "no seat is free today"})
+
+    api.collection("/notes", "note")
+
+    assert api.survey().unreached == {"createTrip": "400 no seat is free today"}

@@ -62,6 +62,21 @@ static bool is_detour(const Search *search, const Call *call, const Answer *answ
            !call_sends(search->lead.call, mentions.items[0].field);
 }
 
+static bool is_doubtful(const Search *search, const Call *call, const Answer *answer) {
+    Mentions mentions = mentions_in(search->arena, call, answer);
+    const RequestField *blamed = mentions.count > 0 ? mentions.items[0].field : NULL;
+    if (!blamed || !call_sends(call, blamed) || call_sends(search->first, blamed))
+        return false;
+    if (call_sends(search->lead.call, blamed))
+        return search->lead.is_doubtful;
+    mentions = mentions_in(search->arena, search->lead.call, &search->lead.answer);
+    LIST_EACH (const Mention, mention, &mentions)
+        for (const RequestField *field = blamed; field; field = field->parent)
+            if (mention->field == field && mention->score >= MENTION_EXACT)
+                return false;
+    return true;
+}
+
 static bool requires_fresh_value(const Call *call) {
     LIST_EACH (const Fill, fill, &call->fills)
         if (fill_is_random(fill) && fill->field->required)
@@ -157,6 +172,7 @@ bool search_try(Search *search, const Call *call) {
     if (answer->succeeded || is_final(answer) || search->leads.count >= LEAD_LIMIT ||
         !map_put_text(arena, &search->heard, news_in(arena, call, answer), call))
         return answer->succeeded;
+    lead.is_doubtful = search->leads.count > 0 && is_doubtful(search, call, answer);
     LIST_PUSH(arena, &search->leads, lead);
     return !still_complains(search, answer);
 }
@@ -252,6 +268,17 @@ static void follow_lead(Search *search, size_t at) {
     }
 }
 
+/* The user is to hear what stands in the way, not what the server thought of a guess. */
+static void step_back_from_guesses(Search *search) {
+    size_t at = lead_of_best(search);
+    while (at > 0 && (search->leads.items[at].is_doubtful || search->leads.items[at].is_detour))
+        at--;
+    if (at == lead_of_best(search))
+        return;
+    search->discovery->call = search->leads.items[at].call;
+    search->discovery->answer = search->leads.items[at].answer;
+}
+
 void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery *discovery) {
     Search search = {.arena = drafter->explorer->arena,
                      .drafter = drafter,
@@ -291,4 +318,6 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
     }
     if (discovery->reached)
         pool_note_success(&drafter->explorer->pool, first, discovery->call);
+    else if (search.leads.count > 0)
+        step_back_from_guesses(&search);
 }

@@ -14,7 +14,7 @@
 #include "ledger/guessable.h"
 #include "ledger/resources.h"
 
-enum { LONGEST_EXCERPT = 600, VAIN_WAITS = 4, VAIN_SWEEPS = 8, SLOWNESS_ALLOWED = 40 };
+enum { SHORT_ANSWER = 150, LONGEST_EXCERPT = 600, VAIN_WAITS = 4, VAIN_SWEEPS = 8, SLOWNESS_ALLOWED = 40 };
 
 /* How long a new resource may take to become ready. A flow's three retries cover as much. */
 #define SETTLING_TIME (2500 * MILLISECOND)
@@ -74,11 +74,10 @@ static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attemp
         answer->excerpt = "a login page in place of its answer";
         return;
     }
-    String shown =
-        attempt->body ? json_encode(scratch, attempt->body)
-        : string_starts_with(body, STRING("<"))
-            ? string_replace(scratch, string_of(answer->complaint), STRING("\n"), STRING(" "))
-            : body;
+    /* In a page or a long error, the frame would use up the line before the message came. */
+    String shown = attempt->body ? json_encode(scratch, attempt->body) : body;
+    if (*answer->complaint && (shown.length > SHORT_ANSWER || string_starts_with(body, STRING("<"))))
+        shown = string_replace(scratch, string_of(answer->complaint), STRING("\n"), STRING("; "));
     answer->excerpt = text_format(arena, "%d%s%s%s", answer->status, shown.length > 0 ? " " : "",
                                   string_printable(scratch, excerpt_of(shown, LONGEST_EXCERPT)),
                                   shown.length > LONGEST_EXCERPT ? "..." : "");
