@@ -136,7 +136,12 @@ static String base_url_text(const Draft *draft, const UrlParts *url) {
         buffer_add(&out, secret_text(draft, "URL_", STRING("PASSWORD"), url->password));
     }
     buffer_add_repeated(&out, '@', url->userinfo.length > 0);
-    buffer_add(&out, url->location);
+    String key = url->path_key;
+    size_t at = key.length > 0 ? (size_t)(key.bytes - url->location.bytes) : url->location.length;
+    buffer_add(&out, string_slice(url->location, 0, at));
+    if (key.length > 0)
+        buffer_add(&out, secret_text(draft, "", STRING("SECRET"), key));
+    buffer_add(&out, string_slice(url->location, at + key.length, NOT_FOUND));
     return buffer_string(&out);
 }
 

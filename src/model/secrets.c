@@ -118,6 +118,7 @@ void secrets_add_url(const Secrets *secrets, String url) {
     Arena *scratch = arena_create();
     UrlParts parts = url_parts(url);
     add_escaped(scratch, secrets, SECRET_GIVEN, parts.password);
+    add_escaped(scratch, secrets, SECRET_GIVEN, parts.path_key);
     if (user_name_is_secret(parts.user, parts.password))
         add_escaped(scratch, secrets, SECRET_GIVEN, parts.user);
     if (parts.userinfo.length > 0) {

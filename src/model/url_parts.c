@@ -1,5 +1,7 @@
 #include "model/url_parts.h"
 
+enum { SHORTEST_KEY = 20 };
+
 static size_t authority_end(String text) {
     size_t end = 0;
     while (end < text.length && !memchr("/?#", text.bytes[end], 3))
@@ -18,6 +20,29 @@ static size_t userinfo_end(String text) {
     return at == NOT_FOUND ? 0 : at + 1;
 }
 
+/* Names and UUIDs have no such long run of letters and digits mixed. */
+static bool looks_like_key(String segment) {
+    size_t letters = 0, digits = 0;
+    for (size_t i = 0; i < segment.length; i++) {
+        bool is_letter = ascii_is_letter(segment.bytes[i]),
+             is_digit = ascii_is_digit(segment.bytes[i]);
+        letters = is_letter || is_digit ? letters + is_letter : 0;
+        digits = is_letter || is_digit ? digits + is_digit : 0;
+        if (letters + digits >= SHORTEST_KEY && letters > 0 && digits > 1)
+            return true;
+    }
+    return false;
+}
+
+static String key_in_path(String location) {
+    String host, path, key = {0};
+    string_cut(location, '/', &host, &path);
+    for (String segment; string_next_piece(&path, '/', &segment);)
+        if (segment.length >= key.length && looks_like_key(segment))
+            key = segment;
+    return key;
+}
+
 UrlParts url_parts(String url) {
     UrlParts parts = {0};
     size_t mark = string_find(url, STRING("://"), 0);
@@ -29,5 +54,7 @@ UrlParts url_parts(String url) {
                    &parts.password);
     string_cut(string_slice(rest, parts.userinfo.length, NOT_FOUND), '#', &rest, &parts.fragment);
     string_cut(rest, '?', &parts.location, &parts.query);
+    if (parts.scheme.length > 0)
+        parts.path_key = key_in_path(parts.location);
     return parts;
 }

@@ -10,6 +10,8 @@ typedef struct {
     String userinfo; /* with its @; empty if there is none */
     String user, password;
     String location; /* host, port and path */
+    String
+        path_key; /* the segment of `location` that looks like a key, as in /hooks/KEY; or empty */
     String query, fragment;
 } UrlParts;
 

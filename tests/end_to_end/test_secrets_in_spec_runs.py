@@ -39,6 +39,20 @@ def test_a_url_that_fails_is_not_shown_whole(aat, api, url):
     assert_no_leak([PASSWORD], aat.cwd, run)
 
 
+def test_a_key_in_the_path_is_hidden_and_a_tenants_uuid_is_not(aat, server):
+    key, tenant = "bot41:Qm7vX2kLp9wZr4tYb8Nc3sD", "3f2b8c1e-77aa-4d10-9b5e-0c1d2e3f4a5b"
+    api = DescribedApi(aat, server, base=f"/{tenant}/{key}/v1")
+    api.collection("/notes", "note")
+
+    run = api.fuzz("--fuzz-with", "syntax", "--save-project", "out/saved", *REPORTS, exit=0)
+
+    assert f"/{tenant}/{HIDDEN}/v1" in run.stdout + run.stderr
+    assert_no_leak([key], aat.cwd, run)
+    sent = len(server.requests)
+    aat("run batch --quiet --manifest out/saved", env={"AAT_SECRET": key}, exit=0)
+    assert server.requests[sent].path == f"/{tenant}/{key}/v1/notes"
+
+
 def test_every_header_but_a_plain_one_is_hidden_and_a_short_value_hides_no_id(aat, api):
     api.on("GET /echo", name="echo")(lambda request: {"saw": request.header("X-Odd")})
 

@@ -1,5 +1,6 @@
 """`aat fuzz` reaches an operation by what the server's answers tell."""
 
+import base64
 import datetime
 import re
 import time
@@ -600,3 +601,23 @@ def test_the_obstacle_that_is_reported_is_not_one_of_the_searchs_own_making(api)
     api.collection("/notes", "note")
 
     assert api.survey().unreached == {"createTrip": "400 no seat is free today"}
+
+
+def is_ssh_key(text):
+    kind, blob = text.split(" ")
+    blob = base64.b64decode(blob, validate=True)
+    return blob[:19] == b"\0\0\0\x0b" + kind.encode() + b"\0\0\0\x20" and len(blob) == 51
+
+
+@pytest.mark.parametrize("name, description, is_good", [
+    ("image", "In base64", lambda text: base64.b64decode(text).startswith(b"\x89PNG")),
+    ("content", "An SSH public key", is_ssh_key)])
+def test_a_picture_and_a_public_key_are_made_up(api, name, description, is_good):
+    @api.on("POST /badges", record(name, **{name: {**TEXT, "description": description}}))
+    def createBadge(request):
+        try:
+            return 201 if is_good(request.json[name]) else refuse(400, f"bad {name}")
+        except ValueError:
+            return refuse(400, f"bad {name}")
+
+    api.reaches_all()

@@ -75,9 +75,10 @@ static bool mend_value(Search *search, const Mention *mention, bool may_drop, si
     if (may_drop && !call_sends(search->first, field) && try_without(search, field))
         return true;
     Fills offered = offered_fills(search->arena, field, mention->line);
+    Fills described = described_fills(search->arena, field);
     return (example_fill(search->arena, field, &example) && search_try_fill(search, &example)) ||
            search_try_echo(search, field) || try_fills(search, &offered, limit) ||
-           (may_drop && try_without(search, field)) ||
+           try_fills(search, &described, limit) || (may_drop && try_without(search, field)) ||
            search_try_choices(search, field, 2 * limit, true) ||
            (!is_absent && search_try_choices(search, field, limit, false));
 }

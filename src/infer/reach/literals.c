@@ -274,6 +274,11 @@ static void add_other_kinds(Arena *arena, Fills *fills, const RequestField *fiel
     }
 }
 
+static String description_of(const RequestField *field) {
+    return field->parameter ? field->parameter->description
+                            : schema_view(field->schema)->description;
+}
+
 static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     bool is_numeric =
@@ -330,8 +335,7 @@ static Fills find_literals(Arena *arena, const Operation *operation, const Reque
     add_examples(arena, &fills, field);
     add_sample(arena, &fills, field);
     add_offers(arena, &fills, field, by_name, true);
-    String description = field->parameter ? field->parameter->description : view->description;
-    Fills offered = offered_fills(arena, field, description);
+    Fills offered = offered_fills(arena, field, description_of(field));
     LIST_EACH (const Fill, fill, &offered)
         add(arena, &fills, field, fill->value);
     add_other_kinds(arena, &fills, field);
@@ -361,6 +365,14 @@ Fills offered_fills(Arena *arena, const RequestField *field, String text) {
     add_offers(arena, &fills, field, offers_by_bounds(arena, text), true);
     add_offers(arena, &fills, field, offers_by_format(arena, text), true);
     add_offers(arena, &fills, field, quoted, false);
+    return fills;
+}
+
+Fills described_fills(Arena *arena, const RequestField *field) {
+    Fills fills = {0};
+    String text = string_format(arena, "%s %s", words_last(field->words),
+                                string_to_text(arena, description_of(field)));
+    add_offers(arena, &fills, field, offers_by_format(arena, text), true);
     return fills;
 }
 

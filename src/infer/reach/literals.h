@@ -25,4 +25,7 @@ PoolValues member_values(Arena *arena, const RequestField *object, String name, 
 /* Those of the values that a text suggests (see offers.h) which suit the field. */
 Fills offered_fills(Arena *arena, const RequestField *field, String text);
 
+/* Values of the formats that the field's own name and description speak of. */
+Fills described_fills(Arena *arena, const RequestField *field);
+
 #endif

@@ -30,12 +30,17 @@ static String next_token(String text, size_t *at) {
     return token;
 }
 
-static void offer(Arena *arena, StringList *offers, String text) {
+static void offer_of_any_length(Arena *arena, StringList *offers, String text) {
     LIST_EACH (const String, known, offers)
         if (string_equal(*known, text))
             return;
-    if (text.length > 0 && text.length <= LONGEST_OFFER && offers->count < OFFER_LIMIT)
+    if (offers->count < OFFER_LIMIT)
         LIST_PUSH(arena, offers, text);
+}
+
+static void offer(Arena *arena, StringList *offers, String text) {
+    if (text.length > 0 && text.length <= LONGEST_OFFER)
+        offer_of_any_length(arena, offers, text);
 }
 
 /* Where the members of a list start; or NOT_FOUND. */
@@ -91,6 +96,14 @@ StringList offers_quoted(Arena *arena, String text) {
     return offers;
 }
 
+/* One grey pixel, in base64. */
+#define SMALL_PNG                                                                                  \
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNo"                                 \
+    "AAAAggCBd81ytgAAAABJRU5ErkJggg=="
+
+/* Any 32 bytes pass for an Ed25519 public key, and nobody has the private key of random ones. */
+#define SSH_KEY "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIA{{random 42}}"
+
 /* Hosts are under .example, or example.com for a validator that knows the top-level domains, and
  * addresses in the documentation ranges, so that none is anyone's. */
 static const struct {
@@ -106,6 +119,8 @@ static const struct {
     {"cidr,netmask,subnet", "192.0.2.0/24"},
     {"ip,ipv4,ip address", "192.0.2.1"},
     {"ipv6", "2001:db8::1"},
+    {"ssh,openssh", SSH_KEY},
+    {"image,avatar,photo,picture,logo,png", SMALL_PNG "|data:image/png;base64," SMALL_PNG},
     {"base64", "YWF0{{random 12 lower}}"},
     {"hex,hexadecimal,sha,sha1,sha256",
      "{{random 24 hex}}|{{random 40 hex}}|{{random 64 hex}}|{{random 32 hex}}"},
@@ -141,7 +156,7 @@ StringList offers_by_format(Arena *arena, String text) {
             is_named = words_contain(words, string_to_text(arena, phrase));
         for (String rest = string_of(formats[i].values), value;
              is_named && string_next_piece(&rest, '|', &value);)
-            offer(arena, &offers, value);
+            offer_of_any_length(arena, &offers, value);
     }
     return offers;
 }

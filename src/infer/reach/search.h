@@ -10,7 +10,8 @@ typedef struct {
     const Call *call;
     Answer answer;
     bool is_detour; /* its refusal is about a field that was only added on the off chance */
-    bool is_doubtful; /* or on a loose reading of an earlier one. It is followed, but not reported */
+    bool
+        is_doubtful; /* or on a loose reading of an earlier one. It is followed, but not reported */
 } Lead;
 
 typedef struct {

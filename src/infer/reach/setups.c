@@ -14,7 +14,13 @@
 #include "ledger/guessable.h"
 #include "ledger/resources.h"
 
-enum { SHORT_ANSWER = 150, LONGEST_EXCERPT = 600, VAIN_WAITS = 4, VAIN_SWEEPS = 8, SLOWNESS_ALLOWED = 40 };
+enum {
+    SHORT_ANSWER = 150,
+    LONGEST_EXCERPT = 600,
+    VAIN_WAITS = 4,
+    VAIN_SWEEPS = 8,
+    SLOWNESS_ALLOWED = 40
+};
 
 /* How long a new resource may take to become ready. A flow's three retries cover as much. */
 #define SETTLING_TIME (2500 * MILLISECOND)
@@ -76,7 +82,8 @@ static void describe_failure(Arena *arena, Arena *scratch, const Attempt *attemp
     }
     /* In a page or a long error, the frame would use up the line before the message came. */
     String shown = attempt->body ? json_encode(scratch, attempt->body) : body;
-    if (*answer->complaint && (shown.length > SHORT_ANSWER || string_starts_with(body, STRING("<"))))
+    if (*answer->complaint &&
+        (shown.length > SHORT_ANSWER || string_starts_with(body, STRING("<"))))
         shown = string_replace(scratch, string_of(answer->complaint), STRING("\n"), STRING("; "));
     answer->excerpt = text_format(arena, "%d%s%s%s", answer->status, shown.length > 0 ? " " : "",
                                   string_printable(scratch, excerpt_of(shown, LONGEST_EXCERPT)),
