@@ -1,6 +1,7 @@
 /* What is handed over once the cases have been sent: saved plans, and each cause with its replay.
  */
 #include "fuzz/cause_report.h"
+#include "fuzz/field_coverage.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/fuzzer.h"
 
@@ -37,6 +38,8 @@ void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, RunEnding *ending) {
     Finisher finisher = {arena, first->campaign->options, first->run->flow->reporter};
     Results *results = fuzzers[0]->results;
     causes_report(first, results);
+    for (size_t i = 0; ending->operations && i < count; i++)
+        field_coverage_fill(arena, &fuzzers[i]->targets, &ending->operations->reached);
     LIST_EACH (const Regression, regression, &results->regressions)
         save(&finisher, regression);
     ending->fuzz_saved = finisher.saved;

@@ -293,7 +293,7 @@ static void tell_outlook(const Sending *sending) {
     const Results *results = sending->results;
     const FuzzedPlan *first = sending->targets.items[0]->plan;
     if (!first->host->targets || results->cases == 0 || interrupt_count() > 0 ||
-        tested_must_stop(&results->tested))
+        tested_must_stop(&results->tested) || servers_loss(results, first))
         return;
     size_t dry = results->cases - results->cases_at_news;
     bool may_find_more = !share_has_room(&sending->share, 1) && dry <= results->cases / 4;

@@ -429,6 +429,7 @@ static void learn_merged(const Job *job, const Trial *trial, bool is_accepted) {
     LIST_EACH (PlannedCase *const, member, &job->members) {
         PlannedCase *planned = *member;
         planned->is_out = false;
+        planned->was_merged |= is_accepted;
         if (is_accepted)
             planned->state = !has_probes(trial) ? CASE_IS_DONE
                              : job->is_quick    ? CASE_WAS_ACCEPTED
@@ -479,6 +480,7 @@ void queue_learn(const Job *job, const Trial *trial, const Cause *cause, bool is
     bool is_in_doubt = is_answered && trial->stops_early && !target->read_only &&
                        planned->outline.auth != CASE_AUTH_OWN && trial_door(trial) == DOOR_PASSED;
     planned->stops_early &= !is_in_doubt;
+    planned->was_recorded |= !trial->dropped;
     planned->is_out = planned->goes_alone = false;
     planned->state = has_rest || is_in_doubt        ? CASE_IS_NEW
                      : job->is_quick && is_answered ? state_after_quick(trial, is_accepted, is_new)

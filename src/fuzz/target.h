@@ -46,6 +46,8 @@ typedef struct {
     bool is_mergeable : 1;
     bool goes_alone : 1; /* next time, since a merged request with it was refused */
     bool has_several_fields : 1;
+    bool was_recorded : 1; /* alone */
+    bool was_merged : 1;   /* into a request that was accepted */
     bool stops_early : 1;  /* see Trial */
     bool is_forbidden : 1; /* by the spec, whatever its mode says */
     KindRecord *kind;

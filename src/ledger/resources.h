@@ -86,7 +86,7 @@ Resources ledger_resources(Arena *arena, Ledger *ledger, uint64_t serial);
 /* Whether something that the operation made is open. */
 bool ledger_holds_any(Ledger *ledger, const Operation *maker);
 
-/* How many resources have a create that may or may not have worked. */
+/* How many resources have a create that may or may not have worked, and have yet to be swept. */
 size_t ledger_count_unsure(Ledger *ledger);
 
 /* It is gone, or never was, or is not to be removed. What lay inside it goes too. */

@@ -26,6 +26,7 @@ typedef struct {
     const char *reason, *advice; /* why it was not reached, and a flag that may help */
     const char *needs;           /* the operation that makes what it lacks */
     bool unimplemented;
+    NameList untried, combined; /* fields that no case varied; that one did only beside others */
 } CoverageEntry;
 
 typedef LIST(CoverageEntry) CoverageEntries;

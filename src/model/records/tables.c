@@ -305,7 +305,9 @@ const RecordType coverage_entry_type = RECORD_TYPE(CoverageEntry,
     KEY(CoverageEntry, reason, "reason", 0),
     KEY(CoverageEntry, needs, "needs", OUR_WORD),
     KEY(CoverageEntry, advice, "advice", 0),
-    KEY(CoverageEntry, unimplemented, "unimplemented", 0));
+    KEY(CoverageEntry, unimplemented, "unimplemented", 0),
+    KEY(CoverageEntry, untried, "untried", OUR_WORD),
+    KEY(CoverageEntry, combined, "combined", OUR_WORD));
 
 const RecordType coverage_record_type = RECORD_TYPE(CoverageRecord,
     NESTED(CoverageRecord, reached, "reached", KEY_LIST, coverage_entry_type, ALWAYS),

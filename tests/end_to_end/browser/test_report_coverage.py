@@ -5,6 +5,7 @@ import json
 import pytest
 import yaml
 
+from harness.described_api import NUMBER, DescribedApi
 from harness.library import build_library
 
 LONG = "anOperationWhoseNameGoesOnAndOn" * 4
@@ -90,6 +91,36 @@ def test_a_run_from_a_spec_shows_the_operations_that_its_json_lists(aat, make_sa
         f"{entry['method']} {entry['path']}" for entry in listed)
     assert operations["unreached"]
     assert all(entry["reason"] in page.texts(".coverage")[0] for entry in operations["unreached"])
+
+
+def test_fields_that_the_plain_request_leaves_out_show_as_not_tried(aat, make_sandbox, page):
+    shop = make_sandbox("--no-auth")
+    run = aat(f"fuzz {shop.api_url}/openapi.yaml --url {shop.api_url}/us/v1 --json "
+              "--fuzz-requests 250 --seed 1 --report html=report.html")
+    page.open(run.cwd / "report.html")
+    fold = row_of(page, "checkoutCart").find_element("css selector", "button.fold")
+    if fold.get_attribute("aria-expanded") != "true":
+        page.evaluate("arguments[0].click()", fold)
+
+    untried = page.texts(".coverage .field:has(+ .untried)")
+    assert {"body.notes", "body.deliveryDate"} <= set(untried)
+    assert not [field for field in untried if "aatFuzz" in field or "[key]" in field]
+    [entry] = [entry for entry in run.json["operations"]["reached"]
+               if entry["operation"] == "checkoutCart"]
+    assert {"body.notes", "body.deliveryDate"} <= set(entry["untried"])
+
+
+def test_the_setup_of_a_cause_holds_nothing_from_other_flows(aat, server, page):
+    api = DescribedApi(aat, server)
+    api.collection("/notes", "note")
+    halls = api.collection("/halls", "hall")
+    api.on("GET /halls/{id}/plan", name="getPlan", query={"floor": NUMBER})(
+        lambda request, id: 500 if request.query["floor"] == "-1" else halls.get(id, 404))
+    run = api.fuzz("--fuzz-with", "fields", "--report", "html=report.html", exit=1)
+    page.open(run.cwd / "report.html")
+
+    assert [chip.split()[0] for chip in page.texts(".setup .chip")] == ["createHall", "getPlan"]
+    assert page.texts(".coverage tr.target")[0].startswith("getPlan")
 
 
 def test_an_inconclusive_run_looks_like_neither_a_pass_nor_a_failure(aat, project, server, page):

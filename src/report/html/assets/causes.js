@@ -28,7 +28,7 @@ const FINDING_MEANINGS = {
 const operationsOf = (cause) => cause.operations || [cause.operation];
 
 function setupView(page, row) {
-  const steps = setupOf(page.rows, row);
+  const steps = setupOf(page.rows, row, page.report.operations.length > 0);
   const {before, after} = probesOf(page.rows, row);
   if (steps.length + before.length + after.length === 0) return null;
   const link = (step) => element("li", element("button.chip",

@@ -2,6 +2,7 @@
 
 const MODES = ["positive", "negative", "edge"];
 const FIELDS_SHOWN_UNFOLDED = 40;
+const FAILING_SHOWN_UNFOLDED = 10;
 const LEVEL_HEADINGS = 6; // With more outcomes than this, their headings stand upright.
 
 function coverageCells(page, cases, verdicts, filter) {
@@ -50,11 +51,14 @@ function fieldRows(page, target, verdicts) {
   // Deep fuzzing names a field by its place in the request, as in body.quantity.
   const tried = new Set([...fields.keys()].flatMap((field) => field.split(".")));
   for (const row of target.cases) tried.add(row.input);
-  const untried = target.inputs.filter((input) => !tried.has(input));
+  const untried = target.untried || (target.combined ? [] : target.inputs.filter((input) => !tried.has(input)));
+  const combined = target.combined || [];
   const label = (field, remark) => element("th.field", {scope: "row"}, field, remark);
   return [
     ...[...fields].map(([field, cases]) => element("tr", label(field, target.cases.some(wasTried) && untriedRemark(cases)),
       coverageCells(page, cases, verdicts, {target: target.id, field}))),
+    ...combined.map((field) => element("tr", label(field),
+      untriedCell(verdicts, "tried only together with other fields", true))),
     ...untried.map((input) => element("tr", label(input), untriedCell(verdicts, "not tried"))),
   ];
 }
@@ -82,8 +86,8 @@ function targetRows(page, target, verdicts, unfolded) {
   return [heading, unreached, fields];
 }
 
-// The steps of a plan, in their order; or the operations of a spec, those with cases first and
-// then those that a user can do something about.
+// The steps of a plan, in their order; or the operations of a spec: those that failed, the others
+// with cases, and then those that a user can do something about.
 function coverageTargets({report, rows}, cases) {
   const targets = new Map();
   const add = (id, facts) => targets.set(id, {id, inputs: [], cases: [], ...targets.get(id), ...facts});
@@ -95,7 +99,8 @@ function coverageTargets({report, rows}, cases) {
   }
   for (const [id, own] of groupRows(cases, (row) => row.group)) add(id, {cases: own});
   const all = [...targets.values()];
-  const rank = (target) => (target.cases.length ? -1 : ["unreached", "skipped", "reached"].indexOf(target.state));
+  const rank = (target) => (target.cases.some((row) => row.failed) ? -2 : target.cases.length ? -1 :
+    ["unreached", "skipped", "reached"].indexOf(target.state));
   return isFromSpec ? all.sort((a, b) => rank(a) - rank(b)) : all;
 }
 
@@ -120,8 +125,9 @@ function coverageSection(page) {
   const verdicts = [...new Set(["accepted", "refused", ...known, ...seen])];
   const unfolded = new Set(cases.map((row) => row.group + " " + row.field)).size <= FIELDS_SHOWN_UNFOLDED;
   const targets = coverageTargets(page, cases);
-  const rows = targets.map((target) =>
-    targetRows(page, target, verdicts, unfolded || target.cases.some((row) => row.failed)));
+  const failing = new Set(targets.filter((target) => target.cases.some((row) => row.failed))
+    .slice(0, FAILING_SHOWN_UNFOLDED));
+  const rows = targets.map((target) => targetRows(page, target, verdicts, unfolded || failing.has(target)));
   const headings = verdicts.map((verdict) => element("span", verdict));
   const grid = table([(isFromSpec ? "Operation" : "Step") + " and field", "Tried", ...headings], rows);
   grid.classList.add("coverage", "stacks");

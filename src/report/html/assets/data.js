@@ -78,8 +78,9 @@ class Details {
 }
 
 // The exchanges that built the state for the case in `row`: the latest copy of each setup step,
-// or the plan's own earlier steps if nothing was copied.
-function setupOf(rows, row) {
+// or the plan's own earlier steps if nothing was copied. A run from a spec has the steps of many
+// flows in one list, so there only those count that gave the target its values.
+function setupOf(rows, row, isFromSpec) {
   const copies = new Map();
   const planSteps = [];
   const casePrefix = row.step.split("__fuzz_")[0] + "__fuzz_";
@@ -93,7 +94,12 @@ function setupOf(rows, row) {
   }
   if (copies.size) return [...copies.values()];
   const target = planSteps.findIndex((step) => step.step === (row.target || row.step));
-  return target < 0 ? planSteps : planSteps.slice(0, target);
+  if (!isFromSpec) return target < 0 ? planSteps : planSteps.slice(0, target);
+  const needed = new Set(planSteps[target]?.reads);
+  for (const step of planSteps.slice(0, Math.max(target, 0)).reverse()) {
+    if (needed.has(step.step)) step.reads?.forEach((source) => needed.add(source));
+  }
+  return planSteps.filter((step) => needed.has(step.step));
 }
 
 // What deep fuzzing sent around the case in `row`, such as the later steps that it followed.
