@@ -89,7 +89,7 @@ static const Value *evaluate_comparison(const Test *test, const Clause *clause) 
     const Value *right = left ? evaluate(test, clause->operands.items[1]) : NULL;
     if (!right)
         return NULL;
-    const Comparison *comparison = clause->comparison;
+    const PredicateComparison *comparison = clause->comparison;
     int order = 0;
     if (!find_order(left, right, comparison->if_less != comparison->if_greater, &order)) {
         Arena *arena = test->error->arena;

@@ -195,7 +195,7 @@ static const Clause *parse_member(Parser *parser) {
 
 /* comparison = member, [operator, member] */
 static const Clause *parse_comparison(Parser *parser) {
-    static const Comparison comparisons[] = {
+    static const PredicateComparison comparisons[] = {
         {"==", false, true, false}, {"!=", true, false, true}, {"<=", true, true, false},
         {">=", false, true, true},  {"<", true, false, false}, {">", false, false, true},
     };

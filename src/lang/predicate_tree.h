@@ -19,12 +19,12 @@ typedef enum {
 typedef struct {
     const char *symbol;
     bool if_less, if_equal, if_greater;
-} Comparison;
+} PredicateComparison;
 
 typedef struct Clause {
     ClauseKind kind;
     LIST(const struct Clause *) operands;
-    const Comparison *comparison;
+    const PredicateComparison *comparison;
     String field;
     const Value *literal;
     size_t expansion; /* an index into the predicate's */

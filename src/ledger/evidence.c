@@ -12,14 +12,14 @@ static void *record_for(Ledger *ledger, Map *map, const void *key, size_t size) 
     return map_obtain(ledger->arena, map, ADDRESS_KEY(key), size);
 }
 
-OperationRecord *operation_record(Ledger *ledger, const Operation *operation) {
-    OperationRecord *record = record_for(ledger, &ledger->operations, operation, sizeof *record);
+OperationEvidence *operation_record(Ledger *ledger, const Operation *operation) {
+    OperationEvidence *record = record_for(ledger, &ledger->operations, operation, sizeof *record);
     record->operation = operation;
     return record;
 }
 
-FieldRecord *field_record(Ledger *ledger, const RequestField *field) {
-    return record_for(ledger, &ledger->fields, field, sizeof(FieldRecord));
+FieldEvidence *field_record(Ledger *ledger, const RequestField *field) {
+    return record_for(ledger, &ledger->fields, field, sizeof(FieldEvidence));
 }
 
 uint64_t owned_hash(const IdSource *source, String text) {
@@ -39,7 +39,7 @@ void own(Ledger *ledger, uint64_t hash, bool is_fuzzing) {
 }
 
 uint64_t owned_through_link(Ledger *ledger, const RequestField *field, String text) {
-    const FieldRecord *record = map_get_pointer(&ledger->fields, field);
+    const FieldEvidence *record = map_get_pointer(&ledger->fields, field);
     for (size_t i = 0; record && i < record->sources.count; i++)
         if (is_owned(ledger, owned_hash(record->sources.items[i], text)))
             return owned_hash(record->sources.items[i], text);

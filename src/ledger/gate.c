@@ -43,7 +43,7 @@ static bool is_planned(Gate *gate, const Reading *reading, String text) {
 
 static bool is_permitted(Gate *gate, const Reading *reading, String text) {
     Ledger *ledger = gate->ledger;
-    const FieldRecord *record = map_get_pointer(&ledger->fields, reading->field);
+    const FieldEvidence *record = map_get_pointer(&ledger->fields, reading->field);
     bool may_be_older = gate->operation->is_users
                             ? !hash_table_get(&ledger->doubted, string_hash(text))
                             : !reading->field || (record && record->permits_older);
@@ -102,7 +102,7 @@ static bool renames(const Operation *operation, const RequestField *field) {
  * not tell it from an older one. */
 static bool addresses_what_it_makes(Ledger *ledger, const Operation *operation,
                                     const RequestField *field) {
-    const OperationRecord *record = operation_record(ledger, operation);
+    const OperationEvidence *record = operation_record(ledger, operation);
     LIST_EACH (IdSource *const, source, &record->sources)
         if ((*source)->locator.kind == LOCATOR_SENT &&
             text_equal((*source)->locator.text, field->input))
@@ -111,7 +111,7 @@ static bool addresses_what_it_makes(Ledger *ledger, const Operation *operation,
 }
 
 bool guards_key(Ledger *ledger, const Operation *operation, const RequestField *field) {
-    const FieldRecord *record = map_get_pointer(&ledger->fields, field);
+    const FieldEvidence *record = map_get_pointer(&ledger->fields, field);
     const SchemaView *view = schema_view(field->schema);
     if (addresses_what_it_makes(ledger, operation, field))
         return true;
@@ -135,7 +135,7 @@ bool guards_key(Ledger *ledger, const Operation *operation, const RequestField *
 }
 
 static bool key_is_safe(Gate *gate, const Reading *reading, String text) {
-    const FieldRecord *record = map_get_pointer(&gate->ledger->fields, reading->field);
+    const FieldEvidence *record = map_get_pointer(&gate->ledger->fields, reading->field);
     /* Where an older row would be returned or overwritten, even one with no name counts. */
     bool is_nameless = record && record->key == KEY_YES && key_hash(text) == key_hash(STRING(""));
     bool is_free = !key_is_guessable(text) && !is_nameless &&
@@ -170,7 +170,7 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
         Reading loose = {.name = reading->name, .value = reading->value};
         return loose_value_is_safe(gate, &loose, text);
     }
-    const FieldRecord *record = map_get_pointer(&gate->ledger->fields, field);
+    const FieldEvidence *record = map_get_pointer(&gate->ledger->fields, field);
     if (field_value_widens(gate->arena, gate->operation, field, reading->value) ||
         (field->may_widen && !(record && record->is_harmless_switch) &&
          field_is_switched_on(gate->arena, field, reading->value)))

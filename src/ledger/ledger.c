@@ -59,7 +59,7 @@ Admission ledger_admit(Arena *arena, Ledger *ledger, const Proposal *proposal) {
     return admission;
 }
 
-static void keep_success(Ledger *ledger, OperationRecord *record, Success success) {
+static void keep_success(Ledger *ledger, OperationEvidence *record, Success success) {
     Arena *arena = ledger->arena;
     success.answer = answer_copy(arena, &success.answer);
     LIST_PUSH(arena, &record->successes, success);
@@ -67,7 +67,7 @@ static void keep_success(Ledger *ledger, OperationRecord *record, Success succes
 
 /* A project's node says what it made in its outputs. Those of the plan's own steps are the user's
  * word; a case's may be about a row that was there before, such as the one that has its name. */
-static void judge_outputs(Ledger *ledger, OperationRecord *record, const Proposal *proposal,
+static void judge_outputs(Ledger *ledger, OperationEvidence *record, const Proposal *proposal,
                           const Success *success, const Value *outputs) {
     VALUE_EACH_MEMBER (output, outputs) {
         if (!value_is(output->value, VALUE_STRING) && !value_is(output->value, VALUE_NUMBER))
@@ -92,7 +92,7 @@ static void judge_outputs(Ledger *ledger, OperationRecord *record, const Proposa
 static void record_success(Arena *arena, Ledger *ledger, const Proposal *proposal,
                            const Admission *admission, const Answer *answer, const Value *outputs) {
     const Operation *operation = proposal->operation;
-    OperationRecord *record = operation_record(ledger, operation);
+    OperationEvidence *record = operation_record(ledger, operation);
     Success success = {.serial = admission->resource ? admission->resource : ledger->serial,
                        .answer = *answer};
     success.answer.marks = proposal->marks;
@@ -164,7 +164,7 @@ void ledger_record(Arena *arena, Ledger *ledger, const Proposal *proposal,
     pthread_mutex_unlock(&ledger->lock);
 }
 
-static void review_successes(Ledger *ledger, OperationRecord *record, IdSource *source) {
+static void review_successes(Ledger *ledger, OperationEvidence *record, IdSource *source) {
     Arena *scratch = arena_create();
     LIST_EACH (const Success, success, &record->successes) {
         if (source)
@@ -186,8 +186,8 @@ static Locator locator_copy(Arena *arena, Locator locator) {
 void ledger_link(Ledger *ledger, const RequestField *field, const Operation *source,
                  Locator locator) {
     pthread_mutex_lock(&ledger->lock);
-    OperationRecord *maker = operation_record(ledger, source);
-    FieldRecord *record = field_record(ledger, field);
+    OperationEvidence *maker = operation_record(ledger, source);
+    FieldEvidence *record = field_record(ledger, field);
     IdSource *found = NULL;
     LIST_EACH (IdSource *const, known, &maker->sources)
         found = locator_equal((*known)->locator, locator) ? *known : found;
@@ -208,7 +208,7 @@ void ledger_link(Ledger *ledger, const RequestField *field, const Operation *sou
 
 void ledger_plan_removal(Ledger *ledger, const Operation *maker, const Removal *removal) {
     pthread_mutex_lock(&ledger->lock);
-    OperationRecord *record = operation_record(ledger, maker);
+    OperationEvidence *record = operation_record(ledger, maker);
     record->removal = arena_duplicate(ledger->arena, removal, sizeof *removal);
     review_successes(ledger, record, NULL);
     pthread_mutex_unlock(&ledger->lock);

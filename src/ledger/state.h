@@ -29,7 +29,7 @@ typedef struct {
     LIST(Success) successes;
     const Removal *removal;
     bool is_banned;
-} OperationRecord;
+} OperationEvidence;
 
 typedef enum { KEY_BY_NAME, KEY_YES, KEY_NO } KeyFinding;
 
@@ -37,7 +37,7 @@ typedef struct {
     LIST(const IdSource *) sources;
     bool permits_older, is_harmless_switch;
     KeyFinding key;
-} FieldRecord;
+} FieldEvidence;
 
 typedef struct {
     Arena *arena;
@@ -75,8 +75,8 @@ struct Ledger {
 
 /* evidence.c */
 
-OperationRecord *operation_record(Ledger *ledger, const Operation *operation);
-FieldRecord *field_record(Ledger *ledger, const RequestField *field);
+OperationEvidence *operation_record(Ledger *ledger, const Operation *operation);
+FieldEvidence *field_record(Ledger *ledger, const RequestField *field);
 
 /* A NULL source stands for the marks. */
 uint64_t owned_hash(const IdSource *source, String text);

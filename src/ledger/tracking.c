@@ -108,7 +108,7 @@ static const Value *guess_key(Arena *arena, const Removal *removal, const Value 
     return key;
 }
 
-static void complete_inputs(Arena *arena, Ledger *ledger, const OperationRecord *record,
+static void complete_inputs(Arena *arena, Ledger *ledger, const OperationEvidence *record,
                             OpenResource *open, const Success *success) {
     const Removal *removal = record->removal;
     Value *inputs = removal_inputs(arena, removal, &success->answer);
@@ -174,7 +174,7 @@ static void note_stored_name(Arena *arena, Ledger *ledger, OpenResource *open, c
 
 void tracking_complete(Arena *arena, Ledger *ledger, const Operation *maker,
                        const Success *success) {
-    const OperationRecord *record = operation_record(ledger, maker);
+    const OperationEvidence *record = operation_record(ledger, maker);
     OpenResource *open = find_open(ledger, success->serial);
     if (!open)
         return;

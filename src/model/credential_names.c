@@ -11,7 +11,7 @@ typedef enum {
     CREDENTIAL_FORM, /* whatever the object around it is */
     CREDENTIAL_MAYBE,
     CREDENTIAL_YES,
-} Judgement;
+} Suspicion;
 
 #define JUDGEMENT_BITS ((uint64_t)7)
 
@@ -76,7 +76,7 @@ static void split_head(Compound *compound) {
     }
 }
 
-static Judgement judge_compound(Compound name) {
+static Suspicion judge_compound(Compound name) {
     if (word_is_one_of(name.head, ALWAYS_SECRET))
         return CREDENTIAL_YES;
     if (word_is_one_of(name.head, "key keys") &&
@@ -109,19 +109,19 @@ static Judgement judge_compound(Compound name) {
 }
 
 /* Every key of every answer is judged, and an API has few names, so the verdicts are kept. */
-static Judgement judge(String name) {
+static Suspicion judge(String name) {
     static _Atomic uint64_t recent[1024];
     uint64_t hash = string_hash(name);
     _Atomic uint64_t *slot = &recent[hash % COUNT_OF(recent)];
     uint64_t kept = atomic_load_explicit(slot, memory_order_relaxed);
     if (kept && (kept ^ hash) <= JUDGEMENT_BITS)
-        return (Judgement)(kept & JUDGEMENT_BITS);
+        return (Suspicion)(kept & JUDGEMENT_BITS);
 
     Arena *scratch = arena_create();
     StringList words = name_words(scratch, name);
     Compound compound = compound_of(&words);
     split_head(&compound);
-    Judgement judgement = judge_compound(compound);
+    Suspicion judgement = judge_compound(compound);
     arena_destroy(scratch);
     atomic_store_explicit(slot, (hash & ~JUDGEMENT_BITS) | judgement, memory_order_relaxed);
     return judgement;
@@ -136,7 +136,7 @@ bool name_may_be_credential(String name) {
 }
 
 bool member_is_credential(String parent, String name) {
-    Judgement own = judge(name);
+    Suspicion own = judge(name);
     if (own == CREDENTIAL_YES)
         return !string_is_fold(name, "token") || !name_is_bookmark(parent);
     return own >= CREDENTIAL_FORM && name.length > 0 && name_is_credential(parent);

@@ -36,7 +36,7 @@ struct Redactor {
     StringList headers;
 };
 
-static bool memory_has(const Memory *memory, Match match, String text) {
+static bool memory_has(const Memory *memory, SecretMatch match, String text) {
     return secret_set_has(&memory->newer, match, text) ||
            secret_set_has(&memory->older, match, text);
 }
@@ -64,7 +64,7 @@ static void destroy(void *resource) {
 
 /* `memory` is NULL for a secret that the user gave. */
 static void remember(Redactor *redactor, Memory *memory, String secret) {
-    Match match = utf8_length(secret) >= SHORTEST_EMBEDDED ? MATCH_ANYWHERE : MATCH_AS_VALUE;
+    SecretMatch match = utf8_length(secret) >= SHORTEST_EMBEDDED ? MATCH_ANYWHERE : MATCH_AS_VALUE;
     /* A user's secret may equal a spelling of another, so it has an entry that says it was added.
      */
     if (memory ? secret_set_has(&memory->newer, match, secret)

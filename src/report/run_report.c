@@ -15,7 +15,7 @@ typedef struct {
     Journal *journal; /* NULL without an archive */
     RunJson *json;    /* NULL without --json */
     StateDump *dump;  /* NULL without --dump-state */
-} Attempt;
+} AttemptOutput;
 
 struct RunReport {
     OutputOptions options;
@@ -28,7 +28,7 @@ struct RunReport {
 
     pthread_mutex_t lock;
     Arena *arena, *scratch;
-    Attempt attempt;
+    AttemptOutput attempt;
     int attempts_started;
     bool failed_to_start;
 };
@@ -36,7 +36,7 @@ struct RunReport {
 static void reset_attempt(RunReport *report) {
     Arena *arena = report->attempt.arena;
     arena_reset(arena);
-    report->attempt = (Attempt){
+    report->attempt = (AttemptOutput){
         .arena = arena,
         .tally = tally_create(arena),
         .json = report->options.mode == OUTPUT_JSON ? run_json_create(arena) : NULL,
@@ -93,7 +93,7 @@ static const RunMetadata *complete_metadata(const RunReport *report, const RunMe
 }
 
 static void end_attempt(RunReport *report) {
-    const Attempt *attempt = &report->attempt;
+    const AttemptOutput *attempt = &report->attempt;
     Error error = {.arena = report->scratch};
     if (!attempt->journal)
         return;
@@ -108,7 +108,7 @@ static void end_attempt(RunReport *report) {
 
 static void distribute(RunReport *report, const Event *event) {
     Arena *scratch = report->scratch;
-    const Attempt *attempt = &report->attempt;
+    const AttemptOutput *attempt = &report->attempt;
     tally_add(scratch, attempt->tally, event);
     if (attempt->journal)
         archive_record(scratch, attempt->journal, event);
@@ -276,7 +276,7 @@ static const Value *write_state_dump(RunReport *report) {
 }
 
 static void finish_alone(RunReport *report) {
-    const Attempt *attempt = &report->attempt;
+    const AttemptOutput *attempt = &report->attempt;
     if (!report->failed_to_start && report->console.terminal->stream)
         print_closing(report);
     const Value *state = write_state_dump(report);

@@ -35,7 +35,7 @@ static size_t probe_at(const SecretSet *set, const char *bytes) {
 }
 
 /* Never 0, which marks a free slot. */
-static uint64_t hash_of(Match match, String text) {
+static uint64_t hash_of(SecretMatch match, String text) {
     return (string_hash(text) + match * 0x2545f4914f6cdd1dU) | 1;
 }
 
@@ -76,7 +76,7 @@ static void grow(SecretSet *set) {
     secret_set_clear(&old);
 }
 
-void secret_set_add(SecretSet *set, Match match, String text) {
+void secret_set_add(SecretSet *set, SecretMatch match, String text) {
     assert(match != MATCH_ANYWHERE || text.length >= SHORTEST_EMBEDDED);
     if (secret_set_has(set, match, text))
         return;
@@ -92,7 +92,7 @@ void secret_set_add(SecretSet *set, Match match, String text) {
     set->longest = text.length > set->longest ? text.length : set->longest;
 }
 
-bool secret_set_has(const SecretSet *set, Match match, String text) {
+bool secret_set_has(const SecretSet *set, SecretMatch match, String text) {
     return set->count > 0 && *find_hash(set, hash_of(match, text)) != 0;
 }
 

@@ -13,7 +13,7 @@ typedef enum {
     MATCH_AS_VALUE, /* shorter than 32 bytes; only where it stands as a value of its own */
     MATCH_AS_NUMBER,
     MATCH_NOWHERE, /* only secret_set_has knows it */
-} Match;
+} SecretMatch;
 
 typedef struct SecretStart SecretStart;
 
@@ -33,8 +33,8 @@ typedef struct {
 
 typedef LIST(Span) Spans;
 
-void secret_set_add(SecretSet *set, Match match, String text);
-bool secret_set_has(const SecretSet *set, Match match, String text);
+void secret_set_add(SecretSet *set, SecretMatch match, String text);
+bool secret_set_has(const SecretSet *set, SecretMatch match, String text);
 
 /* Appends the places where its strings occur. They may overlap, and are in no order. */
 void secret_set_find(Arena *arena, const SecretSet *set, String text, Spans *spans);

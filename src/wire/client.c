@@ -115,7 +115,7 @@ static bool check_request(const Request *request, Address *address, Error *error
     return grpc || check_length(request, error);
 }
 
-bool call_wait_turn(const Call *call, Bounds *bounds) {
+bool call_wait_turn(const WireCall *call, Bounds *bounds) {
     Duration before = clock_monotonic();
     if (bounds->started == 0)
         bounds->started = before;
@@ -131,14 +131,14 @@ Exchange client_send(Arena *arena, Client *client, const Request *request,
                      const SendOptions *options) {
     const ClientSettings *settings = &client->settings;
     bool shorter = options->timeout > 0 && options->timeout < settings->timeout;
-    Call call = {.request = request,
-                 .options = options,
-                 .settings = settings,
-                 .bounds = {.timeout = shorter ? options->timeout : settings->timeout,
-                            .max_response_bytes = settings->max_response_bytes,
-                            .sample_for = settings->sample_streams_for,
-                            .may_stream = options->may_stream,
-                            .tolerated_interrupts = options->tolerated_interrupts}};
+    WireCall call = {.request = request,
+                     .options = options,
+                     .settings = settings,
+                     .bounds = {.timeout = shorter ? options->timeout : settings->timeout,
+                                .max_response_bytes = settings->max_response_bytes,
+                                .sample_for = settings->sample_streams_for,
+                                .may_stream = options->may_stream,
+                                .tolerated_interrupts = options->tolerated_interrupts}};
     Error error = {.arena = arena};
     if (!check_request(request, &call.address, &error))
         return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "%s",

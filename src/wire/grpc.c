@@ -23,7 +23,7 @@ static const Value *decode_details(Arena *arena, const ProtoTypes *types, const 
     return value_count(details) > 0 ? details : NULL;
 }
 
-static Exchange decode_response(Arena *arena, const Call *call, const Method *method,
+static Exchange decode_response(Arena *arena, const WireCall *call, const Method *method,
                                 Response *response) {
     Error error = {.arena = arena};
     if (!grpc_has_code(response, GRPC_OK)) {
@@ -39,7 +39,7 @@ static Exchange decode_response(Arena *arena, const Call *call, const Method *me
     return (Exchange){.response = response};
 }
 
-static Exchange encode_and_call(Arena *arena, const Call *call) {
+static Exchange encode_and_call(Arena *arena, const WireCall *call) {
     const ProtoTypes *types = call->options->proto;
     String rpc = call->request->target;
     if (!types)
@@ -64,7 +64,7 @@ static Exchange encode_and_call(Arena *arena, const Call *call) {
         return exchange_failure(
             arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "the message is not a valid %s: %s",
             protobuf_message_name(method.request.message), error_message(arena, &error));
-    Call own = *call;
+    WireCall own = *call;
     own.is_streamed = method.gives_stream;
     exchange = grpc_call(arena, &own, rpc, message);
     return exchange.response ? decode_response(arena, call, &method, exchange.response) : exchange;
@@ -76,7 +76,7 @@ static bool counts_as_unavailable(const Exchange *exchange) {
            (exchange->category == CATEGORY_TRANSIENT || exchange->category == CATEGORY_NETWORK);
 }
 
-Exchange grpc_send(Arena *arena, const Call *call) {
+Exchange grpc_send(Arena *arena, const WireCall *call) {
     if (call->request->target.length == 0)
         return grpc_reflect_all(arena, call);
     Exchange exchange = encode_and_call(arena, call);

@@ -216,7 +216,7 @@ static bool met_our_deadline(const Transfer *transfer, const Response *response)
             grpc_has_code(response, GRPC_CANCELLED));
 }
 
-Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message) {
+Exchange grpc_call(Arena *arena, const WireCall *call, String rpc, String message) {
     const char *path = text_format(arena, "%s%s", string_starts_with(rpc, STRING("/")) ? "" : "/",
                                    string_to_text(arena, rpc));
     Headers headers = request_headers(arena, &call->request->headers);

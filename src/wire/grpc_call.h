@@ -23,7 +23,7 @@ typedef enum {
  * metadata and trailers. Its body is still binary: the reply if the status is OK, else the
  * google.rpc.Status that came with it, if any. Of a stream, the reply is the first message, or an
  * empty one; a stream that has not ended when its sample is full is cancelled, and counts as OK. */
-Exchange grpc_call(Arena *arena, const Call *call, String rpc, String message);
+Exchange grpc_call(Arena *arena, const WireCall *call, String rpc, String message);
 
 /* Whether the response has this status. */
 bool grpc_has_code(const Response *response, GrpcCode code);
@@ -36,10 +36,10 @@ bool reflection_add_files(Arena *arena, const Value *answer, ProtobufPool *pool)
 
 /* Asks the server about the request's service, and adds the answer to the call's types. On false,
  * `failure` says why. */
-bool grpc_reflect(Arena *arena, const Call *call, Exchange *failure);
+bool grpc_reflect(Arena *arena, const WireCall *call, Exchange *failure);
 
 /* The same for every service of the server, which a request without a target asks for. The body of
  * the response is a JSON list of their names. */
-Exchange grpc_reflect_all(Arena *arena, const Call *call);
+Exchange grpc_reflect_all(Arena *arena, const WireCall *call);
 
 #endif

@@ -15,7 +15,7 @@ static const char *const versions[] = {"v1", "v1alpha"};
 
 typedef struct {
     Arena *arena;
-    const Call *call;
+    const WireCall *call;
     ProtobufPool *pool;
     size_t version;
     const char *problem; /* the first that the pool reported */
@@ -134,7 +134,7 @@ static bool fetch_all(Inquiry *inquiry, String service) {
            give_up(inquiry, inquiry->problem ? inquiry->problem : "its descriptors do not link");
 }
 
-bool grpc_reflect(Arena *arena, const Call *call, Exchange *failure) {
+bool grpc_reflect(Arena *arena, const WireCall *call, Exchange *failure) {
     const ProtoTypes *types = call->options->proto;
     String service = rpc_service(call->request->target);
     Inquiry inquiry = {.arena = arena, .call = call};
@@ -150,7 +150,7 @@ bool grpc_reflect(Arena *arena, const Call *call, Exchange *failure) {
     return true;
 }
 
-Exchange grpc_reflect_all(Arena *arena, const Call *call) {
+Exchange grpc_reflect_all(Arena *arena, const WireCall *call) {
     Inquiry inquiry = {.arena = arena, .call = call};
     const Value *answer = NULL;
     if (!ask(&inquiry, "listServices", STRING("*"), &answer))
@@ -166,7 +166,7 @@ Exchange grpc_reflect_all(Arena *arena, const Call *call) {
         request.target = value_as_string(value_get(value_at(all, i), "name"));
         if (string_starts_with(request.target, STRING("grpc.")) || !http_is_token(request.target))
             continue;
-        Call own = *call;
+        WireCall own = *call;
         own.request = &request;
         if (!grpc_reflect(arena, &own, &inquiry.failure))
             return inquiry.failure;

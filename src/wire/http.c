@@ -41,7 +41,7 @@ static void remove_all(Headers *headers, const char *const *names, size_t count)
 }
 
 /* Where the response sends the client, or NULL if it is the answer. */
-static const char *redirect_url(Arena *arena, const Call *call, int status) {
+static const char *redirect_url(Arena *arena, const WireCall *call, int status) {
     bool redirects = (status >= 301 && status <= 303) || status == 307 || status == 308;
     if (!redirects || (call->options->final_redirects & REDIRECT_BIT(status)))
         return NULL;
@@ -63,8 +63,8 @@ static bool would_write_elsewhere(const Transfer *transfer, int status, const ch
 }
 
 /* Turns `transfer` into the request that follows a redirect. */
-static void follow(Arena *arena, const Call *call, Transfer *transfer, Headers *headers, int status,
-                   const char *url, const Address *address) {
+static void follow(Arena *arena, const WireCall *call, Transfer *transfer, Headers *headers,
+                   int status, const char *url, const Address *address) {
     if (becomes_fetch(transfer->method, status)) {
         transfer->method = text_equal(transfer->method, "HEAD") ? "HEAD" : "GET";
         transfer->body = (String){0};
@@ -103,7 +103,7 @@ static Exchange refuse_redirect(Arena *arena, const Transfer *transfer, const ch
                             text_quote(arena, url));
 }
 
-static Exchange send_and_follow(Arena *arena, const Call *call, Transfer *transfer,
+static Exchange send_and_follow(Arena *arena, const WireCall *call, Transfer *transfer,
                                 Headers *headers) {
     for (int redirects = 0;; redirects++) {
         if (!call_wait_turn(call, &transfer->bounds))
@@ -132,7 +132,7 @@ static Exchange send_and_follow(Arena *arena, const Call *call, Transfer *transf
     }
 }
 
-Exchange http_send(Arena *arena, const Call *call) {
+Exchange http_send(Arena *arena, const WireCall *call) {
     const Request *request = call->request;
     if (!http_is_token(string_of(request->method)))
         return exchange_failure(arena, WIRE_NOT_SENT, CATEGORY_ADAPTER, "invalid method %s",

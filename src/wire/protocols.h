@@ -15,12 +15,12 @@ typedef struct {
     bool is_streamed;  /* its gRPC method answers with a stream */
     Address address;
     Bounds bounds; /* not started yet */
-} Call;
+} WireCall;
 
-Exchange http_send(Arena *arena, const Call *call);
-Exchange grpc_send(Arena *arena, const Call *call);
+Exchange http_send(Arena *arena, const WireCall *call);
+Exchange grpc_send(Arena *arena, const WireCall *call);
 
 /* Waits for the pacer, and keeps that time out of `bounds`. False if interrupted. */
-bool call_wait_turn(const Call *call, Bounds *bounds);
+bool call_wait_turn(const WireCall *call, Bounds *bounds);
 
 #endif

@@ -32,8 +32,8 @@ static void refuse_remote_references(Documents *documents, const PlaceList *refe
 
 Place documents_add(Documents *documents, String uri, const Value *root, SchemaDialect dialect,
                     Error *error) {
-    Resource *resource = ARENA_NEW(documents->arena, Resource);
-    *resource = (Resource){uri, root, dialect, .remote = uri_is_remote(uri)};
+    SchemaResource *resource = ARENA_NEW(documents->arena, SchemaResource);
+    *resource = (SchemaResource){uri, root, dialect, .remote = uri_is_remote(uri)};
     map_put(documents->arena, &documents->resources, uri, resource);
     PlaceList references = identifiers_register(documents, resource);
     if (error && !documents->remote.fetch)
@@ -42,7 +42,8 @@ Place documents_add(Documents *documents, String uri, const Value *root, SchemaD
 }
 
 Place documents_enter(const Documents *documents, Place parent, const Value *value) {
-    Resource *own = documents->embedded.count ? map_get_pointer(&documents->embedded, value) : NULL;
+    SchemaResource *own =
+        documents->embedded.count ? map_get_pointer(&documents->embedded, value) : NULL;
     return (Place){value, own ? own : parent.resource};
 }
 
@@ -85,8 +86,8 @@ static const Source *read_source(Documents *documents, String uri, Error *error)
     return NULL;
 }
 
-static const char *find_resource(Documents *documents, const Resource *from, String uri,
-                                 Resource **resource) {
+static const char *find_resource(Documents *documents, const SchemaResource *from, String uri,
+                                 SchemaResource **resource) {
     if (from->remote && uri_to_path(documents->arena, uri))
         return "a document from a URL cannot refer to a file";
     *resource = map_get(&documents->resources, uri);
@@ -150,13 +151,13 @@ static bool find_fragment(Documents *documents, String fragment, Place *place) {
     return follow_pointer(documents, fragment, place);
 }
 
-const char *documents_resolve(Documents *documents, Resource *from, String reference,
+const char *documents_resolve(Documents *documents, SchemaResource *from, String reference,
                               Place *target) {
     Arena *arena = documents->arena;
     String address;
     String fragment = {0};
     string_cut(reference, '#', &address, &fragment);
-    Resource *resource = from;
+    SchemaResource *resource = from;
     const char *failure = NULL;
     if (address.length)
         failure = find_resource(documents, from, uri_resolve(arena, from->uri, address), &resource);

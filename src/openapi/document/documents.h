@@ -14,11 +14,11 @@ typedef struct {
     Map anchors;         /* name to Value */
     Map dynamic_anchors; /* name to Value */
     Map dynamic_schemas; /* the same names to Schema, once any schema in it is compiled */
-} Resource;
+} SchemaResource;
 
 typedef struct {
     const Value *value;
-    Resource *resource;
+    SchemaResource *resource;
     const char *name; /* of the component that a reference named, or NULL */
 } Place;
 
@@ -43,7 +43,7 @@ Place documents_enter(const Documents *documents, Place parent, const Value *val
 const Value *documents_lookup(Documents *documents, const Value *object, String key);
 
 /* Follows one reference. Returns why that failed, or NULL. */
-const char *documents_resolve(Documents *documents, Resource *from, String reference,
+const char *documents_resolve(Documents *documents, SchemaResource *from, String reference,
                               Place *target);
 
 /* Moves `place` along `$ref`s until it has none. Returns why that failed, or NULL; `place` is then

@@ -9,7 +9,7 @@ typedef struct {
 
 #define IS(key, literal) string_equal((key), STRING(literal))
 
-static void scan_schema(Scan *scan, Resource *resource, const Value *schema);
+static void scan_schema(Scan *scan, SchemaResource *resource, const Value *schema);
 
 static bool is_one_of(String key, const String *names, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -45,13 +45,13 @@ static bool holds_schemas(String key) {
     return is_one_of(key, names, COUNT_OF(names));
 }
 
-static void note_reference(Scan *scan, Resource *resource, const Value *reference) {
+static void note_reference(Scan *scan, SchemaResource *resource, const Value *reference) {
     String text = value_as_string(reference);
     if (text.length && text.bytes[0] != '#')
         LIST_PUSH(scan->documents->arena, &scan->references, (Place){reference, resource});
 }
 
-static const Value *identifier_of(const Resource *resource, const Value *schema) {
+static const Value *identifier_of(const SchemaResource *resource, const Value *schema) {
     if (resource->dialect == SCHEMA_OPENAPI_3_0)
         return NULL;
     if (resource->dialect != SCHEMA_DRAFT_4)
@@ -59,16 +59,17 @@ static const Value *identifier_of(const Resource *resource, const Value *schema)
     return value_get(schema, "$ref") ? NULL : value_get(schema, "id");
 }
 
-static Resource *register_identifier(Scan *scan, Resource *parent, const Value *schema) {
+static SchemaResource *register_identifier(Scan *scan, SchemaResource *parent,
+                                           const Value *schema) {
     Documents *documents = scan->documents;
     String address;
     String fragment = {0};
     string_cut(value_as_string(identifier_of(parent, schema)), '#', &address, &fragment);
-    Resource *resource = parent;
+    SchemaResource *resource = parent;
     if (address.length) {
-        resource = ARENA_NEW(documents->arena, Resource);
-        *resource = (Resource){uri_resolve(documents->arena, parent->uri, address), schema,
-                               parent->dialect, parent->remote};
+        resource = ARENA_NEW(documents->arena, SchemaResource);
+        *resource = (SchemaResource){uri_resolve(documents->arena, parent->uri, address), schema,
+                                     parent->dialect, parent->remote};
         map_put(documents->arena, &documents->resources, resource->uri, resource);
         map_put_pointer(documents->arena, &documents->embedded, schema, resource);
     }
@@ -77,7 +78,7 @@ static Resource *register_identifier(Scan *scan, Resource *parent, const Value *
     return resource;
 }
 
-static void scan_dollar_keyword(Scan *scan, Resource *resource, const Value *schema,
+static void scan_dollar_keyword(Scan *scan, SchemaResource *resource, const Value *schema,
                                 const Member *member) {
     Arena *arena = scan->documents->arena;
     bool dynamic = IS(member->key, "$dynamicAnchor");
@@ -89,12 +90,12 @@ static void scan_dollar_keyword(Scan *scan, Resource *resource, const Value *sch
         map_put(arena, &resource->dynamic_anchors, member->value->text, schema);
 }
 
-static void scan_schema_map(Scan *scan, Resource *resource, const Value *schemas) {
+static void scan_schema_map(Scan *scan, SchemaResource *resource, const Value *schemas) {
     VALUE_EACH_MEMBER (member, schemas)
         scan_schema(scan, resource, member->value);
 }
 
-static void scan_schema(Scan *scan, Resource *resource, const Value *schema) {
+static void scan_schema(Scan *scan, SchemaResource *resource, const Value *schema) {
     VALUE_EACH_ITEM (item, schema)
         scan_schema(scan, resource, item);
     if (resource->dialect != SCHEMA_OPENAPI_3_0)
@@ -117,7 +118,7 @@ static bool holds_data(String key) {
 }
 
 /* Everything in an OpenAPI document that is not a schema. */
-static void scan_structure(Scan *scan, Resource *resource, const Value *value) {
+static void scan_structure(Scan *scan, SchemaResource *resource, const Value *value) {
     VALUE_EACH_ITEM (item, value)
         scan_structure(scan, resource, item);
     VALUE_EACH_MEMBER (member, value) {
@@ -134,7 +135,7 @@ static void scan_structure(Scan *scan, Resource *resource, const Value *value) {
     }
 }
 
-PlaceList identifiers_register(Documents *documents, Resource *file) {
+PlaceList identifiers_register(Documents *documents, SchemaResource *file) {
     Scan scan = {documents};
     String self = value_as_string(value_get(file->root, "$self"));
     if (self.length)

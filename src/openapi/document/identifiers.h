@@ -9,6 +9,6 @@ typedef LIST(Place) PlaceList;
 /* Registers the schemas of `file` that have an identifier or an anchor. Returns the text of each
  * `$ref` that leaves its resource. Examples, defaults and extensions are data, and are passed
  * over. */
-PlaceList identifiers_register(Documents *documents, Resource *file);
+PlaceList identifiers_register(Documents *documents, SchemaResource *file);
 
 #endif

@@ -106,7 +106,7 @@ static void add_dependents(ObjectBuilder *builder) {
     for (size_t before = NOT_FOUND; before != builder->object->count;) {
         before = builder->object->count;
         LIST_EACH (const Schema *const, part, &builder->slot->view->parts)
-            LIST_EACH (const Dependency, dependency, &(*part)->dependencies)
+            LIST_EACH (const PropertyDependency, dependency, &(*part)->dependencies)
                 if (map_get(&builder->present, dependency->property))
                     LIST_EACH (const String, name, &dependency->required)
                         add_member(builder, *name, true);

@@ -148,7 +148,7 @@ static const Schema *with_consequences(const Sampler *sampler, const Slot *slot,
                     : part->otherwise;
         if (consequence)
             merged = sample_merge(merged, consequence);
-        LIST_EACH (const Dependency, dependency, &part->dependencies)
+        LIST_EACH (const PropertyDependency, dependency, &part->dependencies)
             if (dependency->schema && value_member(value, dependency->property))
                 merged = sample_merge(merged, dependency->schema);
     }

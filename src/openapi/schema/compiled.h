@@ -22,7 +22,7 @@ typedef struct {
     String property;
     StringList required;
     const Schema *schema;
-} Dependency;
+} PropertyDependency;
 
 struct Schema {
     SchemaStore *store;
@@ -54,7 +54,7 @@ struct Schema {
     Map properties; /* name to Schema */
     StringList required;
     LIST(PatternProperty) pattern_properties;
-    LIST(Dependency) dependencies;
+    LIST(PropertyDependency) dependencies;
     const Schema *additional, *property_names, *unevaluated_properties;
     SchemaRange property_count;
 

@@ -145,7 +145,7 @@ static void read_pattern_properties(Schema *schema, const Value *value, void *fi
 static void read_dependencies(Schema *schema, const Value *value, void *field) {
     (void)field;
     VALUE_EACH_MEMBER (member, value) {
-        Dependency dependency = {member->key};
+        PropertyDependency dependency = {member->key};
         read_names(schema, member->value, &dependency.required);
         read_schema(schema, member->value, (void *)&dependency.schema);
         LIST_PUSH(arena_of(schema), &schema->dependencies, dependency);

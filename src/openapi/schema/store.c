@@ -52,7 +52,7 @@ static const Schema *register_broken(SchemaStore *store, Place place, const char
 }
 
 /* `$dynamicRef` may land on any dynamic anchor of a resource that validation has passed through. */
-static void request_dynamic_anchors(SchemaStore *store, Resource *resource) {
+static void request_dynamic_anchors(SchemaStore *store, SchemaResource *resource) {
     if (resource->dynamic_schemas.count == resource->dynamic_anchors.count)
         return;
     MAP_EACH (anchor, &resource->dynamic_anchors) {

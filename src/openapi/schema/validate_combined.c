@@ -171,7 +171,7 @@ static bool check_conditions(const Visit *visit) {
 static bool check_dependencies(const Visit *visit) {
     Arena *arena = visit->validator->arena;
     bool valid = true;
-    LIST_EACH (const Dependency, dependency, &visit->schema->dependencies) {
+    LIST_EACH (const PropertyDependency, dependency, &visit->schema->dependencies) {
         if (!value_member(visit->value, dependency->property))
             continue;
         LIST_EACH (const String, name, &dependency->required)

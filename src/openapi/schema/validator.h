@@ -28,7 +28,7 @@ typedef struct Trail {
 /* The resources with dynamic anchors that were entered on the way here, innermost first. */
 typedef struct DynamicScope {
     const struct DynamicScope *outer;
-    const Resource *resource;
+    const SchemaResource *resource;
 } DynamicScope;
 
 /* One schema applied to one value. */

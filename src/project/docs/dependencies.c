@@ -1,19 +1,19 @@
 #include "project/docs/dependencies.h"
 
-static void add_dependency(Arena *arena, Dependencies *list, const Node *node, const Node *earlier,
-                           const char *reason) {
+static void add_dependency(Arena *arena, NodeDependencies *list, const Node *node,
+                           const Node *earlier, const char *reason) {
     if (!earlier || earlier == node)
         return;
     size_t at = 0;
     while (at < list->count && list->items[at].node != earlier)
         at++;
     if (at == list->count)
-        LIST_PUSH(arena, list, (Dependency){earlier});
+        LIST_PUSH(arena, list, (NodeDependency){earlier});
     names_add_unique(arena, &list->items[at].reasons, reason);
 }
 
-static Dependencies dependencies_of(Arena *arena, const Graph *graph, const Node *node) {
-    Dependencies list = {0};
+static NodeDependencies dependencies_of(Arena *arena, const Graph *graph, const Node *node) {
+    NodeDependencies list = {0};
     LIST_EACH (const Input, input, &node->inputs)
         add_dependency(arena, &list, node, graph_node(graph, input->default_value.from.step),
                        input->name);
@@ -28,7 +28,7 @@ typedef struct {
 } Visit;
 
 GraphDependencies graph_dependencies(Arena *arena, const Graph *graph) {
-    GraphDependencies result = {ARENA_ARRAY(arena, Dependencies, graph->nodes.count)};
+    GraphDependencies result = {ARENA_ARRAY(arena, NodeDependencies, graph->nodes.count)};
     LIST_EACH (Node *const, node, &graph->nodes)
         result.of[(*node)->index] = dependencies_of(arena, graph, *node);
 
@@ -39,7 +39,7 @@ GraphDependencies graph_dependencies(Arena *arena, const Graph *graph) {
             LIST_PUSH(arena, &stack, (Visit){*root});
         while (stack.count > 0) {
             Visit *visit = &stack.items[stack.count - 1];
-            const Dependencies *earlier = &result.of[visit->node->index];
+            const NodeDependencies *earlier = &result.of[visit->node->index];
             seen[visit->node->index] = true;
             if (visit->next == earlier->count) {
                 LIST_PUSH(arena, &result.order, visit->node);

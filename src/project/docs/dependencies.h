@@ -7,14 +7,14 @@
 typedef struct {
     const Node *node;
     NameList reasons; /* the inputs that it feeds and the tokens that it satisfies */
-} Dependency;
+} NodeDependency;
 
-typedef LIST(Dependency) Dependencies;
+typedef LIST(NodeDependency) NodeDependencies;
 typedef LIST(const Node *) NodeList;
 
 typedef struct {
-    Dependencies *of; /* by node index */
-    NodeList order;   /* each node after its dependencies, cycles apart; else as written */
+    NodeDependencies *of; /* by node index */
+    NodeList order;       /* each node after its dependencies, cycles apart; else as written */
 } GraphDependencies;
 
 GraphDependencies graph_dependencies(Arena *arena, const Graph *graph);

@@ -27,7 +27,7 @@ static void add_diagram(Page *page) {
     Buffer arrows = {.arena = arena}, boxes = {.arena = arena};
     LIST_EACH (const Node *const, entry, order) {
         const Node *node = *entry;
-        LIST_EACH (const Dependency, earlier, &page->dependencies->of[node->index]) {
+        LIST_EACH (const NodeDependency, earlier, &page->dependencies->of[node->index]) {
             buffer_format(&arrows, "    n%zu -->|%s| n%zu\n", earlier->node->index,
                           mermaid_label(arena, names_join(arena, &earlier->reasons, ", ")),
                           node->index);

@@ -146,7 +146,7 @@ static const char *operation_text(const Page *page, const Node *node) {
 
 static void add_facts(Page *page, const Node *node) {
     NameList earlier = {0};
-    LIST_EACH (const Dependency, dependency, &page->dependencies->of[node->index])
+    LIST_EACH (const NodeDependency, dependency, &page->dependencies->of[node->index])
         LIST_PUSH(page->arena, &earlier, page_node_link(page, dependency->node));
     const struct {
         const char *label, *markdown;

@@ -55,12 +55,12 @@ static void add_time(Buffer *out, int64_t milliseconds) {
     buffer_format(out, " time=\"%.3f\"", (double)milliseconds / 1000);
 }
 
-typedef enum { TEST_PASSED, TEST_WARNED, TEST_SKIPPED, TEST_FAILED, TEST_ERRED } Verdict;
+typedef enum { TEST_PASSED, TEST_WARNED, TEST_SKIPPED, TEST_FAILED, TEST_ERRED } TestVerdict;
 
 typedef struct {
     const char *group, *name;
     int64_t milliseconds;
-    Verdict verdict;
+    TestVerdict verdict;
     const char *type, *message, *details;
 } Test;
 

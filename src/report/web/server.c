@@ -104,7 +104,7 @@ bool web_server_start(Arena *arena, const WebOptions *options, int socket, Error
     return true;
 }
 
-bool web_server_answers(Arena *arena, const Site *site, const char *address) {
+bool web_server_answers(Arena *arena, const WebSite *site, const char *address) {
     Request request = {.method = "GET",
                        .base_url = string_format(arena, "http://%s", address),
                        .target = STRING("/health")};

@@ -5,7 +5,7 @@
 #include "report/web/site.h"
 
 typedef struct {
-    Site site;
+    WebSite site;
     const char *host; /* as the user gave it */
     bool logs;        /* a line on stderr for each request */
 } WebOptions;
@@ -17,6 +17,6 @@ typedef struct {
 bool web_server_start(Arena *arena, const WebOptions *options, int socket, Error *error);
 
 /* Whether the server at `address` (host:port) is one of ours over the same archives. */
-bool web_server_answers(Arena *arena, const Site *site, const char *address);
+bool web_server_answers(Arena *arena, const WebSite *site, const char *address);
 
 #endif

@@ -58,7 +58,7 @@ static SiteAnswer problem_page(Arena *arena, unsigned status, const char *reason
     return page_answer(arena, status, head);
 }
 
-static SiteAnswer answer_for_list(Arena *arena, const Site *site, String path) {
+static SiteAnswer answer_for_list(Arena *arena, const WebSite *site, String path) {
     Archives archives =
         site->only ? (Archives){(Archive *)site->only, 1, 1} : archive_list(arena, site->root);
     if (string_is(path, "/state"))
@@ -91,7 +91,7 @@ static SiteAnswer answer_with_file(Arena *arena, const Archive *archive, bool ex
     return (SiteAnswer){200, "application/zip", buffer_text(&name), .descriptor = descriptor};
 }
 
-static SiteAnswer answer_for_archive(Arena *arena, const Site *site, String wanted,
+static SiteAnswer answer_for_archive(Arena *arena, const WebSite *site, String wanted,
                                      String written) {
     String name = percent_decode(arena, written, false);
     Error error = {.arena = arena};
@@ -109,7 +109,7 @@ static SiteAnswer answer_for_archive(Arena *arena, const Site *site, String want
 }
 
 /* The mark lets `web view` tell this server from one over other archives, and names no path. */
-static SiteAnswer health(Arena *arena, const Site *site) {
+static SiteAnswer health(Arena *arena, const WebSite *site) {
     const char *served = path_absolute(arena, site->only ? site->only->file : site->root);
     return (SiteAnswer){
         200, "application/json",
@@ -118,7 +118,7 @@ static SiteAnswer health(Arena *arena, const Site *site) {
         .descriptor = -1};
 }
 
-SiteAnswer site_answer(Arena *arena, const Site *site, String path) {
+SiteAnswer site_answer(Arena *arena, const WebSite *site, String path) {
     String first, rest;
     bool has_rest = string_cut(string_slice(path, 1, NOT_FOUND), '/', &first, &rest);
     if (string_is(path, "/") || string_is(path, "/index.json") || string_is(path, "/state"))

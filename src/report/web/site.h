@@ -16,7 +16,7 @@
 typedef struct {
     const char *root;    /* the archive directory */
     const Archive *only; /* a single archive, from anywhere */
-} Site;
+} WebSite;
 
 typedef struct {
     unsigned status;
@@ -27,7 +27,7 @@ typedef struct {
 } SiteAnswer;
 
 /* `path` is as the request wrote it, without the query. */
-SiteAnswer site_answer(Arena *arena, const Site *site, String path);
+SiteAnswer site_answer(Arena *arena, const WebSite *site, String path);
 
 SiteAnswer site_refusal(Arena *arena, unsigned status, const char *reason);
 
