@@ -33,18 +33,17 @@ static void add_table(Buffer *out, const TargetCases *entry) {
         size_t length = strlen(fuzz_case->id);
         width = length > width && length <= ID_COLUMN_LIMIT ? length : width;
     }
-    buffer_format(out, "%s: %zu case%s\n", string_printable(arena, string_of(entry->step->id)),
+    buffer_format(out, "%s: %zu case%s\n", text_printable(arena, entry->step->id),
                   entry->cases.count, text_plural(entry->cases.count));
     LIST_EACH (const Case, fuzz_case, &entry->cases) {
         String edit = string_of(case_describe(arena, case_record(arena, fuzz_case, NULL)));
-        buffer_format(out, "  %-*s  %-8s  ", (int)width,
-                      string_printable(arena, string_of(fuzz_case->id)),
+        buffer_format(out, "  %-*s  %-8s  ", (int)width, text_printable(arena, fuzz_case->id),
                       mode_name(fuzz_case->mode));
         buffer_add(out, excerpt_of(edit, EDIT_LIMIT));
         buffer_add_text(out, edit.length > EDIT_LIMIT ? "...\n" : "\n");
     }
     LIST_EACH (const char *const, note, &entry->notes)
-        buffer_format(out, "  note: %s\n", string_printable(arena, string_of(*note)));
+        buffer_format(out, "  note: %s\n", text_printable(arena, *note));
 }
 
 String case_listing_text(Arena *arena, const CaseListing *listing) {
@@ -68,8 +67,7 @@ Value *case_listing_value(Arena *arena, const CaseListing *listing) {
         value_add_text(arena, target, "target", entry->step->id);
         value_add_text(arena, target, "node", entry->step->node->name);
         value_add(arena, target, "cases", cases);
-        if (entry->notes.count > 0)
-            value_add(arena, target, "notes", value_names(arena, &entry->notes));
+        value_add_names(arena, target, "notes", &entry->notes);
         value_push(arena, targets, target);
     }
     return targets;

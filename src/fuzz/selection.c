@@ -177,7 +177,7 @@ static void sort_by_promise(const Target *target, Cases *cases) {
 static void add_identifier(Buffer *out, const char *text) {
     bool in_run = false;
     for (; *text; text++) {
-        bool is_kept = ascii_is_letter(*text) || ascii_is_digit(*text) || *text == '_';
+        bool is_kept = ascii_is_alphanumeric(*text) || *text == '_';
         if (is_kept || !in_run)
             buffer_add_byte(out, is_kept ? *text : '_');
         in_run = !is_kept;

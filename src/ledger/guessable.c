@@ -37,11 +37,7 @@ static bool starts_with_small_number(String text) {
 
 /* Of the characters that IDs and wildcards are made of. */
 static bool is_plain(String text) {
-    for (size_t i = 0; i < text.length; i++)
-        if (!ascii_is_alphanumeric(text.bytes[i]) &&
-            (!text.bytes[i] || !strchr("-_.=+@ *%", text.bytes[i])))
-            return false;
-    return true;
+    return text.length == 0 || string_is_word(text, "-_.=+@ *%");
 }
 
 bool id_is_guessable(String text, bool is_numeric) {

@@ -80,12 +80,6 @@ static bool check_variable(const Environment *environment, const char *name, Err
                       text_printable(error->arena, name));
 }
 
-static bool is_same_origin(const char *url, const char *other) {
-    Address a, b;
-    return other && address_parse(string_of(url), &a, NO_LOCATION, NULL) &&
-           address_parse(string_of(other), &b, NO_LOCATION, NULL) && address_equal(&a, &b);
-}
-
 static bool reads_variable(const Auth *auth, const char *variable) {
     for (size_t i = 0; auth && i < auth->credentials.count; i++)
         if (text_equal(auth->credentials.items[i].source, "env") &&
@@ -95,8 +89,8 @@ static bool reads_variable(const Auth *auth, const char *variable) {
 }
 
 static bool is_own_token_server(const Environment *environment, const char *url) {
-    return is_same_origin(url, environment->base_url) ||
-           (environment->auth && is_same_origin(url, environment->auth->token_url));
+    return urls_share_address(url, environment->base_url) ||
+           (environment->auth && urls_share_address(url, environment->auth->token_url));
 }
 
 /* A plan's auth may use the environment's own credentials: it sends them and cannot read them. */

@@ -2,7 +2,7 @@
 
 enum { SHORTEST_KEY = 20 };
 
-static size_t authority_end(String text) {
+size_t url_authority_end(String text) {
     size_t end = 0;
     while (end < text.length && !memchr("/?#", text.bytes[end], 3))
         end++;
@@ -11,7 +11,7 @@ static size_t authority_end(String text) {
 
 /* In bob:pa/ss@host, what follows the colon is no port, so a slash was left unescaped. */
 static size_t userinfo_end(String text) {
-    String authority = string_slice(text, 0, authority_end(text));
+    String authority = string_slice(text, 0, url_authority_end(text));
     size_t at = string_find_last_byte(authority, '@');
     size_t colon = string_find_byte(authority, ':', 0);
     if (at == NOT_FOUND && colon != NOT_FOUND && !string_contains(authority, STRING("]")) &&
@@ -46,7 +46,7 @@ static String key_in_path(String location) {
 UrlParts url_parts(String url) {
     UrlParts parts = {0};
     size_t mark = string_find(url, STRING("://"), 0);
-    parts.scheme = string_slice(url, 0, mark < authority_end(url) ? mark + strlen("://") : 0);
+    parts.scheme = string_slice(url, 0, mark < url_authority_end(url) ? mark + strlen("://") : 0);
     String rest = string_slice(url, parts.scheme.length, NOT_FOUND);
     parts.userinfo = string_slice(rest, 0, userinfo_end(rest));
     if (parts.userinfo.length > 0)

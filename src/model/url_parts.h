@@ -18,4 +18,7 @@ typedef struct {
 /* Takes any text, since a URL that is refused still has its password shown in the error. */
 UrlParts url_parts(String url);
 
+/* The offset of the first /, ? or #; else its length. */
+size_t url_authority_end(String text);
+
 #endif

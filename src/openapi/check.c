@@ -145,9 +145,10 @@ static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, St
         skip(validation, text_format(arena, "the body is nested past %d levels", NESTING_LIMIT));
     else
         add_violation(arena, validation, "body",
-                      kind == MEDIA_JSON  ? "is not valid JSON"
-                      : kind == MEDIA_XML ? "is not valid XML"
-                                          : "is not a valid multipart body");
+                      kind == MEDIA_JSON        ? "is not valid JSON"
+                      : kind == MEDIA_XML       ? "is not valid XML"
+                      : kind == MEDIA_MULTIPART ? "is not a valid multipart body"
+                                                : "is malformed");
 }
 
 static bool validate_body(Arena *arena, const Body *body, String type, const Schema *schema,
@@ -201,7 +202,7 @@ static bool check_body(Arena *arena, const Body *body, Validation *validation) {
         skip(validation, "the body is neither JSON nor a form");
         return false;
     }
-    if (kind != MEDIA_JSON && kind != MEDIA_XML &&
+    if ((kind == MEDIA_FORM || kind == MEDIA_MULTIPART) &&
         !(schema_view(media->schema)->types & SCHEMA_OBJECT)) {
         skip(validation, "the schema of the form is not an object");
         return false;

@@ -203,12 +203,6 @@ static bool every_post_says_201(const Catalog *catalog) {
     return posts > 1;
 }
 
-static void *list_under(Arena *arena, Map *map, const char *key, size_t size) {
-    if (!map_get_text(map, key))
-        map_put_text(arena, map, key, arena_alloc(arena, size));
-    return map_get_text(map, key);
-}
-
 const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,
                               Error *error) {
     check_patterns(arena, spec, "--include", &selector->include, true, error);
@@ -224,15 +218,17 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
         *operation = (Operation){
             .declared = openapi_operation(spec, entry), .name = entry->name, .index = entry->index};
         operation_outline(arena, operation);
-        Operations *alike = list_under(arena, &catalog->by_shape, operation->shape, sizeof *alike);
+        Operations *alike =
+            map_obtain(arena, &catalog->by_shape, string_of(operation->shape), sizeof *alike);
         LIST_PUSH(arena, alike, operation);
         LIST_PUSH(arena, &catalog->operations, operation);
         Operations *of_kind =
-            list_under(arena, &catalog->by_noun, operation->noun, sizeof *of_kind);
+            map_obtain(arena, &catalog->by_noun, string_of(operation->noun), sizeof *of_kind);
         LIST_PUSH(arena, of_kind, operation);
         LIST_EACH (const RequestField *const, key, &operation->keys)
-            names_add_unique(arena, list_under(arena, &items, (*key)->collection, sizeof(NameList)),
-                             (*key)->item);
+            names_add_unique(
+                arena, map_obtain(arena, &items, string_of((*key)->collection), sizeof(NameList)),
+                (*key)->item);
     }
     bool any_chosen = false, says_201_alike = every_post_says_201(catalog);
     for (size_t i = 0; i < spec->entries.count; i++) {

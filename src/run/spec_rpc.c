@@ -24,12 +24,6 @@ static bool address_request(Session *session, Client *client, Request *request, 
     return true;
 }
 
-static bool is_same_server(const char *url, const char *name) {
-    Address api, given;
-    return address_parse(string_of(url), &api, NO_LOCATION, NULL) &&
-           address_parse(string_of(name), &given, NO_LOCATION, NULL) && address_equal(&api, &given);
-}
-
 const OpenApi *spec_load_grpc(Session *session, const char *url, const char *name, String *text,
                               Error *error) {
     Arena *arena = session->arena;
@@ -37,7 +31,7 @@ const OpenApi *spec_load_grpc(Session *session, const char *url, const char *nam
         LIST_PUSH(arena, &session->proto, name);
         return source_load_protobuf(arena, name, &session->options.proto_paths, text, error);
     }
-    if (!is_same_server(url, name)) {
+    if (!urls_share_address(url, name)) {
         error_fail(error, "a gRPC server is described by its own reflection, or by a local file");
         error_hint(error, "leave out --url, or give a .proto file or a descriptor set");
         return NULL;

@@ -1,7 +1,7 @@
 #include "serverlog/heading.h"
 
 static bool is_name_byte(char c) {
-    return ascii_is_letter(c) || ascii_is_digit(c) || c == '_' || c == '.' || c == '$' || c == '\\';
+    return ascii_is_word(c, "_.$\\");
 }
 
 /* The end of the qualified name that starts at `at`. */

@@ -1,4 +1,5 @@
 #include "wire/address.h"
+#include "model/url_parts.h"
 
 static const struct {
     const char *prefix;
@@ -59,13 +60,6 @@ static const char *parse_host_and_port(String authority, Address *address) {
     return NULL;
 }
 
-static size_t authority_length(String text) {
-    size_t length = 0;
-    while (length < text.length && !memchr("/?#", text.bytes[length], 3))
-        length++;
-    return length;
-}
-
 static const char *parse_grpc_target(String target, Address *address) {
     if (take_prefix(&target, "unix://")) {
         address->host = STRING("localhost");
@@ -73,7 +67,7 @@ static const char *parse_grpc_target(String target, Address *address) {
         return target.length > 1 && target.bytes[0] == '/' ? NULL : "it names no absolute path";
     }
     take_prefix(&target, "dns:///");
-    size_t length = authority_length(target);
+    size_t length = url_authority_end(target);
     String path = string_slice(target, length, NOT_FOUND);
     if (length > 0 && path.length > 0 && !string_is(path, "/"))
         return "a gRPC target takes no path";
@@ -85,7 +79,7 @@ static const char *parse(String url, Address *address) {
         return "it must start with http://, https://, grpc:// or grpcs://";
     if (address->protocol == PROTOCOL_GRPC)
         return parse_grpc_target(url, address);
-    String authority = string_slice(url, 0, authority_length(url));
+    String authority = string_slice(url, 0, url_authority_end(url));
     size_t user_end = string_find_last_byte(authority, '@');
     return parse_host_and_port(
         string_slice(authority, user_end == NOT_FOUND ? 0 : user_end + 1, NOT_FOUND), address);
@@ -119,4 +113,11 @@ const char *address_name(Arena *arena, const Address *address) {
     if (address->socket_path.length > 0)
         return string_printable(arena, address->socket_path);
     return text_format(arena, "%s:%d", string_printable(arena, address->host), address->port);
+}
+
+bool urls_share_address(const char *a, const char *b) {
+    Address first, second;
+    return address_parse(string_of(a), &first, NO_LOCATION, NULL) &&
+           address_parse(string_of(b), &second, NO_LOCATION, NULL) &&
+           address_equal(&first, &second);
 }

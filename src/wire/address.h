@@ -26,6 +26,9 @@ String url_bare_path(const char *url);
 /* Whether scheme, host and port are the same. */
 bool address_equal(const Address *a, const Address *b);
 
+/* The same for two URLs; false if either has no address. */
+bool urls_share_address(const char *a, const char *b);
+
 /* `host:port` or the socket's path, printable. */
 const char *address_name(Arena *arena, const Address *address);
 

@@ -4,7 +4,7 @@
 
 static ExitCode view(const Invocation *invocation) {
     WebFlags *flags = invocation->options;
-    Site *site = &flags->web.site;
+    WebSite *site = &flags->web.site;
     const char *reference = invocation_argument(invocation, 0);
     reference = reference ? reference : "latest";
     Archive *archive = ARENA_NEW(invocation->arena, Archive);

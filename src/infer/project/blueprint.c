@@ -144,8 +144,8 @@ static const Value *step_of(Arena *arena, Blueprint *blueprint, const Chain *cha
                       reference(arena, blueprint, call_step_id(arena, fill->source), fill));
     value_add_text(arena, step, "id", call->is_twin ? call_step_id(arena, call) : NULL);
     value_add_text(arena, step, "node", call_node_name(arena, call));
-    value_add(arena, step, "dependsOn", after.count > 0 ? value_names(arena, &after) : NULL);
-    value_add(arena, step, "values", values->count > 0 ? values : NULL);
+    value_add_names(arena, step, "dependsOn", &after);
+    value_add_filled(arena, step, "values", values);
     value_add(arena, step, "retry", retry_of(arena, call));
     return step;
 }

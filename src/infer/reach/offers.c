@@ -6,20 +6,12 @@
 
 enum { OFFER_LIMIT = 8, LONGEST_OFFER = 80, LONGEST_RANDOM = 64, LARGEST_BOUND = 1000000000 };
 
-static bool is_one_of(char c, const char *set) {
-    return c && strchr(set, c);
-}
-
-static char byte_at(String text, size_t at) {
-    return at < text.length ? text.bytes[at] : '\0';
-}
-
 /* The token at or after `*at`, which is moved past it. Empty at the end. */
 static String next_token(String text, size_t *at) {
     size_t start = *at;
     for (bool is_inside = false; *at < text.length; ++*at) {
         char c = text.bytes[*at];
-        bool belongs = ascii_is_letter(c) || ascii_is_digit(c) || is_one_of(c, "_-+.#/");
+        bool belongs = ascii_is_alphanumeric(c) || ascii_is_one_of(c, "_-+.#/");
         if (is_inside && !belongs)
             break;
         is_inside = belongs;
@@ -66,10 +58,10 @@ StringList offers_quoted(Arena *arena, String text) {
     size_t list = find_list(arena, text);
     bool follows_member = false;
     for (size_t at = 0; at < text.length; at++) {
-        size_t end =
-            is_one_of(text.bytes[at], "'\"`") && (at == 0 || !ascii_is_letter(text.bytes[at - 1]))
-                ? string_find_byte(text, text.bytes[at], at + 1)
-                : NOT_FOUND;
+        size_t end = ascii_is_one_of(text.bytes[at], "'\"`") &&
+                             (at == 0 || !ascii_is_letter(text.bytes[at - 1]))
+                         ? string_find_byte(text, text.bytes[at], at + 1)
+                         : NOT_FOUND;
         if (end == NOT_FOUND)
             continue;
         offer(arena, list != NOT_FOUND && at < list ? &earlier : &offers,
@@ -79,7 +71,7 @@ StringList offers_quoted(Arena *arena, String text) {
     for (size_t at = list; at < text.length;) {
         String token = next_token(text, &at), after = string_slice(text, at, NOT_FOUND);
         bool is_joint = string_is(token, "or") || string_is(token, "and");
-        bool goes_on = is_one_of(byte_at(after, 0), ",|") ||
+        bool goes_on = ascii_is_one_of(string_byte_at(after, 0), ",|") ||
                        string_starts_with(after, STRING(" or ")) ||
                        string_starts_with(after, STRING(" |"));
         bool is_in_brackets =

@@ -9,10 +9,7 @@
 enum { DAY_MINUTES = 24 * 60, DATE_LENGTH = 10, LABEL_LIMIT = 63, HOSTNAME_LIMIT = 253 };
 
 static size_t count_digits(String text, size_t from) {
-    size_t end = from;
-    while (end < text.length && ascii_is_digit(text.bytes[end]))
-        end++;
-    return end - from;
+    return string_skip_digits(text, from) - from;
 }
 
 /* In `shape`, 9 is a digit, f a hexadecimal digit, and anything else itself. */
