@@ -2,7 +2,7 @@
 
 #include "data/number.h"
 #include "ledger/resources.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 
 static bool is_numeric(const Input *input, const Value *value) {
     TypeKind kind = input->type->kind;

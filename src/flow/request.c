@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "flow/secrets.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "openapi/sensitive.h"
 #include "wire/auth/login.h"
 

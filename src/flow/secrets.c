@@ -1,8 +1,8 @@
 #include "flow/secrets.h"
 
 #include "base/encoding.h"
-#include "model/credential_names.h"
 #include "model/curl_line.h"
+#include "names/credential_names.h"
 #include "openapi/sensitive.h"
 
 /* Room for a private key. */

@@ -1,7 +1,6 @@
 #include "fuzz/fields.h"
 
 #include "base/excerpt.h"
-#include "base/utf8.h"
 #include "data/json.h"
 #include "data/json_patch.h"
 #include "fuzz/declared.h"

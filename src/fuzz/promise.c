@@ -42,7 +42,7 @@ const char *case_kind(Arena *arena, const Case *fuzz_case, const NameList *field
                        place_of(arena, fields));
 }
 
-void kind_note_answer(KindRecord *kind, bool is_refusal, bool is_new) {
+void kind_note_answer(KindHistory *kind, bool is_refusal, bool is_new) {
     if (is_refusal)
         kind->refusals += is_new ? 1 : 2;
     else
@@ -75,7 +75,7 @@ static double trust_in_namesakes(Namesakes namesakes) {
     return fmax(1 / (1 + misses * misses), LEAST_NAMESAKE_TRUST);
 }
 
-static double trust_in(const KindRecord *kind) {
+static double trust_in(const KindHistory *kind) {
     if (kind->crashes > 0 || kind->refusals <= FREE_REFUSALS)
         return 1;
     double trust = 1 / (1 + (double)(kind->refusals - FREE_REFUSALS) / REFUSALS_TO_HALVE);

@@ -11,7 +11,7 @@ typedef struct {
     unsigned refusals; /* the evidence for a validator that stops it */
     unsigned crashes;  /* causes that it was the first to show */
     Map tried;         /* the targets that have had it */
-} KindRecord;
+} KindHistory;
 
 /* The end of its ID, which names the value: `null`, `enum-red`, `twice`. */
 const char *case_value_name(const Case *fuzz_case);
@@ -19,7 +19,7 @@ const char *case_value_name(const Case *fuzz_case);
 /* Equal for cases that put the same kind of value in the same kind of place. */
 const char *case_kind(Arena *arena, const Case *fuzz_case, const NameList *fields);
 
-void kind_note_answer(KindRecord *kind, bool is_refusal, bool is_new);
+void kind_note_answer(KindHistory *kind, bool is_refusal, bool is_new);
 
 /* What one kind of value has met with in the fields of one name, on all operations. Those often
  * share their code: one function finds the project for every path below it, and one reads `page`.
@@ -46,7 +46,7 @@ CaseOutline case_outline(const Case *fuzz_case);
 
 typedef struct {
     CaseOutline outline;
-    const KindRecord *kind;
+    const KindHistory *kind;
     Namesakes namesakes;
     bool is_kind_untried; /* on this target */
     bool is_forbidden;

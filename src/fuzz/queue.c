@@ -94,13 +94,13 @@ static void prepare_case(Arena *scratch, Preparer *preparer, PlannedCase *planne
     const char *field = fields.count == 1 ? fields.items[0] : "";
     planned->field = map_get_text(&preparer->fields, field);
     if (!planned->field) {
-        planned->field = ARENA_NEW(results->arena, FieldRecord);
+        planned->field = ARENA_NEW(results->arena, FieldHistory);
         planned->field->name = text_copy(results->arena, field);
         map_put_text(preparer->arena, &preparer->fields, planned->field->name, planned->field);
     }
     planned->has_several_fields = fields.count > 1;
     planned->kind = MAP_OBTAIN(results->arena, &results->kinds,
-                               string_of(case_kind(scratch, &fuzz_case, &fields)), KindRecord);
+                               string_of(case_kind(scratch, &fuzz_case, &fields)), KindHistory);
     planned->namesakes = namesakes_of(scratch, results, target, &fuzz_case, field);
     planned->stops_early = target->may_use_plan && stops_early(scratch, target, &fuzz_case, field);
     planned->is_forbidden = is_forbidden(scratch, target, &fuzz_case);

@@ -5,10 +5,10 @@
 #include "fuzz/examine.h"
 #include "fuzz/fields.h"
 #include "fuzz/filing.h"
+#include "fuzz/late_crashes.h"
 #include "fuzz/pace.h"
 #include "fuzz/play.h"
 #include "fuzz/scheduler.h"
-#include "fuzz/strays.h"
 
 #define PROGRESS_INTERVAL (50 * MILLISECOND)
 
@@ -204,7 +204,7 @@ static void send_stray(void *sender, Trial *trial) {
 static void follow_up_log(Sender *sender, const FuzzedPlan *plan, Client *client, bool is_last) {
     const FuzzOptions *options = plan->campaign->options;
     if (!options->no_narrow && !(options->ignore & FINDING_BIT(FINDING_LOGGED_CRASH)))
-        strays_follow_up(&sender->lanes, client, options->log, is_last, send_stray, sender);
+        late_crashes_follow_up(&sender->lanes, client, options->log, is_last, send_stray, sender);
 }
 
 /* Under a budget a lane may come back, so the copy is kept. */

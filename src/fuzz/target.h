@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     const char *name;
     size_t refusals; /* of forbidden values */
-} FieldRecord;
+} FieldHistory;
 
 /* A large API has very many, so it is kept small. */
 typedef struct {
@@ -50,9 +50,9 @@ typedef struct {
     bool was_merged : 1;   /* into a request that was accepted */
     bool stops_early : 1;  /* see Trial */
     bool is_forbidden : 1; /* by the spec, whatever its mode says */
-    KindRecord *kind;
+    KindHistory *kind;
     Namesakes *namesakes;
-    FieldRecord *field;
+    FieldHistory *field;
 } PlannedCase;
 
 /* Whether the target still works on a setup on which it has succeeded: an edit does, a payment does

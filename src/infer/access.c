@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/words.h"
 #include "project/environment_merge.h"
 

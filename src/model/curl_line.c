@@ -2,8 +2,8 @@
 
 #include "base/buffer.h"
 #include "base/utf8.h"
-#include "model/credential_names.h"
 #include "model/url_parts.h"
+#include "names/credential_names.h"
 
 #define SECRET_VARIABLE "AAT_SECRET"
 /* An argument may have 128 KB on Linux. A shell's own printf has no limit. */

@@ -1,7 +1,7 @@
 #include "model/secrets.h"
 
 #include "base/encoding.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/words.h"
 
 /* Under a name that says nothing, a shorter value is a setting: v=2, format=json, X-Debug: true.

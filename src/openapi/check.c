@@ -1,18 +1,8 @@
 #include "openapi/check.h"
 
-#include "openapi/check_events.h"
+#include "openapi/check_body.h"
 #include "openapi/codec/request_reader.h"
 #include "openapi/codec/text_tree.h"
-
-static void add_violation(Arena *arena, Validation *validation, const char *path,
-                          const char *message) {
-    LIST_PUSH(arena, &validation->violations, (Violation){.path = path, .message = message});
-}
-
-static void skip(Validation *validation, const char *reason) {
-    if (!validation->skip_reason)
-        validation->skip_reason = reason;
-}
 
 static const char *disabled_reason(Arena *arena, const OpenApiOperation *operation) {
     return text_format(arena, "the operation is disabled: %s", operation->defect);
@@ -69,9 +59,10 @@ static void check_parameter(const RequestReader *reader, const OpenApiParameter 
     if (parameter->location == PARAMETER_IN_PATH) {
         const String *segment = request_reader_segment(reader, parameter->name);
         if (!segment || is_dot_or_empty(*segment)) {
-            skip(validation, segment ? "a path parameter changes the route"
-                                     : text_format(arena, "the path does not end like %s",
-                                                   text_quote(arena, reader->operation->path)));
+            validation_skip(validation,
+                            segment ? "a path parameter changes the route"
+                                    : text_format(arena, "the path does not end like %s",
+                                                  text_quote(arena, reader->operation->path)));
             return;
         }
     }
@@ -79,7 +70,7 @@ static void check_parameter(const RequestReader *reader, const OpenApiParameter 
     if (!value) {
         if (parameter->required && !may_leave_no_trace(arena, parameter) &&
             !is_added_in_sending(parameter))
-            add_violation(arena, validation, parameter_path(arena, parameter), "is required");
+            validation_add(arena, validation, parameter_path(arena, parameter), "is required");
         return;
     }
     if (parameter->allow_empty && value_is_empty(value))
@@ -88,136 +79,12 @@ static void check_parameter(const RequestReader *reader, const OpenApiParameter 
     Validation trial = {0};
     schema_validate(arena, parameter->schema, value, SCHEMA_IN_REQUEST, "", &trial);
     if (trial.violations.count && nests_past_its_style(parameter, value))
-        skip(validation, text_format(arena, "%s: its style does not define nested values",
-                                     parameter_path(arena, parameter)));
+        validation_skip(validation,
+                        text_format(arena, "%s: its style does not define nested values",
+                                    parameter_path(arena, parameter)));
     else if (trial.violations.count || trial.skip_reason || trial.warnings.count)
         schema_validate(arena, parameter->schema, value, SCHEMA_IN_REQUEST,
                         parameter_path(arena, parameter), validation);
-}
-
-static bool is_nested_too_deeply(String json) {
-    size_t depth = 0;
-    bool in_string = false;
-    for (size_t i = 0; i < json.length && depth <= NESTING_LIMIT; i++) {
-        char c = json.bytes[i];
-        if (in_string && c == '\\')
-            i++;
-        else if (c == '"')
-            in_string = !in_string;
-        else if (!in_string && (c == '[' || c == '{'))
-            depth++;
-        else if (!in_string && (c == ']' || c == '}') && depth > 0)
-            depth--;
-    }
-    return depth > NESTING_LIMIT;
-}
-
-static bool describes_bytes(const Schema *schema) {
-    return string_is(schema_view(schema)->format, "binary");
-}
-
-/* A body on its way in either direction. */
-typedef struct {
-    const OpenApiContent *content;
-    const Headers *headers;
-    String bytes;
-    const Value *parsed;
-    SchemaDirection direction;
-    bool is_sample;
-    bool reads_xml;
-} Body;
-
-static void refuse_media_type(Arena *arena, const OpenApiContent *content, Validation *validation) {
-    NameList types = {0};
-    LIST_EACH (const OpenApiMedia, media, content)
-        LIST_PUSH(arena, &types, text_printable(arena, media->type));
-    add_violation(arena, validation, "header.Content-Type",
-                  text_format(arena, "must be %s", names_join(arena, &types, " or ")));
-}
-
-static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, String type,
-                              Validation *validation) {
-    if (!type.length)
-        skip(validation, "the body has no Content-Type");
-    else if (kind == MEDIA_JSON && string_contains_fold(type, STRING("stream")))
-        skip(validation, "the body is a stream of JSON values");
-    else if (kind == MEDIA_JSON && is_nested_too_deeply(body->bytes))
-        skip(validation, text_format(arena, "the body is nested past %d levels", NESTING_LIMIT));
-    else
-        add_violation(arena, validation, "body",
-                      kind == MEDIA_JSON        ? "is not valid JSON"
-                      : kind == MEDIA_XML       ? "is not valid XML"
-                      : kind == MEDIA_MULTIPART ? "is not a valid multipart body"
-                                                : "is malformed");
-}
-
-static bool validate_body(Arena *arena, const Body *body, String type, const Schema *schema,
-                          const Value *value, Validation *validation) {
-    bool is_merge_patch = body->direction == SCHEMA_IN_REQUEST &&
-                          string_contains_fold(media_type_essence(type), STRING("merge-patch"));
-    return is_merge_patch
-               ? schema_validate_merge_patch(arena, schema, value, "body", validation)
-               : schema_validate(arena, schema, value, body->direction, "body", validation);
-}
-
-/* Where the Content-Type does not tell entries apart, the body may be any of them. */
-static const Schema *fitting_schema(Arena *arena, const Body *body, String type,
-                                    const OpenApiMedia *first, const Value *value) {
-    LIST_EACH (const OpenApiMedia, media, body->content) {
-        bool is_rival = media != first && media->schema != first->schema &&
-                        (type.length ? openapi_media_coverage(media, type) ==
-                                           openapi_media_coverage(first, type)
-                                     : media->kind == first->kind);
-        if (is_rival && validate_body(arena, body, type, media->schema, value, NULL))
-            return media->schema;
-    }
-    return first->schema;
-}
-
-/* Returns whether the body was held against a schema. */
-static bool check_body(Arena *arena, const Body *body, Validation *validation) {
-    const Header *header = headers_find(body->headers, STRING("Content-Type"));
-    String type = header ? string_trim(header->value) : STRING("");
-    const OpenApiMedia *media =
-        type.length ? openapi_media(body->content, type) : openapi_preferred_media(body->content);
-    if (!media) {
-        refuse_media_type(arena, body->content, validation);
-        /* A server that mislabels all its JSON would otherwise have none of it checked. */
-        media = body->parsed ? openapi_media(body->content, STRING("application/json")) : NULL;
-        if (media)
-            validate_body(arena, body, STRING(""), media->schema, body->parsed, validation);
-        return media && media->schema;
-    }
-    StreamKind stream = body->direction == SCHEMA_IN_RESPONSE ? stream_kind_of(type) : STREAM_NONE;
-    if (stream != STREAM_NONE)
-        return check_events(arena, media, stream, body->bytes, validation);
-    if (body->is_sample) {
-        skip(validation, "the body had not ended, and only its start was read");
-        return false;
-    }
-    MediaKind kind = type.length ? media_kind_of(type) : media->kind;
-    bool is_unchecked_xml =
-        kind == MEDIA_XML && !(body->reads_xml && text_tree_is_structured(media->schema));
-    if (kind == MEDIA_OTHER || is_unchecked_xml || describes_bytes(media->schema)) {
-        skip(validation, "the body is neither JSON nor a form");
-        return false;
-    }
-    if ((kind == MEDIA_FORM || kind == MEDIA_MULTIPART) &&
-        !(schema_view(media->schema)->types & SCHEMA_OBJECT)) {
-        skip(validation, "the schema of the form is not an object");
-        return false;
-    }
-    Error error = {.arena = arena};
-    const Value *value = kind == MEDIA_JSON && body->parsed
-                             ? body->parsed
-                             : openapi_decode_body(arena, media, type, body->bytes, &error);
-    if (!value) {
-        report_unreadable(arena, body, kind, type, validation);
-        return false;
-    }
-    const Schema *schema = fitting_schema(arena, body, type, media, value);
-    validate_body(arena, body, type, schema, value, validation);
-    return schema != NULL;
 }
 
 static void check_request_body(Arena *arena, const OpenApiOperation *operation,
@@ -226,7 +93,7 @@ static void check_request_body(Arena *arena, const OpenApiOperation *operation,
         return;
     /* A form with no fields is an empty body, and then its required fields are what is missing. */
     if (!request->body.length && openapi_preferred_media(&operation->body)->kind != MEDIA_FORM) {
-        add_violation(arena, validation, "body", "is required");
+        validation_add(arena, validation, "body", "is required");
         return;
     }
     check_body(arena,
@@ -330,9 +197,9 @@ static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operatio
         LIST_EACH (const OpenApiResponse, listed, &operation->responses)
             LIST_PUSH(arena, &keys, listed->key);
         check.undocumented = true;
-        add_violation(arena, &check.validation, "status",
-                      text_format(arena, "%d is not documented (the operation lists %s)",
-                                  response->status, names_join(arena, &keys, ", ")));
+        validation_add(arena, &check.validation, "status",
+                       text_format(arena, "%d is not documented (the operation lists %s)",
+                                   response->status, names_join(arena, &keys, ", ")));
         return check;
     }
     if (!is_meant_for(declared, response->status))
@@ -340,7 +207,7 @@ static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operatio
     bool expects_body = declared->content.count && can_have_body(request, response->status);
     if (is_refused_at_the_door(declared, response)) {
         if (expects_body)
-            skip(&check.validation, "the refusal is the web server's own page");
+            validation_skip(&check.validation, "the refusal is the web server's own page");
         return check;
     }
     if (expects_body && (response->body.length || response->is_sample)) {
@@ -348,7 +215,7 @@ static ResponseCheck check_answer(Arena *arena, const OpenApiOperation *operatio
                      SCHEMA_IN_RESPONSE, response->is_sample};
         check.body_checked = check_body(arena, &body, &check.validation);
     } else if (expects_body && promises_body(declared)) {
-        add_violation(arena, &check.validation, "body", "must be JSON, but is empty");
+        validation_add(arena, &check.validation, "body", "must be JSON, but is empty");
     }
     check_headers(arena, declared, response, &check.validation);
     return check;

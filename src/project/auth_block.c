@@ -1,5 +1,4 @@
 /* The `auth` block of environments, overrides, overlays and plans. */
-#include "project/environment_block.h"
 #include "project/login_block.h"
 
 static const char *const type_names[] = {"none",  "apikey", "bearer", "oauth2",

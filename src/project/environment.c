@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "project/environment_block.h"
 #include "project/environment_file.h"
 #include "wire/address.h"

@@ -1,6 +1,5 @@
 #include "project/project.h"
 
-#include "base/file.h"
 #include "project/template_file.h"
 
 Project *project_create(Arena *arena, const Manifest *manifest) {

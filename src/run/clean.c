@@ -7,7 +7,7 @@
 #include "infer/given/set.h"
 #include "infer/login.h"
 #include "ledger/resources.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/words.h"
 #include "run/spec_session.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "openapi/remote.h"
 
 uint64_t seed_from_bits(uint64_t bits) {

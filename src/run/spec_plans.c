@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
-#include "data/json.h"
 #include "flow/result_record.h"
 #include "infer/given/project_flows.h"
 #include "infer/sync/edits.h"

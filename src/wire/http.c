@@ -1,5 +1,5 @@
 /* HTTP on top of a channel: redirects. */
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "wire/protocols.h"
 
 static const char *const body_headers[] = {

@@ -7,7 +7,7 @@
 #include "base/interrupt.h"
 #include "cli/options/access_options.h"
 #include "cli/options/run_options.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "report/archive/reader.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "data/json.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/meaning.h"
 #include "names/words.h"
 #include "wire/address.h"

@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "data/json.h"
 #include "infer/given/readers.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 
 /* Variables may refer to each other, even in a circle. */
 enum { VARIABLE_DEPTH = 4, TEXT_LIMIT = 1024 * 1024 };

@@ -4,8 +4,8 @@
 #include "base/map.h"
 #include "data/yaml.h"
 #include "infer/given/readers.h"
-#include "model/credential_names.h"
 #include "model/secrets.h"
+#include "names/credential_names.h"
 
 /* A shorter credential is looked for only as a whole value, since it is part of many a word. */
 enum { SHORTEST_PART = 6, SOUGHT_LIMIT = 512 };

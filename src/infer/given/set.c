@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "data/json.h"
 #include "lang/expression.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "wire/client.h"
 
 #define VALUE_SIZE_LIMIT MEGABYTE

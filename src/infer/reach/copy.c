@@ -3,7 +3,7 @@
 #include "data/json_path.h"
 #include "infer/reach/literals.h"
 #include "infer/reach/search.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/meaning.h"
 
 enum { ENVELOPE_DEPTH = 3 };

@@ -4,7 +4,6 @@
 #include "infer/reach/offers.h"
 #include "lang/expression.h"
 #include "ledger/guessable.h"
-#include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
 #include "openapi/sample.h"

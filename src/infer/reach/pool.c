@@ -2,7 +2,7 @@
 
 #include "infer/reach/given.h"
 #include "ledger/guessable.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"

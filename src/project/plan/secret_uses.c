@@ -1,7 +1,7 @@
 #include "project/plan/secret_uses.h"
 
 #include "lang/layout.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "openapi/sensitive.h"
 
 #define SHORTEST_SECRET_NUMBER 4

@@ -1,6 +1,6 @@
 #include "project/plan/without_secrets.h"
 
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/words.h"
 
 typedef struct {

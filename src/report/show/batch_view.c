@@ -1,5 +1,4 @@
 /* A batch: its totals, a row for each run, and how cleanup went across the runs. */
-#include "base/map.h"
 #include "report/archive/reader.h"
 #include "report/batch_document.h"
 #include "report/show/views.h"

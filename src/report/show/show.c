@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "report/archive/reader.h"
-#include "report/formats/causes.h"
 #include "report/show/views.h"
 
 #define STEPS_LISTED 30

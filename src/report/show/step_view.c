@@ -2,7 +2,6 @@
 #include "data/json.h"
 #include "model/case.h"
 #include "model/records/message.h"
-#include "report/run_json.h"
 #include "report/show/views.h"
 
 #define VALUE_WIDTH 72

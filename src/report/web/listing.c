@@ -6,7 +6,6 @@
 #include "report/archive/reader.h"
 #include "report/archive/running.h"
 #include "report/batch_document.h"
-#include "report/step_record.h"
 
 /* What is known of an archive, whether it is a run or a batch. */
 typedef struct {

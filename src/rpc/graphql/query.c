@@ -1,7 +1,6 @@
 #include "rpc/graphql/query.h"
 
 #include "names/lexicon.h"
-#include "names/meaning.h"
 #include "names/words.h"
 #include "rpc/document.h"
 #include "rpc/graphql/graphql.h"

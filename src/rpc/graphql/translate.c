@@ -1,7 +1,6 @@
 /* Makes an operation of each field of Query and Mutation. */
 #include "base/file.h"
 #include "data/json.h"
-#include "names/words.h"
 #include "rpc/document.h"
 #include "rpc/graphql/graphql.h"
 #include "rpc/graphql/query.h"

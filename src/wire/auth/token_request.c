@@ -1,7 +1,7 @@
 #include "wire/auth/token_request.h"
 
 #include "base/encoding.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "wire/auth/lifetime.h"
 
 /* RFC 6749, 2.3.1: every server takes Basic, with both parts form-encoded. The form comes first

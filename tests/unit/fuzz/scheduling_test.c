@@ -75,7 +75,7 @@ TEST(a_hazard_is_taken_out_of_other_cases) {
     }
 }
 
-static double promise(CaseRank rank, KindRecord kind, size_t hits) {
+static double promise(CaseRank rank, KindHistory kind, size_t hits) {
     return case_promise(&(Prospect){.outline = {.rank = rank},
                                     .kind = &kind,
                                     .is_kind_untried = true,
@@ -84,12 +84,12 @@ static double promise(CaseRank rank, KindRecord kind, size_t hits) {
 }
 
 TEST(a_validator_moves_a_kind_back_and_a_crash_moves_it_up) {
-    KindRecord fresh = {0}, refused = {0};
+    KindHistory fresh = {0}, refused = {0};
     for (size_t i = 0; i < 12; i++)
         kind_note_answer(&refused, true, false);
     assert_true(promise(RANK_FIRST, refused, 0) < promise(RANK_SECOND, fresh, 0));
     assert_true(promise(RANK_FIRST, refused, 0) > promise(RANK_LAST, fresh, 0));
-    assert_true(promise(RANK_LAST, (KindRecord){.crashes = 1}, 0) > promise(RANK_FIRST, fresh, 0));
+    assert_true(promise(RANK_LAST, (KindHistory){.crashes = 1}, 0) > promise(RANK_FIRST, fresh, 0));
     assert_true(promise(RANK_FIRST, fresh, 2) < promise(RANK_SECOND, fresh, 0));
     assert_true(promise(RANK_FIRST, fresh, 0) * target_weight(9999, 9999) >
                 promise(RANK_SECOND, fresh, 0) * target_weight(0, 0));
@@ -99,7 +99,7 @@ static double promise_after(Case fuzz_case, const char *field, bool is_read, Nam
     fuzz_case.id = "a.b";
     namesakes.patience = namesake_patience(&fuzz_case, field, is_read);
     return case_promise(&(Prospect){.outline = case_outline(&fuzz_case),
-                                    .kind = &(KindRecord){0},
+                                    .kind = &(KindHistory){0},
                                     .namesakes = namesakes,
                                     .is_kind_untried = true,
                                     .requests = 1});
@@ -108,12 +108,12 @@ static double promise_after(Case fuzz_case, const char *field, bool is_read, Nam
 TEST(what_a_value_did_to_a_field_counts_for_its_namesakes) {
     Case value = {0}, stranger = {.auth = CASE_AUTH_NONE};
     Namesakes dull = {.misses = 5};
-    double second = promise(RANK_SECOND, (KindRecord){0}, 0);
+    double second = promise(RANK_SECOND, (KindHistory){0}, 0);
     assert_true(promise_after(value, "path.project", true, dull) < second);
     assert_true(promise_after(value, "query.page", true, dull) < second);
     assert_true(promise_after(value, "body.name", false, dull) > second);
     assert_true(promise_after(value, "query.page", true, (Namesakes){.misses = 99, .crashes = 1}) >
-                promise(RANK_FIRST, (KindRecord){.crashes = 1}, 0));
+                promise(RANK_FIRST, (KindHistory){.crashes = 1}, 0));
     assert_true(promise_after(stranger, "credential", true, dull) < second);
     assert_true(promise_after(stranger, "credential", false, (Namesakes){.misses = 99}) > second);
 }

@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 #include "data/number.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "names/words.h"
 
 enum { SEEN_PER_NAME = 8, SEEN_NAME_LIMIT = 2000, SEEN_LENGTH_LIMIT = 200 };

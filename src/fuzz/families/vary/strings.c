@@ -5,7 +5,7 @@
 #include "fuzz/families/vary/invent.h"
 #include "fuzz/families/vary/maker.h"
 #include "fuzz/families/vary/meaning.h"
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 #include "openapi/pattern_sample.h"
 
 enum {

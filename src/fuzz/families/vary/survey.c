@@ -3,7 +3,6 @@
 #include "base/excerpt.h"
 #include "fuzz/families/vary/carriers.h"
 #include "fuzz/families/vary/describe.h"
-#include "fuzz/families/vary/meaning.h"
 #include "openapi/check.h"
 
 enum {

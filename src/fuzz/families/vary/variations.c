@@ -1,7 +1,6 @@
 #include "fuzz/families/vary/variations.h"
 
 #include "base/excerpt.h"
-#include "base/utf8.h"
 
 #include "fuzz/families/vary/invent.h"
 

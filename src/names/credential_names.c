@@ -1,4 +1,4 @@
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,7 @@
 /* credential_names.h: whether the name of a field, parameter, cookie or header says that its value
  * is a credential. The one place that knows those words. */
-#ifndef AAT_MODEL_CREDENTIAL_NAMES_H
-#define AAT_MODEL_CREDENTIAL_NAMES_H
+#ifndef AAT_NAMES_CREDENTIAL_NAMES_H
+#define AAT_NAMES_CREDENTIAL_NAMES_H
 
 #include "base/string.h"
 

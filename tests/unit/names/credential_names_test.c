@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "model/credential_names.h"
+#include "names/credential_names.h"
 
 static void check(const char *names, bool is, bool may_be) {
     String rest = string_of(names);

@@ -1,4 +1,4 @@
-#include "fuzz/strays.h"
+#include "fuzz/late_crashes.h"
 
 #include "base/interrupt.h"
 #include "fuzz/play.h"
@@ -108,8 +108,8 @@ static Crash *next_stray(Arena *arena, Lanes *lanes, ServerLog *log) {
     return stray;
 }
 
-void strays_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last, StraySender *send,
-                      void *state) {
+void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last,
+                            TrialSender *send, void *state) {
     if (!log || !lanes->results->causes)
         return;
     if (is_last)
