@@ -25,6 +25,7 @@ struct FlowShared {
 
     pthread_mutex_t lock; /* guards the rest */
     Arena *arena;
+    const Route *common_route;
 };
 
 Connection connection_of(Arena *arena, const Environment *environment, Credentials *credentials,
@@ -94,9 +95,15 @@ const Route *flow_route(const Flow *flow, const Node *node) {
         return route;
     const Plan *plan = flow->instance->plan;
     pthread_mutex_lock(&shared->lock);
-    Headers headers = plan_headers(shared->arena, plan);
-    route = route_resolve(shared->arena, flow->instance->project->environment, node->name,
-                          plan->auth, &headers);
+    const Environment *environment = flow->instance->project->environment;
+    bool is_common = route_is_common(environment, node->name);
+    route = is_common ? shared->common_route : NULL;
+    if (!route) {
+        Headers headers = plan_headers(shared->arena, plan);
+        route = route_resolve(shared->arena, environment, node->name, plan->auth, &headers);
+    }
+    if (is_common)
+        shared->common_route = route;
     pthread_mutex_unlock(&shared->lock);
     atomic_store(&state->route, route);
     return route;

@@ -32,6 +32,14 @@ static const char *flag_url(Arena *arena, const Environment *environment, const 
     return matches.count ? matches.items[matches.count - 1]->base_url : NULL;
 }
 
+bool route_is_common(const Environment *environment, const char *node) {
+    Arena *scratch = arena_create();
+    bool is_common = find_matches(scratch, environment, node).count == 0 &&
+                     !flag_url(scratch, environment, node);
+    arena_destroy(scratch);
+    return is_common;
+}
+
 /* Takes in the values and expectations of all the matches. Returns the one that routes. */
 static const Override *apply_matches(Arena *arena, const Matches *matches, Route *route) {
     const Override *routing = NULL;

@@ -33,6 +33,9 @@ typedef struct {
 const Route *route_resolve(Arena *arena, const Environment *environment, const char *node,
                            const Auth *plan_auth, const Headers *plan_headers);
 
+/* Whether no override names the node. All such nodes of a plan have the same route. */
+bool route_is_common(const Environment *environment, const char *node);
+
 /* Who the route's requests are from. Borrows from `route`. */
 Identity route_identity(const Route *route);
 

@@ -91,7 +91,7 @@ static void copy_reviewed(Redactor *redactor, const RecordType *type, String jso
     } else if (entry) {
         json_stream_value(stream, NULL, redact_document(scratch, redactor, entry));
     } else {
-        json_stream_text(stream, NULL, json);
+        json_stream_text(stream, json);
     }
     arena_destroy(scratch);
 }
@@ -108,8 +108,10 @@ void journal_copy(const Journal *journal, EntryKind kind, Redactor *redactor, Js
             continue;
         if (offset < journal->reviewed_length)
             copy_reviewed(redactor, journal_entry_type(kind), json, stream);
+        else if (string_ends_with(json, STRING("\"abridged\":true}")))
+            json_stream_line(stream, json);
         else
-            json_stream_text(stream, NULL, json);
+            json_stream_text(stream, json);
     }
     if (reader.failure)
         stream->out->failure = reader.failure;

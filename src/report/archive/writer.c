@@ -7,6 +7,9 @@
 #include "report/archive/locate.h"
 #include "report/summary.h"
 
+/* Nobody reads that many by eye, and indenting them adds a third to their size. */
+#define MANY_CASES 1000
+
 /* Of an abridged step, the console and --json still show what the archive does not keep. */
 static void add_step(Journal *journal, const Event *event) {
     StepRecord step = *event->step;
@@ -122,7 +125,7 @@ bool archive_write_summary(Arena *scratch, const char *directory, const Tally *t
     OutputFile out;
     if (!output_open(scratch, &out, path_join(scratch, directory, SUMMARY_FILE), error))
         return false;
-    JsonStream stream = {.out = &out};
+    JsonStream stream = {.out = &out, .spools_lines = tally->case_records.count > MANY_CASES};
     json_stream_open(&stream, NULL, '{');
     json_stream_members(&stream, record_value(scratch, &summary_type, summary_of(scratch, tally)));
     json_stream_spool(&stream, "fuzzCases", &tally->case_records);

@@ -69,12 +69,19 @@ void json_stream_members(JsonStream *stream, const Value *object) {
     }
 }
 
-void json_stream_text(JsonStream *stream, const char *key, String json) {
-    begin_named_value(stream, key);
-    if (stream->compact)
-        buffer_add(&stream->out->buffer, json);
-    else
-        json_text_indent(&stream->out->buffer, json, (size_t)stream->depth);
+void json_stream_line(JsonStream *stream, String json) {
+    begin_value(stream, NULL);
+    buffer_add(&stream->out->buffer, json);
+    end_value(stream);
+}
+
+void json_stream_text(JsonStream *stream, String json) {
+    if (stream->compact) {
+        json_stream_line(stream, json);
+        return;
+    }
+    begin_value(stream, NULL);
+    json_text_indent(&stream->out->buffer, json, (size_t)stream->depth);
     end_value(stream);
 }
 
@@ -82,7 +89,7 @@ void json_stream_spool_items(JsonStream *stream, const Spool *spool) {
     Arena *scratch = arena_create();
     SpoolCursor cursor = spool_read(scratch, spool);
     for (String line; spool_next(&cursor, &line);)
-        json_stream_text(stream, NULL, line);
+        (stream->spools_lines ? json_stream_line : json_stream_text)(stream, line);
     if (cursor.file.failure)
         stream->out->failure = cursor.file.failure;
     arena_destroy(scratch);

@@ -9,6 +9,7 @@
 typedef struct {
     OutputFile *out;
     bool compact;
+    bool spools_lines; /* a spool's values are written as by json_stream_line */
     int depth;
     bool needs_comma;
 } JsonStream;
@@ -24,7 +25,10 @@ void json_stream_value(JsonStream *stream, const char *key, const Value *value);
 void json_stream_members(JsonStream *stream, const Value *object);
 
 /* A value that is already compact JSON. It is laid out without being parsed. */
-void json_stream_text(JsonStream *stream, const char *key, String json);
+void json_stream_text(JsonStream *stream, String json);
+
+/* The same on one line, for records that come in thousands. */
+void json_stream_line(JsonStream *stream, String json);
 
 /* Each of a spool's values, as items of the open array. */
 void json_stream_spool_items(JsonStream *stream, const Spool *spool);
