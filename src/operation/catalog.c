@@ -203,6 +203,27 @@ static bool every_post_says_201(const Catalog *catalog) {
     return posts > 1;
 }
 
+uint64_t words_ending_bit(const char *words) {
+    char ending[2];
+    size_t count = 0;
+    for (size_t at = strlen(words); at > 0 && count < sizeof ending; at--)
+        if (words[at - 1] != ' ')
+            ending[count++] = words[at - 1];
+    return count == sizeof ending ? UINT64_C(1) << string_hash((String){ending, count}) % 64
+           : count > 0            ? UINT64_MAX
+                                  : 0;
+}
+
+static SupplierClues clues_of(const Operation *operation) {
+    SupplierClues clues = {.nouns = words_ending_bit(operation->noun) |
+                                    words_ending_bit(operation->answer_noun)};
+    LIST_EACH (const char *const, words, &operation->answer_fields)
+        clues.members |= words_ending_bit(*words);
+    LIST_EACH (const OpenApiResponse, response, &operation->declared->responses)
+        clues.has_links |= response->links.count > 0;
+    return clues;
+}
+
 const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,
                               Error *error) {
     check_patterns(arena, spec, "--include", &selector->include, true, error);
@@ -242,6 +263,9 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
         find_kin(catalog, &operations[i]);
         operation_mark_fields(arena, &operations[i], 0, &catalog->by_noun, &catalog->keys);
     }
+    catalog->clues = ARENA_ARRAY(arena, SupplierClues, spec->entries.count);
+    for (size_t i = 0; i < spec->entries.count; i++)
+        catalog->clues[i] = clues_of(&operations[i]);
     if (any_chosen)
         return catalog;
     error_fail(error, spec->entries.count > 0 ? "the flags leave no operation to fuzz"

@@ -11,13 +11,23 @@ typedef struct {
     bool is_disposable; /* the server is thrown away afterwards, so no write is skipped */
 } Selector;
 
+/* Rules out most operations as suppliers of a field at a glance, which matters among thousands. */
+typedef struct {
+    uint64_t nouns, members; /* the words_ending_bit of its nouns, and of its `answer_fields` */
+    bool has_links;
+} SupplierClues;
+
 typedef struct {
     const OpenApi *spec;
     Operations operations; /* in written order */
+    SupplierClues *clues;  /* of each of those */
     Map by_shape, by_noun; /* to Operations */
     Map keys; /* the words of a name by which some operation picks a thing, to its noun */
     bool is_disposable;
 } Catalog;
+
+/* Words that are equal, or of which one ends the other, have a bit in common. */
+uint64_t words_ending_bit(const char *words);
 
 /* NULL if an entry of the selector matches nothing, or nothing is chosen. */
 const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,

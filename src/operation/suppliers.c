@@ -23,6 +23,7 @@ typedef struct {
     const char *synonyms;    /* nouns of operations that may have it under another name */
     const char *description; /* the words that open the field's, if its name tells no kind */
     bool is_telling;         /* a field of the field's name anywhere is likely to be it */
+    uint64_t nouns, member;  /* as in SupplierClues */
 } Need;
 
 bool field_names_person(const RequestField *field) {
@@ -85,8 +86,7 @@ static bool answer_mentions(const Need *need, const Operation *operation) {
 }
 
 static bool is_in_collection(const RequestField *field, const Operation *operation) {
-    String shape = string_of(operation->shape);
-    if (!field->key || !string_starts_with(shape, string_of(field->collection)))
+    if (!field->key || strncmp(operation->shape, field->collection, strlen(field->collection)) != 0)
         return false;
     if (text_equal(operation->shape, field->item))
         return operation->effect != EFFECT_READ;
@@ -99,13 +99,14 @@ static bool is_in_collection(const RequestField *field, const Operation *operati
  */
 static bool shares_path(const RequestField *field, const Operation *consumer,
                         const Operation *source) {
+    if (!field->parameter || !field->required || field->key || !field->is_reference)
+        return false;
     String shape = string_of(consumer->shape);
     bool is_alike =
         text_equal(consumer->shape, source->shape) ||
         string_is(string_slice(shape, 0, string_find_last_byte(shape, '/')), source->shape);
-    return is_alike && field->parameter && field->required && !field->key && field->is_reference &&
-           (!field->names_kind || text_equal(field->noun, source->noun)) && source->has_items &&
-           consumer->effect != EFFECT_CREATE;
+    return is_alike && (!field->names_kind || text_equal(field->noun, source->noun)) &&
+           source->has_items && consumer->effect != EFFECT_CREATE;
 }
 
 static Locator locator_of_expression(Arena *arena, const Operation *source, String expression) {
@@ -236,6 +237,15 @@ static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
     return true;
 }
 
+/* False only if `rate` would be. */
+static bool is_worth_rating(const Need *need, const Operation *source, const SupplierClues *clues) {
+    const RequestField *field = need->field;
+    bool may_list_values = !field->key && !field->is_id && source->keys.count == 0;
+    return (clues->nouns & need->nouns) || (clues->members & need->member) || clues->has_links ||
+           *need->description || *need->synonyms || may_list_values ||
+           is_in_collection(field, source) || shares_path(field, need->consumer, source);
+}
+
 Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *consumer,
                        const RequestField *field) {
     Suppliers best = {ARENA_ARRAY(arena, Supplier, SUPPLIER_LIMIT + 1), 0, SUPPLIER_LIMIT + 1};
@@ -254,9 +264,14 @@ Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *co
                                 : "",
                  .is_telling = (field->key || field->is_id || field_is_code(field)) &&
                                *words_without(scratch, field->words, GENERIC_WORDS)};
+    need.nouns = words_ending_bit(field->noun) | words_ending_bit(need.bare_noun) |
+                 (field->key ? words_ending_bit(field->path_noun) : 0);
+    need.member = need.is_telling ? words_ending_bit(field->words) : 0;
     LIST_EACH (const Operation *const, source, &catalog->operations) {
         Supplier supplier = {*source};
-        if (*source == consumer || !rate(scratch, &need, &supplier))
+        if (*source == consumer ||
+            !is_worth_rating(&need, *source, &catalog->clues[source - catalog->operations.items]) ||
+            !rate(scratch, &need, &supplier))
             continue;
         supplier.link.text = text_copy(arena, supplier.link.text);
         size_t at = best.count;
