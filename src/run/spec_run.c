@@ -152,6 +152,9 @@ static void write_project(SpecRun *run, FuzzHost *host) {
                                .spec_text = run->entry.spec_text};
     for (size_t i = 0; i < COUNT_OF(directories); i++) {
         run->variables = directories[i] ? run->entry.variables : run->variables;
+        /* A replay sends only the plans, so the archive's copy has no use for these. */
+        if (directories[i] == run->request->project_directory)
+            project.excluded = run->request->selector.exclude;
         if (directories[i] && save_project(&project, directories[i], &run->variables, run->error))
             run->saved_directory = directories[i];
     }

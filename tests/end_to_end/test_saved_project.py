@@ -35,11 +35,38 @@ def test_a_run_starts_from_the_flows_and_the_users_edits(aat, server, edited):
         path.write_text(path.read_text().replace("{{coupon}}", COUPON))
     server.requests.clear()
 
-    run = aat(AGAIN, "--exclude", "logIn", env=PASSWORDS, exit=0)
+    run = aat(AGAIN, env=PASSWORDS, exit=0)
 
     assert reached(run) == first.reached | {"discountInvoice"}
     assert server.received("POST */discount")[0].json == {"coupon": COUPON}
     assert api.invoices == {}
+
+
+@pytest.mark.parametrize("config, flags, environment", [
+    (None, ["--exclude", "createAlarm,GET /siren*"], "env.yaml"),
+    ("createAlarm", ["--exclude", "GET /siren*"], "env.yaml"),
+    ("createAlarm", ["--exclude", "GET /siren*", "--url", "{url}?key=a-long-key"], "env.yaml"),
+    ("createAlarm, GET /siren*", [], "../aat-fuzz.yaml"),
+    (["createAlarm", "GET /siren*"], [], "../aat-fuzz.yaml"),
+])
+def test_what_was_excluded_stays_unsent(aat, server, config, flags, environment):
+    api = DescribedApi(aat, server)
+    api.collection("/notes", "note")
+    api.on("POST /alarms", record("name"), name="createAlarm")(lambda _: 201)
+    api.on("GET /siren", name="getSiren")(lambda _: 200)
+    (aat.cwd / "spec.json").write_text(json.dumps(api.document))
+    (aat.cwd / "aat-fuzz.yaml").write_text(
+        to_yaml({"apiBaseUrl": server.url, "fuzz": {"spec": "spec.json", "exclude": config}}))
+    aat("fuzz --save-project saved --fuzz-with syntax --fuzz-cases 1",
+        *(flag.format(url=server.url) for flag in flags), exit=0)
+    manifest = yaml.safe_load((aat.cwd / "saved/aat-project.yaml").read_text())
+    assert manifest["environment"] == environment
+    aat("validate --strict --manifest saved", exit=0)
+
+    run = aat(AGAIN, env={"AAT_QUERY_KEY": "a-long-key"}, exit=0)
+
+    assert "createNote" in reached(run)
+    assert not server.received("* /alarms*") and not server.received("* /siren*")
 
 
 def edit(path, change):

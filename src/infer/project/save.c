@@ -76,19 +76,41 @@ static Value *manifest_of(Arena *arena, const OpenApi *spec) {
     return manifest;
 }
 
+static bool config_excludes_all(Arena *arena, const FuzzConfig *config, const NameList *excluded) {
+    const Value *written = value_get(config->flags, "exclude");
+    bool is_list = value_is(written, VALUE_ARRAY);
+    size_t count = is_list ? written->count : !value_is_unset(written);
+    NameList configured = {0};
+    for (size_t i = 0; i < count; i++) {
+        String list = value_spelling(is_list ? written->items[i] : written);
+        for (String pattern; string_next_piece(&list, ',', &pattern);)
+            LIST_PUSH(arena, &configured, string_to_text(arena, string_trim(pattern)));
+    }
+    LIST_EACH (const char *const, pattern, excluded)
+        if (!names_contain(&configured, *pattern))
+            return false;
+    return true;
+}
+
 static bool save_environment(const InferredProject *project, const char *directory, Value *manifest,
                              NameList *variables, Error *error) {
     Arena *arena = project->blueprint->arena;
     const FuzzConfig *config = project->access->config;
-    if (access_is_all_configured(project->access)) {
+    if (access_is_all_configured(project->access) &&
+        config_excludes_all(arena, config, &project->excluded)) {
         value_add_text(arena, manifest, "environment",
                        path_relative(arena, path_absolute(arena, directory),
                                      path_absolute(arena, config->path)));
         value_add_text(arena, manifest, "defaultEnvironment", config->name);
         return true;
     }
-    const Value *environment = access_saved_environment(
-        arena, project->access, project->blueprint->spec, project->secrets, variables);
+    Value *environment = access_saved_environment(arena, project->access, project->blueprint->spec,
+                                                  project->secrets, variables);
+    if (project->excluded.count > 0) {
+        Value *flags = value_object(arena);
+        value_add_names(arena, flags, "exclude", &project->excluded);
+        value_add(arena, environment, "fuzz", flags);
+    }
     value_add_text(arena, manifest, "environment", "env.yaml");
     if (value_get(environment, "environments"))
         value_add_text(arena, manifest, "defaultEnvironment", ACCESS_ENVIRONMENT);

@@ -12,6 +12,7 @@ typedef struct {
     const Access *access;
     const Secrets *secrets; /* which no file may hold */
     String spec_text;
+    NameList excluded; /* what `aat fuzz --manifest` must go on leaving out */
 } InferredProject;
 
 /* Whether a spec's document is one of several files, so that a copy of it alone is of no use. */
@@ -20,8 +21,8 @@ bool spec_refers_to_files(const Value *value);
 /* Fails if the directory holds anything, since a user may have edited what is there. */
 bool save_check_directory(const char *directory, Error *error);
 
-/* A config file that says all of how to get in becomes the project's environment file.
- * Adds to `variables` those that must hold credentials when the project runs. */
+/* A config file that says all of how to get in and what to exclude becomes the project's
+ * environment file. Adds to `variables` those that must hold credentials when the project runs. */
 bool save_project(const InferredProject *project, const char *directory, NameList *variables,
                   Error *error);
 
