@@ -64,7 +64,10 @@ Session *session_create(Arena *arena, const RunOptions *options) {
     session->options.instance.no_fuzz |= options->fuzz.no_fuzz;
     if (options->output.dump_state_secrets && text_equal(options->output.dump_state, "-"))
         LIST_PUSH(arena, &session->warnings, "the state dump on stdout holds credentials");
-    if (options->seed == 0) {
+    if (options->seed == 0 && options->fuzz.shard.count > 1) {
+        /* With seeds of their own, shards would split different sets of cases, and miss some. */
+        session->options.seed = 1;
+    } else if (options->seed == 0) {
         Random random = random_unseeded();
         session->options.seed = seed_from_bits(random_next(&random));
     }

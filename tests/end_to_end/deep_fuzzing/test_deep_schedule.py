@@ -75,6 +75,16 @@ def test_a_seed_gives_the_same_cases_on_one_lane_on_eight_and_in_shards(tracker)
     assert all(shards) and sorted(name for shard in shards for name in shard) == sorted(alone)
 
 
+def test_shards_that_are_given_no_seed_split_one_pick_of_the_cases(tracker):
+    refuse_every_case(tracker)
+    whole = cases(tracker.fuzz("edit", "fields", "--fuzz-cases 12 --seed 1"))
+
+    shards = [cases(tracker.fuzz("edit", "fields", f"--fuzz-cases 12 --shard {index}/2"))
+              for index in (1, 2)]
+
+    assert len(whole) == 12 and sorted([*shards[0], *shards[1]]) == sorted(whole)
+
+
 @pytest.mark.threads
 def test_lanes_send_at_the_same_time_each_on_its_own_copy(tracker):
     all_inside, cards = threading.Barrier(4), []
