@@ -217,8 +217,14 @@ uint64_t words_ending_bit(const char *words) {
 static SupplierClues clues_of(const Operation *operation) {
     SupplierClues clues = {.nouns = words_ending_bit(operation->noun) |
                                     words_ending_bit(operation->answer_noun)};
-    LIST_EACH (const char *const, words, &operation->answer_fields)
+    String shape = string_of(operation->shape), segment = string_of(operation->segment);
+    clues.shapes = shape_bit(shape);
+    if (segment.length < shape.length)
+        clues.shapes |= shape_bit(string_slice(shape, 0, shape.length - segment.length - 1));
+    LIST_EACH (const char *const, words, &operation->answer_fields) {
         clues.members |= words_ending_bit(*words);
+        clues.may_list_values |= words_use(*words, ALLOWED_WORDS);
+    }
     LIST_EACH (const OpenApiResponse, response, &operation->declared->responses)
         clues.has_links |= response->links.count > 0;
     return clues;

@@ -14,7 +14,8 @@ typedef struct {
 /* Rules out most operations as suppliers of a field at a glance, which matters among thousands. */
 typedef struct {
     uint64_t nouns, members; /* the words_ending_bit of its nouns, and of its `answer_fields` */
-    bool has_links;
+    uint64_t shapes;         /* the shape_bit of its shape, with and without its `segment` */
+    bool has_links, may_list_values;
 } SupplierClues;
 
 typedef struct {
@@ -28,6 +29,10 @@ typedef struct {
 
 /* Words that are equal, or of which one ends the other, have a bit in common. */
 uint64_t words_ending_bit(const char *words);
+
+static inline uint64_t shape_bit(String shape) {
+    return UINT64_C(1) << string_hash(shape) % 64;
+}
 
 /* NULL if an entry of the selector matches nothing, or nothing is chosen. */
 const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,

@@ -23,7 +23,7 @@ typedef struct {
     const char *synonyms;    /* nouns of operations that may have it under another name */
     const char *description; /* the words that open the field's, if its name tells no kind */
     bool is_telling;         /* a field of the field's name anywhere is likely to be it */
-    uint64_t nouns, member;  /* as in SupplierClues */
+    uint64_t nouns, member, shapes; /* as in SupplierClues */
 } Need;
 
 bool field_names_person(const RequestField *field) {
@@ -238,12 +238,18 @@ static bool rate(Arena *arena, const Need *need, Supplier *supplier) {
 }
 
 /* False only if `rate` would be. */
-static bool is_worth_rating(const Need *need, const Operation *source, const SupplierClues *clues) {
-    const RequestField *field = need->field;
-    bool may_list_values = !field->key && !field->is_id && source->keys.count == 0;
-    return (clues->nouns & need->nouns) || (clues->members & need->member) || clues->has_links ||
-           *need->description || *need->synonyms || may_list_values ||
-           is_in_collection(field, source) || shares_path(field, need->consumer, source);
+static bool is_worth_rating(const Need *need, const SupplierClues *clues) {
+    return (clues->nouns & need->nouns) || (clues->members & need->member) ||
+           (clues->shapes & need->shapes) || clues->has_links || clues->may_list_values ||
+           *need->description || *need->synonyms;
+}
+
+/* Where is_in_collection and shares_path look. */
+static uint64_t shapes_near(const Operation *consumer, const RequestField *field) {
+    String shape = string_of(consumer->shape);
+    if (field->key)
+        return shape_bit(string_of(field->collection)) | shape_bit(string_of(field->item));
+    return shape_bit(shape) | shape_bit(string_slice(shape, 0, string_find_last_byte(shape, '/')));
 }
 
 Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *consumer,
@@ -266,11 +272,12 @@ Suppliers suppliers_of(Arena *arena, const Catalog *catalog, const Operation *co
                                *words_without(scratch, field->words, GENERIC_WORDS)};
     need.nouns = words_ending_bit(field->noun) | words_ending_bit(need.bare_noun) |
                  (field->key ? words_ending_bit(field->path_noun) : 0);
+    need.shapes = shapes_near(consumer, field);
     need.member = need.is_telling ? words_ending_bit(field->words) : 0;
     LIST_EACH (const Operation *const, source, &catalog->operations) {
         Supplier supplier = {*source};
         if (*source == consumer ||
-            !is_worth_rating(&need, *source, &catalog->clues[source - catalog->operations.items]) ||
+            !is_worth_rating(&need, &catalog->clues[source - catalog->operations.items]) ||
             !rate(scratch, &need, &supplier))
             continue;
         supplier.link.text = text_copy(arena, supplier.link.text);
