@@ -349,6 +349,22 @@ static bool may_be_bystander(const Trial *trial) {
                                        !follow_lists_target(target, later->index)));
 }
 
+static Diagnosis diagnose_flaky(const Trial *trial) {
+    Finding finding = trial->judgement.finding;
+    if (trial->is_on_used_setup)
+        return (Diagnosis){
+            .standing = STANDING_FLAKY,
+            .note = "it happened after other cases on the same resource, and not on a fresh one"};
+    bool needs_company = trial->lane->lanes->jobs > 1 &&
+                         trial->fuzz_case->sequence.kind != SEQUENCE_AT_ONCE &&
+                         (finding == FINDING_SERVER_ERROR || finding == FINDING_NO_RESPONSE);
+    return (Diagnosis){.standing = STANDING_FLAKY,
+                       .note = needs_company
+                                   ? "it happened while other lanes were sending, and not alone"
+                                   : "it did not happen again on a fresh setup",
+                       .needs_company = needs_company};
+}
+
 /* Has no note, and is unexamined, if the finding is not this case's. */
 static Diagnosis diagnose(Examiner *examiner) {
     const Trial *trial = examiner->original;
@@ -383,13 +399,7 @@ static Diagnosis diagnose(Examiner *examiner) {
              causes_was_broken(trial->lane->lanes->results->causes,
                                symptom_of_answer(trial->arena, trial_answer(trial, trial->result),
                                                  trial->fuzz_case)));
-        return saw_anothers_damage
-                   ? (Diagnosis){0}
-                   : (Diagnosis){.standing = STANDING_FLAKY,
-                                 .note = trial->is_on_used_setup
-                                             ? "it happened after other cases on the same "
-                                               "resource, and not on a fresh one"
-                                             : "it did not happen again on a fresh setup"};
+        return saw_anothers_damage ? (Diagnosis){0} : diagnose_flaky(trial);
     }
     const char *limit = trial->judgement.finding == FINDING_SLOW ? NULL : narrow(examiner),
                *seen = examiner->smallest->note;

@@ -170,3 +170,22 @@ def test_lanes_look_once_for_what_a_broken_create_may_have_made(api):
     deletes = [request.path for request in api.server.received("DELETE *")]
     assert len(deletes) > 60 and len(deletes) - len(set(deletes)) < 10
     assert len(api.server.requests) <= 612
+
+
+@pytest.mark.threads
+@pytest.mark.parametrize("jobs, count", [(1, 3), (4, 1)])
+def test_failures_that_come_only_beside_other_lanes_are_one_cause(api, jobs, count):
+    failed = set()
+    for number in range(3):
+        @api.on(f"GET /list{number}", name=f"list{number}", query={"n": NUMBER})
+        def listing(request):
+            if request.query["n"] != "-1" or request.path in failed:
+                return []
+            failed.add(request.path)
+            return 500
+
+    run = api.fuzz("--json", "--fuzz-case", "n.negative", "--fuzz-jobs", jobs, exit=1)
+
+    found = [cause for cause in run.json["causes"] if cause["fails"]]
+    assert len(found) == count and all(cause["flaky"] for cause in found)
+    assert sum(len(cause["operations"]) for cause in found) == 3

@@ -26,7 +26,8 @@ typedef struct {
     Footprint footprint;
     const Trace *trace;
     Trigger trigger;
-    bool is_overflow; /* it stands for all that are past PER_NODE_LIMIT */
+    bool is_overflow;   /* it stands for all that are past PER_NODE_LIMIT */
+    bool needs_company; /* see Diagnosis */
 } Traits;
 
 static void release_causes(void *resource) {
@@ -146,6 +147,12 @@ static const char *id_of_crash(const Traits *traits) {
 static void name_cause(const Traits *traits, Cause *cause) {
     Arena *scratch = traits->scratch, *arena = traits->causes->arena;
     const char *fault = fault_key(scratch, traits->sighting, &traits->footprint);
+    /* A locked database fails whatever is under way, so the operation tells nothing. */
+    if (traits->needs_company && !fault)
+        fault = text_format(scratch, "under load %s %s",
+                            finding_name(traits->sighting->judgement.finding),
+                            symptom_error_text(scratch, sighting_answer(traits->sighting),
+                                               traits->sighting->fuzz_case));
     cause->place_id = id_of(arena, text_format(scratch, "%s\n%s", traits->symptom,
                                                footprint_text(scratch, &traits->footprint)));
     cause->answer_id = fault && !traits->is_overflow ? id_of(arena, fault) : cause->place_id;
@@ -268,6 +275,7 @@ Cause *causes_assign_examined(Arena *scratch, Causes *causes, const Sighting *si
                              : NULL;
     if (diagnosis->standing == STANDING_ANY_CASE || diagnosis->standing == STANDING_FLAKY)
         smallest.footprint.count = 0;
+    smallest.needs_company = diagnosis->needs_company;
     /* The later step breaks whatever the case, so the fault is its own. */
     if (broken && diagnosis->standing == STANDING_ANY_CASE) {
         smallest.operation = sighting->later.result->step->node->name;

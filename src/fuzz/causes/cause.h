@@ -92,8 +92,9 @@ Cause *causes_assign(Arena *scratch, Causes *causes, const Sighting *sighting,
 typedef struct {
     Sighting smallest; /* that has the same symptom */
     Standing standing;
-    const char *note; /* or NULL */
-    bool is_poison;   /* the later step stays broken, whether or not the case is to blame */
+    const char *note;   /* or NULL */
+    bool is_poison;     /* the later step stays broken, whether or not the case is to blame */
+    bool needs_company; /* it is flaky, and came while other lanes were sending */
 } Diagnosis;
 
 /* Counts an examined sighting under the cause that its diagnosis points to, which may be new. */
