@@ -182,8 +182,10 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
     bool refers = field->is_reference || is_listed_number || (record && record->sources.count > 0);
     if (refers && !reference_is_safe(gate, reading, text))
         return false;
-    /* A name inside a resource of the run's own can only clash with the run's own. */
-    if (!is_inside && !field->is_reference && guards_key(gate->ledger, gate->operation, field))
+    /* A name inside a resource of the run's own should only clash with the run's own. But names may
+     * be unique across parents, so a create that has been seen to overwrite is not trusted there. */
+    bool may_meet_older = !is_inside || (record && record->key == KEY_YES);
+    if (may_meet_older && !field->is_reference && guards_key(gate->ledger, gate->operation, field))
         return key_is_safe(gate, reading, text);
     if (refers)
         return true;

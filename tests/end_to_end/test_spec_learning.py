@@ -621,3 +621,12 @@ def test_a_picture_and_a_public_key_are_made_up(api, name, description, is_good)
             return refuse(400, f"bad {name}")
 
     api.reaches_all()
+
+
+def test_a_container_that_nothing_makes_or_lists_is_tried_as_default(api):
+    for kind in ("job", "queue"):
+        api.collection(f"/realms/{{realm}}/{kind}s", kind)
+    api.server.default = lambda request: (
+        api.answer(request) if request.path.startswith("/realms/default/") else 404)
+
+    api.reaches_all()

@@ -96,6 +96,15 @@ static bool moves(const Comparison *comparison, const Member *member) {
            (words_mean_moving(words) || (!comparison->is_final && words_use(words, SUPPLY_WORDS)));
 }
 
+/* A page that gains rows also gains what points at them: the first one's number, the next page. */
+static bool has_gained_rows(const Value *before, const Value *after) {
+    VALUE_EACH_MEMBER (member, before)
+        if (member->value->kind == VALUE_ARRAY &&
+            value_count(value_lookup(after, member->key)) > member->value->count)
+            return true;
+    return false;
+}
+
 static void compare(Comparison *comparison, const char *path, const Value *before,
                     const Value *after, size_t depth) {
     if (depth > DEPTH_LIMIT || value_equal(before, after))
@@ -115,8 +124,9 @@ static void compare(Comparison *comparison, const char *path, const Value *befor
             note_change(comparison, path);
         return;
     }
+    bool is_fuller_page = !strchr(path, '[') && has_gained_rows(before, after);
     VALUE_EACH_MEMBER (member, before)
-        if (!moves(comparison, member) &&
+        if (!moves(comparison, member) && !(is_fuller_page && value_is_unset(member->value)) &&
             !has_mark(comparison, value_string(comparison->arena, member->key), 0))
             compare(comparison, extend(comparison->arena, path, member->key), member->value,
                     value_lookup(after, member->key), depth + 1);

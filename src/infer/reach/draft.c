@@ -39,6 +39,15 @@ static void add_supplied(Arena *arena, Choices *choices, const Call *call, Fill 
     add_choice(arena, choices, fill);
 }
 
+/* A namespace or a tenant that the API neither makes nor lists: most have one of this name. */
+static bool may_be_default(Drafter *drafter, const RequestField *field) {
+    const Suppliers *suppliers = explorer_suppliers(drafter->explorer, drafter->operation, field);
+    return field->key && !field->is_id && !field_names_person(field) &&
+           !text_equal(field->item, drafter->operation->shape) &&
+           !schema_view(field->schema)->enumeration && value_count(field->examples) == 0 &&
+           (suppliers->count == 0 || suppliers->items[0].likeness < LIKENESS_KIND);
+}
+
 static void add_literals(Drafter *drafter, const RequestField *field, Choices *choices) {
     Arena *arena = drafter->explorer->arena;
     Explorer *explorer = drafter->explorer;
@@ -49,6 +58,8 @@ static void add_literals(Drafter *drafter, const RequestField *field, Choices *c
             expression_fill(arena, field, given->value, &learnt))
             add_choice(arena, choices, learnt);
     if (!field->key && expression_fill(arena, field, pool_lesson(&explorer->pool, field), &learnt))
+        add_choice(arena, choices, learnt);
+    if (may_be_default(drafter, field) && literal_fill(arena, field, value_text(arena, "default"), &learnt))
         add_choice(arena, choices, learnt);
     Fills literals = literal_fills(arena, operation, field);
     PoolValues seen =

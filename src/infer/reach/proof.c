@@ -5,6 +5,7 @@
 #include "infer/reach/locate.h"
 #include "ledger/guessable.h"
 #include "ledger/resources.h"
+#include "names/meaning.h"
 
 enum { MARK_DEPTH = 4 };
 
@@ -185,8 +186,14 @@ static const Value *own_id(Arena *arena, const Call *maker, const Answer *answer
 void proof_find_keys(Explorer *explorer, const Call *maker, const Answer *made) {
     Arena *arena = explorer->arena;
     if (maker->operation->effect != EFFECT_CREATE || made->marks.count == 0 ||
-        call_is_scoped(maker, NULL) || operation_ends_in_key(maker->operation) ||
+        operation_ends_in_key(maker->operation) ||
         explorer->catalog->is_disposable || explorer_must_stop(explorer))
+        return;
+    /* Inside a resource of the run's own, only a name can lead out of it. */
+    bool has_name = !call_is_scoped(maker, NULL);
+    LIST_EACH (const Fill, fill, &maker->fills)
+        has_name |= fill_is_random(fill) && words_mean_key(fill->field->words);
+    if (!has_name)
         return;
     Answer again = setups_repeat(explorer->setups, maker, made);
     const Value *first = own_id(arena, maker, made), *second = own_id(arena, maker, &again);

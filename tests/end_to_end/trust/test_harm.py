@@ -446,3 +446,20 @@ def test_what_a_disposable_run_holds_back_is_sent_although_the_cases_used_the_bu
     run = fuzz(api, "--disposable", requests=100)
 
     assert api.server.received("POST /shutdown") and "shutdown" in operations(run, "reached")
+
+
+def test_an_upsert_under_the_runs_own_parent_keeps_off_names_that_are_shared(api):
+    api.collection("/teams", "team", filled(2))
+    flags = {name: {"name": name, "team": "1"} for name in ("a", "1", "0", "null", "true")}
+    older = Older(flags)
+
+    @api.on("POST /teams/{id}/flags", record("name"))
+    def saveFlag(request, id):
+        name = request.json["name"].lower()
+        flags[name] = {"name": name, "team": id}
+        return Reply(201, flags[name])
+
+    run = fuzz(api, "--include", "POST /teams/*/flags", requests=300)
+
+    assert "saveFlag" in operations(run, "reached") and len(older.added) > 10
+    assert older.harmed == {}

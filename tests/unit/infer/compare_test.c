@@ -17,6 +17,8 @@ TEST(only_a_change_to_older_data_is_a_difference) {
         {"[{id: 1}]", "[{id: 1}, {id: 2, name: ours}]", ""},
         {"[{id: 1}, {id: 2}]", "[{id: 3, name: ours}, {id: 1}]", ""},
         {"{total: 1, updatedAt: a}", "{total: 2, updatedAt: b}", ""},
+        {"{rows: [], from: null}", "{rows: [{id: 1}], from: 1}", ""},
+        {"{rows: [], owner: null}", "{rows: [], owner: 1}", "owner"},
         {"[{id: 1, users: 0}]", "[{id: 1, users: 1}]", ""},
         {"[{user_id: 0, tag: a}]", "[{user_id: 0, tag: ours}, {user_id: 0, tag: a}]", ""},
         {"[{user_id: 0, tag: a}]", "[{user_id: 0, tag: a}, {user_id: 0, tag: ours}]", ""},
