@@ -183,7 +183,8 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
     if (refers && !reference_is_safe(gate, reading, text))
         return false;
     /* A name inside a resource of the run's own should only clash with the run's own. But names may
-     * be unique across parents, so a create that has been seen to overwrite is not trusted there. */
+     * be unique across parents, so a create that has been seen to overwrite is not trusted there.
+     */
     bool may_meet_older = !is_inside || (record && record->key == KEY_YES);
     if (may_meet_older && !field->is_reference && guards_key(gate->ledger, gate->operation, field))
         return key_is_safe(gate, reading, text);

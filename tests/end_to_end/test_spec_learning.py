@@ -630,3 +630,27 @@ def test_a_container_that_nothing_makes_or_lists_is_tried_as_default(api):
         api.answer(request) if request.path.startswith("/realms/default/") else 404)
 
     api.reaches_all()
+
+
+def test_an_object_that_is_asked_for_gets_its_plainest_part(api):
+    selector = optional(rules=array(record("key", "operator")), tags={"type": "object"})
+
+    @api.on("POST /alarms", optional(selector=selector))
+    def createAlarm(request):
+        return 201 if request.json.get("selector") else refuse(400, "selector is required")
+
+    api.reaches_all()
+
+    assert api.server.received("POST /alarms")[1].json == {"selector": {"tags": {"aat": "1"}}}
+
+
+def test_a_key_that_is_asked_of_an_object_is_tried_in_each_of_its_maps(api):
+    amounts = {"type": "object", "additionalProperties": TEXT}
+
+    @api.on("POST /disks", record("name", needs=optional(most=amounts, least=amounts)))
+    def createDisk(request):
+        if set(request.json.get("needs", {}).get("least", {})) == {"space"}:
+            return 201
+        return refuse(422, f'disk "{request.json["name"]}" is bad: body.needs[space]: required')
+
+    api.reaches_all()

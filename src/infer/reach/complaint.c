@@ -1,6 +1,7 @@
 #include "infer/reach/complaint.h"
 
 #include "base/excerpt.h"
+#include "ledger/guessable.h"
 #include "names/lexicon.h"
 #include "names/words.h"
 
@@ -48,7 +49,7 @@ static bool has_sentence(const Value *value, size_t level) {
 static bool is_mere_label(Arena *arena, const char *words, const Value *value) {
     return value->kind == VALUE_STRING && !is_sentence(value) &&
            !words_use(words, PLACE_WORDS " " COMPLAINT_WORDS " " ALLOWED_WORDS) &&
-           !words_use(words_of(arena, value->text), COMPLAINT_WORDS);
+           *words_without(arena, words_of(arena, value->text), COMPLAINT_WORDS);
 }
 
 static void add_lines(Buffer *out, const Value *value, const char *place, size_t level,
@@ -133,6 +134,11 @@ static String missing_name(Arena *arena, String line, bool only_plain) {
         if (name.length == 0)
             continue;
         const char *end = name.bytes + name.length;
+        /* The run's own name for the thing only says which request is meant. */
+        if (string_starts_with(name, STRING(FRESH_PREFIX))) {
+            at += name.length;
+            continue;
+        }
         if (at > 0 && at + name.length < line.length && strchr("'\"`[", name.bytes[-1]) &&
             (*end == name.bytes[-1] || *end == ']'))
             return name;

@@ -134,5 +134,8 @@ void search_try_as_made(Search *search) {
                 call_set(search->arena, call, fill);
         }
     }
+    /* These are no guesses, so a refusal of them is no detour. */
+    search->is_heeding = true;
     search_try(search, call);
+    search->is_heeding = false;
 }

@@ -59,7 +59,8 @@ static void add_literals(Drafter *drafter, const RequestField *field, Choices *c
             add_choice(arena, choices, learnt);
     if (!field->key && expression_fill(arena, field, pool_lesson(&explorer->pool, field), &learnt))
         add_choice(arena, choices, learnt);
-    if (may_be_default(drafter, field) && literal_fill(arena, field, value_text(arena, "default"), &learnt))
+    if (may_be_default(drafter, field) &&
+        literal_fill(arena, field, value_text(arena, "default"), &learnt))
         add_choice(arena, choices, learnt);
     Fills literals = literal_fills(arena, operation, field);
     PoolValues seen =
@@ -350,6 +351,10 @@ static bool fill_required(Drafter *drafter, Call *call, const RequestField *fiel
 static const RequestField *main_part(const RequestField *field) {
     LIST_EACH (const RequestField *const, child, &field->children)
         if (field->kind == FIELD_OBJECT && word_is_one_of(string_of((*child)->words), "name type"))
+            return *child;
+    /* A plain value gives less to object to than a part with parts of its own. */
+    LIST_EACH (const RequestField *const, child, &field->children)
+        if (field->kind == FIELD_OBJECT && (*child)->kind == FIELD_VALUE)
             return *child;
     return field->children.items[0];
 }

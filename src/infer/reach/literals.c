@@ -288,9 +288,13 @@ static void add_sample(Arena *arena, Fills *fills, const RequestField *field) {
                               ? value_object(arena)
                               : draw(arena, field, 1, SAMPLE_MINIMAL);
     if (value_is(sample, VALUE_OBJECT) && sample->count == 0 && view->properties.count == 0) {
+        /* "1" passes for a text, a number and an amount. */
+        const Value *one = value_text(arena, "1");
         Value *entry = value_object(arena);
         value_add(arena, entry, FRESH_PREFIX,
-                  schema_sample(arena, view->additional, &(SampleOptions){0}));
+                  schema_accepts(arena, view->additional, one, SCHEMA_IN_REQUEST)
+                      ? one
+                      : schema_sample(arena, view->additional, &(SampleOptions){0}));
         add_if_valid(arena, fills, field, entry);
     }
     add(arena, fills, field, as_expression(arena, field, sample));

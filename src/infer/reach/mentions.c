@@ -147,6 +147,7 @@ static void match(Matcher *matcher, const RequestFields *fields, int bias) {
 typedef struct {
     NameList names; /* the words of each, less the indexes */
     size_t start, end;
+    bool opens_remark;         /* a colon follows */
     const RequestField *field; /* that it fits best; or NULL */
     const char *inner;         /* the name after that of `field`; or NULL */
     int fit;
@@ -168,11 +169,12 @@ static Place place_at(Arena *arena, String line, size_t start) {
             LIST_PUSH(arena, &place.names, words_of(arena, text));
         name = place.end;
     }
+    place.opens_remark = place.end < line.length && line.bytes[place.end] == ':';
     return place;
 }
 
-/* How well the first `count` names fit the field, from the innermost outward. One name alone is no
- * path, unless it opens the line and the field is at the top. */
+/* How well the first `count` names fit the field, from the innermost outward. One name alone counts
+ * only for a field at the top, in a path that labels a remark. */
 static int fit_of(const Place *place, size_t count, const RequestField *field) {
     int same = 0;
     for (; field && count > 0 && words_equal(place->names.items[count - 1], field->words);
@@ -180,7 +182,7 @@ static int fit_of(const Place *place, size_t count, const RequestField *field) {
         field = field_holder(field);
         same++;
     }
-    bool is_label = !field && place->start <= 1 && place->names.count == 1;
+    bool is_label = !field && place->opens_remark && (place->start <= 1 || place->names.count > 1);
     return same > 1 || (same == 1 && is_label) ? 2 * same + !field : 0;
 }
 
@@ -189,7 +191,7 @@ static void find_placed(Place *place, const RequestFields *fields) {
     LIST_EACH (const RequestField *const, field, fields) {
         for (size_t spare = 0; spare <= SPARE_NAMES && spare < place->names.count; spare++) {
             int fit = fit_of(place, place->names.count - spare, *field);
-            if (fit > place->fit) {
+            if (fit > place->fit && (*field)->depth > 0) {
                 place->fit = fit;
                 place->field = *field;
                 place->inner = spare > 0 ? place->names.items[place->names.count - spare] : NULL;
@@ -199,10 +201,6 @@ static void find_placed(Place *place, const RequestFields *fields) {
     }
 }
 
-static bool opens_remark(String line, const Place *place) {
-    return place->end < line.length && line.bytes[place->end] == ':';
-}
-
 /* In "a.b: too long, a.c: missing", each remark ends where the next begins. */
 static void match_places(Matcher *matcher) {
     String line = matcher->line;
@@ -210,7 +208,7 @@ static void match_places(Matcher *matcher) {
     for (size_t at = 0; at < line.length && places.count < PLACE_LIMIT; at++) {
         Place place = place_at(matcher->arena, line, at);
         at = place.end;
-        if (place.names.count > 1 || opens_remark(line, &place))
+        if (place.names.count > 1 || place.opens_remark)
             find_placed(&place, &matcher->call->operation->roots);
         if (place.field && !place.field->key)
             LIST_PUSH(matcher->arena, &places, place);
@@ -218,7 +216,7 @@ static void match_places(Matcher *matcher) {
     matcher->has_place = places.count > 0;
     for (size_t i = places.count, end = line.length; i-- > 0;) {
         const Place *place = &places.items[i];
-        bool is_remark = opens_remark(line, place);
+        bool is_remark = place->opens_remark;
         keep_if_good(matcher,
                      (Mention){.field = place->field,
                                .line = is_remark ? string_slice(line, place->start, end) : line,

@@ -14,8 +14,9 @@ typedef struct {
 
 typedef LIST(Mention) Mentions;
 
-/* A mention of at least this score spells out the field's name, or repeats its value. */
-enum { MENTION_EXACT = 70 };
+/* A mention of at least this score spells out the field's name, or repeats its value. A likely
+ * one has more of the name than one word. */
+enum { MENTION_EXACT = 70, MENTION_LIKELY = 55 };
 
 /* The few fields, sent or not and at any depth, that the refusal is likeliest to mean, best first.
  * Names are matched loosely: "retention period" means executionRetentionPeriod. */

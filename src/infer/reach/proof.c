@@ -186,8 +186,8 @@ static const Value *own_id(Arena *arena, const Call *maker, const Answer *answer
 void proof_find_keys(Explorer *explorer, const Call *maker, const Answer *made) {
     Arena *arena = explorer->arena;
     if (maker->operation->effect != EFFECT_CREATE || made->marks.count == 0 ||
-        operation_ends_in_key(maker->operation) ||
-        explorer->catalog->is_disposable || explorer_must_stop(explorer))
+        operation_ends_in_key(maker->operation) || explorer->catalog->is_disposable ||
+        explorer_must_stop(explorer))
         return;
     /* Inside a resource of the run's own, only a name can lead out of it. */
     bool has_name = !call_is_scoped(maker, NULL);

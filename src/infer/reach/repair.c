@@ -62,17 +62,16 @@ static bool is_detour(const Search *search, const Call *call, const Answer *answ
            !call_sends(search->lead.call, mentions.items[0].field);
 }
 
-static bool is_doubtful(const Search *search, const Call *call, const Answer *answer) {
+/* Whether the refusal is about a field that was added for no more than a stray word. */
+static bool blames_guess(const Search *search, const Call *call, const Answer *answer) {
     Mentions mentions = mentions_in(search->arena, call, answer);
     const RequestField *blamed = mentions.count > 0 ? mentions.items[0].field : NULL;
-    if (!blamed || !call_sends(call, blamed) || call_sends(search->first, blamed))
+    if (!blamed || !call_sends(call, blamed) || call_sends(search->lead.call, blamed))
         return false;
-    if (call_sends(search->lead.call, blamed))
-        return search->lead.is_doubtful;
     mentions = mentions_in(search->arena, search->lead.call, &search->lead.answer);
     LIST_EACH (const Mention, mention, &mentions)
         for (const RequestField *field = blamed; field; field = field->parent)
-            if (mention->field == field && mention->score >= MENTION_EXACT)
+            if (mention->field == field && mention->score >= MENTION_LIKELY)
                 return false;
     return true;
 }
@@ -172,9 +171,10 @@ bool search_try(Search *search, const Call *call) {
     if (answer->succeeded || is_final(answer) || search->leads.count >= LEAD_LIMIT ||
         !map_put_text(arena, &search->heard, news_in(arena, call, answer), call))
         return answer->succeeded;
-    lead.is_doubtful = search->leads.count > 0 && is_doubtful(search, call, answer);
+    bool is_guess = search->leads.count > 0 && blames_guess(search, call, answer);
+    lead.is_doubtful = is_guess || search->lead.is_doubtful;
     LIST_PUSH(arena, &search->leads, lead);
-    return !still_complains(search, answer);
+    return !is_guess && !still_complains(search, answer);
 }
 
 /* Some servers answer 403 so as not to tell what exists. */

@@ -1,17 +1,17 @@
 /* search.h: the search for a call that works. A remedy varies a refused call in one way; a
  * variation that draws a refusal not heard before is a lead, and gets its own turn later.
- * For repair.c, heed.c, copy.c and remedies.c. */
+ * For repair.c, heed.c, free_form.c, copy.c and remedies.c. */
 #ifndef AAT_INFER_REACH_SEARCH_H
 #define AAT_INFER_REACH_SEARCH_H
 
 #include "infer/reach/explorer.h"
+#include "infer/reach/mentions.h"
 
 typedef struct {
     const Call *call;
     Answer answer;
-    bool is_detour; /* its refusal is about a field that was only added on the off chance */
-    bool
-        is_doubtful; /* or on a loose reading of an earlier one. It is followed, but not reported */
+    bool is_detour;   /* its refusal is about a field that was only added on the off chance */
+    bool is_doubtful; /* or for a stray word of an earlier one. It waits its turn, unreported */
 } Lead;
 
 typedef struct {
@@ -48,6 +48,13 @@ bool search_try_echo(Search *search, const RequestField *field);
 /* Adds the fields that the lead's refusal names, or else gives them other values. Stops, and
  * returns true, as soon as that gets somewhere. */
 bool search_heed_complaint(Search *search);
+
+/* Gives the free-form objects that were sent the members that the refusal asks for, and mends those
+ * that it names. `names_nothing` says that it is about no field of the tree. */
+bool search_try_free_forms(Search *search, bool names_nothing);
+
+/* "sizes[spare] is required" asks for a key of that map, or of one of the maps in that object. */
+bool search_try_keys(Search *search, const Mentions *mentions);
 
 /* Tries the bodies that reads show for things of the same kind. */
 void search_try_copies(Search *search);
