@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(aat VERSION 0.1.0 DESCRIPTION "API fuzzer and flow tester" LANGUAGES C CXX)
+project(aat VERSION 0.2.0 DESCRIPTION "API fuzzer and flow tester" LANGUAGES C CXX)
 
 option(AAT_TESTS "Build the unit tests" OFF)
 option(AAT_FUZZERS "Build the libFuzzer harnesses (needs clang)" OFF)

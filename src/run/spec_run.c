@@ -153,8 +153,10 @@ static void write_project(SpecRun *run, FuzzHost *host) {
     for (size_t i = 0; i < COUNT_OF(directories); i++) {
         run->variables = directories[i] ? run->entry.variables : run->variables;
         /* A replay sends only the plans, so the archive's copy has no use for these. */
-        if (directories[i] == run->request->project_directory)
+        if (directories[i] == run->request->project_directory) {
             project.excluded = run->request->selector.exclude;
+            project.is_read_only = run->request->selector.read_only;
+        }
         if (directories[i] && save_project(&project, directories[i], &run->variables, run->error))
             run->saved_directory = directories[i];
     }

@@ -69,6 +69,18 @@ def test_what_was_excluded_stays_unsent(aat, server, config, flags, environment)
     assert not server.received("* /alarms*") and not server.received("* /siren*")
 
 
+def test_a_read_only_run_stays_read_only(aat, server):
+    api = DescribedApi(aat, server)
+    api.collection("/notes", "note")
+    api.on("GET /notes", name="listNotes")(lambda _: [])
+    api.survey("--read-only", "--save-project", "saved")
+    server.requests.clear()
+
+    aat(AGAIN)
+
+    assert {request.method for request in server.requests} == {"GET"}
+
+
 def edit(path, change):
     document = yaml.safe_load(path.read_text())
     change(document)

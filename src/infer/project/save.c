@@ -97,7 +97,8 @@ static bool save_environment(const InferredProject *project, const char *directo
     Arena *arena = project->blueprint->arena;
     const FuzzConfig *config = project->access->config;
     if (access_is_all_configured(project->access) &&
-        config_excludes_all(arena, config, &project->excluded)) {
+        config_excludes_all(arena, config, &project->excluded) &&
+        (!project->is_read_only || value_is_true(value_get(config->flags, "read-only")))) {
         value_add_text(arena, manifest, "environment",
                        path_relative(arena, path_absolute(arena, directory),
                                      path_absolute(arena, config->path)));
@@ -106,11 +107,11 @@ static bool save_environment(const InferredProject *project, const char *directo
     }
     Value *environment = access_saved_environment(arena, project->access, project->blueprint->spec,
                                                   project->secrets, variables);
-    if (project->excluded.count > 0) {
-        Value *flags = value_object(arena);
-        value_add_names(arena, flags, "exclude", &project->excluded);
+    Value *flags = value_object(arena);
+    value_add_names(arena, flags, "exclude", &project->excluded);
+    value_add_flag(arena, flags, "read-only", project->is_read_only);
+    if (flags->count > 0)
         value_add(arena, environment, "fuzz", flags);
-    }
     value_add_text(arena, manifest, "environment", "env.yaml");
     if (value_get(environment, "environments"))
         value_add_text(arena, manifest, "defaultEnvironment", ACCESS_ENVIRONMENT);

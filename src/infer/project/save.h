@@ -12,7 +12,10 @@ typedef struct {
     const Access *access;
     const Secrets *secrets; /* which no file may hold */
     String spec_text;
-    NameList excluded; /* what `aat fuzz --manifest` must go on leaving out */
+
+    /* What `aat fuzz --manifest` must go on leaving out. */
+    NameList excluded;
+    bool is_read_only;
 } InferredProject;
 
 /* Whether a spec's document is one of several files, so that a copy of it alone is of no use. */
