@@ -76,6 +76,15 @@ static void watch_write(Explorer *explorer, const Call *call, Answer *answer) {
         proof_find_keys(explorer, call, answer);
 }
 
+static void report_absence(const Setups *setups, Error *error) {
+    if (setups->dropped)
+        error_fail(error, "the API went away during %s, which may have crashed it: %s",
+                   setups->dropped, setups->unreachable);
+    else
+        error_fail(error, "%s%s", setups->requests > 0 ? "the API went away: " : "",
+                   setups->unreachable);
+}
+
 Answer explorer_send(Explorer *explorer, const Call *call) {
     Answer answer = setups_send(explorer->setups, call);
     if (!answer.succeeded && watch_clear_way(explorer->watch, call, &answer))
@@ -89,9 +98,7 @@ Answer explorer_send(Explorer *explorer, const Call *call) {
         explorer->discoveries[harm->operation->index].skipped = harm->reason;
     }
     if (explorer->setups->unreachable && !error_failed(explorer->error))
-        error_fail(explorer->error, "%s%s",
-                   explorer->setups->requests > 0 ? "the API went away: " : "",
-                   explorer->setups->unreachable);
+        report_absence(explorer->setups, explorer->error);
     credential_watch(explorer, call->operation, &answer);
     check_reading(explorer, call, &answer);
     if (answer.succeeded && call->operation->effect == EFFECT_READ && !call_is_scoped(call, NULL) &&

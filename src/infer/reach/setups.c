@@ -109,6 +109,15 @@ static Duration patience_for(const Setups *setups, const Operation *operation) {
     return (LEAST_PATIENCE + SLOWNESS_ALLOWED * usual) * (operation_may_make(operation) ? 3 : 1);
 }
 
+static const char *describe_request(Arena *arena, const Operation *operation,
+                                    const Request *request) {
+    String line =
+        string_format(arena, "%s %s %s", request->method, string_to_text(arena, request->target),
+                      string_to_text(arena, excerpt_of(request->body, SHORT_ANSWER)));
+    return text_format(arena, "%s (%s)", operation->name,
+                       string_printable(arena, string_trim(line)));
+}
+
 static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOptions options) {
     Arena *scratch = arena_create();
     const Operation *operation = call->operation;
@@ -139,6 +148,10 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
     setups->was_throttled = result->requests > 1 || attempt->status == 429;
     if (response)
         note_time(setups, operation, clock_monotonic() - started);
+    if (response)
+        setups->dropped = NULL;
+    else if (!setups->dropped && !answer.is_late && wire_failure_was_sent(attempt->failure))
+        setups->dropped = describe_request(setups->arena, operation, attempt->request);
     setups->unreachable = attempt->failure == WIRE_CANNOT_CONNECT || attempt->failure == WIRE_TLS
                               ? text_copy(setups->arena, attempt->error)
                               : NULL;

@@ -17,6 +17,7 @@ typedef struct {
     size_t requests;
     bool was_throttled;      /* the latest request, even if a retry got through */
     const char *unreachable; /* why the latest request found no server; else NULL */
+    const char *dropped;     /* the first request since an answer to lose its connection; or NULL */
 
     /* The `errorDetection` rules that some answer has matched; NULL if none has. */
     Value *error_rules;

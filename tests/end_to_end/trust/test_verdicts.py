@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from harness import Reply
+from harness import RESET, Reply
 from harness.described_api import NUMBER, TEXT, array, record, refuse
 from trusting import (TOKEN, add_resource, assert_inconclusive, causes, fuzz, guard, has_token,
                       operations, require_token)
@@ -253,3 +253,16 @@ def test_signing_up_without_a_credential_is_no_bypass(api):
 
     assert [sent for sent in api.server.received("POST /auth/register") if not has_token(sent)]
     assert "auth-bypass" not in {cause["finding"] for cause in run.json.get("causes", [])}
+
+
+def test_the_request_that_the_server_dies_of_during_the_search_is_named(api):
+    add_resource(api, "note")
+
+    def die(request):
+        api.server.stop_listening()
+        return RESET
+
+    api.on("GET /notes/{id}/print", name="printNote")(lambda request, id: die(request))
+    api.on("GET /notes/{id}/size", name="sizeNote")(lambda request, id: 200)
+
+    assert_inconclusive(fuzz(api), r"went away during printNote \(GET /notes/\d+/print\)")
