@@ -50,7 +50,7 @@ void cleanup_move(CleanupStack *to, CleanupStack *from);
 
 typedef struct {
     bool silent;        /* emit no events */
-    bool is_routine;    /* the steps that pass are recorded `abridged` */
+    bool is_routine;    /* the steps that leave nothing behind are recorded `abridged` */
     bool may_fail;      /* the caller will try again, so a failure is no leftover */
     const Step *only;   /* if set, just the entries that this step registered */
     const Scope *scope; /* for entries that may search; else NULL */

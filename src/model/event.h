@@ -62,6 +62,7 @@ typedef struct {
 
     /* The rest is optional, and absent from a replay. */
 
+    bool is_repeat;         /* the archive only counts the step */
     bool has_grpc;          /* the plan has a gRPC step, so the status column is wide */
     String base_url;        /* where the step was routed, for --dump-state */
     bool overridden_route;  /* that is not the default route */

@@ -106,12 +106,11 @@ static void end_attempt(RunReport *report) {
     report->summary.archive_path = path_join(report->arena, report->directory, ARCHIVE_FILE);
 }
 
-static void distribute(RunReport *report, const Event *event) {
+static void distribute(RunReport *report, Event *event) {
     Arena *scratch = report->scratch;
     const AttemptOutput *attempt = &report->attempt;
+    event->is_repeat = attempt->journal && archive_record(scratch, attempt->journal, event);
     tally_add(scratch, attempt->tally, event);
-    if (attempt->journal)
-        archive_record(scratch, attempt->journal, event);
     if (attempt->json)
         run_json_add(scratch, attempt->json, event);
     if (report->listener.on_event)

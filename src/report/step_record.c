@@ -17,6 +17,24 @@ const FuzzRecord *step_case(const StepRecord *step) {
     return step->fuzz ? step->fuzz : &none;
 }
 
+String case_field(const FuzzRecord *fuzz) {
+    if (fuzz->field)
+        return string_of(fuzz->field);
+    if (fuzz->input)
+        return string_of(fuzz->input);
+    String id = string_of(fuzz->id);
+    return string_slice(id, 0, string_find_last_byte(id, '.'));
+}
+
+int64_t step_times(const StepRecord *step) {
+    return step->times > 1 && step->times <= INT32_MAX ? step->times : 1;
+}
+
+const char *step_with_repeats(Arena *arena, const char *name, int64_t times) {
+    name = text_printable(arena, name);
+    return times > 1 ? text_format(arena, "%s and %zu like it", name, (size_t)times - 1) : name;
+}
+
 bool step_is_called(const StepRecord *step, const char *name) {
     return text_equal(step->id, name) || text_equal(step->node, name) ||
            text_equal(step_case(step)->id, name);

@@ -13,6 +13,15 @@ const char *step_id(const StepRecord *step);
 /* Its `fuzz`; an empty record if it is no case. */
 const FuzzRecord *step_case(const StepRecord *step);
 
+/* What a case varies: its input, or the path of its field. */
+String case_field(const FuzzRecord *fuzz);
+
+/* How many steps the record stands for: 1, unless the archive only counted others like it. */
+int64_t step_times(const StepRecord *step);
+
+/* `name`, or "`name` and 4 like it" for a record with `times` 5. */
+const char *step_with_repeats(Arena *arena, const char *name, int64_t times);
+
 /* Whether `name` is its ID, its node's or its case's. */
 bool step_is_called(const StepRecord *step, const char *name);
 

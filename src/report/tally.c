@@ -7,13 +7,7 @@ Tally *tally_create(Arena *arena) {
     Tally *tally = ARENA_NEW(arena, Tally);
     Spool empty = {.memory = {.arena = arena}};
     *tally = (Tally){
-        .arena = arena,
-
-        .case_records = empty,
-        .failing_lines = empty,
-        .warning_lines = empty,
-
-    };
+        .arena = arena, .case_records = empty, .failing_lines = empty, .warning_lines = empty};
     return tally;
 }
 
@@ -27,28 +21,30 @@ static int64_t setup_place(const void *count) {
                                "fresh reused rebuilt failed");
 }
 
-static void count_name(Arena *arena, NamedCounts *counts, String name,
+static void count_name(Arena *arena, NamedCounts *counts, String name, int64_t times,
                        int64_t (*rank)(const void *count)) {
     if (name.length == 0)
         return;
     LIST_EACH (NamedCount, entry, counts) {
         if (string_is(name, entry->name)) {
-            entry->count++;
+            entry->count += times;
             return;
         }
     }
-    LIST_PUSH(arena, counts, (NamedCount){.name = string_printable(arena, name), .count = 1});
+    LIST_PUSH(arena, counts, (NamedCount){.name = string_printable(arena, name), .count = times});
     LIST_SORT_BY(counts, rank);
 }
 
-static void count_side(const SpecSideRecord *side, int64_t *validated, int64_t *violations) {
-    *validated += side && !side->skipped;
-    *violations += side ? (int64_t)side->errors.count : 0;
+static void count_side(const SpecSideRecord *side, int64_t times, int64_t *validated,
+                       int64_t *violations) {
+    *validated += side && !side->skipped ? times : 0;
+    *violations += side ? times * (int64_t)side->errors.count : 0;
 }
 
 static void count_exchange(const StepRecord *exchange, SpecCounts *counts) {
-    count_side(exchange->oas_validation.request, &counts->requests, &counts->violations);
-    count_side(exchange->oas_validation.response, &counts->responses, &counts->violations);
+    int64_t times = step_times(exchange);
+    count_side(exchange->oas_validation.request, times, &counts->requests, &counts->violations);
+    count_side(exchange->oas_validation.response, times, &counts->responses, &counts->violations);
 }
 
 /* A repeated step's own validation is its last iteration's. */
@@ -66,16 +62,19 @@ int64_t step_violation_count(const StepRecord *step) {
     return counts.violations;
 }
 
-static void add_case(Arena *scratch, Tally *tally, const StepRecord *step) {
+static void add_case(Arena *scratch, Tally *tally, const Event *event) {
+    const StepRecord *step = event->step;
     const FuzzRecord *fuzz = step->fuzz;
-    tally->cases++;
-    tally->failing_cases += fuzz->fails;
-    count_name(tally->arena, &tally->setups, string_of(fuzz->setup), setup_place);
-    spool_add_record(&tally->case_records, &fuzz_record_type, fuzz);
+    int64_t times = step_times(step);
+    tally->cases += times;
+    tally->failing_cases += fuzz->fails ? times : 0;
+    count_name(tally->arena, &tally->setups, string_of(fuzz->setup), times, setup_place);
+    if (!event->is_repeat)
+        spool_add_record(&tally->case_records, &fuzz_record_type, fuzz);
     if (!fuzz->finding)
         return;
-    tally->cases_with_finding++;
-    count_name(tally->arena, &tally->findings, string_of(fuzz->finding), finding_place);
+    tally->cases_with_finding += times;
+    count_name(tally->arena, &tally->findings, string_of(fuzz->finding), times, finding_place);
     if (tally->is_deep && step->cause)
         return;
     spool_add(fuzz->fails ? &tally->failing_lines : &tally->warning_lines,
@@ -102,15 +101,16 @@ static void add_step(Arena *scratch, Tally *tally, const Event *event) {
         return;
     if (event->total > 0)
         tally->planned = (int64_t)event->total;
+    int64_t times = step_times(event->step), passed = event->passed ? times : 0;
     if (!event->step->fuzz && event->step->fuzz_setup) {
-        tally->copies++;
-        tally->passed_copies += event->passed;
+        tally->copies += times;
+        tally->passed_copies += passed;
         return;
     }
-    tally->steps++;
-    tally->passed += event->passed;
+    tally->steps += times;
+    tally->passed += passed;
     if (event->step->fuzz)
-        add_case(scratch, tally, event->step);
+        add_case(scratch, tally, event);
 }
 
 int cause_rank(const char *finding, bool fails, const CauseRecord *cause) {

@@ -35,7 +35,7 @@ typedef struct {
     int64_t cases, failing_cases, cases_with_finding;
     NamedCounts findings;               /* in the order of the summary line */
     NamedCounts setups;                 /* in the order of the setup line */
-    Spool case_records;                 /* the fuzz record of every case */
+    Spool case_records;                 /* the fuzz record of every stored case */
     Spool failing_lines, warning_lines; /* a line for each finding that no cause is sure to show */
     LIST(CauseRecord) causes;           /* worst first */
     NameList fuzz_warnings;

@@ -110,6 +110,7 @@ struct StepRecord {
     NameList warnings;
     bool failed;   /* though nothing else here says so */
     bool abridged; /* the archive has others like it: no request or values, and only a status */
+    int64_t times; /* how many steps an abridged one stands for, if more than itself */
 
     ResolutionRecords resolutions;
     SelectionRecords selections;

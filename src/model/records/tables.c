@@ -172,7 +172,8 @@ const RecordType step_record_type = RECORD_TYPE(StepRecord,
     KEY(StepRecord, cleanup_for, "cleanupFor", OUR_WORD),
     KEY(StepRecord, when_error, "whenError", 0),
     KEY(StepRecord, failed, "failed", 0),
-    KEY(StepRecord, abridged, "abridged", 0));
+    KEY(StepRecord, abridged, "abridged", 0),
+    KEY(StepRecord, times, "times", 0));
 
 const RecordType skip_record_type = RECORD_TYPE(SkipRecord,
     KEY(SkipRecord, node, "node", OUR_WORD),

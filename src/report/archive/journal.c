@@ -14,7 +14,7 @@ static const char *const line_starts[ENTRY_KIND_COUNT] = {
     [ENTRY_METADATA] = "{\"metadata\":",   [ENTRY_STEP] = "{\"step\":",
     [ENTRY_PLAN_STEP] = "{\"planStep\":",  [ENTRY_CLEANUP] = "{\"cleanup\":",
     [ENTRY_SKIP] = "{\"cleanupSkipped\":", [ENTRY_FUZZ_WARNING] = "{\"fuzzWarning\":",
-    [ENTRY_CAUSE] = "{\"cause\":",
+    [ENTRY_CAUSE] = "{\"cause\":",         [ENTRY_AGAIN] = "{\"again\":",
 };
 
 static void close_journal(void *resource) {
@@ -63,6 +63,23 @@ void journal_add(Journal *journal, EntryKind kind, const void *entry) {
     journal->spans[kind].end = journal->length + pending->length;
 }
 
+bool journal_add_step(Arena *scratch, Journal *journal, const Event *event) {
+    Arena *arena = journal->pending.arena;
+    size_t stored =
+        repeats_find(arena, &journal->kinds, event, journal->length + journal->pending.length);
+    if (stored > 0) {
+        repeats_count(arena, &journal->repeats, stored);
+        journal_add(journal, ENTRY_AGAIN, value_unsigned(scratch, stored));
+        return false;
+    }
+    StepRecord step = *event->step;
+    /* The console and --json still show these. */
+    if (step.abridged)
+        step.display_outputs.count = step.iterations.count = 0;
+    journal_add(journal, event->section == SECTION_CLEANUP ? ENTRY_CLEANUP : ENTRY_STEP, &step);
+    return true;
+}
+
 void journal_commit(Journal *journal) {
     if (!journal->failure &&
         !descriptor_write(journal->descriptor, buffer_string(&journal->pending)))
@@ -79,9 +96,8 @@ static bool take_entry(String line, EntryKind kind, String *json) {
     return true;
 }
 
-static void copy_reviewed(Redactor *redactor, const RecordType *type, String json,
+static void copy_reviewed(Arena *scratch, Redactor *redactor, const RecordType *type, String json,
                           JsonStream *stream) {
-    Arena *scratch = arena_create();
     bool holds_secret = redact_string(scratch, redactor, json).bytes != json.bytes;
     const Value *entry = holds_secret ? json_parse(scratch, json, NULL) : NULL;
     if (entry && type) {
@@ -93,11 +109,10 @@ static void copy_reviewed(Redactor *redactor, const RecordType *type, String jso
     } else {
         json_stream_text(stream, json);
     }
-    arena_destroy(scratch);
 }
 
 void journal_copy(const Journal *journal, EntryKind kind, Redactor *redactor, JsonStream *stream) {
-    Arena *scratch = arena_create();
+    Arena *scratch = arena_create(), *line_arena = arena_create();
     LineReader reader = {.descriptor = journal->descriptor,
                          .offset = journal->spans[kind].start,
                          .end = journal->spans[kind].end,
@@ -106,15 +121,19 @@ void journal_copy(const Journal *journal, EntryKind kind, Redactor *redactor, Js
     for (String line, json; line_reader_next(&reader, &line); offset += line.length + 1) {
         if (!take_entry(line, kind, &json))
             continue;
+        bool is_abridged = string_ends_with(json, STRING("\"abridged\":true}"));
+        arena_reset(line_arena);
+        json = repeats_add_times(line_arena, &journal->repeats, offset, json);
         if (offset < journal->reviewed_length)
-            copy_reviewed(redactor, journal_entry_type(kind), json, stream);
-        else if (string_ends_with(json, STRING("\"abridged\":true}")))
+            copy_reviewed(line_arena, redactor, journal_entry_type(kind), json, stream);
+        else if (is_abridged)
             json_stream_line(stream, json);
         else
             json_stream_text(stream, json);
     }
     if (reader.failure)
         stream->out->failure = reader.failure;
+    arena_destroy(line_arena);
     arena_destroy(scratch);
 }
 

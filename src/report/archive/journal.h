@@ -3,6 +3,7 @@
 #ifndef AAT_REPORT_ARCHIVE_JOURNAL_H
 #define AAT_REPORT_ARCHIVE_JOURNAL_H
 
+#include "report/archive/repeats.h"
 #include "report/redactor.h"
 #include "report/stream/json_stream.h"
 
@@ -16,6 +17,7 @@ typedef enum {
     ENTRY_SKIP,
     ENTRY_FUZZ_WARNING,
     ENTRY_CAUSE,
+    ENTRY_AGAIN,
     ENTRY_KIND_COUNT,
 } EntryKind;
 
@@ -27,6 +29,8 @@ typedef struct {
     struct {
         size_t start, end; /* the part of the file that holds every line of the kind */
     } spans[ENTRY_KIND_COUNT];
+    StoredKinds kinds;
+    Map repeats;            /* as repeats_count keeps them */
     size_t reviewed_length; /* the lines before this are redacted again when they are copied */
     int failure; /* the errno of the first write that failed; nothing is written after it */
 } Journal;
@@ -34,11 +38,14 @@ typedef struct {
 /* Creates the directory too. The file is closed with `arena`. NULL on failure. */
 Journal *journal_create(Arena *arena, const char *directory, Error *error);
 
-/* NULL for a plan step and a warning, which are plain Values. */
+/* NULL for a plan step, a warning and a repeat, which are plain Values. */
 const RecordType *journal_entry_type(EntryKind kind);
 
 /* `entry` is a record of that type, or such a Value. */
 void journal_add(Journal *journal, EntryKind kind, const void *entry);
+
+/* Adds a step or a cleanup. Returns false if it was only counted, as a repeat. */
+bool journal_add_step(Arena *scratch, Journal *journal, const Event *event);
 
 /* Writes the lines added so far, with one system call. */
 void journal_commit(Journal *journal);

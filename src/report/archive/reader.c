@@ -47,6 +47,7 @@ static void emit_entry(Arena *scratch, void *state, const Value *entry) {
         event = (Event){.kind = EVENT_FUZZ_CAUSE, .cause = record};
         break;
     case ENTRY_PLAN_STEP:
+    case ENTRY_AGAIN:
     case ENTRY_KIND_COUNT:
         return;
     }
@@ -83,6 +84,17 @@ static bool replay_archive(Arena *arena, const Archive *run, Replay *replay, Err
     return true;
 }
 
+static Map count_repeats(Arena *arena, LineReader reader) {
+    Map counts = {0};
+    EntryKind kind;
+    uint64_t offset;
+    for (String line, json; line_reader_next(&reader, &line);)
+        if (journal_split_line(line, &kind, &json) && kind == ENTRY_AGAIN &&
+            string_to_uint64(json, &offset))
+            repeats_count(arena, &counts, offset);
+    return counts;
+}
+
 /* A kill may leave half a line at the end, which the line reader leaves out. */
 static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int descriptor,
                          Error *error) {
@@ -90,14 +102,22 @@ static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int d
     fstat(descriptor, &status);
     LineReader reader = {descriptor, .end = (size_t)status.st_size, .buffer = {.arena = arena}};
     Arena *scratch = arena_create();
-    size_t number = 0;
+    Map repeats = count_repeats(arena, reader);
+    size_t number = 0, offset = 0;
     replay->started = status.st_mtime;
     bool intact = true;
     for (String line, json; intact && line_reader_next(&reader, &line); arena_reset(scratch)) {
         number++;
         intact = journal_split_line(line, &replay->kind, &json) &&
                  (replay->kind == ENTRY_METADATA) == (number == 1);
-        const Value *entry = intact ? json_text_parse_record(scratch, json, NULL) : NULL;
+        size_t start = offset;
+        offset += line.length + 1;
+        if (intact && replay->kind == ENTRY_AGAIN)
+            continue;
+        const Value *entry =
+            intact ? json_text_parse_record(scratch,
+                                            repeats_add_times(scratch, &repeats, start, json), NULL)
+                   : NULL;
         intact = entry != NULL;
         if (intact)
             emit_entry(scratch, replay, entry);

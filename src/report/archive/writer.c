@@ -10,23 +10,16 @@
 /* Nobody reads that many by eye, and indenting them adds a third to their size. */
 #define MANY_CASES 1000
 
-/* Of an abridged step, the console and --json still show what the archive does not keep. */
-static void add_step(Journal *journal, const Event *event) {
-    StepRecord step = *event->step;
-    if (step.abridged)
-        step.display_outputs.count = step.iterations.count = 0;
-    if (event->plan_step)
-        journal_add(journal, ENTRY_PLAN_STEP, event->plan_step);
-    journal_add(journal, event->section == SECTION_CLEANUP ? ENTRY_CLEANUP : ENTRY_STEP, &step);
-}
-
-void archive_record(Arena *scratch, Journal *journal, const Event *event) {
+bool archive_record(Arena *scratch, Journal *journal, const Event *event) {
+    bool is_repeat = false;
     switch (event->kind) {
     case EVENT_RUN_STARTED:
         journal_add(journal, ENTRY_METADATA, event->metadata);
         break;
     case EVENT_STEP_FINISHED:
-        add_step(journal, event);
+        if (event->plan_step)
+            journal_add(journal, ENTRY_PLAN_STEP, event->plan_step);
+        is_repeat = !journal_add_step(scratch, journal, event);
         break;
     case EVENT_CLEANUP_SKIPPED:
         journal_add(journal, ENTRY_SKIP, event->skip);
@@ -41,13 +34,14 @@ void archive_record(Arena *scratch, Journal *journal, const Event *event) {
     case EVENT_NOTE:
     case EVENT_FUZZ_PROGRESS:
     case EVENT_RUN_FINISHED:
-        return;
+        return false;
     }
     journal_commit(journal);
     /* A later step may show that what an earlier one got is a credential. Cases are too many to
      * read twice, and repeat steps whose secrets are known by then. */
     if (event->kind == EVENT_STEP_FINISHED && event->section == SECTION_MAIN)
         journal->reviewed_length = journal->length;
+    return is_repeat;
 }
 
 /* Writes `value`, adding the journal's plan steps to the list that the keys of `path` lead to. */

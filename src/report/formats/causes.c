@@ -7,15 +7,6 @@
 #include "model/curl_line.h"
 #include "model/records/message.h"
 
-String case_field(const FuzzRecord *fuzz) {
-    if (fuzz->field)
-        return string_of(fuzz->field);
-    if (fuzz->input)
-        return string_of(fuzz->input);
-    String id = string_of(fuzz->id);
-    return string_slice(id, 0, string_find_last_byte(id, '.'));
-}
-
 static void add_lines(Arena *arena, NameList *lines, const char *prefix, StringList texts) {
     LIST_EACH (const String, text, &texts)
         names_add_unique(arena, lines,
@@ -91,6 +82,9 @@ const char *step_cause_id(Arena *arena, const Event *event) {
 }
 
 static size_t request_size(Arena *scratch, const StepRecord *example) {
+    /* It would show no request at all. */
+    if (example->abridged)
+        return SIZE_MAX;
     const MessageRecord *request = message_or_empty(example->request);
     return request->url.length + message_body(scratch, request).length;
 }
@@ -111,7 +105,7 @@ void causes_add_step(Arena *scratch, CauseGatherer *gatherer, const Event *event
         group->finding = string_printable(arena, finding_of(event));
         map_put_text(arena, &gatherer->groups, group->id, group);
     }
-    group->count++;
+    group->count += step_times(event->step);
     group->fails |= step_fails_run(event);
     if (!group->example ||
         request_size(scratch, event->step) < request_size(scratch, group->example)) {

@@ -24,9 +24,6 @@ void causes_sort(Digest *digest);
 /* The ID of the cause that a step belongs to; NULL if nothing is wrong with it. */
 const char *step_cause_id(Arena *arena, const Event *event);
 
-/* What a case varies: its input, or the path of its field. */
-String case_field(const FuzzRecord *fuzz);
-
 /* The reasons in a step, a line each: failed checks and spec violations. `cause` is the one whose
  * example it is, or NULL. */
 NameList step_problems(Arena *arena, const StepRecord *step, const CauseRecord *cause);

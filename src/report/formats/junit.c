@@ -129,7 +129,7 @@ static void judge_case(Arena *arena, const Event *event, Test *test) {
     const FuzzRecord *fuzz = event->step->fuzz;
     String finding = string_of(fuzz->finding);
     test->group = text_format(arena, "%s.%s", test->group, text_printable(arena, fuzz->target));
-    test->name = text_printable(arena, fuzz->id);
+    test->name = step_with_repeats(arena, fuzz->id, event->step->times);
     if (finding.length == 0)
         return;
     bool untested = string_is(finding, "not-sent") || string_is(finding, "throttled");

@@ -121,6 +121,8 @@ static Value *row_of(Arena *arena, size_t run, const Event *event) {
     value_add_count(arena, row, "status", step_status(step));
     value_add_text(arena, row, "grpcCode", message_or_empty(step->response)->grpc_code);
     value_add_integer(arena, row, "ms", step->duration_ms);
+    value_add_count(arena, row, "times", step->times);
+    value_add_flag(arena, row, "abridged", step->abridged);
     value_add_text(arena, row, "method", request->method);
     value_add(arena, row, "url", value_string(arena, utf8_truncate(request->url, ROW_URL_BYTES)));
     value_add_flag(arena, row, "failed", !event->passed);

@@ -71,7 +71,7 @@ static void count_cleanup(void *state, const Event *event) {
         counts_of(totals, event->skip->node)->not_needed++;
     if (!step || event->section != SECTION_CLEANUP)
         return;
-    counts_of(totals, step->node)->ran++;
+    counts_of(totals, step->node)->ran += step_times(step);
     if (event->passed)
         return;
     counts_of(totals, step->node)->failed++;

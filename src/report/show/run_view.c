@@ -19,7 +19,7 @@ typedef struct {
 } Overview;
 
 typedef struct {
-    int64_t index, status, duration_ms, requests;
+    int64_t index, status, duration_ms, requests, times;
     const char *step_id, *node, *grpc_code, *cleanup_for, *finding;
     NameList outputs;
     bool passed, verification, fuzzing;
@@ -35,6 +35,7 @@ static const RecordType row_type = RECORD_TYPE(Row,
     KEY(Row, passed, "passed", ALWAYS),
     KEY(Row, duration_ms, "duration_ms", ALWAYS),
     KEY(Row, requests, "requests", 0),
+    KEY(Row, times, "times", 0),
     KEY(Row, outputs, "outputs", 0),
     KEY(Row, verification, "verification", 0),
     KEY(Row, cleanup_for, "cleanup_for", 0),
@@ -48,6 +49,7 @@ static Row row_of(Arena *arena, const Tally *tally, const Event *event) {
                .status = step_status(step),
                .duration_ms = step->duration_ms,
                .requests = (int64_t)step->iterations.count,
+               .times = step->times,
                .step_id = step_id(step),
                .node = step->node,
                .grpc_code = message_or_empty(step->response)->grpc_code,
@@ -210,14 +212,14 @@ static size_t add_rows(Printout *text, Table *table, const Overview *overview, R
         if (row->verification != (group == ROWS_VERIFICATION))
             continue;
         if (overview->fuzz_rows > FUZZ_ROWS_SHOWN && row->fuzzing && row->passed) {
-            left_out++;
+            left_out += row->times > 1 ? (size_t)row->times : 1;
             continue;
         }
         const char *status = row->grpc_code ? text_printable(scratch, row->grpc_code)
                              : row->status  ? text_format(scratch, "%d", (int)row->status)
                                             : "-";
         const char *cells[] = {text_format(scratch, "%d", (int)row->index),
-                               text_printable(scratch, row->step_id),
+                               step_with_repeats(scratch, row->step_id, row->times),
                                text_printable(scratch, row->node),
                                status,
                                row->passed ? "pass" : "FAIL",

@@ -42,6 +42,23 @@ def report(aat, project, server):
     return project.path / "report.html"
 
 
+def test_a_step_that_stands_for_many_counts_as_many(aat, project, server, page):
+    build_library(project, server)
+    run = aat("run plan lend --fuzz loan --fuzz-case days.null", exit=0)
+    case = run.step("loan__fuzz_days_null")
+    del case["request"]
+    case.update(abridged=True, times=1200, response={"status": case["response"]["status"]})
+    run.archive_path.write_text(json.dumps(run.archive))
+    aat("report latest --report html=report.html", exit=0)
+
+    page.open(project.path / "report.html")
+
+    assert "1,200fuzz cases" in page.texts(".tile")
+    page.click(".coverage [aria-label^='days: 1200']")
+    page.wait_for_text("#exchange", "and 1,199 like it")
+    assert "Not stored" in page.one("#exchange").text
+
+
 def row_of(page, name):
     return next(row for row in page.all(".coverage tr.target") if row.text.startswith(name))
 

@@ -21,6 +21,10 @@ function pathOf(url) {
   return (url || "").replace(/^[a-z]+:\/\/[^/]*/, "").slice(0, 200);
 }
 
+function abridgedLabel(row) {
+  return row.times ? `and ${(row.times - 1).toLocaleString("en")} like it` : "abridged";
+}
+
 class ExchangeBrowser {
   constructor(page) {
     this.page = page;
@@ -116,8 +120,8 @@ class ExchangeBrowser {
   setMatches(matches, note) {
     this.matches = matches;
     this.lines.style.height = matches.length * LINE_HEIGHT + "px";
-    const total = this.page.rows.length.toLocaleString("en");
-    fill(this.total, `${matches.length.toLocaleString("en")} of ${total}${note}`);
+    const total = exchangeCount(this.page.rows).toLocaleString("en");
+    fill(this.total, `${exchangeCount(matches).toLocaleString("en")} of ${total}${note}`);
     this.selectNamed();
   }
 
@@ -150,7 +154,7 @@ class ExchangeBrowser {
     element("span.name", row.role === "case" ? [element("span.muted", row.group + " "), row.case]
       : row.role === "step" ? row.step : [element("span.muted", (row.purpose || row.role) + " "), row.node]),
     row.finding ? badge(row.finding, toneOf(row))
-      : element("span.path", row.method || "not sent", " ", pathOf(row.url)));
+      : element("span.path", row.abridged ? abridgedLabel(row) : [row.method || "not sent", " ", pathOf(row.url)]));
   }
 
   draw() {

@@ -19,8 +19,8 @@ function coverageCells(page, cases, verdicts, filter) {
     const tone = toneOf(matching.find((row) => row.failed) || matching[0]);
     const click = () => page.browser.show({...filter, verdict});
     return element("td.cell", element("button." + tone,
-      {click, "aria-label": `${filter.field || filter.target}: ${matching.length} ${verdict}`},
-      matching.length.toLocaleString("en"), element("span.narrow-only", " " + verdict)));
+      {click, "aria-label": `${filter.field || filter.target}: ${exchangeCount(matching)} ${verdict}`},
+      exchangeCount(matching).toLocaleString("en"), element("span.narrow-only", " " + verdict)));
   });
   return [element("td.modes", modes), cells];
 }

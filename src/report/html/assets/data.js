@@ -31,7 +31,7 @@ async function loadRows() {
 
 // One word for how an exchange went; the grid's columns and the outcome filter share these.
 function verdictOf(row) {
-  if (row.role === "probe" && !row.failed) return row.method ? "checked" : "skipped";
+  if (row.role === "probe" && !row.failed) return row.method || row.status ? "checked" : "skipped";
   if (row.role !== "case") return row.failed ? "failed" : "passed";
   return row.finding || (row.refused ? "refused" : "accepted");
 }
@@ -112,6 +112,11 @@ function probesOf(rows, row) {
     return found;
   };
   return {before: walk(-1).reverse().filter((probe) => probe.purpose !== "readback"), after: walk(1)};
+}
+
+// A row of a long run may stand for several exchanges that were alike.
+function exchangeCount(rows) {
+  return rows.reduce((sum, row) => sum + (row.times || 1), 0);
 }
 
 function groupRows(rows, keyOf) {

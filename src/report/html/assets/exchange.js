@@ -59,7 +59,7 @@ function messageView(title, firstLine, message) {
 function messagesView({request, response}) {
   const sent = request
     ? messageView("Request", [element("b", request.method), " ", request.url], request)
-    : messageView("Request", element("span.muted", "Not sent"), {});
+    : messageView("Request", element("span.muted", response ? "Not stored; --keep all stores it" : "Not sent"), {});
   const received = response
     ? messageView("Response",
       [statusLabel(response.status, response.grpcCode), " ", response.grpcMessage], response)
@@ -77,7 +77,7 @@ function valuesView(label, text) {
 
 function exchangeView(row, detail) {
   const facts = [row.node !== row.step && row.node, row.purpose, row.mode, row.setup && "setup " + row.setup,
-    duration(row.ms)].filter(Boolean).join(" · ");
+    duration(row.ms), row.times && abridgedLabel(row)].filter(Boolean).join(" · ");
   return [
     element("div.exchange-title", badge(row.verdict, toneOf(row)), element("h3", row.case || row.step)),
     element("p.muted", facts),

@@ -26,10 +26,10 @@ function wiresView(steps) {
 function caseTally(cases) {
   if (!cases) return element("span");
   const parts = Object.keys(TONE_MEANINGS).map((tone) => {
-    const share = cases.filter((row) => toneOf(row) === tone).length;
+    const share = exchangeCount(cases.filter((row) => toneOf(row) === tone));
     return share > 0 && element("i." + tone, {style: `flex:${share}`, title: `${share} ${TONE_MEANINGS[tone]}`});
   });
-  return element("span.tally", element("span.stack", parts), count(cases.length, "case"));
+  return element("span.tally", element("span.stack", parts), count(exchangeCount(cases), "case"));
 }
 
 function flowChart(page, steps, casesByTarget) {
@@ -61,8 +61,8 @@ function flowView(page, runIndex) {
   const cleanup = own.filter((row) => row.role === "cleanup");
   const ownCleanup = cleanup.filter((row) =>
     (!row.cleanupFor || planned.has(row.cleanupFor)) && planned.add(row.step));
-  const copies = own.filter((row) => row.role === "setup" || row.role === "probe").length;
-  const otherCleanup = cleanup.length - ownCleanup.length;
+  const copies = exchangeCount(own.filter((row) => row.role === "setup" || row.role === "probe"));
+  const otherCleanup = exchangeCount(cleanup) - ownCleanup.length;
   const shownCleanup = ownCleanup.length <= FLOW_CLEANUPS_SHOWN ? ownCleanup
     : [...groupRows(ownCleanup, (row) => row.node + row.verdict).values()].map(([first]) => first);
   const run = page.report.runs[runIndex];

@@ -12,8 +12,9 @@ function reachTile(operations) {
 }
 
 function overviewTiles({report, rows}) {
-  const tally = (test) => rows.reduce((sum, row) => sum + (test(row) ? 1 : 0), 0);
+  const tally = (test) => exchangeCount(rows.filter(test));
   const cases = tally((row) => row.role === "case");
+  const exchanges = exchangeCount(rows);
   const failing = report.causes.filter((cause) => cause.fails).length;
   const plural = (number, noun) => noun + (number === 1 ? "" : "s");
   const warnings = report.causes.length - failing;
@@ -24,7 +25,7 @@ function overviewTiles({report, rows}) {
     report.runs.length > 1 && tile(report.runs.length, "runs"),
     report.operations.length ? reachTile(report.operations) : tile(steps, plural(steps, "plan step")),
     cases > 0 && tile(cases, plural(cases, "fuzz case")),
-    tile(rows.length, plural(rows.length, "exchange")));
+    tile(exchanges, plural(exchanges, "exchange")));
 }
 
 function overviewSection(page) {
