@@ -63,6 +63,8 @@ static void close_entries(Arena *arena, Ledger *ledger, const Stray *stray) {
 static void remove_listed(const Reach *reach, const Operation *lister, const Discovery *delete) {
     Setups *setups = reach->watch->setups;
     const Fill *subject = call_subject(delete->call);
+    /* The rest of the address is then a guess, under which a number may be an older row's. */
+    bool needs_mark = call_is_scoped(delete->call, subject->field);
     Arena *scratch = arena_create();
     Map tried = {0};
     for (size_t page = 0, before = NOT_FOUND; page < PAGE_LIMIT && before != tried.count; page++) {
@@ -71,6 +73,8 @@ static void remove_listed(const Reach *reach, const Operation *lister, const Dis
         before = tried.count;
         find_strays(&finder, watch_read_now(scratch, reach->watch, lister), LIST_DEPTH);
         LIST_EACH (const Stray, stray, &finder.strays) {
+            if (needs_mark && !ledger_is_mark(finder.ledger, stray->key->text))
+                continue;
             Value *inputs = value_copy_shallow(scratch, delete->answer.inputs);
             value_set(scratch, inputs, string_of(subject->field->input), stray->key);
             if (interrupt_count() == 0 && map_put(scratch, &tried, stray->key->text, stray->key) &&
@@ -81,27 +85,32 @@ static void remove_listed(const Reach *reach, const Operation *lister, const Dis
     arena_destroy(scratch);
 }
 
-/* By the paths; else by the maker that it lists, as for ListNotes and DeleteNote. */
-static const Operation *remover_of_listed(Arena *arena, const Catalog *catalog,
+static const Operation *remover_of_made(const Reach *reach, const Operation *maker) {
+    const Call *undo = reach->discoveries[maker->index].undo;
+    const Operation *remover = maker->remover || !undo ? maker->remover : undo->operation;
+    return remover && operation_may_be_sent(remover) ? remover : NULL;
+}
+
+/* By the paths; else by the maker that it lists, as for ListNotes and DeleteNote, or for
+ * /user/notes and /notes/{owner}/{name}. */
+static const Operation *remover_of_listed(Arena *arena, const Reach *reach,
                                           const Operation *lister) {
-    const Operation *delete =
-        catalog_find(catalog, "DELETE", text_format(arena, "%s/{}", lister->shape));
-    LIST_EACH (const Operation *const, maker, &catalog->operations)
-        if (!delete &&(*maker)->lister == lister && (*maker)->keys.count == 0 &&
-            (*maker)->remover && operation_may_be_sent((*maker)->remover))
-            delete = (*maker)->remover;
-    return delete;
+    const Operation *remover =
+        catalog_find(reach->catalog, "DELETE", text_format(arena, "%s/{}", lister->shape));
+    LIST_EACH (const Operation *const, maker, &reach->catalog->operations)
+        if (!remover && (*maker)->lister == lister && (*maker)->keys.count == 0)
+            remover = remover_of_made(reach, *maker);
+    return remover;
 }
 
 void strays_remove(const Reach *reach) {
     Arena *arena = reach->watch->setups->arena;
     LIST_EACH (const Operation *const, lister, &reach->catalog->operations) {
         const Operation *delete = watch_shows_additions(reach->watch, *lister)
-                                      ? remover_of_listed(arena, reach->catalog, *lister)
+                                      ? remover_of_listed(arena, reach, *lister)
                                       : NULL;
         const Discovery *found = delete ? &reach->discoveries[delete->index] : NULL;
-        const Fill *subject = found && found->reached ? call_subject(found->call) : NULL;
-        if (subject && !call_is_scoped(found->call, subject->field))
+        if (found && found->reached && call_subject(found->call))
             remove_listed(reach, *lister, found);
     }
 }

@@ -315,6 +315,36 @@ def test_what_was_renamed_through_another_address_is_found_in_the_listing(api):
     assert names == {"older-id": "older"} and left_as_found(run)
 
 
+def test_a_copy_that_lands_in_another_listing_is_removed(api):
+    books, copies = {"older": {"name": "older", "owner": "ann"}}, []
+
+    def add_book(request):
+        name = request.json["name"]
+        if not (isinstance(name, str) and name.isalnum()) or name in books:
+            return refuse(422, "name must be a new word")
+        books[name] = {"name": name, "owner": "ann"}
+        return Reply(201, books[name])
+
+    @api.on("POST /books/{owner}/{book}/copies", record("name"), name="copyBook")
+    def copyBook(request, owner, book):
+        if owner != "ann" or book not in books:
+            return 404
+        copies.append(add_book(request))
+        return 202
+
+    api.on("POST /shelf/books", record("name"), name="createBook")(add_book)
+    api.on("GET /shelf/books", name="listBooks")(lambda _: list(books.values()))
+    api.on("GET /books/{owner}/{book}", name="getBook")(
+        lambda _, owner, book: books.get(book, 404) if owner == "ann" else 404)
+    api.on("DELETE /books/{owner}/{book}", name="deleteBook")(
+        lambda _, owner, book: 204 if owner == "ann" and books.pop(book, None) else 404)
+
+    run = fuzz(api, "--fuzz-with", "syntax", "--fuzz-cases", 1)
+
+    assert any(copy.status == 201 for copy in copies)
+    assert list(books) == ["older"] and left_as_found(run)
+
+
 def test_a_create_that_stored_its_row_and_then_refused_is_found_in_the_listing(api):
     def store_and_refuse(request):
         if request.json.get("name", "").startswith("aat") and len(request.json) > 1:
