@@ -150,8 +150,13 @@ static void find_neighbours(Arena *arena, const Catalog *catalog, const Map *ite
                             Operation *operation) {
     const NameList *below = map_get_text(items, operation->shape);
     const Operation *delete = find_route(catalog, "DELETE", operation->shape);
+    /* GET /tags/name lists what /tags/name/{name} takes, though their collection is /tags. */
+    bool lists_keys =
+        operation_has_method(operation, "GET") && !operation_ends_in_key(operation) &&
+        map_get_text(&catalog->by_shape, text_format(arena, "%s/{}", operation->shape));
     operation->has_items =
-        below || (delete &&!operation_ends_in_key(operation) && names_one_in_query(delete));
+        below || lists_keys ||
+        (delete &&!operation_ends_in_key(operation) && names_one_in_query(delete));
     operation->at_path = find_route(catalog, "GET", operation->shape);
     for (size_t i = 0; below && i < below->count; i++) {
         if (!operation->reader)

@@ -315,6 +315,26 @@ def test_what_was_renamed_through_another_address_is_found_in_the_listing(api):
     assert names == {"older-id": "older"} and left_as_found(run)
 
 
+def test_a_listing_of_names_that_is_a_404_while_empty_is_watched_too(api):
+    tags = {}
+
+    @api.on("POST /tag", record("name"), name="createTag")
+    def createTag(request):
+        name = str(request.json["name"])
+        tags[name] = tags["aat" + uuid.uuid4().hex[:7]] = {"name": name}
+        return Reply(201, tags[name])
+
+    api.on("GET /tag/name", name="listTags")(lambda _: {"keys": list(tags)} if tags else 404)
+    api.on("GET /tag/name/{name}", name="getTag")(lambda _, name: tags.get(name, 404))
+    api.on("DELETE /tag/name/{name}", name="deleteTag")(
+        lambda _, name: 204 if tags.pop(name, None) else 404)
+
+    run = fuzz(api, "--fuzz-with", "syntax", "--fuzz-cases", 1)
+
+    assert tags and not left_as_found(run)
+    assert any(line.startswith("listTags shows") for line in run.json["differences"])
+
+
 def test_a_copy_that_lands_in_another_listing_is_removed(api):
     books, copies = {"older": {"name": "older", "owner": "ann"}}, []
 
