@@ -269,10 +269,12 @@ static void end_run(const Fuzzer *fuzzer, const char *doubt) {
         plan_run_end(run, OUTCOME_FAILED, buffer_text(&found));
 
     const char *loss = servers_loss(fuzzer->results, &fuzzer->plan);
-    if (loss && run->error)
-        plan_warn(&fuzzer->plan, "%s", loss);
-    else if (loss)
+    if (loss && !run->error) {
         plan_run_end(run, OUTCOME_ERROR, loss);
+    } else if (loss && loss != fuzzer->results->told_loss) {
+        plan_warn(&fuzzer->plan, "%s", loss);
+        fuzzer->results->told_loss = loss;
+    }
     if (doubt)
         plan_run_end(run, OUTCOME_INCONCLUSIVE, doubt);
     if (interrupt_count() > 0)

@@ -11,6 +11,7 @@ typedef struct {
     Arena *arena;
     Tested tested;
     Map servers;                       /* see servers.h */
+    const char *told_loss;             /* the loss of a server that was last warned of */
     Map kinds, namesakes, value_names; /* see promise.h */
     size_t first_crashes;              /* the sum of the kinds' `crashes` */
     size_t draws_kept;                 /* in bytes; see draws.h */

@@ -34,7 +34,8 @@ const Violation *attempt_new_violation(const Attempt *attempt, const Attempt *ha
     if (attempt->response_check.undocumented)
         return NULL;
     LIST_EACH (const Violation, violation, &attempt->response_check.validation.violations)
-        if (!has_violation(&happy->response_check.validation, violation))
+        if (!has_violation(&happy->response_check.validation, violation) &&
+            !violation_is_shared_format_flaw(violation, &happy->response_check.validation))
             return violation;
     return NULL;
 }

@@ -246,7 +246,7 @@ static bool is_same_field(const char *a, const char *b) {
     return *a == *b;
 }
 
-static bool is_shared_format_flaw(const Violation *violation, const Validation *happy) {
+bool violation_is_shared_format_flaw(const Violation *violation, const Validation *happy) {
     LIST_EACH (const Violation, other, &happy->violations)
         if (violation->kind == VIOLATION_OF_FORMAT && other->kind == VIOLATION_OF_FORMAT &&
             is_same_field(violation->path, other->path))
@@ -256,7 +256,7 @@ static bool is_shared_format_flaw(const Violation *violation, const Validation *
 
 const Violation *validation_case_fault(const Validation *validation, const Validation *happy) {
     LIST_EACH (const Violation, violation, &validation->violations)
-        if (!is_shared_format_flaw(violation, happy))
+        if (!violation_is_shared_format_flaw(violation, happy))
             return violation;
     return NULL;
 }

@@ -35,8 +35,10 @@ ResponseCheck openapi_check_response(Arena *arena, const OpenApiOperation *opera
 bool openapi_request_changes_route(Arena *arena, const OpenApiOperation *operation,
                                    const Request *request);
 
-/* The first violation in the answer to a fuzz case that counts against it, or NULL. A `format` that
- * the happy path's answer misses in the same field does not. */
+/* Whether it is of a `format` that the happy path's answer misses in the same field, in any row. */
+bool violation_is_shared_format_flaw(const Violation *violation, const Validation *happy);
+
+/* The first violation in the answer to a fuzz case that is not such a flaw; or NULL. */
 const Violation *validation_case_fault(const Validation *validation, const Validation *happy);
 
 /* "<path>: <message>". */

@@ -72,6 +72,35 @@ def test_a_wrong_content_type_is_one_cause_below_the_crashes_and_bodies_are_stil
                   for flaw in flaws) == [("body.size", 1), ("header.Content-Type", 4)]
 
 
+def test_a_format_that_every_row_misses_is_not_blamed_on_the_write_of_a_second_row(api):
+    note = record("name", at={"type": "string", "format": "date-time"})
+    rows = Table()
+    api.on("POST /notes", record("name", text=TEXT), name="createNote")(
+        lambda request: Reply(201, rows.add(name=str(request.json["name"]), at="2030-01-31T09:30")))
+    api.on("GET /notes", answer=array(note), name="listNotes")(lambda _: list(rows.values()))
+    api.on("DELETE /notes/{id}")(lambda _, id: 204 if rows.pop(id, None) else 404)
+
+    run = api.fuzz("--json", "--fuzz-requests", 300)
+
+    assert any(len(step.get("response", {}).get("body") or []) > 1 for step in run.archive["steps"]
+               if step.get("fuzzRole") == "follow" and step["node"] == "listNotes")
+    assert [cause["finding"] for cause in run.json.get("causes", []) if cause["fails"]] == []
+
+
+def test_a_lost_server_is_warned_of_once_however_many_flows_had_failed(api):
+    def fault(body):
+        if len(api.server.requests) > 150:
+            api.server.stop_listening()
+            return Reply(500, "", {"Connection": "close"})
+        return has_nul(body) and 500
+
+    creates(api, fault)
+
+    run = api.fuzz("--fuzz-requests", 2000, "--fuzz-jobs", 1, exit=1)
+
+    assert (run.stdout + run.stderr).count("warning: fuzzing stopped after") == 1
+
+
 def test_violations_group_by_the_field_of_the_schema(api):
     user, team = api.schema("User", record(email=TEXT)), api.schema("Team", record(email=TEXT))
     row = {"email": None}
