@@ -7,6 +7,7 @@
 #include "fuzz/fields.h"
 #include "fuzz/selection.h"
 #include "fuzz/servers.h"
+#include "ledger/resources.h"
 
 /* A lane stays with a target for up to this many jobs, while they promise nearly as much, so that
  * its copy pays for itself. */
@@ -36,6 +37,18 @@ static bool has_dried_up(const Scheduler *scheduler, const Target *target, size_
            results->cases - results->cases_at_news >= least + results->cases_at_news / 2;
 }
 
+/* Endless cases would fill the server with what the target, or its setup, leaves for good. */
+static bool litters(const Target *target) {
+    const Flow *flow = target->flow;
+    for (size_t i = 0; !target->read_only && i < target->topology->count; i++) {
+        const Node *node = target->topology->vertices[i].step->node;
+        if ((i == target->step->index || target->copies[i]) &&
+            ledger_is_littered_by(flow->ledger, flow_operation(flow, node)))
+            return true;
+    }
+    return false;
+}
+
 /* Sets the target's `promise`, to 0 if it has nothing to send. Returns its next planned case. */
 static PlannedCase *weigh(const Scheduler *scheduler, Target *target) {
     Results *results = scheduler->lanes->results;
@@ -48,7 +61,7 @@ static PlannedCase *weigh(const Scheduler *scheduler, Target *target) {
     }
     PlannedCase *next = queue_peek(target, scheduler->in_plan, &target->promise);
     if (!next && target->endless.is_offered && target->endless.fruitless < FRUITLESS_LIMIT &&
-        !scheduler->in_plan && !has_dried_up(scheduler, target, DRY_ENDLESS))
+        !scheduler->in_plan && !has_dried_up(scheduler, target, DRY_ENDLESS) && !litters(target))
         target->promise = ENDLESS_PROMISE / (double)(1 + target->dry + target->endless.drawn);
     return next;
 }

@@ -3,7 +3,7 @@
 #include "ledger/state.h"
 #include "names/words.h"
 
-enum { FAILURES_SHOWN = 3, MOST_LINES = 100 };
+enum { MOST_LITTER = 200, FAILURES_SHOWN = 3, MOST_LINES = 100 };
 
 OpenResource *find_open(Ledger *ledger, uint64_t serial) {
     size_t low = 0, high = ledger->open.count;
@@ -137,6 +137,16 @@ bool ledger_holds_any(Ledger *ledger, const Operation *maker) {
         holds |= text_equal(open->resource.maker, maker->name);
     pthread_mutex_unlock(&ledger->lock);
     return holds;
+}
+
+bool ledger_is_littered_by(Ledger *ledger, const Operation *maker) {
+    pthread_mutex_lock(&ledger->lock);
+    const size_t *unremovable = map_get_text(&ledger->unremovable, maker->name);
+    size_t count = unremovable ? *unremovable : 0;
+    LIST_EACH (const OpenResource, open, &ledger->open)
+        count += open->resource.failure && text_equal(open->resource.maker, maker->name);
+    pthread_mutex_unlock(&ledger->lock);
+    return count >= MOST_LITTER && !ledger->is_disposable;
 }
 
 size_t ledger_count_unsure(Ledger *ledger) {

@@ -86,6 +86,10 @@ Resources ledger_resources(Arena *arena, Ledger *ledger, uint64_t serial);
 /* Whether something that the operation made is open. */
 bool ledger_holds_any(Ledger *ledger, const Operation *maker);
 
+/* Whether so much of what the operation made cannot be removed that it should make no more than it
+ * must. Never so on a disposable server. */
+bool ledger_is_littered_by(Ledger *ledger, const Operation *maker);
+
 /* How many resources have a create that may or may not have worked, and have yet to be swept. */
 size_t ledger_count_unsure(Ledger *ledger);
 

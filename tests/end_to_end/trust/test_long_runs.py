@@ -4,9 +4,11 @@ import json
 import threading
 from xml.etree import ElementTree
 
-from harness import HANG
-from harness.described_api import NUMBER, TEXT
-from trusting import add_resource
+import pytest
+
+from harness import HANG, Reply
+from harness.described_api import NUMBER, TEXT, Table
+from trusting import NOTE, add_resource
 
 REQUESTS = 2500
 
@@ -71,6 +73,20 @@ def test_a_killed_run_keeps_its_counts(api):
     assert kinds.count("again") > 1000
     shown = api.aat("run show latest --json").json
     assert times(shown["steps"]) == kinds.count("step") + kinds.count("again") > 0.95 * REQUESTS
+
+
+@pytest.mark.parametrize("delete", [None, 409])
+def test_what_cannot_be_deleted_is_not_made_without_end(api, delete):
+    rows = Table()
+    api.on("POST /notes", NOTE, name="createNote")(
+        lambda request: Reply(201, rows.add(name=request.json["name"])))
+    if delete:
+        api.on("DELETE /notes/{id}")(
+            lambda _, id: 204 if len(api.server.requests) < 30 and rows.pop(id, None) else delete)
+
+    api.fuzz("--fuzz-requests", 4000)
+
+    assert 200 <= len(rows) < 400
 
 
 def test_a_cleanup_of_what_a_case_removed_is_abridged(api):
