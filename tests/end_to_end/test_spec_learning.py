@@ -381,6 +381,22 @@ def test_a_path_is_followed_deeper_than_the_tree_and_past_namesakes(api):
     assert set(sent[2].json["order"]["plan"]["frame"]["parts"][0]) == {"name", "maker", "colour"}
 
 
+def test_an_update_may_refuse_what_the_create_needed_and_ask_for_more(api):
+    pools = Table()
+    api.on("POST /pools", record("name", "slots"), name="createPool")(
+        lambda request: Reply(201, pools.add(**request.json)))
+    api.on("DELETE /pools/{id}")(lambda _, id: 204 if pools.pop(id, None) else 404)
+
+    @api.on("PATCH /pools/{id}", record(slots=TEXT, deferred=TEXT), name="editPool")
+    def editPool(request, id):
+        missing = [name for name in ("slots", "deferred") if name not in request.json]
+        if id not in pools:
+            return 404
+        return refuse(422, f"{missing[0]} is required") if missing else 200
+
+    assert "editPool" in api.survey().reached
+
+
 def test_an_update_is_given_what_the_create_needed_and_the_name_of_its_path(api):
     rooms = {}
     room = optional(metadata=optional(name=TEXT), **{f"wall{n}": TEXT for n in "ABCDEFGH"})

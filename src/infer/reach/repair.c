@@ -285,8 +285,8 @@ void repair_search(Drafter *drafter, const Call *first, size_t tries, Discovery 
                      .discovery = discovery,
                      .first = first,
                      .tries_left = tries,
-                     .credit = call_made_up_key(first) ? 0 : CREDIT};
-    search.lead.call = first;
+                     .credit = call_made_up_key(first) ? 0 : CREDIT,
+                     .lead = {.call = first, .answer.complaint = ""}};
     search_try_precedents(&search, true);
     search_try(&search, first);
     if (discovery->answer.setup_failed && first->after.count > 0) {
