@@ -10,6 +10,8 @@
 enum {
     /* A parent may have to wait for a child that is older than itself, or for a later page. */
     PASS_LIMIT = 20,
+    FREE_PASSES = 3,
+    FAILURES_A_REMOVAL = 10,
     LIST_DEPTH = 5,
     /* A listing with fewer entries than this has no further page. */
     SMALLEST_PAGE = 10,
@@ -275,16 +277,20 @@ static void make_pass(Sweeper *sweeper) {
     }
 }
 
+/* Where deletes fail for good, a lucky one among them is no reason to send them all again. */
+static bool is_worth_another_pass(const SweepTally *tally, size_t passes, size_t just_removed) {
+    return tally->failed > 0 && just_removed > 0 && passes < PASS_LIMIT &&
+           (passes < FREE_PASSES || just_removed * FAILURES_A_REMOVAL >= tally->failed);
+}
+
 SweepTally sweep(const Caller *caller, const SweepOptions *options) {
     Sweeper sweeper = {
         .caller = caller, .options = options, .arena = arena_create(), .scratch = arena_create()};
-    for (size_t pass = 0, before = NOT_FOUND;
-         pass < PASS_LIMIT && before != sweeper.tally.removed &&
-         (pass == 0 || sweeper.tally.failed > 0);
-         pass++) {
+    size_t passes = 0, before;
+    do {
         before = sweeper.tally.removed;
         make_pass(&sweeper);
-    }
+    } while (is_worth_another_pass(&sweeper.tally, ++passes, sweeper.tally.removed - before));
     arena_destroy(sweeper.scratch);
     arena_destroy(sweeper.arena);
     return sweeper.tally;

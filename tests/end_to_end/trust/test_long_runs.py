@@ -1,5 +1,7 @@
 """A long run stores one step for many that are alike, and every count stays exact."""
 
+import collections
+import itertools
 import json
 import threading
 from xml.etree import ElementTree
@@ -87,6 +89,20 @@ def test_what_cannot_be_deleted_is_not_made_without_end(api, delete):
     api.fuzz("--fuzz-requests", 4000)
 
     assert 200 <= len(rows) < 400
+
+
+def test_a_delete_that_seldom_works_is_not_repeated_pass_after_pass(api):
+    rows, turns = Table(), itertools.count()
+    api.on("POST /notes", NOTE, name="createNote")(
+        lambda request: Reply(201, rows.add(name=request.json["name"])))
+    api.on("DELETE /notes/{id}")(
+        lambda _, id: 204 if (len(api.server.requests) < 30 or next(turns) % 25 == 0)
+        and rows.pop(id, None) else 412)
+
+    api.fuzz("--fuzz-requests", 300)
+
+    deletes = collections.Counter(sent.path for sent in api.server.received("DELETE /notes/*"))
+    assert len(rows) > 20 and max(deletes[f"/notes/{id}"] for id in rows) <= 8
 
 
 def test_a_cleanup_of_what_a_case_removed_is_abridged(api):
