@@ -88,10 +88,8 @@ bool watch_shows_additions(const Watch *watch, const Operation *read) {
 }
 
 const Value *watch_read_now(Arena *arena, Watch *watch, const Operation *read) {
-    Snapshot *snapshot = snapshot_of(watch, read);
-    watch->compared -= snapshot->is_concluded && watch->compared > 0;
-    snapshot->is_concluded = false;
-    return read_again(arena, watch, snapshot).body;
+    watch->was_read_since = true;
+    return read_again(arena, watch, snapshot_of(watch, read)).body;
 }
 
 static bool is_turned_away(const Answer *answer) {
@@ -298,7 +296,7 @@ bool watch_clear_way(Watch *watch, const Call *call, const Answer *refusal) {
 
 static const char *final_difference(Arena *scratch, Watch *watch, Snapshot *snapshot) {
     Answer answer = read_again(scratch, watch, snapshot);
-    watch->compared += !answer.setup_failed;
+    watch->compared += !answer.setup_failed && !snapshot->is_concluded;
     if (!watch->lockout && (answer.door == DOOR_LOGIN || answer.door == DOOR_FORBIDDEN))
         watch->lockout = text_format(watch->setups->arena, "%s got %s",
                                      snapshot->read->operation->name, answer.excerpt);
@@ -323,7 +321,7 @@ NameList watch_conclude(Watch *watch) {
     LIST_EACH (Snapshot *const, snapshot, &watch->snapshots) {
         if ((*snapshot)->is_slow || interrupt_count() > 0)
             continue;
-        if (!(*snapshot)->is_concluded)
+        if (!(*snapshot)->is_concluded || ((*snapshot)->shows_additions && watch->was_read_since))
             (*snapshot)->difference = text_copy(arena, final_difference(scratch, watch, *snapshot));
         (*snapshot)->is_concluded = true;
         const char *difference = (*snapshot)->difference;

@@ -25,6 +25,7 @@ typedef struct {
 
     /* Set by watch_conclude. */
     size_t compared;
+    bool was_read_since;
     const char *lockout; /* a read that worked at first, and what it gets for its credential now */
 } Watch;
 
@@ -51,7 +52,7 @@ bool watch_recover(Watch *watch, const Catalog *catalog, Client *client);
 bool watch_clear_way(Watch *watch, const Call *call, const Answer *refusal);
 
 /* Reads everything once more. A line for each read that differs from the first time. A second call
- * repeats only the reads that watch_read_now was asked for. */
+ * repeats, if watch_read_now has been asked for since, the reads that showed the run's entries. */
 NameList watch_conclude(Watch *watch);
 
 /* Whether watch_conclude found entries of the run's in that listing. */

@@ -354,6 +354,7 @@ def test_a_copy_that_lands_in_another_listing_is_removed(api):
 
     api.on("POST /shelf/books", record("name"), name="createBook")(add_book)
     api.on("GET /shelf/books", name="listBooks")(lambda _: list(books.values()))
+    api.on("GET /everything", name="listAll")(lambda _: list(books.values()))
     api.on("GET /books/{owner}/{book}", name="getBook")(
         lambda _, owner, book: books.get(book, 404) if owner == "ann" else 404)
     api.on("DELETE /books/{owner}/{book}", name="deleteBook")(
