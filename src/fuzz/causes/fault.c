@@ -97,8 +97,9 @@ static const char *key_of_error(Arena *arena, const Sighting *sighting, StepAnsw
     if (footprint->count == 0 || trigger == TRIGGER_NONE)
         return NULL;
     bool is_overflow = trigger == TRIGGER_LONG_TEXT || trigger == TRIGGER_HUGE_NUMBER;
-    bool is_enough = footprint->count == 1 &&
-                     (trigger_is_shared(trigger) || (is_overflow && worth != TEXT_BLANK));
+    bool is_enough =
+        footprint->count == 1 && (trigger_is_shared(trigger) || trigger_is_of_zone(trigger) ||
+                                  (is_overflow && worth != TEXT_BLANK));
     const char *fields = is_enough ? "" : last_keys(arena, footprint);
     return fields ? text_format(arena, "%s\n%d %s", text, (int)trigger, fields) : NULL;
 }

@@ -18,6 +18,8 @@ typedef enum {
     TRIGGER_NUL,
     TRIGGER_BAD_ENCODING,
     TRIGGER_BAD_SYNTAX,
+    TRIGGER_NO_ZONE,      /* a date and time without one */
+    TRIGGER_OFF_CALENDAR, /* a moment whose year in UTC is not from 1 to 9999 */
 } Trigger;
 
 /* Of the case's last edit. */
@@ -27,6 +29,11 @@ Trigger trigger_of(Arena *arena, const Case *fuzz_case);
 static inline bool trigger_is_shared(Trigger trigger) {
     return trigger == TRIGGER_NUL || trigger == TRIGGER_BAD_ENCODING ||
            trigger == TRIGGER_BAD_SYNTAX;
+}
+
+/* Whether it breaks what converts every moment to UTC. */
+static inline bool trigger_is_of_zone(Trigger trigger) {
+    return trigger == TRIGGER_NO_ZONE || trigger == TRIGGER_OFF_CALENDAR;
 }
 
 /* The same case with letters in place of its NULs or badly encoded bytes, which shows whether those

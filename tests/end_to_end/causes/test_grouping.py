@@ -36,6 +36,20 @@ def test_a_nul_in_three_fields_of_four_operations_is_one_cause(api, answer):
     assert cause["count"] == api.run.json["fuzz"]["failing"]
 
 
+def test_times_that_cannot_be_put_into_utc_are_a_cause_for_each_way(api):
+    def add_search(path, pattern, *names):
+        api.on(f"GET {path}", query=dict.fromkeys(names, {**TEXT, "format": "date-time"}))(
+            lambda request: BLANK if any(re.fullmatch(pattern, text)
+                                         for text in request.query.values()) else [])
+
+    no_zone, off_calendar = r"[\d-]{10}T[\d:]{8}", r"9999-12-31T.*-12:00|0001-01-01T.*\+14:00"
+    add_search("/jobs", no_zone, "started", "ended")
+    add_search("/logs", no_zone, "before")
+    add_search("/bills", off_calendar, "due", "paid", "sent")
+
+    assert [len(cause["places"]) for cause in api.find()] == [3, 3]
+
+
 def test_faults_behind_one_blank_answer_stay_apart_even_in_one_field(api):
     creates(api, lambda body: (has_nul(body) or len(body["title"]) > 300 or not body["note"])
             and BLANK, NOUNS[:2])
