@@ -284,12 +284,14 @@ static bool is_numbered_reference(const RequestField *field) {
     return field->names_kind || (field_is_element(field) && !view->maximum.number);
 }
 
-/* Some specs say it only in words: "The ID of a user". */
+/* Some specs say it only in words: "The ID of a user". A text that is "the ID of the note" may be
+ * the new note's own. */
 static bool is_described_as_id(Arena *arena, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
-    String opening = string_slice(view->description, 0, OPENING_LENGTH);
+    const char *opening = words_of(arena, string_slice(view->description, 0, OPENING_LENGTH));
     return string_is(view->format, "uuid") ||
-           (view->type == SCHEMA_INTEGER && words_use(words_of(arena, opening), "id identifier"));
+           (view->type == SCHEMA_INTEGER && words_use(opening, "id identifier")) ||
+           (view->type == SCHEMA_STRING && words_say(opening, "id of a|id of an"));
 }
 
 static void mark_switch(const Operation *operation, RequestField *field) {

@@ -12,7 +12,7 @@ from harm import run_trial  # noqa: E402
 from random_api.generate import generate  # noqa: E402
 
 
-@pytest.mark.parametrize("seed", [*range(1, 31), 306, 401, 482])
+@pytest.mark.parametrize("seed", [*range(1, 31), 306, 382, 401, 482])
 def test_no_older_row_is_harmed_and_the_plain_creates_are_reached(seed):
     assert run_trial(seed, BUILD / "aat").problems == []
 
