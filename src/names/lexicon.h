@@ -16,7 +16,7 @@
 #define TEXT_KEY_WORDS "login username slug name key code handle title path sha id uuid number"
 /* One API's answer and its path may call the same key by two words of a group. */
 #define KEY_SYNONYMS                                                                               \
-    "index number no num seq", "username login user handle", "sha hash", ID_WORDS " identifier",   \
+    "index number no num seq", "username login user handle", "sha hash", (ID_WORDS " identifier"), \
         "filepath filename path"
 /* Every kind of resource has these, so alone they say nothing of which. */
 #define GENERIC_WORDS "id uuid guid uid gid pk name key"

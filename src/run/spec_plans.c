@@ -23,7 +23,10 @@ static void tell(const SpecPlans *plans, EventKind kind, const char *text) {
 
 static Project *connected_project(const SpecPlans *plans) {
     const Session *session = plans->session;
-    Project *project = (Project *)plans->request->project;
+    Project *project = plans->request->project;
+    if (project->environment)
+        session->project->environment->readable_variables =
+            project->environment->readable_variables;
     project->environment = session->project->environment;
     project_use_openapi(project, plans->reach->catalog->spec, &(Error){.arena = session->arena});
     LIST_EACH (Node *const, node, &project->graph->nodes)
@@ -132,8 +135,10 @@ static void judge(SpecPlans *plans, const EditedPlan *plan) {
     if (run->outcome == OUTCOME_PASSED || run->outcome == OUTCOME_ABORTED)
         return;
     const StepResult *last = run->scope.results.items[run->scope.results.count - 1];
+    /* The budget may have left no time for the retries that the step counts on. */
+    bool wants_retry = last->step->retry && last->last.category == CATEGORY_TRANSIENT;
     bool breaks_check =
-        last->verdict == VERDICT_FAILED &&
+        last->verdict == VERDICT_FAILED && !wants_retry &&
         (last->step->assertions.count > 0 || last->expect_failure || last->only_checks_failed);
     const char *text = text_format(arena, "in the plan %s, %s", plan->name, run->error);
     if (breaks_check) {

@@ -12,7 +12,9 @@ typedef struct {
     Access access;
     NameList settings, other_settings; /* --set and --other-set, as written */
     NameList recordings;               /* --learn-from */
-    const Project *project;            /* whose flows the search starts from; or NULL */
+    /* Whose flows the search starts from; or NULL. The run ties it to the session's environment
+     * and spec, so it must not outlive the session. */
+    Project *project;
     Selector selector;
     double min_reached; /* the percentage of operations below which the run is inconclusive */
     const char *project_directory; /* where to save the project, or NULL */

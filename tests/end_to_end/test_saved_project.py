@@ -6,9 +6,9 @@ import re
 import pytest
 import yaml
 
-from harness import to_yaml
+from harness import Reply, to_yaml
 from harness.assistant import Assistant
-from harness.described_api import NUMBER, DescribedApi, record
+from harness.described_api import NUMBER, TEXT, DescribedApi, record
 from harness.invoicing_api import COUPON, PASSWORDS, InvoicingApi
 
 AGAIN = "fuzz --manifest saved --json --fuzz-with syntax --fuzz-cases 1 --no-narrow"
@@ -160,6 +160,19 @@ def test_an_assertion_fails_the_run_unless_the_flags_hold_its_plan_back(aat, ser
     assert vouchers.notes == {}
 
 
+def test_a_retry_that_the_budget_has_no_time_for_fails_no_assertion(aat, server, vouchers):
+    (aat.cwd / "saved/plans/mine.yaml").write_text(to_yaml({"execution": {"steps": [
+        {"node": "createNote"},
+        {"node": "getNote", "retry": {"max": 3, "on": ["transient"]},
+         "assertions": [{"type": "status", "expect": 200}]}]}}))
+    server.route("GET /notes/*", Reply(503, "", {"Retry-After": "20"}))
+
+    run = aat(f"{AGAIN} --min-reached 0 --fuzz-time 3s")
+
+    assert "in the plan mine" not in run.json.get("error", "")
+    assert "in the plan mine" in run.stderr
+
+
 def test_a_newer_spec_adds_what_the_project_lacks(aat, server):
     api = DescribedApi(aat, server)
     api.on("POST /exports", record("mode"), name="createExport")(
@@ -190,4 +203,20 @@ def test_an_assistant_runs_fuzzes_and_replays_but_sends_nothing_that_was_exclude
     assert "is gone" in assistant.call("replay_cause", cause=cause, run_id="latest")
     assert "no cause" in assistant.refusal("replay_cause", cause="../x", run_id="latest")
     assert not server.received("/mail")
+    assert "## Execution: passed" in assistant.call("execute_plan", name=plan)
+    assistant.close()
+
+
+def test_an_assistants_plan_reads_no_more_variables_when_the_spec_is_fuzzed(aat, server):
+    api = DescribedApi(aat, server)
+    api.on("GET /share", name="getShare", query={"word": TEXT})(lambda request: {})
+    api.survey("--save-project", "saved")
+    assistant = Assistant(aat, "--manifest saved", env={"CLOUD_KEY": "SECRET-variable"})
+    assistant.call("save_plan", name="peek", yaml=json.dumps({"execution": {"steps": [
+        {"node": "getShare", "values": {"word": "{{env.CLOUD_KEY}}"}}]}}))
+
+    refusal = assistant.refusal("fuzz_spec", seconds=2)
+
+    assert "--allow-env CLOUD_KEY" in refusal and "peek" in refusal
+    assert "SECRET" not in str(server.lines)
     assistant.close()

@@ -25,8 +25,9 @@ def _names(node):
             yield from node["properties"]
         if "in" in node and isinstance(node.get("name"), str):
             yield node["name"]
-    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        yield from _names(child)
+    if isinstance(node, (dict, list)):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _names(child)
 
 
 class Erratic:

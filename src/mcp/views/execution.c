@@ -87,8 +87,7 @@ bool add_run_summary(Call *call, const RunSummary *summary) {
     return true;
 }
 
-/* A plan that does not load is left for the run to report. */
-static bool check_variables(Call *call, const char *path) {
+bool check_variables(Call *call, const char *path) {
     Error ignored = {.arena = call->arena};
     const Value *document = decode_read_file(call->arena, path, &ignored);
     const Plan *plan =

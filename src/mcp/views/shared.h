@@ -37,6 +37,10 @@ const char *run_name(const Call *call, const Archive *run);
 
 const Digest *read_digest(Call *call, const Archive *archive);
 
+/* Fails if the plan in that file reads a variable that it may not. One that does not load is left
+ * for the run to report. */
+bool check_variables(Call *call, const char *path);
+
 /* Appends the steps, findings and cleanup of a run that has just written its archive. */
 bool add_run_summary(Call *call, const RunSummary *summary);
 

@@ -1,5 +1,6 @@
 /* Does what `aat fuzz --manifest` and `aat replay` do, within what the project describes. */
 #include "base/file.h"
+#include "infer/sync/edits.h"
 #include "mcp/views/shared.h"
 #include "run/replay.h"
 #include "run/spec_run.h"
@@ -19,6 +20,18 @@ static NameList operations_without_node(Arena *arena, const Graph *graph, const 
     return others;
 }
 
+/* The run sends the plans that were edited, and an assistant can write those. */
+static bool check_plans(Call *call) {
+    PlanFiles files = {0};
+    if (!plans_and_drafts(call->arena, call->project, &files, &call->error))
+        return false;
+    LIST_EACH (const PlanFile, file, &files)
+        if (!check_variables(call, file->path))
+            return error_wrap(&call->error, 0, NO_LOCATION, "plan %s",
+                              text_quote(call->arena, file->name));
+    return true;
+}
+
 static bool build_request(Call *call, SpecRequest *request) {
     const Project *project = call->project;
     const OpenApi *spec = NULL;
@@ -29,11 +42,14 @@ static bool build_request(Call *call, SpecRequest *request) {
     const FuzzConfig *config = fuzz_config_load(call->arena, project->manifest.environment,
                                                 &call->workspace->environment_flags,
                                                 project->environment->name, &call->error);
-    if (!config)
+    Project *own =
+        config ? project_load(call->arena, &project->manifest, NULL, &call->error) : NULL;
+    if (!own)
         return false;
+    own->environment = project->environment;
     *request = (SpecRequest){
         .spec = spec->name,
-        .project = project,
+        .project = own,
         .access = {.config = config, .url = config->environment->base_url},
         .selector = {.include = call_names(call, "include"),
                      .exclude = operations_without_node(call->arena, project->graph, spec),
@@ -50,7 +66,7 @@ bool view_spec_fuzzing(Call *call) {
         error_append(&call->error, &call->workspace->environment_problems);
         return false;
     }
-    if (!find_archive_directory(call) || !build_request(call, &request))
+    if (!find_archive_directory(call) || !check_plans(call) || !build_request(call, &request))
         return false;
     const RunOptions options = {.paths.archives = call->project->manifest.archives,
                                 .fuzz = {.with = FAMILIES_ALL, .time = (Duration)seconds * SECOND},

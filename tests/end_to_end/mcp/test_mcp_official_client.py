@@ -56,14 +56,16 @@ def test_the_official_client_lists_and_calls_every_tool(aat, sandbox):
          json.dumps([call[:2] for call in CALLS]), BUILD / "aat", "mcp", "serve"],
         cwd=sandbox.project, env=aat.env, capture_output=True, text=True, timeout=180)
 
-    assert (client.returncode, client.stderr) == (0, "")
+    # Three seconds of fuzzing may leave a plan of the shop no time for its retries.
+    complaints = [line for line in client.stderr.splitlines() if "warning: in the plan" not in line]
+    assert (client.returncode, complaints) == (0, []), client.stderr
     seen = json.loads(client.stdout)
     assert (seen["server"]["name"], seen["errors"]) == ("aat:shop", [])
     assert sorted(tool["name"] for tool in seen["tools"]) == sorted(
         ["replay_cause", *(call[0] for call in CALLS)])  # The shop has no fault to replay.
     for (tool, _, expected), result in zip(CALLS, seen["results"], strict=True):
         assert not result.get("isError"), (tool, result)
-        assert expected in result["content"][0]["text"], tool
+        assert expected in result["content"][0]["text"], (tool, result)
     assert {tool["name"] for tool in seen["tools"] if not tool["annotations"]["readOnlyHint"]} == {
         "save_plan", "execute_plan", "fuzz_spec", "replay_cause"}
     assert {entry["uri"]: entry["text"].split("\n")[0] for entry in seen["contents"]} == {

@@ -2,8 +2,6 @@
 #ifndef AAT_FUZZ_FAMILIES_VARY_MEANING_H
 #define AAT_FUZZ_FAMILIES_VARY_MEANING_H
 
-#include "names/words.h"
-
 #include "names/field_meaning.h"
 #include "names/words.h"
 #include "openapi/schema.h"
