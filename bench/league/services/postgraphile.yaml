@@ -25,7 +25,7 @@ watch:
       query: >-
         { allAuthors { nodes { id name born } } allBooks { nodes { id title pages authorId } } }
 verdicts:
-  - operation: "create*"
+  - operation: "*"
     finding: server-error
     real: true
     why: A NUL in any text reaches PostgreSQL, whose own error is then the answer, in a 200.
