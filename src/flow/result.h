@@ -54,6 +54,7 @@ typedef struct {
 
     NameList retried_on; /* a category for each retry */
     bool retry_refused;  /* the step's own rules, or a hint past 60 s, ruled a retry out */
+    bool retry_was_late; /* one was due, but the budget or the deadline had no room for it */
 } Attempt;
 
 typedef struct {

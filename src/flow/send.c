@@ -192,9 +192,11 @@ static bool await_retry(const StepContext *context, Attempt *attempt, size_t ret
     Duration hint = retry_hint(context->arena, attempt->response, clock_now());
     wait = hint > wait ? hint : wait;
     attempt->retry_refused = hint > LONGEST_RETRY_HINT;
-    bool is_too_late = !fits_budget(context, wait) ||
-                       (options->deadline != 0 && clock_monotonic() + wait >= options->deadline);
-    return !attempt->retry_refused && !is_too_late && attempt_pause(context, attempt, wait);
+    attempt->retry_was_late =
+        !fits_budget(context, wait) ||
+        (options->deadline != 0 && clock_monotonic() + wait >= options->deadline);
+    return !attempt->retry_refused && !attempt->retry_was_late &&
+           attempt_pause(context, attempt, wait);
 }
 
 Attempt send_with_retries(const StepContext *context, const Value *inputs) {

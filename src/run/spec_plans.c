@@ -135,10 +135,8 @@ static void judge(SpecPlans *plans, const EditedPlan *plan) {
     if (run->outcome == OUTCOME_PASSED || run->outcome == OUTCOME_ABORTED)
         return;
     const StepResult *last = run->scope.results.items[run->scope.results.count - 1];
-    /* The budget may have left no time for the retries that the step counts on. */
-    bool wants_retry = last->step->retry && last->last.category == CATEGORY_TRANSIENT;
     bool breaks_check =
-        last->verdict == VERDICT_FAILED && !wants_retry &&
+        last->verdict == VERDICT_FAILED && !last->last.retry_was_late &&
         (last->step->assertions.count > 0 || last->expect_failure || last->only_checks_failed);
     const char *text = text_format(arena, "in the plan %s, %s", plan->name, run->error);
     if (breaks_check) {

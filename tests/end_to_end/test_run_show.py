@@ -138,6 +138,19 @@ def test_the_overview_of_a_batch(aat, project, server):
                                              "node": "closeLoan", "cleanup_for": "openLoan"}]
 
 
+def test_a_batch_counts_each_cleanup_that_a_stored_one_stands_for(aat, server):
+    server.route("DELETE /loans/*", 404)
+    batch = aat("run batch --json", exit=0)
+    [path] = aat.cwd.glob("**/batch-*/*/archive.json")
+    archive = json.loads(path.read_text())
+    archive["cleanup"][0].update(abridged=True, times=5)
+    path.write_text(json.dumps(archive))
+
+    [counts] = aat("run show --json", batch.json["batch_id"]).json["cleanup"]
+
+    assert (counts["ran"], counts["failed"]) == (5, 5)
+
+
 def test_one_step_by_its_id_its_node_or_its_case(aat, server):
     aat("run plan lend", exit=0)
 

@@ -173,6 +173,19 @@ def test_a_retry_that_the_budget_has_no_time_for_fails_no_assertion(aat, server,
     assert "in the plan mine" in run.stderr
 
 
+@pytest.mark.parametrize("retried", ["transient", "response_error"])
+def test_a_step_that_had_its_retries_fails_its_assertion(aat, server, vouchers, retried):
+    (aat.cwd / "saved/plans/mine.yaml").write_text(to_yaml({"execution": {"steps": [
+        {"node": "createNote"},
+        {"node": "getNote", "retry": {"max": 1, "on": [retried]},
+         "assertions": [{"type": "status", "expect": 200}]}]}}))
+    server.route("GET /notes/*", 503)
+
+    run = aat(f"{AGAIN} --min-reached 0 --fuzz-time 30s --fuzz-requests 60", exit=1)
+
+    assert "in the plan mine" in run.json["error"]
+
+
 def test_a_newer_spec_adds_what_the_project_lacks(aat, server):
     api = DescribedApi(aat, server)
     api.on("POST /exports", record("mode"), name="createExport")(

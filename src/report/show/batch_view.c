@@ -74,7 +74,7 @@ static void count_cleanup(void *state, const Event *event) {
     counts_of(totals, step->node)->ran += step_times(step);
     if (event->passed)
         return;
-    counts_of(totals, step->node)->failed++;
+    counts_of(totals, step->node)->failed += step_times(step);
     CleanupFailure failure = {.run = totals->run_id,
                               .step = step_id(step),
                               .node = step->node,
