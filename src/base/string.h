@@ -21,6 +21,8 @@ typedef struct {
 } String;
 
 #define STRING(literal) ((String){"" literal, sizeof(literal) - 1})
+/* A variable's own bytes, as a key or for a hash. They last as long as it does. */
+#define BYTES_OF(variable) ((String){(const char *)&(variable), sizeof(variable)})
 #define NOT_FOUND SIZE_MAX
 #define PRINTF_LIKE(format, first) __attribute__((__format__(__printf__, format, first)))
 

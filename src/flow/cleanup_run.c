@@ -16,13 +16,10 @@ typedef struct {
     CleanupTally tally;
 } Cleaner;
 
-static bool was_gone(const Attempt *attempt) {
-    return attempt->status == 404 || attempt->status == 410;
-}
-
 static void report_step(const Cleaner *cleaner, const Cleanup *entry, const StepResult *result) {
     bool passed = result->verdict == VERDICT_PASSED;
-    StepRecord *record = (passed || was_gone(&result->last)) && cleaner->options.is_routine
+    bool leaves_nothing = passed || status_is_missing(result->last.status);
+    StepRecord *record = leaves_nothing && cleaner->options.is_routine
                              ? step_result_outline(cleaner->arena, result)
                              : step_result_record(cleaner->arena, result);
     record->cleanup_for = entry->owner;
@@ -133,7 +130,7 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
     if (attempt_succeeded(attempt))
         return result;
     missing = missing && value_get(result->inputs, missing) ? NULL : missing;
-    bool is_gone = !missing && was_gone(attempt);
+    bool is_gone = !missing && status_is_missing(attempt->status);
     if (missing && !attempt->request)
         note_leftover(cleaner, node, entry, options.inputs,
                       text_format(arena, "was not sent: no output gives its input %s", missing));

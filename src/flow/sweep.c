@@ -71,10 +71,6 @@ static bool worked(const Attempt *attempt) {
            attempt->response->moved_to.length == 0;
 }
 
-static bool is_missing(const Attempt *attempt) {
-    return attempt->status == 404 || attempt->status == 410;
-}
-
 static const Attempt *get(Sweeper *sweeper, Arena *arena, const char *name, const Value *path,
                           const Value *inputs) {
     Value *request = value_object(arena), *headers = value_object(arena);
@@ -141,8 +137,8 @@ static const Value *key_from_listing(Sweeper *sweeper, const Resource *resource,
         worked(listing) ? find_key(sweeper, resource, listing->body, 0, &longest) : NULL;
     /* What was surely made may be on a later page, unless new rows have been seen to come first. */
     bool may_show_it = resource->state != RESOURCE_MADE || resource->removal->is_proven;
-    *is_absent =
-        is_missing(listing) || (worked(listing) && longest < (may_show_it ? SMALLEST_PAGE : 1));
+    *is_absent = status_is_missing(listing->status) ||
+                 (worked(listing) && longest < (may_show_it ? SMALLEST_PAGE : 1));
     return key;
 }
 
@@ -204,8 +200,9 @@ static const char *remove_by_key(Sweeper *sweeper, const Resource *resource, con
             return NULL;
         /* A name that was never taken may be refused in any way. */
         bool may_not_exist = left > 0 || resource->state != RESOURCE_MADE;
-        if (!is_missing(attempt) && !(may_not_exist && attempt->status / 100 == 4 &&
-                                      attempt->status != 401 && attempt->status != 429))
+        if (!status_is_missing(attempt->status) &&
+            !(may_not_exist && attempt->status / 100 == 4 && attempt->status != 401 &&
+              attempt->status != 429))
             failure = describe_failure(sweeper->scratch, resource, attempt);
     }
     return failure;

@@ -85,7 +85,7 @@ static void add_shared_value(Buffer *out, CaseStore *store, const Value *value) 
     }
     out->length = start;
     add_number(out, TAG_ELSEWHERE);
-    buffer_add(out, (String){(const char *)&kept, sizeof kept});
+    buffer_add(out, BYTES_OF(kept));
 }
 
 static const Value *take_value(Reader *reader) {

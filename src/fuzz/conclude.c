@@ -74,7 +74,7 @@ static size_t count_signature(const Trial *trial) {
     uint64_t hash = is_echo ? (uint64_t)trial->result->last.status : trial_signature(trial).hash;
     const Trace *trace = trial_answer(trial, trial->result).trace;
     hash ^= trace ? trace->key : 0;
-    String key = {(const char *)&hash, sizeof hash};
+    String key = BYTES_OF(hash);
     if (target->signatures.count >= SIGNATURE_LIMIT && !map_find(&target->signatures, key))
         return SIZE_MAX;
     return ++*MAP_OBTAIN(arena, &target->signatures, key, size_t);

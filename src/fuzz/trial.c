@@ -28,7 +28,7 @@ static bool set_seen(Trial *trial, const char *key, bool seen) {
     Target *target = trial->target;
     Arena *arena = target->plan->arena;
     uint64_t hash = string_hash(string_of(key));
-    String digest = {(const char *)&hash, sizeof hash};
+    String digest = BYTES_OF(hash);
     pthread_mutex_lock(&trial->lane->lanes->lock);
     MapEntry *entry = map_find(&target->seen, digest);
     bool before = entry ? entry->value != NULL : target->seen.count >= SEEN_LIMIT;

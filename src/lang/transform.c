@@ -43,7 +43,7 @@ static void push_number(lua_State *lua, Transform *transform, String text) {
     if (fabs(number) < EXACT_DOUBLE_LIMIT || !number_is_integer_literal(text))
         return;
     Arena *arena = transform->arena;
-    String key = {(const char *)&number, sizeof(number)};
+    String key = BYTES_OF(number);
     MapEntry *known = map_find(&transform->large_integers, key);
     if (!known)
         map_put(arena, &transform->large_integers, string_copy(arena, key),
@@ -102,7 +102,7 @@ static int call_header(lua_State *lua) {
 }
 
 static const Value *large_integer(const Transform *transform, double number) {
-    return map_get(&transform->large_integers, (String){(const char *)&number, sizeof(number)});
+    return map_get(&transform->large_integers, BYTES_OF(number));
 }
 
 /* The shortest text that reads back the same, with an exponent only where AAT writes one. */

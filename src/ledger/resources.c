@@ -140,13 +140,15 @@ bool ledger_holds_any(Ledger *ledger, const Operation *maker) {
 }
 
 bool ledger_is_littered_by(Ledger *ledger, const Operation *maker) {
+    if (ledger->is_disposable)
+        return false;
     pthread_mutex_lock(&ledger->lock);
     const size_t *unremovable = map_get_text(&ledger->unremovable, maker->name);
     size_t count = unremovable ? *unremovable : 0;
     LIST_EACH (const OpenResource, open, &ledger->open)
         count += open->resource.failure && text_equal(open->resource.maker, maker->name);
     pthread_mutex_unlock(&ledger->lock);
-    return count >= MOST_LITTER && !ledger->is_disposable;
+    return count >= MOST_LITTER;
 }
 
 size_t ledger_count_unsure(Ledger *ledger) {

@@ -1,6 +1,7 @@
 /* Follows a resource through the requests that make, rename and remove it. */
 #include "ledger/guessable.h"
 #include "ledger/state.h"
+#include "model/status.h"
 #include "names/lexicon.h"
 #include "names/words.h"
 
@@ -253,7 +254,7 @@ static void follow_rename(Arena *arena, Ledger *ledger, const Operation *operati
 void tracking_follow(Arena *arena, Ledger *ledger, const Proposal *proposal,
                      const Admission *admission, const Answer *answer) {
     const Operation *operation = proposal->operation;
-    bool is_missing = answer->status == 404 || answer->status == 410;
+    bool is_missing = status_is_missing(answer->status);
     /* A case may have asked for a dry run, so its cleanup is sent all the same. */
     if (operation->effect == EFFECT_DELETE && !proposal->unedited &&
         (answer->succeeded || (is_missing && !proposal->is_case)))

@@ -54,6 +54,11 @@ ErrorCategory error_category_parse(String name);
 /* CATEGORY_NONE below 400. */
 ErrorCategory error_category_of_status(int status);
 
+/* The thing that was asked for is not there, or not any more. */
+static inline bool status_is_missing(int status) {
+    return status == 404 || status == 410;
+}
+
 typedef enum {
     OUTCOME_PASSED,
     OUTCOME_FAILED,

@@ -152,7 +152,7 @@ static void find_neighbours(Arena *arena, const Catalog *catalog, const Map *ite
     const Operation *delete = find_route(catalog, "DELETE", operation->shape);
     /* GET /tags/name lists what /tags/name/{name} takes, though their collection is /tags. */
     bool lists_keys =
-        operation_has_method(operation, "GET") && !operation_ends_in_key(operation) &&
+        !below && operation_has_method(operation, "GET") && !operation_ends_in_key(operation) &&
         map_get_text(&catalog->by_shape, text_format(arena, "%s/{}", operation->shape));
     operation->has_items =
         below || lists_keys ||

@@ -5,7 +5,7 @@
 #define SITES_NAMED 3
 
 Crash *crashes_get(Crashes *crashes, const Trace *trace) {
-    String key = {(const char *)&trace->key, sizeof trace->key};
+    String key = BYTES_OF(trace->key);
     Crash *crash = map_get(&crashes->by_key, key);
     bool is_full = !crash && crashes->by_key.count >= SITE_LIMIT;
     if (is_full)

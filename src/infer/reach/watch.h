@@ -21,11 +21,11 @@ typedef struct {
     Setups *setups;
     LIST(Snapshot *) snapshots;
     LIST(Harm) harms;
-    bool is_disposable; /* then only a server that turns the run away has been harmed */
+    bool is_disposable;  /* then only a server that turns the run away has been harmed */
+    bool was_read_since; /* by watch_read_now, so strays may have gone since watch_conclude */
 
     /* Set by watch_conclude. */
     size_t compared;
-    bool was_read_since;
     const char *lockout; /* a read that worked at first, and what it gets for its credential now */
 } Watch;
 

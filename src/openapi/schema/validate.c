@@ -183,8 +183,7 @@ static bool check_remembering(Visit *visit) {
         return check_keywords(visit);
     }
     Question question = {visit->schema, visit->value};
-    const Answer *known =
-        map_get(&validator->answers, (String){(const char *)&question, sizeof question});
+    const Answer *known = map_get(&validator->answers, BYTES_OF(question));
     if (known && (known->valid || visit_is_quiet(visit))) {
         validator->doubts += known->doubtful;
         return known->valid;

@@ -30,7 +30,7 @@ static uint64_t hash_number(String number) {
         significant = number.bytes[i] == '0' ? significant : hash;
     }
     double magnitude = number_to_double(number) + 0.0;
-    return significant ^ string_hash((String){(const char *)&magnitude, sizeof magnitude});
+    return significant ^ string_hash(BYTES_OF(magnitude));
 }
 
 /* Equal values have equal hashes. */

@@ -70,14 +70,14 @@ bool journal_add_step(Arena *scratch, Journal *journal, const Event *event) {
     if (stored > 0) {
         repeats_count(arena, &journal->repeats, stored);
         journal_add(journal, ENTRY_AGAIN, value_unsigned(scratch, stored));
-        return false;
+        return true;
     }
     StepRecord step = *event->step;
     /* The console and --json still show these. */
     if (step.abridged)
         step.display_outputs.count = step.iterations.count = 0;
     journal_add(journal, event->section == SECTION_CLEANUP ? ENTRY_CLEANUP : ENTRY_STEP, &step);
-    return true;
+    return false;
 }
 
 void journal_commit(Journal *journal) {

@@ -44,7 +44,7 @@ const RecordType *journal_entry_type(EntryKind kind);
 /* `entry` is a record of that type, or such a Value. */
 void journal_add(Journal *journal, EntryKind kind, const void *entry);
 
-/* Adds a step or a cleanup. Returns false if it was only counted, as a repeat. */
+/* Adds a step or a cleanup. Returns true if it was only counted, as a repeat. */
 bool journal_add_step(Arena *scratch, Journal *journal, const Event *event);
 
 /* Writes the lines added so far, with one system call. */

@@ -8,11 +8,9 @@
 /* Bounds the memory. Steps of further kinds are stored one by one. */
 #define KIND_LIMIT 50000
 
-#define KEY_OF(variable) ((String){(const char *)&(variable), sizeof(variable)})
-
 static uint64_t mix(uint64_t hash, uint64_t part) {
     uint64_t pair[] = {hash, part};
-    return string_hash(KEY_OF(pair));
+    return string_hash(BYTES_OF(pair));
 }
 
 static uint64_t side_kind(const SpecSideRecord *side) {
@@ -32,7 +30,7 @@ static uint64_t kind_of(const Event *event) {
                         side_kind(step->oas_validation.request),
                         side_kind(step->oas_validation.response),
                         step->fuzz ? string_hash(case_field(fuzz)) : 0};
-    uint64_t hash = string_hash(KEY_OF(facts));
+    uint64_t hash = string_hash(BYTES_OF(facts));
     for (size_t i = 0; i < COUNT_OF(words); i++)
         hash = mix(hash, string_hash(string_of(words[i])));
     return hash;
@@ -43,20 +41,20 @@ size_t repeats_find(Arena *arena, StoredKinds *kinds, const Event *event, size_t
         return 0;
     uint64_t kind = kind_of(event);
     bool is_listed = ++kinds->abridged <= LISTED_ABRIDGED;
-    const size_t *stored = map_get(&kinds->offsets, KEY_OF(kind));
+    const size_t *stored = map_get(&kinds->offsets, BYTES_OF(kind));
     if (stored)
         return is_listed ? 0 : *stored;
     if (kinds->offsets.count < KIND_LIMIT)
-        *MAP_OBTAIN(arena, &kinds->offsets, KEY_OF(kind), size_t) = offset;
+        *MAP_OBTAIN(arena, &kinds->offsets, BYTES_OF(kind), size_t) = offset;
     return 0;
 }
 
 void repeats_count(Arena *arena, Map *counts, size_t offset) {
-    ++*MAP_OBTAIN(arena, counts, KEY_OF(offset), size_t);
+    ++*MAP_OBTAIN(arena, counts, BYTES_OF(offset), size_t);
 }
 
 String repeats_add_times(Arena *arena, const Map *counts, size_t offset, String json) {
-    const size_t *count = map_get(counts, KEY_OF(offset));
+    const size_t *count = map_get(counts, BYTES_OF(offset));
     if (!count || !string_ends_with(json, STRING("}")))
         return json;
     return string_concat(arena, string_slice(json, 0, json.length - 1),

@@ -19,7 +19,7 @@ bool archive_record(Arena *scratch, Journal *journal, const Event *event) {
     case EVENT_STEP_FINISHED:
         if (event->plan_step)
             journal_add(journal, ENTRY_PLAN_STEP, event->plan_step);
-        is_repeat = !journal_add_step(scratch, journal, event);
+        is_repeat = journal_add_step(scratch, journal, event);
         break;
     case EVENT_CLEANUP_SKIPPED:
         journal_add(journal, ENTRY_SKIP, event->skip);

@@ -5,8 +5,7 @@
 #include "report/archive/journal.h"
 #include "report/tally.h"
 
-/* Appends what the archive keeps of a redacted event. Returns true for a step that it only counts.
- */
+/* Appends what the archive keeps of a redacted event. True for a step that it only counts. */
 bool archive_record(Arena *scratch, Journal *journal, const Event *event);
 
 /* Writes both files beside the journal, then removes it. After a failure the journal stays. */

@@ -6,6 +6,7 @@
 #include "model/case.h"
 #include "model/curl_line.h"
 #include "model/records/message.h"
+#include "model/status.h"
 
 static void add_lines(Arena *arena, NameList *lines, const char *prefix, StringList texts) {
     LIST_EACH (const String, text, &texts)
@@ -43,7 +44,7 @@ static String finding_of(const Event *event) {
         return STRING("");
     if (event->section != SECTION_CLEANUP)
         return STRING("step-failed");
-    bool was_gone = step_status(event->step) == 404 || step_status(event->step) == 410;
+    bool was_gone = status_is_missing(step_status(event->step));
     return was_gone ? STRING("") : STRING("cleanup-failed");
 }
 
