@@ -25,7 +25,11 @@ watch:
       query: >-
         { allAuthors { nodes { id name born } } allBooks { nodes { id title pages authorId } } }
 verdicts:
-  - operation: "*"
+  - operation: "create*"
     finding: server-error
     real: true
     why: A NUL in any text reaches PostgreSQL, whose own error is then the answer, in a 200.
+  - operation: "update*"
+    finding: server-error
+    real: true
+    why: The same fault, when an update is the place that is shown.

@@ -44,7 +44,8 @@ CALLS = [
     ("validate_oas_request", {"node": "addItem", "payload": '{"sku": "a", "quantity": 0}'},
      "body.quantity: must be at least 1"),
     ("build_oas_example", {"node": "addItem"}, "The body is valid"),
-    ("fuzz_spec", {"include": "listProducts", "seconds": 3}, "## Fuzzing: passed"),
+    # The shop's plans need some of that time for their retries.
+    ("fuzz_spec", {"include": "listProducts", "seconds": 15}, "## Fuzzing: passed"),
 ]
 
 
@@ -56,9 +57,7 @@ def test_the_official_client_lists_and_calls_every_tool(aat, sandbox):
          json.dumps([call[:2] for call in CALLS]), BUILD / "aat", "mcp", "serve"],
         cwd=sandbox.project, env=aat.env, capture_output=True, text=True, timeout=180)
 
-    # Three seconds of fuzzing may leave a plan of the shop no time for its retries.
-    complaints = [line for line in client.stderr.splitlines() if "warning: in the plan" not in line]
-    assert (client.returncode, complaints) == (0, []), client.stderr
+    assert (client.returncode, client.stderr) == (0, ""), client.stderr
     seen = json.loads(client.stdout)
     assert (seen["server"]["name"], seen["errors"]) == ("aat:shop", [])
     assert sorted(tool["name"] for tool in seen["tools"]) == sorted(
