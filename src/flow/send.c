@@ -151,6 +151,7 @@ static bool session_has_ended(const StepContext *context, const Credential *cred
         return false;
     const ExpectFailure *expected = context->result->expect_failure;
     CredentialAnswer answer = {.response = response,
+                               .base_url = attempt->request->base_url,
                                .operation = context->step->node->name,
                                .is_case = context->options->as_case,
                                .is_expected = expects_refusal(expected, response)};

@@ -42,6 +42,7 @@ bool credentials_get(Arena *arena, Credentials *credentials, Client *client,
 /* The answer to a request that carried all of a credential. */
 typedef struct {
     const Response *response;
+    String base_url;       /* of its request */
     const char *operation; /* any name that requests to the same operation share */
     bool is_case;          /* it may change the user's cookies, but not add one */
     bool is_expected;      /* the step wants this refusal */

@@ -251,3 +251,44 @@ def test_a_block_that_cannot_work_is_refused(aat, project, server, keys, cause):
     project.environment(auth={**login(), **keys})
     run = aat("run plan p", exit=2)
     assert cause in run.stderr and "env.yaml:" in run.stderr and server.requests == []
+
+
+def run_through_proxy(aat, project, server, home, other, exit=0):
+    """`server` is the proxy, and answers for every host. Only `write` goes to `other`."""
+    project.environment(apiBaseUrl=f"http://{home}", auth=login(),
+                        overrides=[{"match": "write", "baseUrl": f"http://{other}"}])
+    return aat("run plan p", env={"http_proxy": server.url}, exit=exit)
+
+
+@pytest.mark.parametrize("home, attributes, other, goes", [
+    ("api.shop.test", "", "API.shop.test:81", True),
+    ("api.shop.test", "", "pay.shop.test", False),
+    ("shop.test", "", "pay.shop.test", False),
+    ("api.shop.test", "; Domain=.Shop.test", "pay.shop.test", True),
+    ("api.shop.test", "; Domain=shop.test", "workshop.test", False),
+    ("localhost", "; Secure", "localhost:81", True),
+    ("127.0.0.1", "; Secure", "127.0.0.2", False),
+])
+def test_a_cookie_goes_only_to_its_own_hosts(aat, project, server, home, attributes, other, goes):
+    server.default = lambda request: Reply(200, {"id": 1}, {
+        "Set-Cookie": f"sid=of-ann{attributes}"} if "/auth/login" in request.line else {})
+    run_through_proxy(aat, project, server, home, other)
+    assert [request.header("cookie") for request in server.requests[1:]] == [
+        "sid=of-ann", "sid=of-ann" if goes else None, "sid=of-ann"]
+
+
+@pytest.mark.parametrize("home, attribute", [
+    ("api.shop.test", "Secure"), ("127.shop.test", "Secure"), ("api.shop.test", "Domain=test"),
+    ("api.shop.test", "Domain=pay.shop.test"), ("127.0.0.1", "Domain=0.0.1")])
+def test_a_login_whose_cookie_cannot_go_back_fails(aat, project, server, home, attribute):
+    server.default = Reply(200, {"id": 1}, {"Set-Cookie": f"sid=of-ann; {attribute}"})
+    run = run_through_proxy(aat, project, server, home, "pay.shop.test", exit=2)
+    assert "Domain or Secure" in run.output and len(server.requests) == 1
+
+
+@pytest.mark.parametrize("attributes", ["", "; Domain=shop.test"])
+def test_another_host_cannot_replace_the_session(aat, project, server, attributes):
+    answers = iter([{"Set-Cookie": "sid=of-ann"}, {}, {"Set-Cookie": f"sid=other{attributes}"}, {}])
+    server.default = lambda _: Reply(200, {"id": 1}, next(answers))
+    run_through_proxy(aat, project, server, "shop.test", "pay.test")
+    assert server.requests[-1].header("cookie") == "sid=of-ann"

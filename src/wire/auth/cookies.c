@@ -29,6 +29,10 @@ bool cookie_parse(Arena *arena, String text, double server_time, Cookie *cookie)
         if (string_is_fold(name, "Path")) {
             cookie->path =
                 string_starts_with(value, STRING("/")) && value.length > 1 ? value : STRING("");
+        } else if (string_is_fold(name, "Domain") && value.length > 0) {
+            cookie->domain = string_slice(value, value.bytes[0] == '.', NOT_FOUND);
+        } else if (string_is_fold(name, "Secure")) {
+            cookie->is_secure = true;
         } else if (string_is_fold(name, "HttpOnly")) {
             cookie->is_http_only = true;
         } else if (string_is_fold(name, "Max-Age") && string_to_int64(value, &seconds)) {
@@ -46,6 +50,42 @@ bool cookie_parse(Arena *arena, String text, double server_time, Cookie *cookie)
     return true;
 }
 
+static bool is_ip_address(String host) {
+    size_t i = 0;
+    while (i < host.length && (ascii_is_digit(host.bytes[i]) || host.bytes[i] == '.'))
+        i++;
+    return i == host.length || host.bytes[0] == '[';
+}
+
+static bool is_within(String host, String domain) {
+    if (host.length <= domain.length || is_ip_address(host))
+        return string_equal_fold(host, domain);
+    size_t start = host.length - domain.length;
+    return host.bytes[start - 1] == '.' &&
+           string_equal_fold(string_slice(host, start, NOT_FOUND), domain);
+}
+
+/* Browsers and curl count these as secure without TLS. */
+static bool is_loopback(String host) {
+    return is_within(host, STRING("localhost")) || string_is(host, "[::1]") ||
+           (is_ip_address(host) && string_starts_with(host, STRING("127.")));
+}
+
+bool cookie_bind(Cookie *cookie, const Address *origin) {
+    /* A Domain of one label, such as `com`, is taken for a public suffix. */
+    cookie->has_subdomains = string_contains(cookie->domain, STRING("."));
+    if (cookie->domain.length == 0)
+        cookie->domain = origin->host;
+    return cookie_suits(cookie, origin);
+}
+
+bool cookie_suits(const Cookie *cookie, const Address *address) {
+    if (cookie->is_secure && !address->tls && !is_loopback(address->host))
+        return false;
+    return cookie->domain.length == 0 || string_equal_fold(address->host, cookie->domain) ||
+           (cookie->has_subdomains && is_within(address->host, cookie->domain));
+}
+
 bool cookie_goes_to(const Cookie *cookie, String path) {
     size_t length = cookie->path.length;
     return length == 0 ||
@@ -55,7 +95,8 @@ bool cookie_goes_to(const Cookie *cookie, String path) {
 
 Cookie *cookies_find(const Cookies *cookies, const Cookie *like) {
     LIST_EACH (Cookie, cookie, cookies)
-        if (string_equal(cookie->name, like->name) && string_equal(cookie->path, like->path))
+        if (string_equal(cookie->name, like->name) && string_equal(cookie->path, like->path) &&
+            string_equal_fold(cookie->domain, like->domain))
             return cookie;
     return NULL;
 }
@@ -79,6 +120,7 @@ Cookies cookies_copy(Arena *arena, const Cookies *cookies) {
         Cookie copy = *cookie;
         copy.name = string_copy(arena, cookie->name);
         copy.value = string_copy(arena, cookie->value);
+        copy.domain = string_copy(arena, cookie->domain);
         copy.path = string_copy(arena, cookie->path);
         LIST_PUSH(arena, &copies, copy);
     }

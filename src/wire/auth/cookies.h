@@ -1,18 +1,17 @@
-/* cookies.h: one user's cookies, after RFC 6265. Pure.
- *
- * They go wherever the user's credential is routed, so Domain and Secure play no part. */
+/* cookies.h: one user's cookies, after RFC 6265. Pure. */
 #ifndef AAT_WIRE_AUTH_COOKIES_H
 #define AAT_WIRE_AUTH_COOKIES_H
 
 #include "base/clock.h"
-#include "model/http.h"
+#include "wire/address.h"
 
 #define COOKIE_LIMIT 64
 
 typedef struct {
     String name, value;
-    String path; /* empty for every path */
-    bool is_http_only;
+    String domain; /* empty for every host, as for an API key that is sent as a cookie */
+    String path;   /* empty for every path */
+    bool has_subdomains, is_secure, is_http_only;
     bool is_removed;     /* the server has taken it back */
     Duration lifetime;   /* 0 if it has none */
     Duration arrived_at; /* by the caller's clock; cookie_parse leaves it 0 */
@@ -24,10 +23,17 @@ typedef LIST(Cookie) Cookies;
  * be sent back. `server_time` is as lifetime_server_time gives it. */
 bool cookie_parse(Arena *arena, String text, double server_time, Cookie *cookie);
 
+/* Ties a parsed cookie to the host that set it, and borrows from `origin`. False if it must be
+ * ignored, since it could not be sent back there. */
+bool cookie_bind(Cookie *cookie, const Address *origin);
+
+/* Whether its Domain and Secure let it go to this address. The port plays no part. */
+bool cookie_suits(const Cookie *cookie, const Address *address);
+
 /* Whether it is sent with a request for this path, which has no query. */
 bool cookie_goes_to(const Cookie *cookie, String path);
 
-/* The one of that name and path, or NULL. */
+/* The one of that name, domain and path, or NULL. */
 Cookie *cookies_find(const Cookies *cookies, const Cookie *like);
 
 /* Adds, replaces or removes. A new cookie past COOKIE_LIMIT is dropped. The bytes are shared. */

@@ -61,13 +61,16 @@ static void set_parameter(Arena *arena, Request *request, const Header *paramete
 
 static Headers cookies_due(Arena *arena, const Credential *credential, const Request *request) {
     Headers due = {0};
-    if (credential->cookies.count == 0)
+    Address address;
+    if (credential->cookies.count == 0 ||
+        !address_parse(request->base_url, &address, NO_LOCATION, NULL))
         return due;
     String path = url_bare_path(request_url(arena, request).bytes);
     /* The bare path has lost a final slash, which a cookie's path may need. */
     path = string_concat(arena, path, STRING("/"));
     LIST_EACH (const Cookie, cookie, &credential->cookies)
-        if (request->protocol == PROTOCOL_GRPC || cookie_goes_to(cookie, path))
+        if (cookie_suits(cookie, &address) &&
+            (request->protocol == PROTOCOL_GRPC || cookie_goes_to(cookie, path)))
             LIST_PUSH(arena, &due, (Header){cookie->name, cookie->value});
     return due;
 }

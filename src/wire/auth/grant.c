@@ -81,8 +81,8 @@ bool grant_status_refuses(int status) {
     return status < 500 && status != 408 && status != 429;
 }
 
-bool grant_read_cookie(Arena *arena, const CredentialHooks *hooks, const Response *response,
-                       const Header *header, Cookie *cookie) {
+bool grant_read_cookie(Arena *arena, const CredentialHooks *hooks, String base_url,
+                       const Response *response, const Header *header, Cookie *cookie) {
     if (!string_is_fold(header->name, "Set-Cookie") ||
         !cookie_parse(arena, header->value, lifetime_server_time(arena, response, clock_now()),
                       cookie))
@@ -93,5 +93,8 @@ bool grant_read_cookie(Arena *arena, const CredentialHooks *hooks, const Respons
         secrets_add(hooks->secrets, SECRET_IN_USE, cookie->value);
         secrets_add(hooks->secrets, SECRET_IN_USE, percent_decode(arena, cookie->value, false));
     }
-    return true;
+    Address origin;
+    return address_parse(response->moved_to.length > 0 ? response->moved_to : base_url, &origin,
+                         NO_LOCATION, NULL) &&
+           cookie_bind(cookie, &origin);
 }

@@ -42,9 +42,9 @@ const char *grant_describe(const GrantCall *call, const Response *response);
 /* Whether this status says no, and not "try later". */
 bool grant_status_refuses(int status);
 
-/* Reads a Set-Cookie header that has just arrived, and tells the redactor of it. False for any
- * other header. */
-bool grant_read_cookie(Arena *arena, const CredentialHooks *hooks, const Response *response,
-                       const Header *header, Cookie *cookie);
+/* Reads a Set-Cookie header that has just arrived, and tells the redactor of it. `base_url` is the
+ * request's. False for any other header, and for a cookie that its sender may not set. */
+bool grant_read_cookie(Arena *arena, const CredentialHooks *hooks, String base_url,
+                       const Response *response, const Header *header, Cookie *cookie);
 
 #endif

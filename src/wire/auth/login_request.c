@@ -58,7 +58,7 @@ static void take_answer(Visit *visit, const Response *response) {
     visit->sets_session = visit->sets_csrf = false;
     LIST_EACH (const Header, header, &response->headers) {
         Cookie cookie;
-        if (!grant_read_cookie(arena, hooks, response, header, &cookie))
+        if (!grant_read_cookie(arena, hooks, visit->request.base_url, response, header, &cookie))
             continue;
         cookies_store(arena, &visit->grant->cookies, &cookie);
         bool is_session = login_cookie_may_be_session(visit->login, &cookie);
@@ -195,7 +195,8 @@ static const char *read_session(Visit *visit, const Response *response) {
                            place->path ? string_quote(arena, json_path_text(place->path))
                                        : text_quote(arena, place->header));
     if (!answer_place_is_set(place) && !visit->sets_session)
-        return "the answer sets no cookie, and `token` names no place in it";
+        return "the answer sets no cookie, or only one whose Domain or Secure rules out this URL, "
+               "and `token` names no place in it";
     secrets_add_credential(visit->call->hooks->secrets, SECRET_IN_USE, grant->token);
     if (!wire_header_is_valid(PROTOCOL_HTTP, STRING("Authorization"), grant->token))
         return "the token holds a control character";

@@ -141,7 +141,8 @@ static void keep_cookies(Arena *scratch, UserSession *session, const CredentialH
     LIST_EACH (const Header, header, &answer->response->headers) {
         Cookie cookie;
         /* A new cookie could hold a fuzz value, which every later request would then carry. */
-        if (!grant_read_cookie(scratch, hooks, answer->response, header, &cookie) ||
+        if (!grant_read_cookie(scratch, hooks, answer->base_url, answer->response, header,
+                               &cookie) ||
             (answer->is_case && !cookies_find(cookies, &cookie)))
             continue;
         cookies_store(scratch, cookies, &cookie);

@@ -40,6 +40,15 @@ TEST(a_path_covers_whole_segments) {
     assert_false(cookie_goes_to(&cookie, STRING("/apix")) || cookie_goes_to(&cookie, STRING("/")));
 }
 
+TEST(a_secure_cookie_does_not_leave_tls) {
+    Address address = {.tls = true, .host = STRING("shop.test")};
+    Cookie cookie;
+    assert_true(cookie_parse(arena, STRING("a=1; secure"), NOW, &cookie));
+    assert_true(cookie_bind(&cookie, &address));
+    address.tls = false;
+    assert_false(cookie_suits(&cookie, &address));
+}
+
 TEST(whatever_is_taken_goes_back_as_one_cookie) {
     static const char *const pieces[] = {"a", "=", ";",  " ",       "\r\n", "\"", "Path",
                                          "/", ".", "-1", "Max-Age", "\xff", ","};
@@ -92,7 +101,7 @@ TEST(the_server_s_clock_counts_where_ours_differs) {
 }
 
 RUN_TESTS(CASE(reads_what_a_server_sets), CASE(a_path_covers_whole_segments),
-          CASE(whatever_is_taken_goes_back_as_one_cookie),
+          CASE(a_secure_cookie_does_not_leave_tls), CASE(whatever_is_taken_goes_back_as_one_cookie),
           CASE(an_answer_tells_its_end_in_many_ways),
           CASE(renewal_comes_30_seconds_or_a_third_before_the_end),
           CASE(the_server_s_clock_counts_where_ours_differs))
