@@ -38,7 +38,8 @@ const Command command_run_clean = {
     .name = "run clean",
     .summary = "Delete old archives",
     .description = "Deletes the run-* and batch-* directories whose names date them further back. "
-                   "To keep one, give it any other name.",
+                   "To keep one, give it any other name. A run that left things on the server is "
+                   "kept until aat clean has removed them.",
     .example = "aat run clean --days 30 --dry-run",
     .groups = {{options}, {archive_path_options, offsetof(CleanFlags, paths)}},
     .options_size = sizeof(CleanFlags),

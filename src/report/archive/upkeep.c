@@ -2,8 +2,18 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "ledger/resources.h"
 #include "report/archive/reader.h"
 #include "report/archive/writer.h"
+
+/* A run deletes its ledger once nothing is left to remove. A batch's runs each have their own. */
+static bool has_ledger(Arena *arena, const char *directory) {
+    Archives runs = archive_list(arena, directory);
+    LIST_EACH (const Archive, run, &runs)
+        if (path_exists(path_join(arena, run->directory, LEDGER_FILE)))
+            return true;
+    return path_exists(path_join(arena, directory, LEDGER_FILE));
+}
 
 NameList archive_clean(Arena *arena, const char *root, size_t days, bool dry_run, Error *error) {
     NameList names = {0}, removed = {0};
@@ -18,6 +28,11 @@ NameList archive_clean(Arena *arena, const char *root, size_t days, bool dry_run
         if (!archive_id_time(*name, &started))
             error_warn(error, NO_LOCATION, "kept %s: its name holds no date and time",
                        text_quote(arena, *name));
+        else if (started <= oldest_kept && has_ledger(arena, path))
+            error_warn(error, NO_LOCATION,
+                       "kept %s: what it created may still be on the server; run `aat clean %s`, "
+                       "or delete its directory if the server is gone",
+                       text_quote(arena, *name), text_printable(arena, *name));
         else if (started <= oldest_kept && (dry_run || path_remove(path, error)))
             LIST_PUSH(arena, &removed, *name);
     }

@@ -6,7 +6,8 @@
 #include "base/error.h"
 
 /* Deletes the run-* and batch-* directories in `root` whose names date them more than `days` back,
- * and returns their names. A name that holds no date is a warning. */
+ * and returns their names. One whose name holds no date, or whose ledger `aat clean` still needs,
+ * is kept with a warning. */
 NameList archive_clean(Arena *arena, const char *root, size_t days, bool dry_run, Error *error);
 
 /* Writes every finished run's summary.json anew, and returns how many there were. */

@@ -275,6 +275,24 @@ def test_clean_finishes_a_killed_plan(aat, server, project):
     assert server.lines.count("DELETE /notes/7") == 1
 
 
+@pytest.mark.parametrize("command", ["run plan p", "run batch"])
+def test_an_old_run_is_kept_until_its_leftovers_are_removed(aat, server, project, command):
+    server.route("POST /notes", Reply(201, {"id": 7})).route("DELETE /notes/7", 409, 204)
+    project.node("add", "POST /notes", outputs={"id": "integer"}, cleanup="remove")
+    project.node("remove", "DELETE /notes/{{id}}", inputs={"id": "integer"})
+    project.plan("p", ["add"])
+    aat(command)
+    [run] = (project.path / "_output/runs").iterdir()
+
+    for flags in ("--dry-run", ""):
+        kept = aat(f"run clean --days 0 {flags}", exit=0)
+        assert f"aat clean {run.name}" in kept.stderr and " 0 archives" in kept.stdout
+    aat("clean", run.name, exit=0)
+
+    assert server.lines.count("DELETE /notes/7") == 2
+    assert "Deleted 1 archive" in aat("run clean --days 0", exit=0).stdout and not run.exists()
+
+
 @pytest.mark.parametrize("arguments, named", [([], "_output/runs"), (["run-absent"], "run-absent")])
 def test_clean_names_the_run_that_it_cannot_find(aat, arguments, named):
     assert named in aat("clean", *arguments, exit=2).stderr
