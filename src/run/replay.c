@@ -9,6 +9,7 @@
 #include "report/step_record.h"
 #include "run/execute.h"
 #include "run/single.h"
+#include "run/spec_session.h"
 
 #define SAVE_DIRECTORY "regressions"
 #define FILE_SIZE_LIMIT (256 * MEGABYTE)
@@ -152,6 +153,8 @@ ReplayResult replay_run(Session *session, const Replay *replay, Error *error) {
         session_redact_error(session, error);
         return result_of(REPLAY_UNKNOWN, NULL);
     }
+    if (path_is_directory(path_join(session->arena, replay->run, REPLAY_PROJECT)))
+        spec_session_limit_client(session);
     Client *client = client_create(&session->connection.client);
     bool needs_flows = replay->note.needs_flows && !shows_alone(session, replay);
     PlanRuns flows = needs_flows ? start_flows(session, replay, client) : (PlanRuns){0};

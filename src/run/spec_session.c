@@ -138,9 +138,13 @@ bool spec_session_connect(Session *session, const Access *access, const OpenApi 
     project->environment = access_environment(arena, access, spec, error);
     if (!project->environment || !session_use(session, project, error))
         return false;
+    spec_session_limit_client(session);
+    return true;
+}
+
+void spec_session_limit_client(Session *session) {
     session->connection.client.stays_in_origin = true;
     session->connection.client.sample_streams_for = STREAM_SAMPLE_TIME;
-    return true;
 }
 
 Caller spec_session_caller(const Session *session, Ledger *ledger) {

@@ -16,6 +16,9 @@ const OpenApi *spec_session_load(Session *session, const Access *access, const c
 bool spec_session_connect(Session *session, const Access *access, const OpenApi *spec,
                           Error *error);
 
+/* Makes a connected session's clients sample streams, and follow no redirect to another origin. */
+void spec_session_limit_client(Session *session);
+
 /* With a new client, which the caller destroys. */
 Caller spec_session_caller(const Session *session, Ledger *ledger);
 

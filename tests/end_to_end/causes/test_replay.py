@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from crashing import BLANK
-from harness import Reply
+from harness import Raw, Reply
 from harness.described_api import TEXT, record
 
 SECRETS = {"Authorization": "Bearer Zq81mWx04kLp", "X-Tenant-Key": "Tn4k8PqWz27v"}
@@ -147,3 +147,30 @@ def test_a_search_that_crashes_on_what_another_flow_made_replays_beside_that_flo
     aat("replay", cause["id"], exit=1)
 
     assert not notes
+
+
+def test_an_answer_that_never_ends_is_sampled_as_in_the_run(api, aat):
+    broken = {"watchPods"}
+
+    @api.on("GET /pods", query={"label": TEXT})
+    def watchPods(request):
+        if request.line.endswith("label=") and broken:
+            return BLANK
+        return Raw(b"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\n"
+                   b"Transfer-Encoding: chunked\r\n\r\n3\r\n{}\n\r\n", close=False)
+
+    [cause] = api.find()
+
+    assert "server-error" in aat("replay", cause["id"], "--timeout", "5s", exit=1).stdout
+    broken.clear()
+    assert "is gone" in aat("replay", cause["id"], "--timeout", "5s", exit=0).stdout
+
+
+def test_a_redirect_to_another_origin_is_not_followed_as_in_the_run(api, aat, broken, make_server):
+    [cause] = api.find(*FLAGS)
+    elsewhere = make_server()
+    api.server.default = Reply(307, headers={"Location": elsewhere.url})
+
+    aat("replay", cause["id"], *FLAGS, exit=2)
+
+    assert elsewhere.requests == []
