@@ -4,6 +4,9 @@
 enum { FIRST_CHECK = 8 };
 /* A server that has throttled this many in a row is not going to stop. */
 enum { HOPELESS_STREAK = 32 };
+/* The cases or the budget may end before that. A run was shut out all the same if it ends on this
+ * many, and they are a tenth of its cases; fewer may be one window of a rate limit. */
+enum { SHORTEST_SHUT_OUT = 3, SHUT_OUT_PARTS = 10 };
 
 void tested_count(Tested *tested, CaseFate fate, Door door, bool is_own_credential) {
     tested->tested += fate == CASE_ANSWERED;
@@ -12,6 +15,8 @@ void tested_count(Tested *tested, CaseFate fate, Door door, bool is_own_credenti
     tested->turned_away += fate == CASE_TURNED_AWAY;
     if (!is_own_credential || fate == CASE_TURNED_AWAY)
         return;
+    tested->throttled_lately =
+        fate == CASE_ANSWERED ? 0 : tested->throttled_lately + (fate == CASE_THROTTLED);
     if (door != DOOR_PASSED) {
         tested->streak++;
         tested->streak_tested += fate == CASE_ANSWERED;
@@ -46,7 +51,11 @@ const char *tested_doubt(Arena *arena, const Tested *tested, const char *idle) {
                            "the credential stopped working: a request that had worked got %s; give "
                            "one that lasts the whole run",
                            tested->lockout);
-    if ((lost > tested->tested || tested_must_stop(tested)) && tested->throttled >= tested->unsent)
+    size_t last = tested->throttled_lately;
+    bool is_shut_out =
+        last >= HOPELESS_STREAK || (last >= SHORTEST_SHUT_OUT && last * SHUT_OUT_PARTS >= all);
+    if (is_shut_out || ((lost > tested->tested || tested_must_stop(tested)) &&
+                        tested->throttled >= tested->unsent))
         return text_format(arena,
                            "%zu of %zu cases were throttled; raise the server's rate limit, or "
                            "send more slowly",

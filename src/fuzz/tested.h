@@ -7,6 +7,7 @@
 
 typedef struct {
     size_t tested, throttled, unsent, turned_away;
+    size_t throttled_lately; /* since the latest case that tested something */
 
     /* The latest cases, all of which were stopped at the door; and those of them that count as
      * tested, since a refusal may be about the case. */

@@ -132,6 +132,22 @@ def test_a_plan_whose_every_case_is_throttled_is_inconclusive(aat, server, plan)
     assert_inconclusive(aat("run plan p --fuzz add --json"), THROTTLING)
 
 
+@pytest.mark.parametrize("deep", ["", "--fuzz-with all --fuzz-requests 24"],
+                         ids=["cases-end", "budget-ends"])
+def test_a_run_that_ends_while_throttled_is_inconclusive(aat, server, plan, deep):
+    server.route("POST /notes", *[201] * 17, refuse(429, "slow down"))
+
+    assert_inconclusive(aat(f"run plan p --fuzz add --json {deep}"), THROTTLING)
+
+
+@pytest.mark.parametrize("answers", [[*[201] * 5, *[429] * 6, 201], [*[201] * 21, 429]],
+                         ids=["it-lifts", "the-last-two"])
+def test_a_short_time_of_throttling_still_passes(aat, server, plan, answers):
+    server.route("POST /notes", *answers)
+
+    assert aat("run plan p --fuzz add --json", exit=0).json["fuzz"]["findings"]["throttled"] > 1
+
+
 def test_a_few_throttled_cases_still_pass(aat, server, plan):
     server.route("POST /notes", 201, 429, 429, 201)
 
