@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "fuzz/probes/follow.h"
+#include "operation/catalog.h"
 #include "wire/auth/login.h"
 
 #define DAY_SECONDS 86400
@@ -57,32 +58,36 @@ static bool carries_credential(const Target *target) {
 const Subject *subject_of(Arena *arena, const Target *target) {
     const Flow *flow = target->flow;
     const Node *node = target->step->node;
-    const OpenApiOperation *operation =
+    const OpenApiOperation *declared =
         flow->connection->oas_mode == OAS_MODE_OFF ? NULL : node_operation(node);
+    if (declared && declared->defect)
+        declared = NULL;
     Random mixed = random_derive(flow->seed, string_of(target->step->id), 0);
     Subject *subject = ARENA_NEW(arena, Subject);
-    *subject =
-        (Subject){.node = node,
-                  .layout = target->layout,
-                  .operation = operation && !operation->defect ? operation : NULL,
-                  .message = message_schema(arena, node),
-                  .request = target->happy->last.request,
-                  .inputs = target->happy->inputs,
-                  .responses = responses_before(arena, target),
-                  .seed = random_next(&mixed),
-                  .now = target->plan->started / SECOND / DAY_SECONDS * DAY_SECONDS,
-                  .effect = target->operation->effect,
-                  .topology = target->topology,
-                  .step = target->step->index,
-                  .copies = target->copies,
-                  .followers = follow_steps(arena, target),
-                  .has_credential = carries_credential(target),
-                  .has_csrf_header = login_csrf_header(flow_route(flow, node)->auth) != NULL,
-                  .other_values = flow->instance->project->environment->other_values,
-                  .has_other_user = flow->instance->project->environment->other_auth != NULL,
-                  .takes_endless = budget_is_set(&target->plan->campaign->budget) &&
-                                   target->settings.cap == 0 && target->settings.only.count == 0,
-                  .named = target->settings.only};
+    *subject = (Subject){
+        .node = node,
+        .layout = target->layout,
+        .operation = declared && !node->operation ? operation_alone(arena, node->name, declared)
+                                                  : target->operation,
+        .declared = declared,
+        .message = message_schema(arena, node),
+        .request = target->happy->last.request,
+        .inputs = target->happy->inputs,
+        .responses = responses_before(arena, target),
+        .seed = random_next(&mixed),
+        .now = target->plan->started / SECOND / DAY_SECONDS * DAY_SECONDS,
+        .effect = target->operation->effect,
+        .topology = target->topology,
+        .step = target->step->index,
+        .copies = target->copies,
+        .followers = follow_steps(arena, target),
+        .has_credential = carries_credential(target),
+        .has_csrf_header = login_csrf_header(flow_route(flow, node)->auth) != NULL,
+        .other_values = flow->instance->project->environment->other_values,
+        .has_other_user = flow->instance->project->environment->other_auth != NULL,
+        .takes_endless = budget_is_set(&target->plan->campaign->budget) &&
+                         target->settings.cap == 0 && target->settings.only.count == 0,
+        .named = target->settings.only};
     sort_inputs(arena, target, subject);
     return subject;
 }

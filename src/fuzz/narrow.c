@@ -5,8 +5,9 @@
 #include "base/utf8.h"
 #include "data/json.h"
 #include "data/number.h"
-#include "fuzz/families/vary/meaning.h"
 #include "fuzz/fields.h"
+#include "names/meaning.h"
+#include "names/words.h"
 #include "openapi/sample.h"
 
 /* Text that is no longer than this, and plain, is a word, a date or an ID, and reads best whole. */
@@ -325,8 +326,7 @@ static const char *narrow_spot(const Spot *spot, const Value *usual, bool is_alo
         return narrow_container(spot, is_alone);
     if (!is_alone || !(value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING)))
         return NULL;
-    if (spot->narrowing->spares_ids &&
-        name_is_reference(spot->narrowing->arena, spot->name, schema_view(NULL)))
+    if (spot->narrowing->spares_ids && words_mean_id(words_of(spot->narrowing->arena, spot->name)))
         return NULL;
     return number_is_valid(value->text) ? narrow_number(spot, usual) : narrow_text(spot);
 }

@@ -22,6 +22,8 @@
 #define GENERIC_WORDS "id uuid guid uid gid pk name key"
 /* Besides keys, what a server may hold unique. */
 #define UNIQUE_WORDS "title email label alias path identifier"
+/* How the description of a text opens if that is another thing's ID. */
+#define ID_OF_PHRASES "id of a|id of an"
 #define PERSON_WORDS "user username owner assignee author member collaborator reviewer login me"
 /* Things that have an ID, so that a whole number of such a name counts nothing. */
 #define ENTITY_WORDS                                                                               \

@@ -235,6 +235,15 @@ static SupplierClues clues_of(const Operation *operation) {
     return clues;
 }
 
+Operation *operation_alone(Arena *arena, const char *name, const OpenApiOperation *declared) {
+    Operation *operation = ARENA_NEW(arena, Operation);
+    *operation = (Operation){.declared = declared, .name = name};
+    operation_outline(arena, operation);
+    operation_classify(arena, operation, false);
+    operation_mark_fields(arena, operation, 0);
+    return operation;
+}
+
 const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,
                               Error *error) {
     check_patterns(arena, spec, "--include", &selector->include, true, error);
@@ -247,8 +256,10 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
     Map items = {0};
     LIST_EACH (const OpenApiEntry, entry, &spec->entries) {
         Operation *operation = &operations[entry->index];
-        *operation = (Operation){
-            .declared = openapi_operation(spec, entry), .name = entry->name, .index = entry->index};
+        *operation = (Operation){.declared = openapi_operation(spec, entry),
+                                 .name = entry->name,
+                                 .catalog = catalog,
+                                 .index = entry->index};
         operation_outline(arena, operation);
         Operations *alike =
             map_obtain(arena, &catalog->by_shape, string_of(operation->shape), sizeof *alike);
@@ -272,7 +283,7 @@ const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector 
     }
     for (size_t i = 0; i < spec->entries.count; i++) {
         find_kin(catalog, &operations[i]);
-        operation_mark_fields(arena, &operations[i], 0, &catalog->by_noun, &catalog->keys);
+        operation_mark_fields(arena, &operations[i], 0);
     }
     catalog->clues = ARENA_ARRAY(arena, SupplierClues, spec->entries.count);
     for (size_t i = 0; i < spec->entries.count; i++)

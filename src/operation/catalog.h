@@ -18,14 +18,14 @@ typedef struct {
     bool has_links, may_list_values;
 } SupplierClues;
 
-typedef struct {
+struct Catalog {
     const OpenApi *spec;
     Operations operations; /* in written order */
     SupplierClues *clues;  /* of each of those */
     Map by_shape, by_noun; /* to Operations */
     Map keys; /* the words of a name by which some operation picks a thing, to its noun */
     bool is_disposable;
-} Catalog;
+};
 
 /* Words that are equal, or of which one ends the other, have a bit in common. */
 uint64_t words_ending_bit(const char *words);
@@ -37,6 +37,9 @@ static inline uint64_t shape_bit(String shape) {
 /* NULL if an entry of the selector matches nothing, or nothing is chosen. */
 const Catalog *catalog_create(Arena *arena, const OpenApi *spec, const Selector *selector,
                               Error *error);
+
+/* What can be told of an operation without the others. Borrows both. */
+Operation *operation_alone(Arena *arena, const char *name, const OpenApiOperation *declared);
 
 /* The operation of that method and shape that may be sent, or NULL. */
 const Operation *catalog_find(const Catalog *catalog, const char *method, const char *shape);

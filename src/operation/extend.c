@@ -19,37 +19,28 @@ static bool has_room_for(const Operation *operation, const char *words, const ch
     return added < ADDED_LIMIT;
 }
 
-const RequestField *operation_add_property(Arena *arena, const Catalog *catalog,
-                                           const Operation *operation, String name) {
+const RequestField *operation_add_property(Arena *arena, const Operation *operation, String name) {
     RequestField *body = (RequestField *)operation_body(operation);
     const char *words = words_of(arena, name), *input = words_to_camel_case(arena, words);
     if (!body || body->kind != FIELD_OBJECT || !has_room_for(operation, words, input))
         return NULL;
-    bool is_id = words_mean_id(words);
-    const char *noun = is_id ? words_but_last(arena, words) : words;
-    bool names_kind = map_get_text(&catalog->by_noun, noun) || words_mean_person(noun);
     /* Nothing says what a bare `id` would pick, or how far a switch would reach. */
-    if (!*noun || words_mean_widening(words) || words_use(words, FILTER_WORDS))
+    if (!*words_without(arena, words, ID_WORDS) || words_mean_widening(words) ||
+        words_use(words, FILTER_WORDS))
         return NULL;
-    RequestField *field = ARENA_NEW(arena, RequestField);
-    *field = (RequestField){.kind = FIELD_VALUE,
-                            .parent = body,
-                            .depth = 1,
-                            .name = string_copy(arena, name),
-                            .words = words,
-                            .examples = value_array(arena),
-                            .input = input,
-                            .noun = noun,
-                            .is_id = is_id,
-                            .is_reference = is_id || names_kind,
-                            .names_kind = names_kind};
+    name = string_copy(arena, name);
+    RequestField *field = field_interpret(arena, field_child(arena, body, NULL, &name));
+    field->required = false;
+    field->input = input;
+    /* With no type to tell by, the name of a kind is enough. */
+    field->is_reference |= field->names_kind;
     LIST_PUSH(arena, &body->children, field);
     LIST_PUSH(arena, &((Operation *)operation)->values, field);
     return field;
 }
 
-bool operation_add_declared(Arena *arena, const Catalog *catalog, const Operation *operation,
-                            const RequestField *holder, const char *words) {
+bool operation_add_declared(Arena *arena, const Operation *operation, const RequestField *holder,
+                            const char *words) {
     while (holder->kind == FIELD_ARRAY)
         holder = holder->children.items[0];
     size_t known = operation->values.count;
@@ -60,7 +51,7 @@ bool operation_add_declared(Arena *arena, const Catalog *catalog, const Operatio
                                      property))
             continue;
         operation_name_fields(arena, operation, known);
-        operation_mark_fields(arena, operation, known, &catalog->by_noun, &catalog->keys);
+        operation_mark_fields(arena, operation, known);
         return true;
     }
     return false;

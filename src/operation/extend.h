@@ -3,16 +3,15 @@
 #ifndef AAT_OPERATION_EXTEND_H
 #define AAT_OPERATION_EXTEND_H
 
-#include "operation/catalog.h"
+#include "operation/operation.h"
 
 /* Adds an optional property of any type to the body. NULL if the body is no object with listed
  * properties, has that one already, or has been given too many. */
-const RequestField *operation_add_property(Arena *arena, const Catalog *catalog,
-                                           const Operation *operation, String name);
+const RequestField *operation_add_property(Arena *arena, const Operation *operation, String name);
 
 /* Adds the property with those words that the spec gives to a field of the body, or to its
  * elements, and that the tree had no room for. False if there is none. */
-bool operation_add_declared(Arena *arena, const Catalog *catalog, const Operation *operation,
-                            const RequestField *holder, const char *words);
+bool operation_add_declared(Arena *arena, const Operation *operation, const RequestField *holder,
+                            const char *words);
 
 #endif

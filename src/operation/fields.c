@@ -1,8 +1,10 @@
 #include "operation/fields.h"
 
+#include "names/field_meaning.h"
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
+#include "operation/catalog.h"
 #include "operation/tree.h"
 #include "rpc/marks.h"
 
@@ -104,7 +106,7 @@ static const char *holder_words(const RequestField *field) {
     return holder ? holder->words : "";
 }
 
-static void find_noun(Arena *arena, const Operation *operation, RequestField *field) {
+static void find_noun(Arena *arena, RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     const char *last = words_last(field->words), *rest = words_but_last(arena, field->words);
     bool is_header = field->parameter && field->parameter->location >= PARAMETER_IN_HEADER;
@@ -120,19 +122,19 @@ static void find_noun(Arena *arena, const Operation *operation, RequestField *fi
     else if (*rest)
         field->noun = rest;
     else if (field->is_id)
-        field->noun = *holder_words(field) ? holder_words(field) : operation->noun;
+        field->noun = *holder_words(field) ? holder_words(field) : field->operation->noun;
 }
 
 /* A GraphQL ID and a protobuf resource reference name a resource whatever they are called. */
-static void heed_kind_mark(Arena *arena, const Operation *operation, RequestField *field) {
-    const Value *kind = field->schema ? value_get(schema_source(field->schema), MARK_KIND) : NULL;
+static void heed_kind_mark(Arena *arena, RequestField *field) {
+    const Value *kind = field_mark(field, MARK_KIND);
     if (!kind || field->depth == 0)
         return;
     field->is_id = true;
     if (!value_is_empty(kind))
         field->noun = words_of(arena, value_as_string(kind));
     else if (!*field->noun || text_equal(field->noun, "node")) /* Relay's name for any thing */
-        field->noun = operation->noun;
+        field->noun = field->operation->noun;
 }
 
 /* A bare `id` is named after its kind, because cleanup and readback find inputs by name. */
@@ -233,8 +235,8 @@ void operation_name_fields(Arena *arena, const Operation *operation, size_t from
         LIST_PUSH(arena, &inputs, operation->values.items[i]->input);
     for (size_t i = from; i < operation->values.count; i++) {
         RequestField *field = (RequestField *)operation->values.items[i];
-        find_noun(arena, operation, field);
-        heed_kind_mark(arena, operation, field);
+        find_noun(arena, field);
+        heed_kind_mark(arena, field);
         if (field->key && is_named_by_path(arena, field))
             field->noun = schema_view(field->schema)->enumeration ? "" : field->path_noun;
         name_input(arena, &inputs, field);
@@ -281,7 +283,8 @@ static bool is_numbered_reference(const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     if (view->type != SCHEMA_INTEGER || view->enumeration)
         return false;
-    return field->names_kind || (field_is_element(field) && !view->maximum.number);
+    return field->names_kind || words_mean_entity(field->words) ||
+           (field_is_element(field) && !view->maximum.number);
 }
 
 /* Some specs say it only in words: "The ID of a user". A text that is "the ID of the note" may be
@@ -290,11 +293,12 @@ static bool is_described_as_id(Arena *arena, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     const char *opening = words_of(arena, string_slice(view->description, 0, OPENING_LENGTH));
     return string_is(view->format, "uuid") ||
-           (view->type == SCHEMA_INTEGER && words_use(opening, "id identifier")) ||
-           (view->type == SCHEMA_STRING && words_say(opening, "id of a|id of an"));
+           (view->type == SCHEMA_INTEGER && words_use(opening, ID_WORDS " identifier")) ||
+           (view->type == SCHEMA_STRING && words_say(opening, ID_OF_PHRASES));
 }
 
-static void mark_switch(const Operation *operation, RequestField *field) {
+static void mark_switch(RequestField *field) {
+    const Operation *operation = field->operation;
     const SchemaView *view = schema_view(field->schema);
     bool is_flag = view->type == SCHEMA_BOOLEAN;
     bool is_put_to_name = operation_ends_in_key(operation) && operation_may_make(operation) &&
@@ -306,35 +310,68 @@ static void mark_switch(const Operation *operation, RequestField *field) {
                        (is_flag || (view->enumeration && words_use(field->words, MODE_WORDS)));
 }
 
-void operation_mark_fields(Arena *arena, const Operation *operation, size_t from, const Map *kinds,
-                           const Map *keys) {
-    for (size_t i = from; i < operation->values.count; i++) {
-        RequestField *field = (RequestField *)operation->values.items[i];
-        const char *picked = field->key || !*field->noun ? NULL : map_get_text(keys, field->words);
-        if (picked && operation->effect == EFFECT_CREATE && text_equal(picked, operation->noun))
-            picked = NULL;
-        field->noun = picked && !field->is_id ? picked : field->noun;
-        /* The `type` of a tag is a tag type, if the API has those. */
-        const char *own_kind = words_join(arena, operation->noun, field->noun);
-        if (!field->key && *field->noun && *operation->noun && map_get_text(kinds, own_kind) &&
-            !map_get_text(kinds, field->noun))
-            field->noun = own_kind;
-        const char *kind = words_without(arena, field->noun, ROLE_WORDS);
-        /* otherId is another of its own kind. */
-        if (field->is_id && !*kind)
-            kind = field->noun = operation->subject && *operation->subject->noun
-                                     ? operation->subject->noun
-                                     : operation->noun;
-        field->names_kind =
-            *field->noun && (words_mean_person(kind) || text_equal(field->noun, "parent") ||
-                             (*kind && map_get_text(kinds, kind)));
-        field->is_reference = field->is_id || field->is_subject || picked ||
-                              is_numbered_reference(field) ||
-                              (!field->parameter && is_described_as_id(arena, field)) ||
-                              (field->key && !schema_view(field->schema)->enumeration);
-        if (operation->effect != EFFECT_READ)
-            mark_switch(operation, field);
-    }
+/* A list that the tree leaves whole, such as one that must hold two, is what its elements are. */
+static bool lists_references(Arena *arena, const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    if (view->type != SCHEMA_ARRAY || field_is_element(field))
+        return false;
+    RequestField list = *field;
+    list.kind = FIELD_ARRAY;
+    return field_interpret(arena, field_child(arena, &list, view->items, NULL))->is_reference;
+}
+
+bool field_is_for_ids(Arena *arena, const RequestField *field) {
+    const SchemaView *view = schema_view(field->schema);
+    const SchemaView *leaf = view->type == SCHEMA_ARRAY ? schema_view(view->items) : view;
+    if (leaf->enumeration || leaf->type == SCHEMA_BOOLEAN || leaf->type == SCHEMA_OBJECT)
+        return false;
+    return words_mean_id(field->words) ||
+           (leaf->type == SCHEMA_INTEGER && (words_mean_entity(field->words) ||
+                                             words_mention_id(words_of(arena, view->description))));
+}
+
+static void mark_field(Arena *arena, RequestField *field) {
+    static const Catalog no_others = {0};
+    const Operation *operation = field->operation;
+    const Catalog *catalog = operation->catalog ? operation->catalog : &no_others;
+    const Map *kinds = &catalog->by_noun;
+    const char *picked =
+        field->key || !*field->noun ? NULL : map_get_text(&catalog->keys, field->words);
+    if (picked && operation->effect == EFFECT_CREATE && text_equal(picked, operation->noun))
+        picked = NULL;
+    field->noun = picked && !field->is_id ? picked : field->noun;
+    /* The `type` of a tag is a tag type, if the API has those. */
+    const char *own_kind = words_join(arena, operation->noun, field->noun);
+    if (!field->key && *field->noun && *operation->noun && map_get_text(kinds, own_kind) &&
+        !map_get_text(kinds, field->noun))
+        field->noun = own_kind;
+    const char *kind = words_without(arena, field->noun, ROLE_WORDS);
+    /* otherId is another of its own kind. */
+    if (field->is_id && !*kind)
+        kind = field->noun = operation->subject && *operation->subject->noun
+                                 ? operation->subject->noun
+                                 : operation->noun;
+    field->names_kind =
+        *field->noun && (words_mean_person(kind) || text_equal(field->noun, "parent") ||
+                         (*kind && map_get_text(kinds, kind)));
+    field->is_reference =
+        field->is_id || field->is_subject || picked || is_numbered_reference(field) ||
+        (!field->parameter && is_described_as_id(arena, field)) ||
+        (field->key && !schema_view(field->schema)->enumeration) || lists_references(arena, field);
+    if (operation->effect != EFFECT_READ)
+        mark_switch(field);
+}
+
+void operation_mark_fields(Arena *arena, const Operation *operation, size_t from) {
+    for (size_t i = from; i < operation->values.count; i++)
+        mark_field(arena, (RequestField *)operation->values.items[i]);
+}
+
+RequestField *field_interpret(Arena *arena, RequestField *field) {
+    find_noun(arena, field);
+    heed_kind_mark(arena, field);
+    mark_field(arena, field);
+    return field;
 }
 
 bool field_is_switched_on(Arena *arena, const RequestField *field, const Value *value) {

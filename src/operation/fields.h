@@ -1,4 +1,4 @@
-/* fields.h: says what the fields of an operation's request mean. For this folder. */
+/* fields.h: says what the fields of an operation's request mean. */
 #ifndef AAT_OPERATION_FIELDS_H
 #define AAT_OPERATION_FIELDS_H
 
@@ -16,11 +16,16 @@ void operation_set_subject(Operation *operation, const RequestField *field);
 /* Sets `input`, `noun` and `is_id`. */
 void operation_name_fields(Arena *arena, const Operation *operation, size_t from);
 
-/* Sets `is_reference`, `names_kind`, `widens` and `may_widen`, once the subject is known. The keys
- * of `kinds` are the nouns that the API has, and `keys` maps the words of a key to the noun that it
- * picks. */
-void operation_mark_fields(Arena *arena, const Operation *operation, size_t from, const Map *kinds,
-                           const Map *keys);
+/* Sets `is_reference`, `names_kind`, `widens` and `may_widen`, once the subject and the catalog's
+ * nouns and keys are known. */
+void operation_mark_fields(Arena *arena, const Operation *operation, size_t from);
+
+/* Does both, but for `input`, to one field that the operation does not list. Returns it. */
+RequestField *field_interpret(Arena *arena, RequestField *field);
+
+/* Whether its name or its description says that it holds an ID, or a list of them, so that no other
+ * value is worth making up for it. `is_reference` is the wider suspicion that guards a write. */
+bool field_is_for_ids(Arena *arena, const RequestField *field);
 
 /* Whether that value turns a switch on, or picks another mode than the default. */
 bool field_is_switched_on(Arena *arena, const RequestField *field, const Value *value);

@@ -1,8 +1,7 @@
 #include "operation/from_template.h"
 
 #include "lang/layout.h"
-#include "operation/effect.h"
-#include "operation/fields.h"
+#include "operation/catalog.h"
 
 static const char *input_in(const Layout *layout, const LayoutField *segment) {
     LIST_EACH (const LayoutSlot, slot, &layout->slots)
@@ -60,11 +59,8 @@ const Operation *operation_from_template(Arena *arena, const char *name, const T
     if (layout->body != BODY_NONE)
         LIST_PUSH(arena, &declared->body, media[layout->body]);
 
-    Operation *operation = ARENA_NEW(arena, Operation);
-    *operation = (Operation){.declared = declared, .name = name, .is_users = true};
-    operation_outline(arena, operation);
-    operation_classify(arena, operation, false);
-    operation_mark_fields(arena, operation, 0, &(Map){0}, &(Map){0});
+    Operation *operation = operation_alone(arena, name, declared);
+    operation->is_users = true;
     /* The outline names an input after its kind, but these have the user's names. */
     LIST_EACH (const RequestField *const, key, &operation->keys)
         ((RequestField *)*key)->input = (*key)->parameter->name;

@@ -13,12 +13,15 @@ typedef enum {
     FIELD_CHOICE, /* a child for each alternative */
 } FieldKind;
 
+typedef struct Catalog Catalog;
+typedef struct Operation Operation;
 typedef struct RequestField RequestField;
 typedef LIST(const RequestField *) RequestFields;
 
 /* A parameter, the body, or a part of either. */
 struct RequestField {
     FieldKind kind;
+    const Operation *operation;
     const OpenApiParameter *parameter; /* NULL in the body */
     const RequestField *parent;
     RequestFields children;
@@ -30,18 +33,21 @@ struct RequestField {
     const Value *examples; /* its own and those of what holds it: an array */
     bool required;         /* if its parent is sent */
 
+    /* The spec does not promise that `schema` holds here: it is one of several that the body's
+     * alternatives give the field, or that of the resource which a patch changes. */
+    bool is_loose;
+
     /* The rest is for a FIELD_VALUE. */
-    const char *input; /* unique in the operation */
+    const char *input; /* unique in the operation; NULL for one that parts.h grew */
     const char *noun;  /* the kind of resource that it may name, as words; "" if none */
     bool is_id;        /* it names one for certain */
     bool is_subject;   /* it names the one that the operation is about */
-    bool is_reference; /* it is one of those two, or a number that may well name one */
+    bool is_reference; /* it is one of those two, or may well name one or several */
     bool names_kind;   /* `noun` is a kind of resource that the API has */
     bool widens;       /* a switch whose name says that it takes a write beyond its subject */
     bool may_widen;    /* any other switch or mode of a write that no subject limits */
 
     Upload upload; /* if it takes a file: its value is then the text that the file carries */
-    bool is_loose; /* `schema` is only one of several that the body's alternatives give it */
 
     /* For a path parameter; else NULL. The first two are shapes. */
     const char *collection; /* the path before its run of parameters */
@@ -59,6 +65,11 @@ typedef enum {
 
 static inline bool field_is_element(const RequestField *field) {
     return field->parent && field->parent->kind == FIELD_ARRAY;
+}
+
+/* What its schema holds under a key that starts with x-, or NULL. */
+static inline const Value *field_mark(const RequestField *field, const char *key) {
+    return field->schema ? value_get(schema_source(field->schema), key) : NULL;
 }
 
 /* Whether it is `outer`, or a part of that. */
@@ -81,15 +92,20 @@ typedef enum {
     PERIL_DATA,    /* it deletes what it likes */
     PERIL_SESSION, /* it changes or ends the credential */
     PERIL_SERVER,  /* it stops the server */
-
 } Peril;
 
-typedef struct Operation Operation;
+/* A patch's spec says how patches are written, so its body has the fields of what it changes. */
+typedef enum {
+    PATCHING_NONE,
+    PATCHING_MERGE, /* they are sent as they are (RFC 7396) */
+    PATCHING_STEPS, /* each is the value of a step (RFC 6902) */
+} Patching;
 
 struct Operation {
     const OpenApiOperation *declared;
     const char *name;
-    size_t index; /* in the catalog */
+    const Catalog *catalog; /* NULL for one that stands alone */
+    size_t index;           /* in the catalog */
 
     /* Its path, with the form of a key that holds slashes written out: /v1/racks/{name}. */
     const char *route;
@@ -103,8 +119,8 @@ struct Operation {
 
     NameList answer_fields; /* the words of each of its properties */
 
-    const OpenApiMedia *media;   /* NULL if it takes no body. If its spec is silent, JSON */
-    bool is_json_patch;          /* the body's fields are the resource's, sent as a patch */
+    const OpenApiMedia *media; /* NULL if it takes no body. If its spec is silent, JSON */
+    Patching patching;
     bool has_own_accept;         /* the user gives the Accept header */
     RequestFields roots;         /* the parameters, then the body */
     RequestFields values;        /* every FIELD_VALUE */

@@ -11,7 +11,6 @@ typedef struct {
     Arena *arena;
     Operation *operation;
     bool is_flat;
-    bool is_patch; /* the body's schema is that of the resource which it changes a part of */
     size_t count;
 } Grower;
 
@@ -52,8 +51,8 @@ static FieldKind kind_of(const Grower *grower, const RequestField *field, size_t
                                                                                     : FIELD_VALUE;
 }
 
-static RequestField *child_of(Arena *arena, const RequestField *parent, const Schema *schema,
-                              const String *name) {
+RequestField *field_child(Arena *arena, const RequestField *parent, const Schema *schema,
+                          const String *name) {
     RequestField *child = ARENA_NEW(arena, RequestField);
     Value *examples = value_array(arena);
     VALUE_EACH_ITEM (example, parent->examples) {
@@ -63,13 +62,16 @@ static RequestField *child_of(Arena *arena, const RequestField *parent, const Sc
         if (part)
             value_push(arena, examples, part);
     }
-    *child = (RequestField){.parameter = parent->parameter,
+    *child = (RequestField){.operation = parent->operation,
+                            .parameter = parent->parameter,
                             .parent = parent,
                             .depth = parent->depth + (name != NULL),
                             .name = name ? *name : parent->name,
+                            .words = name ? words_of(arena, *name) : parent->words,
                             .schema = schema,
                             .examples = examples,
-                            .required = true};
+                            .required = true,
+                            .is_loose = parent->is_loose};
     return child;
 }
 
@@ -91,10 +93,15 @@ static bool can_be_sent(const Grower *grower, const RequestField *holder,
     if (parameter)
         return parameter->style != PARAMETER_STYLE_FORM ||
                !openapi_parameter(operation->declared, PARAMETER_IN_QUERY, name);
-    if (grower->is_patch && holder->depth == 0 && string_is_fold(name, "id"))
+    if (operation->patching && holder->depth == 0 && string_is_fold(name, "id"))
         return false;
     return operation->media->kind == MEDIA_JSON ||
            (name.length > 0 && !string_contains(name, STRING("{{")));
+}
+
+bool field_requires(const RequestField *object, const SchemaProperty *property) {
+    return schema_property_is_required(property, SCHEMA_IN_REQUEST) &&
+           !(object->operation->patching && object->depth == 0 && object->is_loose);
 }
 
 /* The schema may be one of a choice, or may inherit the discriminator by `allOf`. */
@@ -114,8 +121,8 @@ static void add_properties(Grower *grower, RequestField *field, size_t level) {
     LIST_EACH (const SchemaProperty, property, &view->properties) {
         if (!can_be_sent(grower, field, property))
             continue;
-        RequestField *child = child_of(grower->arena, field, property->schema, &property->name);
-        child->required = property->required && !(grower->is_patch && field->depth == 0);
+        RequestField *child = field_child(grower->arena, field, property->schema, &property->name);
+        child->required = field_requires(field, property);
         tell_subtype(grower->arena, view, child);
         child->required &= !grower->is_flat || !field->parameter || field->required;
         if (child->required || grower->is_flat || field->depth <= 1 ||
@@ -133,7 +140,8 @@ static void add_branch_properties(Grower *grower, RequestField *field) {
             if (schema_property(view, property->name) || !can_be_sent(grower, field, property) ||
                 !map_put(grower->arena, &known, property->name, property))
                 continue;
-            RequestField *child = child_of(grower->arena, field, property->schema, &property->name);
+            RequestField *child =
+                field_child(grower->arena, field, property->schema, &property->name);
             LIST_EACH (const Schema *const, other, &view->branches) {
                 const SchemaProperty *same = schema_property(schema_view(*other), property->name);
                 child->required &= same && same->required;
@@ -171,7 +179,6 @@ static void expand(Grower *grower, RequestField *field, size_t level) {
     VALUE_EACH_ITEM (example, view->examples)
         value_push(arena, examples, example);
     field->examples = examples;
-    field->words = words_of(arena, field->name);
     field->kind = kind_of(grower, field, level);
     grower->count++;
     switch (field->kind) {
@@ -191,17 +198,20 @@ static void expand(Grower *grower, RequestField *field, size_t level) {
         }
         break;
     case FIELD_ARRAY:
-        add_child(grower, field, child_of(arena, field, view->items, NULL), level);
+        add_child(grower, field, field_child(arena, field, view->items, NULL), level);
         break;
     case FIELD_CHOICE:
         for (size_t i = 0; i < view->branches.count && i < BRANCH_LIMIT; i++)
-            add_child(grower, field, child_of(arena, field, view->branches.items[i], NULL), level);
+            add_child(grower, field, field_child(arena, field, view->branches.items[i], NULL),
+                      level);
         break;
     }
 }
 
 static RequestField *add_root(Grower *grower, RequestField model) {
     RequestField *field = arena_duplicate(grower->arena, &model, sizeof model);
+    field->operation = grower->operation;
+    field->words = words_of(grower->arena, field->name);
     expand(grower, field, 0);
     LIST_PUSH(grower->arena, &grower->operation->roots, field);
     return field;
@@ -235,9 +245,7 @@ static const Schema *resource_schema(const OpenApiOperation *declared) {
     return NULL;
 }
 
-/* The spec of a patch says how patches are written, not what one could change. */
-static void describe_patch(Grower *grower, RequestField *body) {
-    Operation *operation = grower->operation;
+static void describe_patch(Operation *operation, RequestField *body) {
     const SchemaView *view = schema_view(body->schema), *step = schema_view(view->items);
     bool is_list = schema_property(step, STRING("op")) && schema_property(step, STRING("path"));
     bool is_merge = strstr(operation->media->type, "merge-patch");
@@ -247,8 +255,8 @@ static void describe_patch(Grower *grower, RequestField *body) {
                                  : NULL;
     if (!resource)
         return;
-    grower->is_patch = true;
-    operation->is_json_patch = is_list;
+    operation->patching = is_list ? PATCHING_STEPS : PATCHING_MERGE;
+    body->is_loose = true;
     body->schema = resource;
     body->examples = NULL;
 }
@@ -283,7 +291,7 @@ static void require_best(RequestField *body, int (*rank)(const RequestField *)) 
 }
 
 static void add_deep_body(Grower *grower, RequestField model) {
-    describe_patch(grower, &model);
+    describe_patch(grower->operation, &model);
     RequestField *body = add_root(grower, model);
     const SchemaView *view = schema_view(body->schema);
     MediaKind kind = grower->operation->media->kind;
@@ -292,8 +300,9 @@ static void add_deep_body(Grower *grower, RequestField model) {
                           !view->additional && view->property_count.min == 0 &&
                           !view->enumeration && value_count(body->examples) == 0;
     body->required = !is_undescribed;
-    if (body->kind == FIELD_OBJECT && (grower->is_patch || kind == MEDIA_MULTIPART))
-        require_best(body, grower->is_patch ? patch_rank : upload_rank);
+    bool is_patch = grower->operation->patching != PATCHING_NONE;
+    if (body->kind == FIELD_OBJECT && (is_patch || kind == MEDIA_MULTIPART))
+        require_best(body, is_patch ? patch_rank : upload_rank);
 }
 
 static const OpenApiMedia *media_of(const Grower *grower) {
@@ -355,7 +364,7 @@ bool operation_grow_property(Arena *arena, Operation *operation, RequestField *o
             return false;
     if (object->depth == 0 || !can_be_sent(&grower, object, property))
         return false;
-    RequestField *child = child_of(arena, object, property->schema, &property->name);
+    RequestField *child = field_child(arena, object, property->schema, &property->name);
     child->required = false;
     /* It gets room for parts of its own, however deep it lies. */
     add_child(&grower, object, child, NESTING / 2);

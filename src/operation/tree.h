@@ -14,7 +14,7 @@ typedef enum {
     TREE_FLAT,
 } TreeDepth;
 
-/* Sets `media`, `is_json_patch`, `roots` and `values` of an operation that has `declared`. A header
+/* Sets `media`, `patching`, `roots` and `values` of an operation that has `declared`. A header
  * or form field whose name cannot be sent is left out. The inputs are not yet named. */
 void operation_grow_tree(Arena *arena, Operation *operation, TreeDepth depth);
 
@@ -22,5 +22,13 @@ void operation_grow_tree(Arena *arena, Operation *operation, TreeDepth depth);
  * last in `values`. False if the object has it already, or it cannot be sent. */
 bool operation_grow_property(Arena *arena, Operation *operation, RequestField *object,
                              const SchemaProperty *property);
+
+/* A FIELD_VALUE that lies in `parent`, which does not list it. `name` is NULL for an element or an
+ * alternative. */
+RequestField *field_child(Arena *arena, const RequestField *parent, const Schema *schema,
+                          const String *name);
+
+/* Whether the property must be sent with the object. A patch need hold nothing. */
+bool field_requires(const RequestField *object, const SchemaProperty *property);
 
 #endif

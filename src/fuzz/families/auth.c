@@ -59,7 +59,7 @@ static void patch_body(Arena *arena, const Value *body, String path, const Heade
 
 static void patch_path(Arena *arena, const Subject *subject, const Header *other,
                        Patches *patches) {
-    NameList segments = names_split(arena, subject->operation->path, '/');
+    NameList segments = names_split(arena, subject->declared->path, '/');
     const char *slot = text_format(arena, "{%s}", string_to_text(arena, other->name));
     for (size_t i = 0; i < segments.count; i++)
         if (text_equal(segments.items[i], slot))
@@ -77,7 +77,7 @@ static void patch_namesakes(Arena *arena, const Subject *subject, const Header *
     Headers cookies = cookie ? cookie_header_pairs(arena, cookie->value) : (Headers){0};
     String path, query;
     string_cut(request->target, '?', &path, &query);
-    if (subject->operation)
+    if (subject->declared)
         patch_path(arena, subject, other, patches);
     if (has_pair(arena, query, other->name) || has_pair(arena, request->fixed_query, other->name))
         add_patch(arena, patches, PATCH_QUERY, other->name, value);

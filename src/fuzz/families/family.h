@@ -15,8 +15,9 @@
 typedef struct {
     const Node *node;
     const Layout *layout;
-    const OpenApiOperation *operation; /* NULL without a usable spec */
-    const Schema *message;             /* of a gRPC request; else NULL */
+    const Operation *operation;       /* whose fields the cases vary */
+    const OpenApiOperation *declared; /* NULL without a usable spec */
+    const Schema *message;            /* of a gRPC request; else NULL */
 
     /* What the happy path sent, which the API accepted. When cases are only listed, a stand-in. */
     const Request *request;

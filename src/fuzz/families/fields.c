@@ -7,7 +7,8 @@ static void add_case(const Survey *survey, const Variation *variation, Yield *yi
     const Site *site = variation->edit.site;
     Edit edit = variation->edit;
     /* An amount that an earlier step gave may be the only one that will do. */
-    bool is_promised = variation->kind == VARIATION_NAMED && site->schema && !site->is_wired;
+    bool is_promised = variation->kind == VARIATION_NAMED && site->field->schema &&
+                       !site->field->is_loose && !site->is_wired;
     Case made = {.mode = is_promised ? MODE_POSITIVE : MODE_EDGE,
                  .family = FAMILY_FIELDS,
                  .rank = variation->rank};

@@ -79,7 +79,7 @@ static const Value *fresh_value(Arena *arena, const Survey *survey, const Site *
                                 Random *random) {
     const SchemaView *view = &site->view;
     const Value *value = NULL;
-    bool is_open = !view->enumeration && (!site->schema || random_below(random, 2) == 0);
+    bool is_open = !view->enumeration && (!site->field->schema || random_below(random, 2) == 0);
     if (site->holds_wired || site_is_guarded(survey, site))
         return NULL;
     if (is_open && (view->type == SCHEMA_INTEGER || view->type == SCHEMA_NUMBER))
@@ -89,7 +89,7 @@ static const Value *fresh_value(Arena *arena, const Survey *survey, const Site *
         value = any_text(arena, random);
     if (value && site_allows(arena, site, value))
         return value;
-    if (!site->schema)
+    if (!site->field->schema)
         return NULL;
     SampleOptions options = invent_options(arena, survey, site);
     options.size = SAMPLE_RANDOM;

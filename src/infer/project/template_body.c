@@ -294,7 +294,7 @@ static Codec *codec_for(const TemplateWriter *writer, const RequestField *body, 
     if (entry_is_rpc(entry))
         return entry_mark(entry, MARK_GRPC) ? write_message : write_graphql;
     MediaKind kind = media_kind_of(type);
-    bool is_patch = writer->operation->is_json_patch
+    bool is_patch = writer->operation->patching == PATCHING_STEPS
                         ? !string_contains(type, STRING("merge-patch"))
                         : writer->call && writer->call->content_type &&
                               string_contains(type, STRING("json-patch"));

@@ -204,8 +204,8 @@ static bool try_unlisted(Search *search, bool only_plain) {
         complaint_missing_names(search->arena, search->lead.answer.complaint, only_plain);
     Call *call = search_vary(search);
     for (size_t i = 0; i < names.count && (status == 400 || status == 422); i++) {
-        const RequestField *field = operation_add_property(
-            search->arena, search->drafter->explorer->catalog, call->operation, names.items[i]);
+        const RequestField *field =
+            operation_add_property(search->arena, call->operation, names.items[i]);
         if (field)
             draft_include(search->drafter, call, field);
     }
@@ -233,9 +233,8 @@ static Mentions find_mentions(Search *search) {
         Mentions mentions = mentions_in(search->arena, call, &search->lead.answer);
         bool has_grown = false;
         LIST_EACH (const Mention, mention, &mentions)
-            has_grown |= mention->inner &&
-                         operation_add_declared(search->arena, search->drafter->explorer->catalog,
-                                                call->operation, mention->field, mention->inner);
+            has_grown |= mention->inner && operation_add_declared(search->arena, call->operation,
+                                                                  mention->field, mention->inner);
         if (!has_grown)
             return mentions;
     }

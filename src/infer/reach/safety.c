@@ -18,9 +18,10 @@ bool field_has_maker(Explorer *explorer, const Operation *operation, const Reque
     return false;
 }
 
+/* Or a list of references that starts with one. */
 static bool is_small_number(const Fill *fill) {
-    return !fill->source && value_count(fill->value) == 0 &&
-           number_is_decimal(value_spelling(fill->value));
+    const Value *first = fill->field->is_reference ? value_at(fill->value, 0) : NULL;
+    return !fill->source && number_is_decimal(value_spelling(first ? first : fill->value));
 }
 
 /* A booking has a status, and what refers to it moves that on. A product in a catalog has none. */

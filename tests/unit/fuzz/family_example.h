@@ -6,6 +6,7 @@
 #include "unit.h"
 
 #include "fuzz/families/family.h"
+#include "operation/catalog.h"
 #include "operation/from_template.h"
 #include "project/project.h"
 
@@ -71,15 +72,18 @@ static inline Subject *example_subject(Arena *arena, Example example) {
 
     Subject *subject = ARENA_NEW(arena, Subject);
     const Node *node = graph_node(project->graph, "it");
+    const OpenApiOperation *declared = example_operation(arena, &example, method, path);
+    const Operation *written = operation_from_template(arena, "it", node->template);
     *subject =
-        (Subject){node,
-                  template_layout(arena, node->template, (OuterHeaders){0}),
-                  example_operation(arena, &example, method, path),
+        (Subject){.node = node,
+                  .layout = template_layout(arena, node->template, (OuterHeaders){0}),
+                  .operation = declared ? operation_alone(arena, "it", declared) : written,
+                  .declared = declared,
                   .inputs = unit_value(arena, example.values ? example.values : "{}"),
                   .wired = names_split(arena, example.wired ? example.wired : "", ','),
                   .skipped = names_split(arena, example.skipped ? example.skipped : "", ','),
                   .responses = unit_value(arena, example.responses ? example.responses : "[]"),
-                  .effect = operation_from_template(arena, "it", node->template)->effect,
+                  .effect = written->effect,
                   .seed = 1,
                   .now = EXAMPLE_NOW};
     subject->request =

@@ -6,6 +6,7 @@
 #include "fuzz/declared.h"
 #include "model/multipart.h"
 #include "openapi/codec/text_tree.h"
+#include "operation/parts.h"
 
 typedef struct {
     Arena *arena;
@@ -67,9 +68,9 @@ static bool is_reserved(const Subject *subject, const OpenApiParameter *paramete
     for (size_t i = 0; parameter->location == PARAMETER_IN_HEADER && i < COUNT_OF(headers); i++)
         if (string_is_fold(name, headers[i]))
             return true;
-    if (!subject->operation)
+    if (!subject->declared)
         return false;
-    LIST_EACH (const OpenApiRequirement, requirement, &subject->operation->security)
+    LIST_EACH (const OpenApiRequirement, requirement, &subject->declared->security)
         LIST_EACH (const OpenApiScheme, scheme, requirement)
             if (scheme->parameter && scheme->location == parameter->location &&
                 string_is_fold(name, scheme->parameter))
@@ -78,7 +79,12 @@ static bool is_reserved(const Subject *subject, const OpenApiParameter *paramete
 }
 
 static void add(Finder *finder, Carrier carrier) {
+    const Operation *operation = finder->subject->operation;
     carrier.index = finder->carriers.count;
+    if (!carrier.field)
+        carrier.field = carrier_is_body(&carrier)
+                            ? field_of_body(finder->arena, operation, carrier.parameter.schema)
+                            : field_of_parameter(finder->arena, operation, &carrier.parameter);
     if (!is_reserved(finder->subject, &carrier.parameter))
         LIST_PUSH(finder->arena, &finder->carriers, carrier);
 }
@@ -120,7 +126,7 @@ static String segment_at(String target, int index) {
 }
 
 static int count_slashes_after(const Finder *finder, size_t at) {
-    const OpenApiOperation *operation = finder->subject->operation;
+    const OpenApiOperation *operation = finder->subject->declared;
     int count = 0;
     LIST_EACH (const OpenApiParameter, parameter, &operation->parameters) {
         if (!parameter->segments ||
@@ -146,7 +152,7 @@ static bool keep_last_segment(Arena *arena, Carrier *carrier) {
 
 static bool place_in_path(Finder *finder, Carrier *carrier) {
     Arena *arena = finder->arena;
-    String pattern = string_of(finder->subject->operation->path);
+    String pattern = string_of(finder->subject->declared->path);
     String target = finder->subject->request->target;
     String mark = string_format(arena, "{%s}", carrier->parameter.name);
     size_t at = string_find(pattern, mark, 0);
@@ -181,12 +187,13 @@ static void add_declared_parameters(Finder *finder) {
                                         [PARAMETER_IN_FORM] = PATCH_FORM};
     Arena *arena = finder->arena;
     const Subject *subject = finder->subject;
-    LIST_EACH (const OpenApiParameter, parameter, &subject->operation->parameters) {
+    LIST_EACH (const OpenApiParameter, parameter, &subject->declared->parameters) {
         Carrier carrier = {places[parameter->location], .parameter = *parameter,
-                           .sent = openapi_decode_parameter(arena, subject->operation, parameter,
+                           .sent = openapi_decode_parameter(arena, subject->declared, parameter,
                                                             subject->request)};
         if (carrier.where == PATCH_PATH && !place_in_path(finder, &carrier))
             continue;
+        carrier.field = field_of_parameter(arena, subject->operation, &carrier.parameter);
         if (carrier.where == PATCH_QUERY)
             note_sent_names(arena, &carrier, &finder->query);
         else if (carrier.sent)
@@ -216,26 +223,32 @@ static void add_sent_file_names(Finder *finder, String type) {
 
 static void add_declared_form(Finder *finder, const OpenApiMedia *media, const Value *sent) {
     Arena *arena = finder->arena;
-    Schemas shapes = {0};
+    RequestFields shapes = {0};
     Map names = {0};
-    LIST_PUSH(arena, &shapes, media->schema);
-    LIST_EACH (const Schema *const, branch, &schema_view(media->schema)->branches)
-        LIST_PUSH(arena, &shapes, *branch);
-    LIST_EACH (const Schema *const, shape, &shapes) {
+    const RequestField *body = field_of_body(arena, finder->subject->operation, media->schema);
+    RequestFields alternatives = field_alternatives(arena, body);
+    LIST_PUSH(arena, &shapes, body);
+    LIST_EACH (const RequestField *const, alternative, &alternatives)
+        LIST_PUSH(arena, &shapes, *alternative);
+    LIST_EACH (const RequestField *const, shape, &shapes) {
         OpenApiMedia form = *media;
-        form.schema = *shape;
-        LIST_EACH (const SchemaProperty, property, &schema_view(*shape)->properties) {
-            if (!map_put(arena, &names, property->name, property))
+        form.schema = (*shape)->schema;
+        RequestFields members = field_members(arena, *shape);
+        LIST_EACH (const RequestField *const, member, &members) {
+            String name = (*member)->name;
+            if (!map_put(arena, &names, name, *member))
                 continue;
-            Carrier carrier = {PATCH_FORM, .sent = value_lookup(sent, property->name),
-                               .parameter = openapi_form_field(arena, &form, property->name)};
+            Carrier carrier = {.where = PATCH_FORM,
+                               .field = *member,
+                               .sent = value_lookup(sent, name),
+                               .parameter = openapi_form_field(arena, &form, name)};
             note_sent_names(arena, &carrier, &finder->form);
             if (media->kind == MEDIA_MULTIPART)
                 carrier.file =
-                    openapi_upload(arena, finder->subject->operation, &carrier.parameter).file;
+                    openapi_upload(arena, finder->subject->declared, &carrier.parameter).file;
             /* Giving an absent file a name adds a sample of its type. */
             if (carrier.file && !carrier.sent)
-                add_file_name(finder, property->name, carrier.file, NULL);
+                add_file_name(finder, name, carrier.file, NULL);
             else
                 add(finder, carrier);
         }
@@ -344,9 +357,9 @@ static void add_body(Finder *finder) {
     const Header *header = headers_find(&subject->request->headers, STRING("Content-Type"));
     String type = header ? header->value : STRING("");
     const OpenApiMedia *media = NULL;
-    if (subject->operation && subject->operation->body.count > 0)
-        media = header && body.length > 0 ? openapi_media(&subject->operation->body, type)
-                                          : openapi_preferred_media(&subject->operation->body);
+    if (subject->declared && subject->declared->body.count > 0)
+        media = header && body.length > 0 ? openapi_media(&subject->declared->body, type)
+                                          : openapi_preferred_media(&subject->declared->body);
     if (media_type_is_form(type) || string_contains_fold(type, STRING("multipart/")) ||
         (media && media->kind == MEDIA_FORM && !header && body.length == 0)) {
         add_form(finder, media, type);
@@ -378,7 +391,7 @@ Carriers carriers_find(Arena *arena, const Subject *subject) {
     String path, query;
     if (string_cut(subject->request->target, '?', &path, &query))
         finder.query = text_pairs_parse(arena, query);
-    if (subject->operation)
+    if (subject->declared)
         add_declared_parameters(&finder);
     add_body(&finder);
     LIST_EACH (const LayoutField, field, &subject->layout->fields)

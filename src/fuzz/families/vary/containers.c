@@ -16,9 +16,9 @@ static const Value *array_of_size(Maker *maker, size_t size, bool distinct) {
     const Site *site = maker->site;
     Value *array = value_copy_shallow(arena, site->base);
     const Value *others = NULL;
-    if (size > array->count && site->schema && (distinct || array->count == 0)) {
+    if (size > array->count && site->field->schema && (distinct || array->count == 0)) {
         SampleOptions options = invent_options(arena, maker->survey, site);
-        others = schema_sample_of_size(arena, site->schema, &options, size);
+        others = schema_sample_of_size(arena, site->field->schema, &options, size);
         others = invent_without_real_ids(arena, maker->survey, site, others);
     }
     if (size < array->count)
@@ -127,13 +127,13 @@ void offer_object(Maker *maker) {
     const Value *entry = value_text(arena, "x");
     LIST_EACH (Site *const, child, &site->children)
         if ((*child)->kind == SITE_MEMBER && !(*child)->holds_wired && site->view.additional &&
-            (*child)->schema == site->view.additional)
+            (*child)->field->schema == site->view.additional)
             entry = (*child)->base;
     /* The syntax family and the declared cases see to the body as a whole. */
     bool is_whole_body = site->path.length == 0 && site->carrier->where == PATCH_BODY;
     if (!is_whole_body)
         offer(maker, "empty", VARIATION_PLAUSIBLE, RANK_FIRST, value_object(arena));
-    if (site->schema && site->view.properties.count == 0 && !site->view.closed)
+    if (site->field->schema && site->view.properties.count == 0 && !site->view.closed)
         offer_map(maker, entry);
     else if (!is_whole_body)
         offer(maker, "extra-property", VARIATION_ODD, RANK_THIRD,

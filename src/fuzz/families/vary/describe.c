@@ -4,12 +4,14 @@
 #include "fuzz/families/vary/carriers.h"
 #include "fuzz/families/vary/invent.h"
 #include "fuzz/families/vary/meaning.h"
+#include "operation/fields.h"
+#include "operation/parts.h"
 
 enum { CHOICE_DEPTH_LIMIT = 4 };
 
 static bool step_leads_to(const LayoutStep *step, const Site *site) {
     return step->is_element ? site->kind == SITE_ELEMENT
-                            : string_is(step->key, "*") || string_equal(step->key, site->key);
+                            : string_is(step->key, "*") || string_equal(step->key, site->name);
 }
 
 static size_t depth_of(const Site *site) {
@@ -102,15 +104,16 @@ bool site_trace_inputs(Arena *arena, const Survey *survey, Site *site, const Val
 }
 
 /* The first that accepts the value, else the first of its type. */
-static const Schema *fitting_branch(Arena *arena, const Schemas *branches, const Value *value) {
-    const Schema *alike = NULL;
-    LIST_EACH (const Schema *const, branch, branches) {
-        const SchemaView *view = schema_view(*branch);
+static const RequestField *fitting_branch(Arena *arena, const RequestFields *branches,
+                                          const Value *value) {
+    const RequestField *alike = NULL;
+    LIST_EACH (const RequestField *const, branch, branches) {
+        const SchemaView *view = schema_view((*branch)->schema);
         const Value *tag =
             view->discriminator ? value_lookup(value, view->discriminator->property) : NULL;
         if (tag && view->discriminator_value.length > 0
                 ? string_equal(value_as_string(tag), view->discriminator_value)
-                : schema_accepts(arena, *branch, value, SCHEMA_IN_REQUEST))
+                : schema_accepts(arena, (*branch)->schema, value, SCHEMA_IN_REQUEST))
             return *branch;
         if (!alike && (view->types & schema_type_of(value)))
             alike = *branch;
@@ -118,16 +121,18 @@ static const Schema *fitting_branch(Arena *arena, const Schemas *branches, const
     return alike;
 }
 
-static Schemas choose_branch(Arena *arena, Site *site) {
-    Schemas others = {0};
+static RequestFields choose_branch(Arena *arena, Site *site) {
+    RequestFields others = {0};
     for (int depth = 0; depth < CHOICE_DEPTH_LIMIT && site->view.branches.count > 0; depth++) {
-        const Schema *own = fitting_branch(arena, &site->view.branches, site->base);
-        LIST_EACH (const Schema *const, branch, &site->view.branches)
+        RequestFields branches = field_alternatives(arena, site->chosen);
+        const RequestField *own = fitting_branch(arena, &branches, site->base);
+        LIST_EACH (const RequestField *const, branch, &branches)
             if (*branch != own)
                 LIST_PUSH(arena, &others, *branch);
         if (!own)
             break;
-        site->view = *schema_view(own);
+        site->chosen = own;
+        site->view = *schema_view(own->schema);
     }
     return others;
 }
@@ -165,7 +170,7 @@ static const Value *typed_by_look(Arena *arena, const Value *value) {
 static void settle_type(Arena *arena, Site *site) {
     SchemaView *view = &site->view;
     const DataType *type = graph_type(site);
-    if (!site->schema && !site_is_json(site) && site->carrier->where != PATCH_RAW &&
+    if (!site->field->schema && !site_is_json(site) && site->carrier->where != PATCH_RAW &&
         !(type && (type->kind == TYPE_STRING || type->kind == TYPE_ENUM)))
         site->base = typed_by_look(arena, site->base);
     bool takes_fractions = view->type == SCHEMA_NUMBER ||
@@ -191,26 +196,28 @@ static bool is_reference(Arena *arena, const Survey *survey, const Site *site) {
         return true;
     if (site->parent && site->kind != SITE_MEMBER && site->parent->is_reference)
         return true;
-    return name_is_reference(arena, site->name, &site->view) ||
-           (site->is_wired && !words_mean_measure(words_of(arena, site->name)));
+    return field_is_for_ids(arena, site->chosen) ||
+           (site->is_wired && !words_mean_measure(site->field->words));
 }
 
 static const Value *ordinary_value(Arena *arena, const Survey *survey, const Site *site) {
     /* A filter that matches something reaches more of a read's code than one that does not. */
     const Value *seen = survey->writes ? NULL : survey_seen(arena, survey, site);
     VALUE_EACH_ITEM (value, seen)
-        if (site->schema && schema_accepts(arena, site->schema, value, SCHEMA_IN_REQUEST))
+        if (site->field->schema &&
+            schema_accepts(arena, site->field->schema, value, SCHEMA_IN_REQUEST))
             return value;
     SampleOptions options = invent_options(arena, survey, site);
     const Value *value = invent_value(arena, survey, site, &options);
     return value_is_unset(value) ? value_text(arena, "text") : value;
 }
 
-Schemas site_describe(Arena *arena, const Survey *survey, Site *site, const Value *value) {
-    site->view = *schema_view(site->schema);
+RequestFields site_describe(Arena *arena, const Survey *survey, Site *site, const Value *value) {
+    site->chosen = site->field;
+    site->view = *schema_view(site->field->schema);
     site->is_reference = is_reference(arena, survey, site);
     site->base = value_is_unset(value) ? ordinary_value(arena, survey, site) : value;
-    Schemas others = choose_branch(arena, site);
+    RequestFields others = choose_branch(arena, site);
     settle_type(arena, site);
     site->is_reference = is_reference(arena, survey, site);
     return others;

@@ -8,8 +8,8 @@
  * itself a skipped input's. `value` is as for site_describe. */
 bool site_trace_inputs(Arena *arena, const Survey *survey, Site *site, const Value *value);
 
-/* Sets `base`, `view` and `is_reference`. `value` is what the parent's base holds there, or NULL.
- * Returns the alternatives of the site's schema that `base` is not. */
-Schemas site_describe(Arena *arena, const Survey *survey, Site *site, const Value *value);
+/* Sets `base`, `chosen`, `view` and `is_reference`. `value` is what the parent's base holds there,
+ * or NULL. Returns the alternatives of the site's field that `base` is not. */
+RequestFields site_describe(Arena *arena, const Survey *survey, Site *site, const Value *value);
 
 #endif

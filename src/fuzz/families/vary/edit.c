@@ -42,7 +42,7 @@ static const Value *current(const Editor *editor, const Site *site) {
     const Value *outer = current(editor, site->parent);
     if (site->kind == SITE_BRANCH)
         return outer;
-    return site->kind == SITE_MEMBER ? value_lookup(outer, site->key)
+    return site->kind == SITE_MEMBER ? value_lookup(outer, site->name)
                                      : value_at(outer, site->index);
 }
 
@@ -54,7 +54,7 @@ static void store(Editor *editor, const Site *site, const Value *value) {
     if (site->kind != SITE_BRANCH) {
         Value *outer = value_copy_shallow(editor->arena, current(editor, site->parent));
         if (site->kind == SITE_MEMBER)
-            value_set(editor->arena, outer, site->key, value);
+            value_set(editor->arena, outer, site->name, value);
         else if (site->index < outer->count)
             outer->items[site->index] = value;
         else
@@ -166,8 +166,7 @@ static void write_site(Editor *editor, const Site *site, const Value *value, boo
 }
 
 static String oneof_of(const Site *site) {
-    const Value *source = site->schema ? schema_source(site->schema) : NULL;
-    return value_as_string(value_get(source, "x-proto-oneof"));
+    return value_as_string(field_mark(site->field, "x-proto-oneof"));
 }
 
 /* A message holds one field of each oneof. */
@@ -222,17 +221,17 @@ static void make_room(Editor *editor, const Site *site) {
 static void add_companions(Editor *editor, const Site *site, const Value *value) {
     Arena *arena = editor->arena;
     const Site *object = site->parent;
-    if (site->kind != SITE_MEMBER || !object->schema)
+    if (site->kind != SITE_MEMBER || !object->field->schema)
         return;
     Value *trial = value_copy_shallow(arena, current(editor, object));
-    value_set(arena, trial, site->key, value);
+    value_set(arena, trial, site->name, value);
     Validation after = {0};
-    if (schema_validate(arena, object->schema, trial, SCHEMA_IN_REQUEST, "object", &after) ||
-        !schema_accepts(arena, object->schema, current(editor, object), SCHEMA_IN_REQUEST))
+    if (schema_validate(arena, object->field->schema, trial, SCHEMA_IN_REQUEST, "object", &after) ||
+        !schema_accepts(arena, object->field->schema, current(editor, object), SCHEMA_IN_REQUEST))
         return;
     LIST_EACH (const Violation, violation, &after.violations) {
         LIST_EACH (Site *const, sibling, &object->children) {
-            String path = string_concat(arena, STRING("object."), (*sibling)->key);
+            String path = string_concat(arena, STRING("object."), (*sibling)->name);
             if (*sibling != site && (*sibling)->kind == SITE_MEMBER &&
                 string_is(path, violation->path) && !current(editor, *sibling))
                 make_room(editor, *sibling);

@@ -2,6 +2,8 @@
 
 #include "data/number.h"
 #include "fuzz/families/vary/meaning.h"
+#include "operation/fields.h"
+#include "operation/parts.h"
 
 SampleOptions invent_options(Arena *arena, const Survey *survey, const Site *site) {
     Random *random = ARENA_NEW(arena, Random);
@@ -47,28 +49,28 @@ static const Value *unknown_id(Arena *arena, const Schema *schema, const Value *
 
 const Value *invent_unknown_id(Arena *arena, const Site *site) {
     Random random = random_derive(1, string_of(site->label), 0);
-    return unknown_id(arena, site->schema, site->base, &random);
+    return unknown_id(arena, site->field->schema, site->base, &random);
 }
 
-static const Value *replace_ids(Arena *arena, const Schema *schema, const Value *value, String name,
+static const Value *replace_ids(Arena *arena, const RequestField *field, const Value *value,
                                 bool is_reference, Random *random) {
-    const SchemaView *view = schema_view(schema);
-    is_reference = is_reference || name_is_reference(arena, name, view);
+    is_reference = is_reference || field_is_for_ids(arena, field);
     if (value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING))
-        return is_reference && !view->enumeration ? unknown_id(arena, schema, value, random)
-                                                  : value;
+        return is_reference && !schema_view(field->schema)->enumeration
+                   ? unknown_id(arena, field->schema, value, random)
+                   : value;
     if (value_count(value) == 0)
         return value;
     Value *copy = value_copy_shallow(arena, value);
     for (size_t i = 0; i < copy->count; i++) {
         if (copy->kind == VALUE_ARRAY) {
-            copy->items[i] = replace_ids(arena, schema_of_item(view, i), copy->items[i], name,
+            copy->items[i] = replace_ids(arena, field_element(arena, field, i), copy->items[i],
                                          is_reference, random);
             continue;
         }
         Member *member = &copy->members[i];
-        member->value = replace_ids(arena, schema_of_member(view, member->key), member->value,
-                                    member->key, false, random);
+        member->value = replace_ids(arena, field_member(arena, field, member->key), member->value,
+                                    false, random);
     }
     return copy;
 }
@@ -78,12 +80,12 @@ const Value *invent_without_real_ids(Arena *arena, const Survey *survey, const S
     if (!survey->writes || !value)
         return value;
     Random random = random_derive(2, string_of(site->label), 0);
-    return replace_ids(arena, site->schema, value, site->name, site->is_reference, &random);
+    return replace_ids(arena, site->field, value, site->is_reference, &random);
 }
 
 const Value *invent_value(Arena *arena, const Survey *survey, const Site *site,
                           const SampleOptions *options) {
-    const Value *value = schema_sample_attempt(arena, site->schema, options, NULL);
+    const Value *value = schema_sample_attempt(arena, site->field->schema, options, NULL);
     return invent_without_real_ids(arena, survey, site, value);
 }
 

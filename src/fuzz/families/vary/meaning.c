@@ -1,18 +1,7 @@
 #include "fuzz/families/vary/meaning.h"
 
 #include "data/number.h"
-#include "names/meaning.h"
 #include "openapi/schema/formats.h"
-
-bool name_is_reference(Arena *arena, String name, const SchemaView *view) {
-    const SchemaView *leaf = view->type == SCHEMA_ARRAY ? schema_view(view->items) : view;
-    if (leaf->enumeration || leaf->type == SCHEMA_BOOLEAN || leaf->type == SCHEMA_OBJECT)
-        return false;
-    const char *words = words_of(arena, name);
-    return words_mean_id(words) ||
-           (leaf->type == SCHEMA_INTEGER &&
-            (words_mean_entity(words) || words_mention_id(words_of(arena, view->description))));
-}
 
 String guess_format(Arena *arena, String name, String text) {
     static const char *const plain_to_see[] = {"date-time", "date", "uuid", "email", "ipv4"};

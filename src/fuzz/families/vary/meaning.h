@@ -6,9 +6,6 @@
 #include "names/words.h"
 #include "openapi/schema.h"
 
-/* It holds the ID of a resource, or several. */
-bool name_is_reference(Arena *arena, String name, const SchemaView *view);
-
 /* The format that a field seems to have, by an ordinary value of it or else by its name; or empty.
  */
 String guess_format(Arena *arena, String name, String text);

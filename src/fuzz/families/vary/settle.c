@@ -34,7 +34,7 @@ static bool has_new_violation(const Validation *check, const Validation *happy) 
 
 static CaseMode mode_of(Arena *arena, const Survey *survey, const Request *request,
                         CaseMode hoped) {
-    const OpenApiOperation *operation = survey->subject->operation;
+    const OpenApiOperation *operation = survey->subject->declared;
     if (!operation)
         return MODE_EDGE;
     Validation check = openapi_check_case(arena, operation, request);

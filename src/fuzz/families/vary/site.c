@@ -56,8 +56,8 @@ static bool text_fits(const SchemaView *view, String text) {
 bool site_allows(Arena *arena, const Site *site, const Value *value) {
     const SchemaView *view = &site->view;
     if (!value)
-        return !site->required;
-    if (!schema_accepts(arena, site->schema, value, SCHEMA_IN_REQUEST))
+        return !site->field->required;
+    if (!schema_accepts(arena, site->field->schema, value, SCHEMA_IN_REQUEST))
         return false;
     if (!site->input || schema_type_of(value) == SCHEMA_NULL)
         return true;

@@ -1,6 +1,7 @@
-/* site.h: every place in a request where a value can go, whether the happy path sent one there or
- * not. What the spec or the descriptor leaves open is filled in from the graph and from what was
- * sent, so that the families need not ask which of them there is. */
+/* site.h: the operation's fields as one request holds them. A field says what may go in a place and
+ * what it means; a site adds what the happy path sent there, if anything, and how to change it.
+ * What the spec leaves open is filled in from the graph and from what was sent, so that the
+ * families need not ask which of them there is. */
 #ifndef AAT_FUZZ_FAMILIES_VARY_SITE_H
 #define AAT_FUZZ_FAMILIES_VARY_SITE_H
 
@@ -13,8 +14,9 @@
 typedef struct {
     PatchPlace where; /* PATCH_BODY for a JSON body, PATCH_XML or PATCH_RAW for another */
     size_t index;     /* among the survey's roots */
-    OpenApiParameter parameter;
-    const Value *sent; /* decoded; NULL if the happy path left it out */
+    const RequestField *field;
+    OpenApiParameter parameter; /* how it is written, which may be the template's own way */
+    const Value *sent;          /* decoded; NULL if the happy path left it out */
 
     /* The names that it was sent under: `filter[a]` and `filter[b]`, say. */
     StringList sent_names;
@@ -44,29 +46,29 @@ typedef LIST(Site *) Sites;
 
 struct Site {
     SiteKind kind;
+    const RequestField *field;
     const Carrier *carrier;
     const Site *parent;
     Sites children;
 
-    String key;        /* of a member */
     size_t index;      /* of an element */
-    String name;       /* the nearest key or parameter name */
+    String name;       /* the nearest key or parameter name, as it is sent */
     String path;       /* from the carrier's root, as in a body patch */
     const char *label; /* such as body.items.0.sku, or body.payment.as-Card.number */
 
-    const Schema *schema; /* NULL if nothing describes it */
-    SchemaView view;      /* of the alternative that `base` is; `type` is always a single one */
-    const Input *input;   /* whose placeholder is the whole value, or NULL */
+    const RequestField *chosen; /* the alternative of `field` that `base` is; else `field` */
+    SchemaView view;            /* of that; `type` is always a single one */
+    const Input *input;         /* whose placeholder is the whole value, or NULL */
 
     const Value *base; /* what was sent, or else an ordinary value. Never NULL or null */
     bool is_sent;      /* by the happy path */
     bool is_in_parent; /* the parent's `base` has it, so it can be left out */
-    bool required;
 
     bool is_wired, holds_wired; /* itself, and anything in it */
     bool holds_skipped;
 
-    /* It names a resource, so a write may be given only values that name none. */
+    /* It names a resource, by its field or by its wiring, so a write may be given only values that
+     * name none. */
     bool is_reference;
 
     unsigned remoteness; /* by how many ranks its cases are put back */

@@ -61,8 +61,8 @@ static void offer_declared_edges(Maker *maker, bool has_format) {
         const char *name = edge->id + 1;
         String text = edge->value->text;
         if (text.length == 0) {
-            bool may_be_blank =
-                site->is_sent && !site->required && !has_format && site->kind != SITE_ELEMENT;
+            bool may_be_blank = site->is_sent && !site->field->required && !has_format &&
+                                site->kind != SITE_ELEMENT;
             offer_string(maker, name, may_be_blank ? VARIATION_PLAUSIBLE : VARIATION_ODD,
                          edge->rank, text);
             continue;
@@ -80,9 +80,10 @@ static void offer_length(Maker *maker, const char *name, VariationKind kind, siz
     const Site *site = maker->site;
     SampleOptions options = invent_options(maker->arena, maker->survey, site);
     bool is_shaped = site->view.patterns.count > 0 || site->view.format.length > 0;
-    const Value *value = is_shaped && site->schema
-                             ? schema_sample_of_size(maker->arena, site->schema, &options, length)
-                             : NULL;
+    const Value *value =
+        is_shaped && site->field->schema
+            ? schema_sample_of_size(maker->arena, site->field->schema, &options, length)
+            : NULL;
     if (!value_is(value, VALUE_STRING))
         value = value_string(maker->arena, string_repeat(maker->arena, STRING("a"), length));
     /* A well-formed code need not be one that the API knows. */

@@ -4,6 +4,7 @@
 #include "fuzz/families/vary/carriers.h"
 #include "fuzz/families/vary/describe.h"
 #include "openapi/check.h"
+#include "operation/parts.h"
 
 enum {
     SITE_LIMIT = 300,
@@ -15,7 +16,7 @@ enum {
 
 typedef struct {
     Site *site;
-    Schemas other_branches;
+    RequestFields other_branches;
 } Visit;
 
 typedef struct {
@@ -28,7 +29,8 @@ typedef struct {
 static size_t count_invented(const Site *site, const Schema *only) {
     size_t count = 0;
     for (site = site->parent; site; site = site->parent)
-        count += !site->is_sent && site->kind != SITE_BRANCH && (!only || site->schema == only);
+        count +=
+            !site->is_sent && site->kind != SITE_BRANCH && (!only || site->field->schema == only);
     return count;
 }
 
@@ -37,7 +39,7 @@ static void add_site(Walk *walk, Site model, const Value *value) {
     Arena *arena = walk->arena;
     Survey *survey = walk->survey;
     if (model.parent && (count_invented(&model, NULL) >= DEPTH_LIMIT ||
-                         (model.schema && count_invented(&model, model.schema) > 0)))
+                         (model.field->schema && count_invented(&model, model.field->schema) > 0)))
         return;
     if (model.parent && survey->sites.count >= SITE_LIMIT) {
         survey->left_out++;
@@ -69,8 +71,10 @@ static void add_site(Walk *walk, Site model, const Value *value) {
     LIST_PUSH(arena, &walk->queue, visit);
 }
 
-static Site child_of(Arena *arena, const Site *parent, SiteKind kind, String step) {
+static Site child_of(Arena *arena, const Site *parent, SiteKind kind, const RequestField *field,
+                     String step) {
     return (Site){.kind = kind,
+                  .field = field,
                   .carrier = parent->carrier,
                   .parent = parent,
                   .name = kind == SITE_MEMBER ? step : parent->name,
@@ -80,53 +84,48 @@ static Site child_of(Arena *arena, const Site *parent, SiteKind kind, String ste
                                        string_printable(arena, excerpt_of(step, 64)))};
 }
 
-static void add_member(Walk *walk, const Site *parent, String key, const Schema *schema,
-                       bool required) {
-    Site member = child_of(walk->arena, parent, SITE_MEMBER, key);
-    member.key = key;
-    member.schema = schema;
-    member.required = required;
-    member.remoteness = schema_view(schema)->read_only ? 2 : 0;
+static void add_member(Walk *walk, const Site *parent, String key, const RequestField *field) {
+    Site member = child_of(walk->arena, parent, SITE_MEMBER, field, key);
+    member.remoteness = schema_view(field->schema)->read_only ? 2 : 0;
     /* A patch has no way to name an empty key at the top of a body. */
     if (member.path.length > 0)
         add_site(walk, member, value_lookup(parent->base, key));
 }
 
 /* A template may write a protobuf field under its name in the .proto file. */
-static String key_as_sent(const Site *object, const SchemaProperty *property) {
-    String other = value_as_string(value_get(schema_source(property->schema), "x-proto-name"));
-    return other.length > 0 && value_member(object->base, other) ? other : property->name;
+static String key_as_sent(const Site *object, const RequestField *field) {
+    String other = value_as_string(field_mark(field, "x-proto-name"));
+    return other.length > 0 && value_member(object->base, other) ? other : field->name;
 }
 
 /* What an alternative shares with the one that was sent has been surveyed there. */
-static bool is_inherited(const Site *object, const SchemaProperty *property) {
+static bool is_inherited(const Site *object, const RequestField *field) {
     if (object->kind != SITE_BRANCH)
         return false;
     const SchemaDiscriminator *discriminator = object->view.discriminator;
-    const SchemaProperty *shared = schema_property(&object->parent->view, property->name);
-    return (shared && shared->schema == property->schema) ||
-           (discriminator && string_equal(discriminator->property, property->name));
+    const SchemaProperty *shared = schema_property(&object->parent->view, field->name);
+    return (shared && shared->schema == field->schema) ||
+           (discriminator && string_equal(discriminator->property, field->name));
 }
 
 static void add_members(Walk *walk, const Site *object) {
-    const SchemaView *view = &object->view;
+    Arena *arena = walk->arena;
     Map described = {0};
-    LIST_EACH (const SchemaProperty, property, &view->properties) {
-        String key = key_as_sent(object, property);
-        map_put(walk->arena, &described, key, property);
-        if (!is_inherited(object, property))
-            add_member(walk, object, key, property->schema,
-                       schema_property_is_required(property, SCHEMA_IN_REQUEST));
+    RequestFields members = field_members(arena, object->chosen);
+    LIST_EACH (const RequestField *const, field, &members) {
+        String key = key_as_sent(object, *field);
+        map_put(arena, &described, key, *field);
+        if (!is_inherited(object, *field))
+            add_member(walk, object, key, *field);
     }
     size_t entries = 0;
-    VALUE_EACH_MEMBER (member, object->base) {
-        const Schema *schema = schema_of_member(view, member->key);
-        if (map_put(walk->arena, &described, member->key, member) &&
-            (!schema || entries++ < MAP_ENTRIES_VISITED))
-            add_member(walk, object, member->key, schema, false);
-    }
-    if (described.count == 0 && !view->closed && object->schema)
-        add_member(walk, object, STRING("key1"), view->additional, false);
+    VALUE_EACH_MEMBER (member, object->base)
+        if (map_put(arena, &described, member->key, member) &&
+            (!schema_of_member(&object->view, member->key) || entries++ < MAP_ENTRIES_VISITED))
+            add_member(walk, object, member->key, field_member(arena, object->chosen, member->key));
+    if (described.count == 0 && !object->view.closed && object->field->schema)
+        add_member(walk, object, STRING("key1"),
+                   field_member(arena, object->chosen, STRING("key1")));
 }
 
 static void add_elements(Walk *walk, const Site *array) {
@@ -136,32 +135,31 @@ static void add_elements(Walk *walk, const Site *array) {
         count = 1;
     for (size_t i = 0; (i < count || i < prefix) && i <= array->base->count; i++) {
         Site element =
-            child_of(walk->arena, array, SITE_ELEMENT, string_format(walk->arena, "%zu", i));
+            child_of(walk->arena, array, SITE_ELEMENT, field_element(walk->arena, array->chosen, i),
+                     string_format(walk->arena, "%zu", i));
         element.index = i;
-        element.schema = schema_of_item(&array->view, i);
         element.remoteness = i > 0 && i >= prefix ? 2 : 0;
         add_site(walk, element, value_at(array->base, i));
     }
 }
 
-static void add_branches(Walk *walk, const Site *site, const Schemas *branches) {
+static void add_branches(Walk *walk, const Site *site, const RequestFields *branches) {
     Arena *arena = walk->arena;
     for (size_t i = 0; i < branches->count; i++) {
-        const SchemaView *view = schema_view(branches->items[i]);
+        const SchemaView *view = schema_view(branches->items[i]->schema);
         String name = view->discriminator_value.length > 0 ? view->discriminator_value
                       : view->name                         ? string_of(view->name)
                       : view->type != site->view.type      ? string_of(schema_type_name(view->type))
                                                            : string_format(arena, "%zu", i + 1);
-        Site branch = child_of(arena, site, SITE_BRANCH, string_concat(arena, STRING("as-"), name));
-        branch.schema = branches->items[i];
+        Site branch = child_of(arena, site, SITE_BRANCH, branches->items[i],
+                               string_concat(arena, STRING("as-"), name));
         add_site(walk, branch, NULL);
     }
 }
 
 static void add_root(Walk *walk, const Carrier *carrier) {
     const OpenApiParameter *parameter = &carrier->parameter;
-    Site root = {SITE_ROOT, carrier, .label = "body", .schema = parameter->schema,
-                 .required = parameter->required};
+    Site root = {.kind = SITE_ROOT, .field = carrier->field, .carrier = carrier, .label = "body"};
     if (carrier_is_body(carrier)) {
         walk->survey->body_type = parameter->name;
     } else {
@@ -169,7 +167,7 @@ static void add_root(Walk *walk, const Carrier *carrier) {
         root.label = text_format(walk->arena, "%s.%s", patch_place_name(carrier->where),
                                  string_printable(walk->arena, root.name));
     }
-    const OpenApiOperation *operation = walk->survey->subject->operation;
+    const OpenApiOperation *operation = walk->survey->subject->declared;
     if (operation && (carrier->where == PATCH_HEADER || carrier->where == PATCH_COOKIE) &&
         openapi_parameter_is_common(operation, parameter))
         root.remoteness = 2;
@@ -181,8 +179,8 @@ const Survey *survey_create(Arena *arena, const Subject *subject) {
     survey->subject = subject;
     survey->writes = subject->effect != EFFECT_READ;
     survey->deletes = subject->effect == EFFECT_DELETE;
-    if (subject->operation)
-        survey->happy_check = openapi_check_case(arena, subject->operation, subject->request);
+    if (subject->declared)
+        survey->happy_check = openapi_check_case(arena, subject->declared, subject->request);
     for (size_t i = value_count(subject->responses); i-- > 0;)
         survey_note_seen(arena, survey, STRING(""), value_at(subject->responses, i));
 

@@ -67,9 +67,9 @@ static void offer_absence(Maker *maker) {
         return;
     if (site->is_in_parent && site->kind != SITE_ELEMENT && site->carrier->where != PATCH_PATH)
         offer(maker, "missing",
-              site->required                    ? VARIATION_FORBIDDEN
-              : site->schema && !site->is_wired ? VARIATION_PLAUSIBLE
-                                                : VARIATION_ODD,
+              site->field->required                    ? VARIATION_FORBIDDEN
+              : site->field->schema && !site->is_wired ? VARIATION_PLAUSIBLE
+                                                       : VARIATION_ODD,
               RANK_FIRST, NULL);
     /* To protobuf, null is the same as leaving the field out. */
     if (site_is_json(site) && maker->survey->subject->request->protocol == PROTOCOL_HTTP)
