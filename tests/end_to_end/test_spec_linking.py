@@ -318,3 +318,25 @@ def test_a_swagger_2_spec_with_form_data_and_a_file_is_reached(api, aat, server)
 
     assert len(api.reaches_all().reached) == 3
     assert albums == {}
+
+
+def test_the_id_of_the_call_beside_a_result_is_not_that_of_the_thing(api):
+    notes = Table()
+    for _ in range(5):
+        notes.add(title="old")
+    older = set(notes)
+
+    @api.on("POST /notes", record("title"))
+    def createNote(request):
+        return {"id": 1, "result": notes.add(title=request.json["title"])}
+
+    @api.on("GET /notes/{id}", types={"id": NUMBER})
+    def getNote(request, id):
+        return {"id": 1, "result": notes[id]} if id in notes else 404
+
+    @api.on("DELETE /notes/{id}", types={"id": NUMBER})
+    def deleteNote(request, id):
+        return {"id": 1, "result": notes.pop(id)} if id in notes else 404
+
+    assert api.survey().reached == {"createNote", "getNote", "deleteNote"}
+    assert set(notes) == older

@@ -1,6 +1,7 @@
 #include "infer/reach/leaves.h"
 
 #include "data/json_path.h"
+#include "ledger/resources.h"
 #include "names/lexicon.h"
 #include "names/words.h"
 
@@ -9,6 +10,7 @@ enum {
     NESTING = 5,
     ELEMENTS = 3,
     LATER_ELEMENT_COST = 12,
+    OUTER_COST = 5,
     LONGEST_ID = 200,
     MAP_KEY_COST = 25
 };
@@ -25,6 +27,16 @@ static bool wraps(const Walk *walk, const char *words, bool parent_has_id) {
            words_equal(words_without(walk->arena, words, ENVELOPE_WORDS), walk->noun) ||
            (!parent_has_id && (words_end_with(words, walk->source->noun) ||
                                !*words_without(walk->arena, words, ENVELOPE_WORDS)));
+}
+
+/* In {"id": 1, "result": {"id": 6, "title": MARK}} the outer ID may be only the call's. */
+static bool wraps_marked_thing(const Walk *walk, const Value *object) {
+    VALUE_EACH_MEMBER (member, object)
+        if (value_shows_mark(member->value, walk->marks, 1) &&
+            has_own_id(walk->arena, member->value) &&
+            wraps(walk, words_of(walk->arena, member->key), false))
+            return true;
+    return false;
 }
 
 static void collect(Walk *walk, Leaf at, size_t level) {
@@ -46,6 +58,7 @@ static void collect(Walk *walk, Leaf at, size_t level) {
         collect(walk, element, level + 1);
     }
     bool has_id = has_own_id(arena, at.value);
+    bool is_envelope = has_id && wraps_marked_thing(walk, at.value);
     VALUE_EACH_MEMBER (member, at.value) {
         Leaf child = at;
         child.locator.text = json_path_extend(arena, at.locator.text, member->key);
@@ -53,8 +66,10 @@ static void collect(Walk *walk, Leaf at, size_t level) {
         child.words = words_of(arena, member->key);
         child.holder = at.words;
         child.cost++;
+        child.is_outer = is_envelope && value_count(member->value) == 0;
+        child.cost += child.is_outer ? OUTER_COST : 0;
         if (value_count(member->value) > 0)
-            child.is_own = at.is_own && wraps(walk, child.words, has_id);
+            child.is_own = at.is_own && wraps(walk, child.words, has_id && !is_envelope);
         collect(walk, child, level + 1);
     }
 }
@@ -83,7 +98,8 @@ static void add_map_keys(Walk *walk, const Value *value, const char *path) {
 }
 
 Walk leaves_of(Arena *arena, const Call *source, const Answer *answer, const char *noun) {
-    Walk walk = {arena, source->operation, noun};
+    Walk walk = {
+        .arena = arena, .source = source->operation, .noun = noun, .marks = &answer->marks};
     collect(&walk, (Leaf){{LOCATOR_BODY, ""}, answer->body, "", "", .is_own = true}, 0);
     return walk;
 }

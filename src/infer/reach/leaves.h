@@ -12,13 +12,15 @@ typedef struct {
     const char *holder; /* the words of the key above that */
     bool is_own;        /* it describes the resource itself, not one that it refers to */
     bool is_listed;
-    int cost; /* for lying deep, or late in a list */
+    bool is_outer; /* it lies beside an object that has an ID too, and the run's mark */
+    int cost;      /* for lying deep, or late in a list */
 } Leaf;
 
 typedef struct {
     Arena *arena;
     const Operation *source;
     const char *noun;
+    const StringList *marks; /* that the request was sent with */
     LIST(Leaf) leaves;
 } Walk;
 

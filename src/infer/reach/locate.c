@@ -218,7 +218,7 @@ const Value *locate_own_id(Arena *arena, const Call *maker, const Answer *answer
     Walk walk = leaves_of(arena, maker, answer, noun);
     LIST_EACH (const Leaf, leaf, &walk.leaves) {
         const char *kind = words_but_last(arena, leaf->words);
-        if (leaf->is_own && !leaf->is_listed && words_mean_id(leaf->words) &&
+        if (leaf->is_own && !leaf->is_listed && !leaf->is_outer && words_mean_id(leaf->words) &&
             (!*kind || words_end_with(noun, kind)))
             return leaf->value;
     }
@@ -227,7 +227,8 @@ const Value *locate_own_id(Arena *arena, const Call *maker, const Answer *answer
 
 bool answers_disagree(Arena *arena, const Call *maker, const Answer *made, const Answer *read) {
     Walk before = leaves_of(arena, maker, made, maker->operation->noun);
-    Walk after = leaves_of(arena, maker, read, maker->operation->noun);
+    Walk after = leaves_of(arena, maker, &(Answer){.body = read->body, .marks = made->marks},
+                           maker->operation->noun);
     leaves_add_indirect(&before, maker, made);
     size_t same = 0, different = 0;
     LIST_EACH (const Leaf, old, &before.leaves) {
@@ -235,7 +236,7 @@ bool answers_disagree(Arena *arena, const Call *maker, const Answer *made, const
                                                        : text_equal(old->words, "id");
         LIST_EACH (const Leaf, new, &after.leaves) {
             if (!tells || !old->is_own || !new->is_own || new->is_listed || old->is_listed ||
-                !words_equal(old->words, new->words))
+                new->is_outer || old->is_outer || !words_equal(old->words, new->words))
                 continue;
             bool is_same = string_equal_fold(old->value->text, new->value->text);
             same += is_same && old->locator.kind == LOCATOR_SENT;
