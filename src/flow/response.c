@@ -4,7 +4,6 @@
 #include "lang/extract.h"
 #include "openapi/codec.h"
 #include "rpc/error_text.h"
-#include "rpc/graphql/graphql.h"
 #include "rpc/marks.h"
 
 static bool rule_matches(Arena *arena, const ErrorRule *rule, const Value *body) {
@@ -40,11 +39,9 @@ static const BodyError *detect_error(const StepContext *context, const Value *bo
     return NULL;
 }
 
-static const BodyError *detect_graphql_error(Arena *arena, const Attempt *attempt) {
-    String document = graphql_own_document(arena, attempt->request->body);
-    if (document.length == 0)
-        return NULL;
-    GraphqlFailure failure = graphql_read_answer(arena, document, attempt->status, attempt->body);
+static const BodyError *detect_rpc_error(Arena *arena, const Attempt *attempt) {
+    RpcFailure failure =
+        envelope_read_answer(arena, attempt->request->body, attempt->status, attempt->body);
     if (failure.status == 0)
         return NULL;
     ErrorRule *rule = ARENA_NEW(arena, ErrorRule);
@@ -99,10 +96,10 @@ static void extract(const StepContext *context, const Value *inputs, Attempt *at
 }
 
 /* Only a schema can tell which elements are lists, and which texts are numbers. */
-static const Value *read_documented_xml(const StepContext *context, const Response *response) {
+static const Value *read_notation(const StepContext *context, const Response *response) {
     const Header *type = headers_find(&response->headers, STRING("Content-Type"));
     const OpenApiOperation *operation =
-        type && media_type_is_xml(type->value) ? node_operation(context->step->node) : NULL;
+        type && notation_of(type->value) ? node_operation(context->step->node) : NULL;
     const OpenApiResponse *declared =
         operation ? openapi_response(operation, response->status) : NULL;
     const OpenApiMedia *media = declared ? openapi_media(&declared->content, type->value) : NULL;
@@ -116,10 +113,10 @@ void response_read(const StepContext *context, const Value *inputs, Attempt *att
     const Response *response = attempt->response;
     attempt->body = response_json(context->arena, response);
     if (!attempt->body)
-        attempt->body = read_documented_xml(context, response);
+        attempt->body = read_notation(context, response);
     Map wordlike = secrets_note_response(context, attempt);
     attempt->status = response->grpc_code ? status_of_grpc(context, response) : response->status;
-    attempt->body_error = detect_graphql_error(context->arena, attempt);
+    attempt->body_error = detect_rpc_error(context->arena, attempt);
     if (attempt->body_error)
         attempt->status = attempt->body_error->status;
     attempt->category = error_category_of_status(attempt->status);
@@ -144,11 +141,10 @@ void response_check_spec(const StepContext *context, Attempt *attempt) {
         return;
     attempt->request_check =
         openapi_check_request(context->arena, attempt->operation, attempt->request);
-    /* A gRPC reply fits its type, or it would not have been decoded. A GraphQL schema describes
-     * only data, and an error takes the place of what it promises. */
-    bool is_undescribed =
-        entry_mark(attempt->operation->entry, MARK_GRAPHQL) &&
-        (!value_get(attempt->body, "data") || value_count(value_get(attempt->body, "errors")) > 0);
+    /* A gRPC reply fits its type, or it would not have been decoded. In an envelope, an error takes
+     * the place of what the schema promises. */
+    const Envelope *envelope = envelope_of_entry(attempt->operation->entry);
+    bool is_undescribed = envelope && !envelope->holds_result(attempt->body);
     if (attempt->response && !attempt->response->grpc_code && !is_undescribed)
         attempt->response_check = openapi_check_response(
             context->arena, attempt->operation, attempt->request, attempt->response, attempt->body);

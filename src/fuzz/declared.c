@@ -2,7 +2,7 @@
 
 #include "fuzz/declared_values.h"
 #include "fuzz/topology.h"
-#include "rpc/marks.h"
+#include "rpc/envelope.h"
 #include "wire/client.h"
 
 typedef struct {
@@ -166,8 +166,8 @@ static void collect_body_field(Collector *collector, const LayoutField *field) {
 static void collect_template_fields(Collector *collector) {
     const Layout *layout = collector->layout;
     const OpenApiEntry *entry = collector->declaration->step->node->spec_entry;
-    /* What is fixed in a GraphQL request is read by the server's library, not by the API. */
-    if (entry && entry_mark(entry, MARK_GRAPHQL))
+    /* What is fixed in an envelope is read by the server's library, not by the API. */
+    if (entry && envelope_of_entry(entry))
         return;
     bool has_body_field = false;
     LIST_EACH (const LayoutField, field, &layout->fields) {

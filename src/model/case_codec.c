@@ -9,8 +9,6 @@ static const char *const mode_words[] = {"positive", "negative", "edge", NULL};
 static const char *const scope_words[] = {"", "reuse", "isolated", "shared", NULL};
 #define FAMILY_WORD(NAME, name) #name,
 static const char *const family_words[] = {"", ALL_FAMILIES(FAMILY_WORD) "all", NULL};
-static const char *const place_words[] = {"body", "query", "header", "path",     "cookie",
-                                          "form", "raw",   "xml",    "filename", NULL};
 static const char *const op_words[] = {"remove", "set", "add", "cut", "copy", NULL};
 static const char *const sequence_words[] = {"",      "twice",         "at-once", "without",
                                              "after", "after-cleanup", NULL};
@@ -54,10 +52,6 @@ const char *fuzz_scope_name(FuzzScope scope) {
 
 const char *family_name(Family family) {
     return family_words[family];
-}
-
-const char *patch_place_name(PatchPlace where) {
-    return place_words[where];
 }
 
 bool mode_set_add(ModeSet *set, String name, Location location, Error *error) {
@@ -132,6 +126,9 @@ static Patch decode_patch(const Value *value, Error *error) {
     Patch patch = {.value = value_is_unset(operand) ? NULL : operand,
                    .verbatim = value_is_true(verbatim)};
     size_t before = error->error_count;
+    const char *place_words[PATCH_PLACE_COUNT + 1] = {0};
+    for (PatchPlace place = 0; place < PATCH_PLACE_COUNT; place++)
+        place_words[place] = patch_place_name(place);
     patch.where = (PatchPlace)read_word(value, "where", place_words, "patch \"where\"", error);
     patch.op = (PatchOp)read_word(value, "op", op_words, "patch op", error);
     patch.path = read_scalar(value, "path", error);
@@ -174,7 +171,7 @@ bool patches_decode(Arena *arena, const Value *value, Patches *patches, Error *e
 }
 
 static PatchRecord patch_record(const Patch *patch) {
-    return (PatchRecord){.where = place_words[patch->where],
+    return (PatchRecord){.where = patch_place_name(patch->where),
                          .op = op_words[patch->op],
                          .path = patch->where == PATCH_RAW ? STRING("") : patch->path,
                          .value = value_is_unset(patch->value) ? NULL : patch->value,

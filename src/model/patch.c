@@ -225,7 +225,8 @@ static bool patch_body(Arena *arena, Request *request, const Patch *patch, Error
     return json_patch(arena, &request->body, patch->path, op, json, error);
 }
 
-static bool patch_raw(Arena *arena, Request *request, const Patch *patch) {
+static bool patch_raw(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    (void)error;
     String body = request->body;
     size_t cut = (size_t)value_as_integer(patch->value, (int64_t)(body.length + 1) / 2);
     switch (patch->op) {
@@ -250,28 +251,24 @@ static bool patch_raw(Arena *arena, Request *request, const Patch *patch) {
     return true;
 }
 
-static bool patch_apply(Arena *arena, Request *request, const Patch *patch, Error *error) {
-    switch (patch->where) {
-    case PATCH_BODY:
-        return patch_body(arena, request, patch, error);
-    case PATCH_QUERY:
-        return patch_query(arena, request, patch, error);
-    case PATCH_HEADER:
-        return patch_header(arena, request, patch, error);
-    case PATCH_PATH:
-        return patch_path(arena, request, patch, error);
-    case PATCH_COOKIE:
-        return patch_cookie(arena, request, patch, error);
-    case PATCH_FORM:
-        return patch_form(arena, request, patch, error);
-    case PATCH_XML:
-        return patch_xml(arena, &request->body, patch, error);
-    case PATCH_FILENAME:
-        return patch_multipart(arena, request, patch, error);
-    case PATCH_RAW:
-        break;
-    }
-    return patch_raw(arena, request, patch);
+static const struct {
+    const char *name; /* in saved plans, archives and case IDs */
+    bool (*apply)(Arena *arena, Request *request, const Patch *patch, Error *error);
+} places[] = {
+    [PATCH_BODY] = {"body", patch_body},
+    [PATCH_QUERY] = {"query", patch_query},
+    [PATCH_HEADER] = {"header", patch_header},
+    [PATCH_PATH] = {"path", patch_path},
+    [PATCH_COOKIE] = {"cookie", patch_cookie},
+    [PATCH_FORM] = {"form", patch_form},
+    [PATCH_RAW] = {"raw", patch_raw},
+    [PATCH_XML] = {"xml", patch_xml},
+    [PATCH_FILENAME] = {"filename", patch_multipart},
+};
+_Static_assert(COUNT_OF(places) == PATCH_PLACE_COUNT, "each place needs a row");
+
+const char *patch_place_name(PatchPlace where) {
+    return places[where].name;
 }
 
 static const Value *pair_value(Arena *arena, String pairs, String name) {
@@ -319,7 +316,7 @@ static bool patch_copy(Arena *arena, Request *request, const Patch *patch, Error
     bool is_new = patch->where == PATCH_BODY &&
                   !field_value(arena, request, string_concat(arena, STRING("body."), patch->path));
     plain.op = is_new ? PATCH_ADD : PATCH_SET;
-    return patch_apply(arena, request, &plain, error);
+    return places[plain.where].apply(arena, request, &plain, error);
 }
 
 bool patches_apply(Arena *arena, const Patches *patches, Request *request, Error *error) {
@@ -330,7 +327,8 @@ bool patches_apply(Arena *arena, const Patches *patches, Request *request, Error
             patch->where == PATCH_BODY || patch->where == PATCH_HEADER || patch->where == PATCH_RAW;
         if (request->protocol == PROTOCOL_GRPC && !has_place)
             return error_fail(error, "a gRPC call has no %s", patch_place_name(patch->where));
-        if (!(patch->op == PATCH_COPY ? patch_copy : patch_apply)(arena, request, patch, error))
+        if (!(patch->op == PATCH_COPY ? patch_copy : places[patch->where].apply)(arena, request,
+                                                                                 patch, error))
             return false;
     }
     return true;

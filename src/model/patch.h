@@ -6,17 +6,16 @@
 
 /* Each with what `path` means there. */
 typedef enum {
-    PATCH_BODY,   /* keys and array indexes joined by dots, with `\.` and `\\` inside a key */
-    PATCH_QUERY,  /* a parameter's decoded name */
-    PATCH_HEADER, /* a header's name, in any case */
-    PATCH_PATH,   /* a segment's index: 0 follows the leading slash, and -1 is the last */
-    PATCH_COOKIE, /* a cookie's name */
-    PATCH_FORM,   /* a field's decoded name, in a form-encoded or multipart body */
-    PATCH_RAW,    /* nothing: it is the whole body */
-    PATCH_XML, /* as for a body, below the root: names of elements, indexes, and last an @attribute
-                */
-    PATCH_FILENAME, /* a multipart field, whose file gets the name. An absent one gets a sample file
-                     */
+    PATCH_BODY,     /* keys and array indexes joined by dots, with `\.` and `\\` inside a key */
+    PATCH_QUERY,    /* a parameter's decoded name */
+    PATCH_HEADER,   /* a header's name, in any case */
+    PATCH_PATH,     /* a segment's index: 0 follows the leading slash, and -1 is the last */
+    PATCH_COOKIE,   /* a cookie's name */
+    PATCH_FORM,     /* a field's decoded name, in a form-encoded or multipart body */
+    PATCH_RAW,      /* nothing: it is the whole body */
+    PATCH_XML,      /* as for a body, below the root: elements, indexes, and last an @attribute */
+    PATCH_FILENAME, /* a multipart field, whose file gets the name; an absent one gets a sample */
+    PATCH_PLACE_COUNT,
 } PatchPlace;
 
 typedef enum {

@@ -89,7 +89,8 @@ static bool patch_below(Arena *arena, String *body, const XmlElement *parent, co
     return patch_elements(arena, body, parent, *keys, old, patch);
 }
 
-bool patch_xml(Arena *arena, String *body, const Patch *patch, Error *error) {
+bool patch_xml(Arena *arena, Request *request, const Patch *patch, Error *error) {
+    String *body = &request->body;
     const XmlElement *root = xml_parse(arena, *body);
     if (!root)
         return error_fail(error, "the body is not XML");

@@ -6,7 +6,7 @@
 #include "model/patch.h"
 
 /* Applies a PATCH_XML. Only the tags and elements that it names are written anew. */
-bool patch_xml(Arena *arena, String *body, const Patch *patch, Error *error);
+bool patch_xml(Arena *arena, Request *request, const Patch *patch, Error *error);
 
 /* Adds the patches that turn one document into another, and that touch nothing else: what they
  * leave may hold an ID that differs from setup to setup. */

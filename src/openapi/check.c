@@ -88,7 +88,8 @@ static void check_parameter(const RequestReader *reader, const OpenApiParameter 
 }
 
 static void check_request_body(Arena *arena, const OpenApiOperation *operation,
-                               const Request *request, bool reads_xml, Validation *validation) {
+                               const Request *request, bool reads_notations,
+                               Validation *validation) {
     if (!operation->body.count || (!request->body.length && !operation->body_required))
         return;
     /* A form with no fields is an empty body, and then its required fields are what is missing. */
@@ -101,12 +102,12 @@ static void check_request_body(Arena *arena, const OpenApiOperation *operation,
                        .headers = &request->headers,
                        .bytes = request->body,
                        .direction = SCHEMA_IN_REQUEST,
-                       .reads_xml = reads_xml},
+                       .reads_notations = reads_notations},
                validation);
 }
 
 static Validation check_request(Arena *arena, const OpenApiOperation *operation,
-                                const Request *request, bool reads_xml) {
+                                const Request *request, bool reads_notations) {
     Validation validation = {0};
     if (operation->defect)
         return (Validation){.skip_reason = disabled_reason(arena, operation)};
@@ -117,7 +118,7 @@ static Validation check_request(Arena *arena, const OpenApiOperation *operation,
         LIST_EACH (Violation, violation, &validation.violations)
             violation->kind = VIOLATION_OF_PARAMETER;
     }
-    check_request_body(arena, operation, request, reads_xml, &validation);
+    check_request_body(arena, operation, request, reads_notations, &validation);
     return validation;
 }
 

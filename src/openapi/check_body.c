@@ -43,8 +43,9 @@ static void report_unreadable(Arena *arena, const Body *body, MediaKind kind, St
                         text_format(arena, "the body is nested past %d levels", NESTING_LIMIT));
     else
         validation_add(arena, validation, "body",
-                       kind == MEDIA_JSON        ? "is not valid JSON"
-                       : kind == MEDIA_XML       ? "is not valid XML"
+                       kind == MEDIA_JSON ? "is not valid JSON"
+                       : notation_of(type)
+                           ? text_format(arena, "is not valid %s", notation_of(type)->name)
                        : kind == MEDIA_MULTIPART ? "is not a valid multipart body"
                                                  : "is malformed");
 }
@@ -93,9 +94,9 @@ bool check_body(Arena *arena, const Body *body, Validation *validation) {
         return false;
     }
     MediaKind kind = type.length ? media_kind_of(type) : media->kind;
-    bool is_unchecked_xml =
-        kind == MEDIA_XML && !(body->reads_xml && text_tree_is_structured(media->schema));
-    if (kind == MEDIA_OTHER || is_unchecked_xml || describes_bytes(media->schema)) {
+    bool is_unread = kind == MEDIA_NOTATION &&
+                     !(body->reads_notations && text_tree_is_structured(media->schema));
+    if (kind == MEDIA_OTHER || is_unread || describes_bytes(media->schema)) {
         validation_skip(validation, "the body is neither JSON nor a form");
         return false;
     }

@@ -22,7 +22,7 @@ typedef struct {
     const Value *parsed;
     SchemaDirection direction;
     bool is_sample;
-    bool reads_xml;
+    bool reads_notations;
 } Body;
 
 /* Returns whether the body was held against a schema. */

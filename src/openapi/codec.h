@@ -6,6 +6,7 @@
 #include "data/xml.h"
 #include "model/http.h"
 #include "model/sample_file.h"
+#include "openapi/notation.h"
 #include "openapi/openapi.h"
 
 static inline Styling openapi_styling(const OpenApiParameter *parameter) {
@@ -57,8 +58,8 @@ const Value *openapi_decode_xml(Arena *arena, const Schema *schema, const XmlEle
 const Value *openapi_decode_parameter(Arena *arena, const OpenApiOperation *operation,
                                       const OpenApiParameter *parameter, const Request *request);
 
-/* The same for a JSON, form, multipart or XML body. NULL, with the reason in `error`, if it is
- * malformed or of another kind. */
+/* The same for a body that is JSON, a form or in a notation. NULL, with the reason in `error`, if
+ * it is malformed or of another kind. */
 const Value *openapi_decode_body(Arena *arena, const OpenApiMedia *media, String content_type,
                                  String body, Error *error);
 

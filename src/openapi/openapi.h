@@ -31,7 +31,8 @@ typedef struct {
 
 typedef LIST(OpenApiParameter) OpenApiParameters;
 
-typedef enum { MEDIA_JSON, MEDIA_FORM, MEDIA_MULTIPART, MEDIA_XML, MEDIA_OTHER } MediaKind;
+/* In the order of preference. For MEDIA_NOTATION, see notation.h. */
+typedef enum { MEDIA_JSON, MEDIA_FORM, MEDIA_MULTIPART, MEDIA_NOTATION, MEDIA_OTHER } MediaKind;
 
 /* A body in one media type. Swagger's `body` and `formData` parameters become these. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "data/json.h"
 #include "openapi/codec/request_reader.h"
-#include "rpc/marks.h"
+#include "rpc/envelope.h"
 
 /* Both look through arrays and alternatives, since a case may send one in place of the other. */
 static const RequestField *member_field(const RequestField *field, String name) {
@@ -56,12 +56,12 @@ static void collect_patch(Arena *arena, Readings *readings, const RequestField *
 }
 
 /* A server may take a batch of requests, either of two members of one name, or JSON in a string. */
-static void collect_variables(Arena *arena, Readings *readings, const RequestField *body,
-                              const Value *request) {
+static void collect_envelope(Arena *arena, Readings *readings, const RequestField *body,
+                             const Envelope *envelope, const Value *request) {
     VALUE_EACH_ITEM (item, request)
-        collect_variables(arena, readings, body, item);
+        collect_envelope(arena, readings, body, envelope, item);
     VALUE_EACH_MEMBER (member, request)
-        if (string_is_fold(member->key, "variables"))
+        if (string_is_fold(member->key, envelope->fields_member))
             collect(arena, readings, body, STRING(""),
                     value_is(member->value, VALUE_STRING)
                         ? json_parse(arena, member->value->text, NULL)
@@ -84,8 +84,8 @@ static const Value *body_of(Arena *arena, const OpenApiMedia *media, const Reque
 
 Readings operation_read(Arena *arena, const Operation *operation, const Request *request) {
     RequestReader reader = request_reader_create(arena, operation->declared, request);
-    bool is_graphql = entry_mark(operation->declared->entry, MARK_GRAPHQL) != NULL;
-    Readings readings = {.is_routed = reader.path_matches || is_graphql};
+    const Envelope *envelope = envelope_of_entry(operation->declared->entry);
+    Readings readings = {.is_routed = reader.path_matches || envelope};
     const RequestField *body = NULL;
     LIST_EACH (const RequestField *const, root, &operation->roots) {
         const OpenApiParameter *parameter = (*root)->parameter;
@@ -101,8 +101,8 @@ Readings operation_read(Arena *arena, const Operation *operation, const Request 
             !string_contains(pair->name, STRING("[")))
             collect(arena, &readings, NULL, pair->name, value_string(arena, pair->value));
     const Value *sent = request->body.length > 0 ? body_of(arena, operation->media, request) : NULL;
-    if (is_graphql)
-        collect_variables(arena, &readings, body, sent);
+    if (envelope)
+        collect_envelope(arena, &readings, body, envelope, sent);
     else if (body && body->kind == FIELD_OBJECT && value_get(value_at(sent, 0), "op"))
         collect_patch(arena, &readings, body, sent);
     else

@@ -35,9 +35,9 @@ static FieldKind kind_of(const Grower *grower, const RequestField *field, size_t
                                     (view->type == SCHEMA_OBJECT && !spreads_members(parameter))
                               : grower->operation->media->kind == MEDIA_OTHER;
     if (grower->is_flat) {
-        bool has_inputs = parameter
-                              ? view->type == SCHEMA_OBJECT && view->properties.count > 0
-                              : has_properties(view) && grower->operation->media->kind != MEDIA_XML;
+        bool has_inputs =
+            parameter ? view->type == SCHEMA_OBJECT && view->properties.count > 0
+                      : has_properties(view) && grower->operation->media->kind != MEDIA_NOTATION;
         return level == 0 && !is_whole && has_inputs ? FIELD_OBJECT : FIELD_VALUE;
     }
     if (is_whole || level >= NESTING || grower->count >= FIELD_LIMIT || view->enumeration)
@@ -345,11 +345,13 @@ void operation_grow_tree(Arena *arena, Operation *operation, TreeDepth depth) {
                          .schema = operation->media->schema,
                          .examples = operation->media->examples,
                          .required = declared->body_required};
-    /* The rest of a GraphQL request is the same in every call. */
-    const SchemaProperty *variables =
-        schema_property(schema_view(body.schema), STRING("variables"));
-    if (variables && entry_mark(declared->entry, MARK_GRAPHQL))
-        body.schema = variables->schema;
+    /* The rest of an envelope is the same in every call. */
+    const Envelope *envelope = envelope_of_entry(declared->entry);
+    const SchemaProperty *fields =
+        envelope ? schema_property(schema_view(body.schema), string_of(envelope->fields_member))
+                 : NULL;
+    if (fields)
+        body.schema = fields->schema;
     if (grower.is_flat)
         add_root(&grower, body);
     else

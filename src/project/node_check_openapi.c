@@ -219,7 +219,8 @@ static bool supplies_property(const Check *check, String name) {
 /* False if inputs supply the whole body or its keys, or an optional body is left out. */
 static bool body_fields_are_known(const Check *check) {
     const Layout *layout = check->layout;
-    if (!check->media || check->media->kind >= MEDIA_XML || layout->body == BODY_TEXT)
+    if (!check->media || check->media->kind == MEDIA_NOTATION ||
+        check->media->kind == MEDIA_OTHER || layout->body == BODY_TEXT)
         return false;
     LIST_EACH (const LayoutSlot, slot, &layout->slots)
         if (slot->place >= PLACE_FORM && !slot->field)

@@ -2,11 +2,11 @@
  * document.
  *
  * Its path and method only describe it: GET stands for a call that reads. Its request body is the
- * gRPC message, or the whole GraphQL request, whose `variables` hold the operation's fields. */
+ * gRPC message, or a whole envelope of envelope.h. */
 #ifndef AAT_RPC_MARKS_H
 #define AAT_RPC_MARKS_H
 
-#include "openapi/openapi.h"
+#include "rpc/envelope.h"
 
 /* On an operation. */
 #define MARK_GRPC "x-aat-grpc"       /* pkg.Service/Method */
@@ -29,7 +29,7 @@ static inline const Value *entry_mark(const OpenApiEntry *entry, const char *mar
 }
 
 static inline bool entry_is_rpc(const OpenApiEntry *entry) {
-    return entry_mark(entry, MARK_GRPC) || entry_mark(entry, MARK_GRAPHQL);
+    return entry_mark(entry, MARK_GRPC) || envelope_of_entry(entry);
 }
 
 static inline bool spec_is_rpc(const OpenApi *spec) {

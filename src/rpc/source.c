@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "data/json.h"
-#include "rpc/graphql/graphql.h"
 #include "rpc/grpc.h"
 
 /* Each is compared with all the others, for its name and its keys. */
@@ -22,16 +21,10 @@ static const OpenApi *adopt(Arena *arena, const char *name, const Value *documen
 
 const OpenApi *source_parse(Arena *arena, const char *name, String *text,
                             const RemoteFetcher *remote, Error *error) {
-    const Value *schema = string_contains(*text, STRING("\"__schema\""))
-                              ? graphql_schema_in(json_parse(arena, *text, NULL))
-                              : NULL;
-    if (!schema && !path_is_sdl(name))
-        return openapi_parse(arena, name, *text, remote, error);
-    if (!schema)
-        schema = graphql_parse_sdl(arena, source_create(arena, name, *text), error);
-    return schema
-               ? adopt(arena, "graphql.json", graphql_translate(arena, schema, error), text, error)
-               : NULL;
+    const Envelope *envelope = envelope_of_source(arena, name, *text);
+    return envelope ? adopt(arena, envelope->saved_name,
+                            envelope->translate(arena, name, *text, error), text, error)
+                    : openapi_parse(arena, name, *text, remote, error);
 }
 
 static const OpenApi *adopt_services(Arena *arena, const ProtoTypes *types,

@@ -7,8 +7,8 @@
 
 /* Each function replaces `*text` with the OpenAPI document that it parsed, if it translated one. */
 
-/* `*text` is an OpenAPI document, GraphQL's SDL, or an answer to GraphQL's introspection. `name` is
- * its path or URL. */
+/* `*text` is an OpenAPI document, or describes a protocol of envelope.h. `name` is its path or URL.
+ */
 const OpenApi *source_parse(Arena *arena, const char *name, String *text,
                             const RemoteFetcher *remote, Error *error);
 

@@ -16,8 +16,7 @@ static void set_text(const TemplateWriter *writer, String type, const char *text
 /* JSON. */
 
 static String oneof_of(const RequestField *field) {
-    return value_as_string(field->schema ? value_get(schema_source(field->schema), "x-proto-oneof")
-                                         : NULL);
+    return value_as_string(field_mark(field, "x-proto-oneof"));
 }
 
 /* A message holds one field of each oneof, so of those that a call fills only the first goes out.
@@ -75,12 +74,14 @@ static void write_message(const TemplateWriter *writer, const RequestField *body
     value_add_text(writer->arena, writer->request, "message", json_text(writer, body, 0, true));
 }
 
-static void write_graphql(const TemplateWriter *writer, const RequestField *body, String type) {
-    const Value *document = entry_mark(writer->operation->declared->entry, MARK_GRAPHQL);
+static void write_envelope(const TemplateWriter *writer, const RequestField *body, String type) {
+    const OpenApiEntry *entry = writer->operation->declared->entry;
+    const Envelope *envelope = envelope_of_entry(entry);
     set_text(writer, type,
-             text_format(writer->arena, "{\n  \"query\": %s,\n  \"variables\": %s\n}\n",
-                         json_encode(writer->arena, document).bytes,
-                         json_text(writer, body, 2, true)));
+             text_format(writer->arena, "{%s\n  \"%s\": %s,\n  \"%s\": %s\n}\n",
+                         envelope->fixed_members, envelope->call_member,
+                         json_encode(writer->arena, entry_mark(entry, envelope->mark)).bytes,
+                         envelope->fields_member, json_text(writer, body, 2, true)));
 }
 
 /* JSON Patch (RFC 6902): a step for each property of the resource that is sent. `replace` is what
@@ -105,7 +106,8 @@ static void write_json_patch(const TemplateWriter *writer, const RequestField *b
     set_text(writer, type, text_format(arena, "[%s]\n", names_join(arena, &steps, ",\n ")));
 }
 
-/* Forms and XML are written from a value that has the body's shape and placeholders for leaves. */
+/* Forms and notations are written from a value that has the body's shape and placeholders for
+ * leaves. */
 static const Value *skeleton(const TemplateWriter *writer, const RequestField *field,
                              const char *filter) {
     Arena *arena = writer->arena;
@@ -131,22 +133,22 @@ static const Value *skeleton(const TemplateWriter *writer, const RequestField *f
     return container;
 }
 
-/* XML. */
+/* Notations. */
 
-static const char *xml_text(const TemplateWriter *writer, const RequestField *field) {
+static const char *notation_text(const TemplateWriter *writer, const RequestField *field,
+                                 const Notation *notation) {
     Arena *arena = writer->arena;
     const RequestField *chosen = writer_chosen(writer, field);
-    const Value *shape =
-        is_written(writer, chosen) ? skeleton(writer, chosen, "xml") : value_object(arena);
-    Buffer out = {.arena = arena};
-    xml_write(&out, openapi_encode_xml(arena, chosen->schema, field->name, shape));
-    return buffer_text(&out);
+    const Value *shape = is_written(writer, chosen) ? skeleton(writer, chosen, notation->filter)
+                                                    : value_object(arena);
+    return string_to_text(arena, notation->write(arena, chosen->schema, field->name, shape));
 }
 
-static void write_xml(const TemplateWriter *writer, const RequestField *body, String type) {
+static void write_notation(const TemplateWriter *writer, const RequestField *body, String type) {
+    const Notation *notation = notation_of(type);
     set_text(writer, type,
-             text_format(writer->arena, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n%s\n",
-                         xml_text(writer, body)));
+             text_format(writer->arena, "%s%s\n", notation->prolog,
+                         notation_text(writer, body, notation)));
 }
 
 /* Files, and any other bytes. */
@@ -234,8 +236,9 @@ static void add_part(const TemplateWriter *writer, const RequestField *property,
     bool is_object = field->kind == FIELD_OBJECT || writer_type(writer, field) == SCHEMA_OBJECT;
     bool is_json = encoding.has_style ? encoding.style == PARAMETER_STYLE_JSON : is_object;
     const char *content = NULL;
-    if (is_object && media_type_is_xml(type))
-        content = writer->call ? xml_text(writer, field) : writer_placeholder(writer, field, NULL);
+    if (is_object && notation_of(type))
+        content = writer->call ? notation_text(writer, field, notation_of(type))
+                               : writer_placeholder(writer, field, NULL);
     else if (is_json)
         content = json_text(writer, encoding.has_style ? whole : field, 0, false);
     else if (type.length > 0 && writer_type(writer, field) != SCHEMA_ARRAY && !is_object)
@@ -278,7 +281,7 @@ static bool is_bytes(const TemplateWriter *writer, const RequestField *body, Med
     if (body->upload.file)
         return kind != MEDIA_MULTIPART;
     return writer->operation->media->kind == MEDIA_OTHER ||
-           (kind == MEDIA_XML && writer_type(writer, body) == SCHEMA_STRING);
+           (kind == MEDIA_NOTATION && writer_type(writer, body) == SCHEMA_STRING);
 }
 
 typedef void Codec(const TemplateWriter *writer, const RequestField *body, String type);
@@ -288,11 +291,11 @@ static Codec *codec_for(const TemplateWriter *writer, const RequestField *body, 
     static Codec *const codecs[] = {[MEDIA_JSON] = write_json,
                                     [MEDIA_FORM] = write_form,
                                     [MEDIA_MULTIPART] = write_form,
-                                    [MEDIA_XML] = write_xml,
+                                    [MEDIA_NOTATION] = write_notation,
                                     [MEDIA_OTHER] = write_json};
     const OpenApiEntry *entry = writer->operation->declared->entry;
     if (entry_is_rpc(entry))
-        return entry_mark(entry, MARK_GRPC) ? write_message : write_graphql;
+        return entry_mark(entry, MARK_GRPC) ? write_message : write_envelope;
     MediaKind kind = media_kind_of(type);
     bool is_patch = writer->operation->patching == PATCHING_STEPS
                         ? !string_contains(type, STRING("merge-patch"))

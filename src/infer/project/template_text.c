@@ -152,9 +152,8 @@ static Value *write_request(Arena *arena, const Operation *operation, const Call
     if (entry_mark(entry, MARK_GRPC)) {
         value_add(arena, request, "rpc", entry_mark(entry, MARK_GRPC));
     } else {
-        bool is_graphql = entry_mark(entry, MARK_GRAPHQL) != NULL;
         value_add_text(arena, request, "method", entry_wire_method(entry));
-        value_add_text(arena, request, "path", is_graphql ? "." : path_text(&writer));
+        value_add_text(arena, request, "path", envelope_of_entry(entry) ? "." : path_text(&writer));
         value_add_filled(arena, request, "headers", headers);
     }
     VALUE_EACH_MEMBER (member, body)

@@ -119,8 +119,8 @@ static void add_field(Matcher *matcher, MatchedField matched) {
     LIST_PUSH(arena, &matcher->match->fields, matched);
 }
 
-static bool is_graphql(const Matcher *matcher) {
-    return entry_mark(matcher->match->generated.operation->entry, MARK_GRAPHQL) != NULL;
+static const Envelope *envelope_of(const Matcher *matcher) {
+    return envelope_of_entry(matcher->match->generated.operation->entry);
 }
 
 static void add_generated_fields(Matcher *matcher) {
@@ -131,8 +131,8 @@ static void add_generated_fields(Matcher *matcher) {
         const OpenApiParameter *parameter = field->parameter;
         MatchedField matched = {.field = field,
                                 .input = value_at(value_get(generated->node, "inputs"), i)};
-        if (!parameter && is_graphql(matcher))
-            LIST_PUSH(arena, &matched.steps, STRING("variables"));
+        if (!parameter && envelope_of(matcher))
+            LIST_PUSH(arena, &matched.steps, string_of(envelope_of(matcher)->fields_member));
         if (!parameter && field->depth > 0)
             LIST_PUSH(arena, &matched.steps, field->name);
         bool is_bracketed =
@@ -183,7 +183,7 @@ Match match_node(Arena *arena, const Node *node, const OpenApiOperation *operati
     add_generated_fields(&matcher);
     LIST_EACH (const LayoutField, field, &matcher.layout->fields)
         if (match.generated.tree->media && field->kind == VALUE_OBJECT && field->addressable &&
-            field->steps.count > is_graphql(&matcher))
+            field->steps.count > (envelope_of(&matcher) != NULL))
             add_inner_fields(&matcher, field);
     const Layout *layout = matcher.layout;
     match.shows_body =

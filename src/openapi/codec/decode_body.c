@@ -1,4 +1,4 @@
-/* Reads JSON, form, multipart and XML bodies as values. */
+/* Reads bodies as values. */
 #include "data/json.h"
 #include "model/multipart.h"
 #include "openapi/codec/text_tree.h"
@@ -28,7 +28,7 @@ const Value *openapi_decode_body(Arena *arena, const OpenApiMedia *media, String
                                  String body, Error *error) {
     TextPairs fields = {0};
     Multipart multipart;
-    const XmlElement *root;
+    const Value *value;
     switch (content_type.length ? media_kind_of(content_type) : media->kind) {
     case MEDIA_JSON:
         if (string_starts_with(body, STRING("\xEF\xBB\xBF")))
@@ -43,9 +43,10 @@ const Value *openapi_decode_body(Arena *arena, const OpenApiMedia *media, String
         LIST_EACH (const Part, part, &multipart.parts)
             LIST_PUSH(arena, &fields, (TextPair){.name = part->name, .value = part->content});
         return read_fields(arena, media, &fields);
-    case MEDIA_XML:
-        if ((root = xml_parse(arena, body)))
-            return openapi_decode_xml(arena, media->schema, root);
+    case MEDIA_NOTATION:
+        content_type = content_type.length ? content_type : string_of(media->type);
+        if ((value = notation_of(content_type)->read(arena, media->schema, body)))
+            return value;
         break;
     case MEDIA_OTHER:
         break;

@@ -44,8 +44,9 @@ String openapi_media_type(const OpenApiMedia *media) {
     String written = string_of(media->type);
     if (is_concrete(written))
         return sendable(written);
-    if (media->kind == MEDIA_JSON || media->kind == MEDIA_XML)
-        return string_of(media->kind == MEDIA_JSON ? "application/json" : "application/xml");
+    if (media->kind == MEDIA_JSON || media->kind == MEDIA_NOTATION)
+        return string_of(media->kind == MEDIA_JSON ? "application/json"
+                                                   : notation_of(written)->type);
     return string_is_fold(media_type_essence(written), "text/*")
                ? STRING("text/plain")
                : STRING("application/octet-stream");
@@ -89,7 +90,7 @@ Upload openapi_upload(Arena *arena, const OpenApiOperation *operation,
     /* A part that is declared as JSON, XML or plain text holds a value, and is no file. */
     bool names_file = declared.length > 0 && !media_type_is_json(declared) &&
                       !string_starts_with(declared, STRING("text/plain")) &&
-                      (is_body || !media_type_is_xml(declared)) &&
+                      (is_body || !notation_of(declared)) &&
                       !(is_body && string_starts_with(declared, STRING("*/*")));
     bool takes_bytes = (view->type == SCHEMA_STRING || view->type == SCHEMA_ANY_TYPE) &&
                        !view->enumeration && (is_binary || view->format.length == 0);

@@ -1,6 +1,7 @@
 /* Reads `content` and request bodies. Swagger 2.0 spreads a body over parameters and `consumes`. */
 #include "model/http.h"
 #include "openapi/model/state.h"
+#include "openapi/notation.h"
 #include "openapi/schema/shapes.h"
 
 MediaKind media_kind_of(String content_type) {
@@ -8,8 +9,8 @@ MediaKind media_kind_of(String content_type) {
         return MEDIA_JSON;
     if (media_type_is_form(content_type))
         return MEDIA_FORM;
-    if (media_type_is_xml(content_type))
-        return MEDIA_XML;
+    if (notation_of(content_type))
+        return MEDIA_NOTATION;
     return string_is_fold(media_type_essence(content_type), "multipart/form-data") ? MEDIA_MULTIPART
                                                                                    : MEDIA_OTHER;
 }

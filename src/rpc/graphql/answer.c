@@ -17,17 +17,12 @@ String graphql_own_document(Arena *arena, String body) {
                : STRING("");
 }
 
-bool graphql_varies_only_variables(Arena *arena, String plain, String edited) {
-    String document = graphql_own_document(arena, plain);
-    if (document.length == 0)
-        return true;
-    const Value *request = json_parse(arena, edited, NULL);
-    VALUE_EACH_MEMBER (variable, value_get(request, "variables"))
-        if (!string_contains(document,
-                             string_format(arena, "$%s:", string_to_text(arena, variable->key))))
-            return false;
-    return value_count(request) == 2 && value_is(value_get(request, "variables"), VALUE_OBJECT) &&
-           string_equal(value_as_string(value_get(request, "query")), document);
+bool graphql_declares(Arena *arena, String document, String variable) {
+    return string_contains(document, string_format(arena, "$%s:", string_to_text(arena, variable)));
+}
+
+bool graphql_holds_result(const Value *body) {
+    return value_get(body, "data") && value_count(value_get(body, "errors")) == 0;
 }
 
 static String code_of(const Value *error) {
@@ -63,20 +58,19 @@ static int status_of_error(Arena *arena, const Value *error, int http_status) {
                                                                                             : 400;
 }
 
-static GraphqlFailure read_errors(Arena *arena, bool is_mutation, int http_status,
-                                  const Value *body) {
+static RpcFailure read_errors(Arena *arena, bool is_mutation, int http_status, const Value *body) {
     const Value *result = value_get(value_get(body, "data"), GRAPHQL_RESULT);
-    GraphqlFailure worst = {0};
+    RpcFailure worst = {0};
     VALUE_EACH_ITEM (error, value_get(body, "errors")) {
         int status = status_of_error(arena, error, http_status);
         /* A field of the result was withheld, but the operation itself was carried out. */
         bool is_partial = status != 500 && value_count(value_get(error, "path")) > 1 &&
                           (is_mutation || !value_is_unset(result));
         if (!is_partial && (worst.status == 0 || (status == 500 && worst.status != 500)))
-            worst = (GraphqlFailure){.status = status,
-                                     .path = "errors",
-                                     .message = value_as_string(value_get(error, "message")),
-                                     .code = code_of(error)};
+            worst = (RpcFailure){.status = status,
+                                 .path = "errors",
+                                 .message = value_as_string(value_get(error, "message")),
+                                 .code = code_of(error)};
     }
     return worst;
 }
@@ -106,27 +100,23 @@ static bool is_missing(Arena *arena, String document, bool is_mutation, const Va
            words_use(words_of(arena, heading), DELETE_VERBS);
 }
 
-GraphqlFailure graphql_read_answer(Arena *arena, String document, int http_status,
-                                   const Value *body) {
-    /* These come from what stands before the GraphQL server, and mean what they always do. */
-    if (http_status == 401 || http_status == 403 || http_status == 429 || http_status > 500)
-        return (GraphqlFailure){0};
+RpcFailure graphql_read_answer(Arena *arena, String document, int http_status, const Value *body) {
     bool is_mutation = string_starts_with(document, STRING("mutation"));
     if (value_count(value_get(body, "errors")) > 0)
         return read_errors(arena, is_mutation, http_status, body);
     /* Such as the page of a query editor, for a request that was not taken for GraphQL. */
     if (http_status / 100 == 2 && !value_get(body, "data"))
-        return (GraphqlFailure){.status = 400, .path = "data"};
+        return (RpcFailure){.status = 400, .path = "data"};
     const Value *result = value_get(value_get(body, "data"), GRAPHQL_RESULT);
     if (is_missing(arena, document, is_mutation, result))
-        return (GraphqlFailure){.status = 404, .path = RESULT_PATH};
+        return (RpcFailure){.status = 404, .path = RESULT_PATH};
     const Value *refusal = refusal_in(result, is_mutation);
     if (!refusal)
-        return (GraphqlFailure){0};
+        return (RpcFailure){0};
     const Value *first = value_at(refusal, 0) ? value_at(refusal, 0) : refusal;
     String message =
         value_as_string(value_get(first, "message") ? value_get(first, "message") : first);
     int status = error_text_status(arena, message);
-    return (GraphqlFailure){
+    return (RpcFailure){
         .status = status / 100 == 4 ? status : 400, .path = RESULT_PATH, .message = message};
 }

@@ -5,7 +5,7 @@
 #ifndef AAT_RPC_GRAPHQL_GRAPHQL_H
 #define AAT_RPC_GRAPHQL_GRAPHQL_H
 
-#include "model/http.h"
+#include "rpc/envelope.h"
 
 /* Each document that we write is named with this, and calls its one field by that alias. */
 #define GRAPHQL_NAME_PREFIX "aat_"
@@ -26,22 +26,13 @@ const Value *graphql_parse_sdl(Arena *arena, const Source *source, Error *error)
 /* NULL if the schema is malformed, or refers to a type that it lacks. */
 const Value *graphql_translate(Arena *arena, const Value *schema, Error *error);
 
-/* The document of a request body, if it is named with GRAPHQL_NAME_PREFIX; else empty. */
+/* The rest is GraphQL's row in rpc/envelope.c. A description is SDL, or an answer to introspection,
+ * and a call is a document that is named with GRAPHQL_NAME_PREFIX. */
+bool graphql_describes(Arena *arena, const char *name, String text);
+const Value *graphql_translate_text(Arena *arena, const char *name, String text, Error *error);
 String graphql_own_document(Arena *arena, String body);
-
-/* Whether a case's `edited` body still makes the call of `plain`, with variables that it declares.
- * Any other would get no further than the server's library. True if `plain` has no document of
- * ours. */
-bool graphql_varies_only_variables(Arena *arena, String plain, String edited);
-
-/* What an answer says in place of a result. */
-typedef struct {
-    int status;       /* that HTTP would have for it; 0 if the operation was carried out */
-    const char *path; /* where in the body it says so */
-    String message, code;
-} GraphqlFailure;
-
-GraphqlFailure graphql_read_answer(Arena *arena, String document, int http_status,
-                                   const Value *body);
+bool graphql_declares(Arena *arena, String document, String variable);
+RpcFailure graphql_read_answer(Arena *arena, String document, int http_status, const Value *body);
+bool graphql_holds_result(const Value *body);
 
 #endif

@@ -77,3 +77,20 @@ const Value *graphql_translate(Arena *arena, const Value *schema, Error *error) 
     error_fail(error, "the GraphQL schema has no query or mutation");
     return NULL;
 }
+
+static const Value *introspected(Arena *arena, String text) {
+    return string_contains(text, STRING("\"__schema\""))
+               ? graphql_schema_in(json_parse(arena, text, NULL))
+               : NULL;
+}
+
+bool graphql_describes(Arena *arena, const char *name, String text) {
+    return path_is_sdl(name) || introspected(arena, text);
+}
+
+const Value *graphql_translate_text(Arena *arena, const char *name, String text, Error *error) {
+    const Value *schema = introspected(arena, text);
+    if (!schema)
+        schema = graphql_parse_sdl(arena, source_create(arena, name, text), error);
+    return schema ? graphql_translate(arena, schema, error) : NULL;
+}

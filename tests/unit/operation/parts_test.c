@@ -8,7 +8,7 @@ static const Operation *create_of(Arena *arena, const char *schema) {
         arena, V3_0,
         text_format(arena,
                     "paths: {/things: {post: {requestBody: {content: {application/json: {schema: "
-                    "{$ref: '#/components/schemas/T'}}}}, responses: {'201': {}}}}}\n"
+                    "{$ref: '#/components/schemas/T'}}}}, responses: {'201': {}}}}}, "
                     "components: {schemas: {T: %s}}",
                     schema));
     return catalog_create(arena, spec, &(Selector){0}, &(Error){.arena = arena})

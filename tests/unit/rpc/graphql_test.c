@@ -108,8 +108,9 @@ TEST(reads_an_answer_as_a_status) {
         {change, 200, 0, "{data: null, errors: [{message: forbidden, path: [result, id]}]}"},
         {query, 429, 0, "{errors: [{message: x}]}"}};
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        if (graphql_read_answer(arena, string_of(rows[i].document), rows[i].http,
-                                unit_value(arena, rows[i].body))
+        if (envelope_read_answer(arena,
+                                 string_format(arena, "{\"query\": \"%s\"}", rows[i].document),
+                                 rows[i].http, unit_value(arena, rows[i].body))
                 .status != rows[i].status)
             fail_msg("%s is not read as %d", rows[i].body, rows[i].status);
 }

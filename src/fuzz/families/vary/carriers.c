@@ -338,11 +338,13 @@ static void add_form(Finder *finder, const OpenApiMedia *media, String type) {
 }
 
 /* Only a schema tells which members are attributes. Without one, XML is text like any other. */
-static bool add_xml(Finder *finder, const OpenApiMedia *media, String type) {
-    if (!media || !media_type_is_xml(type) || !text_tree_is_structured(media->schema))
+static bool add_notation(Finder *finder, const OpenApiMedia *media, String type) {
+    const Notation *notation = notation_of(type);
+    if (!media || !notation || !text_tree_is_structured(media->schema))
         return false;
     Carrier carrier = {
-        .where = PATCH_XML,
+        .where = notation->place,
+        .notation = notation,
         .parameter = {.name = "", .location = PARAMETER_IN_FORM, .schema = media->schema},
         .sent = openapi_decode_body(finder->arena, media, type, finder->subject->request->body,
                                     &(Error){.arena = finder->arena})};
@@ -365,7 +367,7 @@ static void add_body(Finder *finder) {
         add_form(finder, media, type);
         return;
     }
-    if (add_xml(finder, media, type))
+    if (add_notation(finder, media, type))
         return;
     Carrier carrier = {PATCH_BODY, .parameter = {"", PARAMETER_IN_FORM, PARAMETER_STYLE_JSON},
                        .sent = json_parse(finder->arena, body, NULL)};

@@ -1,5 +1,4 @@
 #include "fuzz/families/vary/carriers.h"
-#include "model/patch_xml.h"
 #include "wire/client.h"
 
 /* Servers and proxies close the connection on a longer line or header, which would pass for a
@@ -36,10 +35,8 @@ static bool write_pairs(Arena *arena, const Carrier *carrier, const Value *value
 bool carrier_write(Arena *arena, const Subject *subject, const Carrier *carrier, const Value *value,
                    Patches *patches) {
     const OpenApiParameter *parameter = &carrier->parameter;
-    if (carrier->where == PATCH_XML) {
-        patches_between_xml(
-            arena, openapi_encode_xml(arena, parameter->schema, STRING("body"), carrier->sent),
-            openapi_encode_xml(arena, parameter->schema, STRING("body"), value), patches);
+    if (carrier->notation) {
+        carrier->notation->compare(arena, parameter->schema, carrier->sent, value, patches);
         return true;
     }
     if (carrier->where == PATCH_FILENAME) {

@@ -49,7 +49,7 @@ static bool holds_text(Arena *arena, const Value *value, String text) {
     return value && value_count(value) == 0 && string_equal(value_to_text(arena, value), text);
 }
 
-/* The layout does not look into XML, so an input is known there by its value. */
+/* The layout does not look into a notation, so an input is known there by its value. */
 static bool trace_by_value(Arena *arena, const Subject *subject, Site *site, const Value *sent) {
     LIST_EACH (const LayoutSlot, slot, &subject->layout->slots) {
         const Value *given = value_get(subject->inputs, slot->input);
@@ -74,7 +74,7 @@ static bool trace_by_value(Arena *arena, const Subject *subject, Site *site, con
 
 bool site_trace_inputs(Arena *arena, const Survey *survey, Site *site, const Value *value) {
     const Subject *subject = survey->subject;
-    if (site->carrier->where == PATCH_XML)
+    if (site->carrier->notation)
         return trace_by_value(arena, subject, site, site->is_sent ? value : NULL);
     bool is_whole_body = !site->parent && site == survey->body;
     site->is_wired = site->is_sent && site->parent && site->parent->is_wired &&

@@ -1,7 +1,7 @@
 #include "fuzz/families/vary/settle.h"
 
 #include "openapi/check.h"
-#include "rpc/graphql/graphql.h"
+#include "rpc/envelope.h"
 
 /* A server may close the connection on a large body without reading it, which is no crash. */
 enum { GROWTH_LIMIT = 96 * 1024 };
@@ -47,7 +47,7 @@ static CaseMode mode_of(Arena *arena, const Survey *survey, const Request *reque
 }
 
 static bool codec_takes(Arena *arena, const Subject *subject, const Request *request) {
-    if (!graphql_varies_only_variables(arena, subject->request->body, request->body))
+    if (!envelope_is_kept(arena, subject->request->body, request->body))
         return false;
     const ProtoTypes *types = subject->node->proto_types;
     return request->protocol != PROTOCOL_GRPC || !types ||

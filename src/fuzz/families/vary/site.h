@@ -12,7 +12,7 @@
 /* What holds one value on the wire: a parameter, a form field, the name of its file, or the body.
  */
 typedef struct {
-    PatchPlace where; /* PATCH_BODY for a JSON body, PATCH_XML or PATCH_RAW for another */
+    PatchPlace where; /* for a body: PATCH_BODY if it is JSON, its notation's, or PATCH_RAW */
     size_t index;     /* among the survey's roots */
     const RequestField *field;
     OpenApiParameter parameter; /* how it is written, which may be the template's own way */
@@ -26,12 +26,12 @@ typedef struct {
     String before, after;
     int slashes_after; /* in the values of later parameters, which the template does not show */
 
-    const FileType *file; /* of an upload or its name; else NULL */
+    const Notation *notation; /* of a body that has one; else NULL */
+    const FileType *file;     /* of an upload or its name; else NULL */
 } Carrier;
 
 static inline bool carrier_is_body(const Carrier *carrier) {
-    return carrier->where == PATCH_BODY || carrier->where == PATCH_XML ||
-           carrier->where == PATCH_RAW;
+    return carrier->where == PATCH_BODY || carrier->notation || carrier->where == PATCH_RAW;
 }
 
 typedef enum {

@@ -54,8 +54,8 @@ static void offer_declared_edges(Maker *maker, bool has_format) {
     Input input = {"", .type = &(DataType){TYPE_STRING, "string"}};
     Cases edges = declared_values(maker->arena, &input, NULL, NULL, 0);
     bool is_declared = site->input && site->input->type->kind == TYPE_STRING && !site->is_wired;
-    /* Elsewhere a case that repeats a declared one is dropped, but in XML it is not recognised. */
-    if (is_declared && site->carrier->where == PATCH_XML)
+    /* Elsewhere a case that repeats a declared one is dropped, but not in a notation. */
+    if (is_declared && site->carrier->notation)
         return;
     LIST_EACH (const Case, edge, &edges) {
         const char *name = edge->id + 1;
