@@ -2,6 +2,8 @@
 
 #include "base/encoding.h"
 #include "flow/secrets.h"
+#include "lang/layout.h"
+#include "model/query.h"
 #include "names/credential_names.h"
 #include "openapi/sensitive.h"
 #include "wire/auth/login.h"
@@ -49,14 +51,15 @@ static String wrong_credential(Arena *arena, const Header *header) {
 static String query_with_other_credentials(const StepContext *context, String query) {
     const OpenApiOperation *operation = node_operation(context->step->node);
     Buffer out = {.arena = context->arena};
-    for (String pair, name, value; query.length > 0 && string_next_piece(&query, '&', &pair);) {
-        string_cut(pair, '=', &name, &value);
-        bool is_secret = name_may_be_credential(name) ||
-                         operation_takes_credential_in(operation, PARAMETER_IN_QUERY, name);
+    QueryPairs pairs = query_pairs(context->arena, query);
+    LIST_EACH (const QueryPair, pair, &pairs) {
+        bool is_secret = name_may_be_credential(pair->name) ||
+                         operation_takes_credential_in(operation, PARAMETER_IN_QUERY, pair->name);
         if (is_secret && context->options->auth != CASE_AUTH_WRONG)
             continue;
         buffer_add_repeated(&out, '&', out.length > 0);
-        buffer_add(&out, is_secret ? name : pair);
+        size_t end = is_secret ? string_find_byte(pair->written, '=', 0) : NOT_FOUND;
+        buffer_add(&out, string_slice(pair->written, 0, end));
         buffer_add_text(&out, is_secret ? "=" WRONG_SECRET : "");
     }
     return buffer_string(&out);
@@ -108,26 +111,16 @@ static void replace_credentials(const StepContext *context, Request *request,
         credential_apply(arena, credential, request);
 }
 
-static bool query_has(String query, String name) {
-    for (String pair, other, value; string_next_piece(&query, '&', &pair);) {
-        string_cut(pair, '=', &other, &value);
-        if (string_equal(other, name))
-            return true;
-    }
-    return false;
-}
-
-/* The pairs of `query` that `stronger` does not name. */
-static String query_without(Arena *arena, String query, String stronger) {
-    Buffer out = {.arena = arena};
-    for (String pair, name, value; query.length > 0 && string_next_piece(&query, '&', &pair);) {
-        string_cut(pair, '=', &name, &value);
-        if (query_has(stronger, name))
-            continue;
-        buffer_add_repeated(&out, '&', out.length > 0);
-        buffer_add(&out, pair);
-    }
-    return buffer_string(&out);
+/* The fixed query less the parameters of `own` that hold the input which a case forces. */
+static String without_forced(const StepContext *context, String fixed, String own) {
+    Arena *arena = context->arena;
+    const Layout *layout = template_layout(arena, context->step->node->template, (OuterHeaders){0});
+    LIST_EACH (const LayoutSlot, slot, &layout->slots)
+        if (slot->place == PLACE_QUERY && slot->field &&
+            text_equal(slot->input, context->options->forced_input) &&
+            query_has(arena, own, slot->field->name))
+            fixed = query_without(arena, fixed, slot->field->name);
+    return fixed;
 }
 
 /* A parameter that the template sends too is the user's to set, unless a case is about it. */
@@ -138,12 +131,15 @@ static void add_fixed_query(const StepContext *context, Request *request) {
     if (fixed.length == 0 || request->protocol != PROTOCOL_HTTP)
         return;
     string_cut(request->target, '?', &path, &query);
-    if (options->forced_input && query_has(query, string_of(options->forced_input)))
-        fixed = query_without(arena, fixed, string_of(options->forced_input));
+    if (options->forced_input)
+        fixed = without_forced(context, fixed, query);
     for (size_t i = 0; options->patches && i < options->patches->count; i++)
         if (options->patches->items[i].where == PATCH_QUERY)
             fixed = query_without(arena, fixed, options->patches->items[i].path);
-    String own = query_without(arena, query, fixed);
+    String own = query;
+    QueryPairs stronger = query_pairs(arena, fixed);
+    LIST_EACH (const QueryPair, pair, &stronger)
+        own = query_without(arena, own, pair->name);
     if (own.length != query.length)
         request->target =
             own.length > 0

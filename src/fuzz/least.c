@@ -1,5 +1,6 @@
 #include "fuzz/least.h"
 
+#include "base/encoding.h"
 #include "data/json.h"
 #include "data/json_patch.h"
 #include "model/curl_line.h"
@@ -77,7 +78,7 @@ void least_request_find(Narrowing *narrowing, const Request *request) {
     if (string_cut(string_copy(arena, request->target), '?', &path, &query))
         for (String pair; string_next_piece(&query, '&', &pair);)
             if (string_cut(pair, '=', &name, &value))
-                add_removal(narrowing, &removals, PATCH_QUERY, name);
+                add_removal(narrowing, &removals, PATCH_QUERY, percent_decode(arena, name, true));
     try_as_curl(narrowing, request);
     if (removals.count < 2 || !try_with(narrowing, removals.items, removals.count))
         LIST_EACH (const Patch, removal, &removals)

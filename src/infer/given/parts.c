@@ -3,18 +3,15 @@
 #include "base/map.h"
 #include "data/json.h"
 #include "infer/given/readers.h"
+#include "model/query.h"
 
 static const Value *read_pairs(Arena *arena, String text) {
     Value *pairs = value_object(arena);
     Map seen = {0};
-    for (String pair, name, value; text.length > 0 && string_next_piece(&text, '&', &pair);) {
-        if (!string_cut(pair, '=', &name, &value))
-            value = STRING("");
-        name = percent_decode(arena, name, true);
-        if (name.length > 0 && map_put(arena, &seen, name, pairs))
-            value_add_member(arena, pairs, name,
-                             value_string(arena, percent_decode(arena, value, true)));
-    }
+    QueryPairs sent = query_pairs(arena, text);
+    LIST_EACH (const QueryPair, pair, &sent)
+        if (pair->name.length > 0 && map_put(arena, &seen, pair->name, pairs))
+            value_add_member(arena, pairs, pair->name, value_string(arena, pair->value));
     return pairs;
 }
 

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "data/json.h"
 #include "lang/expression.h"
+#include "model/query.h"
 #include "names/credential_names.h"
 #include "wire/client.h"
 
@@ -264,16 +265,11 @@ bool set_read(const SetReader *reader, const char *flag) {
                   : use_value(reader, &setting);
 }
 
-static bool is_sent_always(const Access *access, String name) {
+static bool is_sent_always(Arena *arena, const Access *access, String name) {
     const Environment *configured = access->config ? access->config->environment : NULL;
-    String queries[] = {url_parts(string_of(access->url)).query,
-                        configured ? configured->query : STRING("")};
-    for (size_t i = 0; i < COUNT_OF(queries); i++)
-        for (String pair, key, value;
-             queries[i].length > 0 && string_next_piece(&queries[i], '&', &pair);)
-            if (string_cut(pair, '=', &key, &value) && string_equal(key, name))
-                return true;
-    return headers_find(&access->headers, name) ||
+    return query_has(arena, url_parts(string_of(access->url)).query, name) ||
+           (configured && query_has(arena, configured->query, name)) ||
+           headers_find(&access->headers, name) ||
            (configured && headers_find(&configured->headers, name));
 }
 
@@ -288,7 +284,7 @@ bool set_read_other(const SetReader *reader, const char *flag) {
         return use_key(reader, &setting, scheme, &access->other_headers, &access->other_query_key);
     GivenValue given = locate(reader, setting.name);
     RequestFields fields = matches_of(reader, &given, FIELD_VALUE);
-    if (fields.count == 0 && !is_sent_always(access, string_of(setting.name)))
+    if (fields.count == 0 && !is_sent_always(arena, access, string_of(setting.name)))
         return refuse_unmatched(reader, &setting, &given);
     if (given.operation)
         return fail(reader, &setting, "names an operation, but a user's value holds for them all");

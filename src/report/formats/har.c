@@ -1,6 +1,7 @@
 /* HTTP Archive 1.2: a page for each run, an entry for each request that was sent. Keys that start
  * with an underscore are the format's way to add one's own. */
 #include "base/encoding.h"
+#include "model/query.h"
 #include "model/records/message.h"
 #include "report/formats/writers.h"
 #include "report/stream/json_stream.h"
@@ -23,19 +24,15 @@ static void push_pair(Arena *arena, Value *list, String name, String value) {
     value_push(arena, list, pair);
 }
 
-static Value *query_pairs(Arena *arena, String url) {
-    Value *pairs = value_array(arena);
-    String path, query, name, value;
-    if (!string_cut(url, '?', &path, &query))
-        return pairs;
-    for (String piece; string_next_piece(&query, '&', &piece);) {
-        if (!string_cut(piece, '=', &name, &value))
-            value = STRING("");
-        if (piece.length > 0)
-            push_pair(arena, pairs, percent_decode(arena, name, true),
-                      percent_decode(arena, value, true));
-    }
-    return pairs;
+static Value *query_list(Arena *arena, String url) {
+    Value *list = value_array(arena);
+    String path, query;
+    string_cut(url, '?', &path, &query);
+    QueryPairs pairs = query_pairs(arena, query);
+    LIST_EACH (const QueryPair, pair, &pairs)
+        if (pair->written.length > 0)
+            push_pair(arena, list, pair->name, pair->value);
+    return list;
 }
 
 static void add_shared_keys(Arena *arena, Value *har, const MessageRecord *message, bool is_grpc) {
@@ -54,7 +51,7 @@ static Value *har_request(Arena *arena, const MessageRecord *request, bool is_gr
     add_string(arena, har, "method", is_grpc ? STRING("POST") : string_of(request->method));
     add_string(arena, har, "url", request->url);
     add_shared_keys(arena, har, request, is_grpc);
-    value_add(arena, har, "queryString", query_pairs(arena, request->url));
+    value_add(arena, har, "queryString", query_list(arena, request->url));
     value_add_integer(arena, har, "bodySize", (int64_t)body.length);
     if (body.length > 0) {
         Value *data = value_object(arena);

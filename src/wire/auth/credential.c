@@ -1,6 +1,7 @@
 #include "wire/auth/credential.h"
 
 #include "base/encoding.h"
+#include "model/query.h"
 #include "wire/address.h"
 
 #define COOKIE STRING("Cookie")
@@ -20,19 +21,6 @@ void credential_add_key(Arena *arena, Credential *credential, const Auth *auth, 
                   (Cookie){.name = string_of(auth->cookie_name), .value = key});
     else
         headers_set(arena, &credential->headers, string_of(auth->header_name), key);
-}
-
-static String query_without(Arena *arena, String query, String name) {
-    Buffer kept = {.arena = arena};
-    size_t count = 0;
-    for (String pair, key, value; query.length > 0 && string_next_piece(&query, '&', &pair);) {
-        string_cut(pair, '=', &key, &value);
-        if (string_equal(percent_decode(arena, key, true), name))
-            continue;
-        buffer_add_repeated(&kept, '&', count++ > 0);
-        buffer_add(&kept, pair);
-    }
-    return buffer_string(&kept);
 }
 
 void request_remove_parameter(Arena *arena, Request *request, String name) {
