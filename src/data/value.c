@@ -155,6 +155,22 @@ Value *value_copy_shallow(Arena *arena, const Value *value) {
     return copy;
 }
 
+void value_set_child(Value *container, size_t index, const Value *child) {
+    if (container->kind == VALUE_ARRAY)
+        container->items[index] = child;
+    else
+        container->members[index].value = child;
+}
+
+void value_replace_child(Arena *arena, const Value *container, Value **copy, size_t index,
+                         const Value *child) {
+    if (child == value_child(container, index))
+        return;
+    if (!*copy)
+        *copy = value_copy_shallow(arena, container);
+    value_set_child(*copy, index, child);
+}
+
 Value *value_copy(Arena *arena, const Value *value) {
     Value *copy = value_copy_shallow(arena, value);
     if (!copy)

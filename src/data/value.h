@@ -108,6 +108,13 @@ void value_add_filled(Arena *arena, Value *object, const char *key, const Value 
 /* Replaces the member of that key, or appends one. A NULL value removes it. */
 void value_set(Arena *arena, Value *object, String key, const Value *value);
 
+/* Replaces an item, or a member's value. `index` must be below value_count. */
+void value_set_child(Value *container, size_t index, const Value *child);
+
+/* The same in `*copy`, which stays NULL until a child differs from that of `container`. */
+void value_replace_child(Arena *arena, const Value *container, Value **copy, size_t index,
+                         const Value *child);
+
 /* A copy that shares nothing with the original but the Source of its locations. */
 Value *value_copy(Arena *arena, const Value *value);
 

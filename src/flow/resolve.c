@@ -22,14 +22,10 @@ static const Value *shorten_numbers(Arena *arena, const Value *value) {
                                            number_compare(value->text, STRING("0")) == 0
                                        ? STRING("-0")
                                        : number_normalize(arena, value->text));
-    if (value_count(value) == 0)
-        return value;
-    Value *copy = value_copy_shallow(arena, value);
-    for (size_t i = 0; i < copy->count; i++) {
-        const Value **child = copy->kind == VALUE_ARRAY ? &copy->items[i] : &copy->members[i].value;
-        *child = shorten_numbers(arena, *child);
-    }
-    return copy;
+    Value *copy = NULL;
+    for (size_t i = 0; i < value_count(value); i++)
+        value_replace_child(arena, value, &copy, i, shorten_numbers(arena, value_child(value, i)));
+    return copy ? copy : value;
 }
 
 static const Value *expand(Resolver *resolver, const Literal *literal, Error *error) {

@@ -153,14 +153,9 @@ static const Value *find_in_value(Finder *finder, const Value *value, const Spot
         return find_in_scalar(finder, value, spot);
     Value *copy = NULL;
     for (size_t i = 0; i < value_count(value); i++) {
-        bool is_array = value->kind == VALUE_ARRAY;
-        const Value *child = is_array ? value->items[i] : value->members[i].value;
         Spot inner = spot_inside(spot, value, i);
-        const Value *shown = find_in_value(finder, child, &inner);
-        if (shown == child)
-            continue;
-        copy = copy ? copy : value_copy_shallow(finder->arena, value);
-        *(is_array ? &copy->items[i] : &copy->members[i].value) = shown;
+        const Value *shown = find_in_value(finder, value_child(value, i), &inner);
+        value_replace_child(finder->arena, value, &copy, i, shown);
     }
     return copy ? copy : value;
 }

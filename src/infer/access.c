@@ -192,10 +192,9 @@ static const Value *without_secrets(const Draft *draft, const char *prefix, Stri
                                            : prefix;
     Value *copy = value_copy_shallow(arena, value);
     for (size_t i = 0; i < copy->count; i++) {
-        bool is_list = copy->kind == VALUE_ARRAY;
-        const Value **child = is_list ? &copy->items[i] : &copy->members[i].value;
-        *child =
-            without_secrets(draft, prefix, is_list ? key : copy->members[i].key, *child, is_text);
+        String name = copy->kind == VALUE_ARRAY ? key : copy->members[i].key;
+        value_set_child(copy, i,
+                        without_secrets(draft, prefix, name, value_child(value, i), is_text));
     }
     return copy;
 }

@@ -39,13 +39,6 @@ static Braces find_braces(String text, size_t from) {
     return braces;
 }
 
-static void set_child(Value *container, size_t index, const Value *child) {
-    if (container->kind == VALUE_ARRAY)
-        container->items[index] = child;
-    else
-        container->members[index].value = child;
-}
-
 bool expression_occurs_in(const Value *value) {
     for (size_t i = 0; i < value_count(value); i++)
         if (expression_occurs_in(value_child(value, i)))
@@ -152,7 +145,7 @@ static const Value *evaluate_node(Arena *arena, const Node *node, const Value *v
             evaluate_node(arena, node->children[i], value_child(value, i), scope, error);
         if (!child)
             return NULL;
-        set_child(copy, i, child);
+        value_set_child(copy, i, child);
     }
     return copy;
 }
@@ -208,11 +201,7 @@ const Value *expression_rename(Arena *arena, const Value *value, StepRenamer *re
     Value *copy = NULL;
     for (size_t i = 0; i < value_count(value); i++) {
         const Value *child = expression_rename(arena, value_child(value, i), rename, state);
-        if (child == value_child(value, i))
-            continue;
-        if (!copy)
-            copy = value_copy_shallow(arena, value);
-        set_child(copy, i, child);
+        value_replace_child(arena, value, &copy, i, child);
     }
     return copy ? copy : value;
 }

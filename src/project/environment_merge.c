@@ -129,14 +129,11 @@ static const Value *substitute_text(Arena *arena, const Value *value, const Map 
 static const Value *substitute(Arena *arena, const Value *value, const Map *variables) {
     if (value->kind == VALUE_STRING)
         return substitute_text(arena, value, variables);
-    if (value_count(value) == 0)
-        return value;
-    Value *copy = value_copy_shallow(arena, value);
-    for (size_t i = 0; i < copy->count; i++) {
-        const Value **child = copy->kind == VALUE_ARRAY ? &copy->items[i] : &copy->members[i].value;
-        *child = substitute(arena, *child, variables);
-    }
-    return copy;
+    Value *copy = NULL;
+    for (size_t i = 0; i < value_count(value); i++)
+        value_replace_child(arena, value, &copy, i,
+                            substitute(arena, value_child(value, i), variables));
+    return copy ? copy : value;
 }
 
 const Value *environment_substitute(Arena *arena, const Value *block, const Map *flags,

@@ -73,14 +73,8 @@ static const Value *redact_part(const Walk *walk, Part part, const Value *value)
 
 static const Value *redact_array(const Walk *walk, Part part, const Value *array) {
     Value *copy = NULL;
-    for (size_t i = 0; i < array->count; i++) {
-        const Value *clean = redact_part(walk, part, array->items[i]);
-        if (clean == array->items[i])
-            continue;
-        if (!copy)
-            copy = value_copy_shallow(walk->arena, array);
-        copy->items[i] = clean;
-    }
+    for (size_t i = 0; i < array->count; i++)
+        value_replace_child(walk->arena, array, &copy, i, redact_part(walk, part, array->items[i]));
     return copy ? copy : array;
 }
 
@@ -94,11 +88,7 @@ static const Value *redact_object(const Walk *walk, Part part, const Value *obje
         if (clean != member->value && part == PART_DOCUMENT && clean->kind != VALUE_OBJECT &&
             string_is_among(member->key, name_keys))
             clean = redact_part(walk, PART_NAME, member->value);
-        if (clean == member->value)
-            continue;
-        if (!copy)
-            copy = value_copy_shallow(walk->arena, object);
-        copy->members[i].value = clean;
+        value_replace_child(walk->arena, object, &copy, i, clean);
     }
     return copy ? copy : object;
 }

@@ -56,10 +56,8 @@ static const Value *resolve(const Workflow *workflow, const Value *value) {
                : value->kind == VALUE_STRING ? resolve_text(workflow, value)
                                              : value;
     Value *copy = value_copy_shallow(workflow->arena, value);
-    for (size_t i = 0; i < copy->count; i++) {
-        const Value **child = copy->kind == VALUE_ARRAY ? &copy->items[i] : &copy->members[i].value;
-        *child = resolve(workflow, *child);
-    }
+    for (size_t i = 0; i < copy->count; i++)
+        value_set_child(copy, i, resolve(workflow, value_child(value, i)));
     return copy;
 }
 

@@ -39,13 +39,11 @@ static const Value *cleaned(const Cleaner *cleaner, const Value *value, const ch
         return value;
     Value *copy = value_copy_shallow(arena, value);
     for (size_t i = 0; i < copy->count; i++) {
-        bool is_array = copy->kind == VALUE_ARRAY;
-        const Value **child = is_array ? &copy->items[i] : &copy->members[i].value;
-        String name = is_array ? string_format(arena, "%zu", i + 1) : copy->members[i].key;
-        *child =
-            cleaned(cleaner, *child,
-                    variable ? credential_variable(arena, text_format(arena, "%s_", variable), name)
-                             : NULL);
+        String name =
+            copy->kind == VALUE_ARRAY ? string_format(arena, "%zu", i + 1) : copy->members[i].key;
+        const char *inner =
+            variable ? credential_variable(arena, text_format(arena, "%s_", variable), name) : NULL;
+        value_set_child(copy, i, cleaned(cleaner, value_child(value, i), inner));
     }
     return copy;
 }

@@ -24,25 +24,13 @@ static const Value *respell_single(Arena *arena, const ProtobufField *field, con
     }
 }
 
-/* `container` is copied when its first child changes. */
-static void replace_child(Arena *arena, const Value *container, Value **copy, size_t index,
-                          const Value *child) {
-    if (child == value_child(container, index))
-        return;
-    if (!*copy)
-        *copy = value_copy_shallow(arena, container);
-    if (container->kind == VALUE_ARRAY)
-        (*copy)->items[index] = child;
-    else
-        (*copy)->members[index].value = child;
-}
-
 static const Value *respell_field(Arena *arena, const ProtobufField *field, const Value *value) {
     if (!field->is_list && !field->is_map)
         return respell_single(arena, field, value);
     Value *copy = NULL;
     for (size_t i = 0; i < value_count(value); i++)
-        replace_child(arena, value, &copy, i, respell_single(arena, field, value_child(value, i)));
+        value_replace_child(arena, value, &copy, i,
+                            respell_single(arena, field, value_child(value, i)));
     return copy ? copy : value;
 }
 
@@ -57,7 +45,7 @@ const Value *message_respell_numbers(Arena *arena, const ProtobufMessage *messag
     Value *copy = NULL;
     for (size_t i = 0; value->kind == VALUE_OBJECT && i < value->count; i++)
         if (message_find_field(message, value->members[i].key, &field))
-            replace_child(arena, value, &copy, i,
-                          respell_field(arena, &field, value->members[i].value));
+            value_replace_child(arena, value, &copy, i,
+                                respell_field(arena, &field, value->members[i].value));
     return copy ? copy : value;
 }
