@@ -347,6 +347,13 @@ String json_path_escape(Arena *arena, String key) {
     return buffer_string(&out);
 }
 
+String json_pointer_unescape(Arena *arena, String token) {
+    if (string_find_byte(token, '~', 0) == NOT_FOUND)
+        return token;
+    token = string_replace(arena, token, STRING("~1"), STRING("/"));
+    return string_replace(arena, token, STRING("~0"), STRING("~"));
+}
+
 const char *json_path_extend(Arena *arena, const char *path, String key) {
     return text_format(arena, "%s%s%s", path, *path ? "." : "",
                        string_to_text(arena, json_path_escape(arena, key)));

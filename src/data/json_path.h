@@ -53,6 +53,9 @@ JsonPathOutline json_path_outline(Arena *arena, const JsonPath *path);
 /* `key` with a backslash before each character that would otherwise be syntax. */
 String json_path_escape(Arena *arena, String key);
 
+/* The key that one token of a JSON Pointer stands for: a~1b is a/b. */
+String json_pointer_unescape(Arena *arena, String token);
+
 /* The path of a member or an element of what `path` selects; "" stands for the whole. */
 const char *json_path_extend(Arena *arena, const char *path, String key);
 

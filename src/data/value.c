@@ -155,6 +155,10 @@ Value *value_copy_shallow(Arena *arena, const Value *value) {
     return copy;
 }
 
+Value *value_object_from(Arena *arena, const Value *object) {
+    return value_is(object, VALUE_OBJECT) ? value_copy_shallow(arena, object) : value_object(arena);
+}
+
 void value_set_child(Value *container, size_t index, const Value *child) {
     if (container->kind == VALUE_ARRAY)
         container->items[index] = child;
@@ -176,7 +180,7 @@ Value *value_copy(Arena *arena, const Value *value) {
     if (!copy)
         return NULL;
     copy->spelling = text_copy(arena, copy->spelling);
-    if (copy->kind == VALUE_STRING || copy->kind == VALUE_NUMBER)
+    if (value_has_text(copy))
         copy->text = string_copy(arena, copy->text);
     for (size_t i = 0; i < value_count(copy); i++) {
         if (copy->kind == VALUE_ARRAY) {

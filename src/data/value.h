@@ -121,6 +121,9 @@ Value *value_copy(Arena *arena, const Value *value);
 /* A container that may be changed, holding the same children. */
 Value *value_copy_shallow(Arena *arena, const Value *value);
 
+/* The same for an object; a new one for anything else. */
+Value *value_object_from(Arena *arena, const Value *object);
+
 /* Sorts an object's own members bytewise by key. */
 void value_sort_members(Value *object);
 
@@ -128,6 +131,11 @@ void value_sort_members(Value *object);
 
 static inline bool value_is(const Value *value, ValueKind kind) {
     return value && value->kind == kind;
+}
+
+/* A string or a number: the kinds that have `text`. */
+static inline bool value_has_text(const Value *value) {
+    return value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER);
 }
 
 /* Absent or null. */
@@ -175,6 +183,10 @@ const Value *value_at(const Value *array, size_t index);
 
 /* A string's bytes; empty for anything else. */
 String value_as_string(const Value *value);
+
+static inline String value_get_string(const Value *object, const char *key) {
+    return value_as_string(value_get(object, key));
+}
 
 /* A number that is whole and fits; `fallback` for anything else. */
 int64_t value_as_integer(const Value *value, int64_t fallback);

@@ -143,7 +143,7 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
 
 static void run_chain(Cleaner *cleaner, const Node *node, Cleanup entry) {
     Arena *arena = cleaner->arena;
-    entry.known = entry.known ? value_copy_shallow(arena, entry.known) : value_object(arena);
+    entry.known = value_object_from(arena, entry.known);
     for (const StepResult *result; (result = send_link(cleaner, node, &entry)) && node->cleanup;
          node = node->cleanup->node) {
         VALUE_EACH_MEMBER (output, result->last.outputs)

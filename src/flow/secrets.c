@@ -27,8 +27,7 @@ typedef struct {
 } Spot;
 
 static void note_fuzz_value(const Secrets *secrets, const Value *value) {
-    if ((value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER)) &&
-        value->text.length <= LONGEST_SECRET)
+    if (value_has_text(value) && value->text.length <= LONGEST_SECRET)
         secrets_add(secrets, SECRET_NEVER, value->text);
     /* A case may send thousands of items, which are all alike. */
     if (value_is(value, VALUE_ARRAY))
@@ -48,7 +47,7 @@ static bool is_made_up(const Step *step, size_t input) {
  * where a flood does least harm. */
 static void add_value(const StepContext *context, const Value *value, bool is_declared) {
     const Secrets *secrets = context->flow->connection->secrets;
-    bool is_scalar = value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER);
+    bool is_scalar = value_has_text(value);
     if (is_scalar && (!is_declared || context->options->as_case) &&
         secrets->is_fuzz_value(secrets->state, value->text))
         return;
@@ -149,7 +148,7 @@ static Spot spot_inside(const Spot *outer, const Value *container, size_t index)
 
 /* Returns `value` with its credentials redacted, copied only along the way to one. */
 static const Value *find_in_value(Finder *finder, const Value *value, const Spot *spot) {
-    if (value->kind == VALUE_STRING || value->kind == VALUE_NUMBER)
+    if (value_has_text(value))
         return find_in_scalar(finder, value, spot);
     Value *copy = NULL;
     for (size_t i = 0; i < value_count(value); i++) {

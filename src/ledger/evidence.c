@@ -82,7 +82,7 @@ static bool has_id(Arena *arena, const Value *object) {
 /* `kind` is NULL inside a row, where an `id` is that of some other kind. */
 static void walk(Arena *arena, Ledger *ledger, const char *kind, const Member *member,
                  const Value *value, size_t depth, uint64_t serial) {
-    if (value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER))
+    if (value_has_text(value))
         see(arena, ledger, kind, member, value, serial);
     VALUE_EACH_ITEM (item, value)
         walk(arena, ledger, kind, NULL, item, depth + 1, serial);

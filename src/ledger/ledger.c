@@ -70,7 +70,7 @@ static void keep_success(Ledger *ledger, OperationEvidence *record, Success succ
 static void judge_outputs(Ledger *ledger, OperationEvidence *record, const Proposal *proposal,
                           const Success *success, const Value *outputs) {
     VALUE_EACH_MEMBER (output, outputs) {
-        if (!value_is(output->value, VALUE_STRING) && !value_is(output->value, VALUE_NUMBER))
+        if (!value_has_text(output->value))
             continue;
         IdSource *source = NULL;
         LIST_EACH (IdSource *const, known, &record->sources)

@@ -108,8 +108,7 @@ bool attend(const Exchange *exchange, void (*work)(void *state), void *state) {
         .server = exchange->server,
         .scratch = arena_create(),
         .request_id = exchange->id,
-        .progress_token =
-            value_is(token, VALUE_STRING) || value_is(token, VALUE_NUMBER) ? token : NULL,
+        .progress_token = value_has_text(token) ? token : NULL,
         .started = clock_monotonic(),
         .work_done = eventfd(0, EFD_CLOEXEC),
     };

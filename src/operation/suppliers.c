@@ -114,10 +114,8 @@ static Locator locator_of_expression(Arena *arena, const Operation *source, Stri
     if (string_cut(expression, '#', &prefix, &pointer) && string_is(prefix, "$response.body")) {
         Buffer path = {.arena = arena};
         for (String key; string_next_piece(&pointer, '/', &key);) {
-            key = string_replace(arena, key, STRING("~1"), STRING("/"));
-            key = string_replace(arena, key, STRING("~0"), STRING("~"));
             buffer_add_text(&path, path.length > 0 ? "." : "");
-            buffer_add(&path, json_path_escape(arena, key));
+            buffer_add(&path, json_path_escape(arena, json_pointer_unescape(arena, key)));
         }
         return (Locator){LOCATOR_BODY, path.length > 0 ? buffer_text(&path) : "$"};
     }

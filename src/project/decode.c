@@ -86,7 +86,7 @@ bool decode_shape(Decoder *decoder, const Value *value, const Shape *shape, void
 }
 
 bool decode_mismatch(Decoder *decoder, const Value *value, const char *expected) {
-    bool is_word = value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER);
+    bool is_word = value_has_text(value);
     const char *found = is_word && value->text.length <= 40
                             ? string_quote(decoder->arena, value_spelling(value))
                             : value_describe(value);

@@ -8,7 +8,7 @@
 
 /* No less than the length of its compact JSON, but for escapes. */
 static size_t rough_size(const Value *value) {
-    if (value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER))
+    if (value_has_text(value))
         return value->text.length + 3;
     size_t size = 6;
     VALUE_EACH_ITEM (item, value)

@@ -62,7 +62,7 @@ static String first_text(const Value *object, const char *keys) {
     String rest = string_of(keys);
     for (String key; string_next_piece(&rest, ' ', &key);) {
         const Value *value = value_lookup(object, key);
-        if ((value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER)) && value->text.length)
+        if (value_has_text(value) && value->text.length)
             return value->text;
     }
     return STRING("");

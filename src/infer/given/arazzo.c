@@ -1,6 +1,7 @@
 /* Reads the workflows of an Arazzo 1.0 description. Its sources are not fetched: its steps are
  * matched to the spec that is being fuzzed. */
 #include "base/encoding.h"
+#include "data/json_path.h"
 #include "infer/given/readers.h"
 
 typedef struct {
@@ -9,18 +10,15 @@ typedef struct {
     const Value *inputs; /* the workflow's schema of them */
 } Workflow;
 
-static String text_at(const Value *object, const char *key) {
-    return value_as_string(value_get(object, key));
-}
-
 static String after_last(String text, char mark) {
     return string_slice(text, string_find_last_byte(text, mark) + 1, NOT_FOUND);
 }
 
 static const Value *schema_of(const Workflow *workflow, const Value *schema) {
-    return value_get(schema, "$ref") ? value_lookup(value_get(workflow->components, "inputs"),
-                                                    after_last(text_at(schema, "$ref"), '/'))
-                                     : schema;
+    return value_get(schema, "$ref")
+               ? value_lookup(value_get(workflow->components, "inputs"),
+                              after_last(value_get_string(schema, "$ref"), '/'))
+               : schema;
 }
 
 /* `path` follows `$inputs.`. NULL unless the input's schema has a value, and is no password's. */
@@ -61,17 +59,12 @@ static const Value *resolve(const Workflow *workflow, const Value *value) {
     return copy;
 }
 
-static String unescape_pointer(Arena *arena, String token) {
-    return string_replace(arena, string_replace(arena, token, STRING("~1"), STRING("/")),
-                          STRING("~0"), STRING("~"));
-}
-
 static const Value *replaced(Arena *arena, const Value *body, String pointer, const Value *value,
                              size_t depth) {
     if (pointer.length == 0 || depth >= NESTING_LIMIT)
         return value;
     size_t end = string_find_byte(pointer, '/', 1);
-    String key = unescape_pointer(arena, string_slice(pointer, 1, end));
+    String key = json_pointer_unescape(arena, string_slice(pointer, 1, end));
     String rest = string_slice(pointer, end, NOT_FOUND);
     Value *copy = value_count(body) > 0 ? value_copy_shallow(arena, body) : value_object(arena);
     uint64_t index = 0;
@@ -87,12 +80,14 @@ static void read_body(const Workflow *workflow, const Value *written, RecordedCa
     const Value *payload = value_get(written, "payload");
     call->body = payload;
     if (value_is(payload, VALUE_STRING) && !string_starts_with(payload->text, STRING("$")))
-        recorded_set_body(workflow->arena, text_at(written, "contentType"), payload->text, call);
+        recorded_set_body(workflow->arena, value_get_string(written, "contentType"), payload->text,
+                          call);
     VALUE_EACH_ITEM (replacement, value_get(written, "replacements"))
-        if (string_starts_with(text_at(replacement, "target"), STRING("/")) &&
+        if (string_starts_with(value_get_string(replacement, "target"), STRING("/")) &&
             value_get(replacement, "value"))
-            call->body = replaced(workflow->arena, call->body, text_at(replacement, "target"),
-                                  value_get(replacement, "value"), 0);
+            call->body =
+                replaced(workflow->arena, call->body, value_get_string(replacement, "target"),
+                         value_get(replacement, "value"), 0);
     call->body = call->body ? resolve(workflow, call->body) : NULL;
 }
 
@@ -106,12 +101,12 @@ static const Value *read_parameters(const Workflow *workflow, const Value *share
             const Value *parameter =
                 value_get(written, "reference")
                     ? value_lookup(value_get(workflow->components, "parameters"),
-                                   after_last(text_at(written, "reference"), '.'))
+                                   after_last(value_get_string(written, "reference"), '.'))
                     : written;
             const Value *value =
                 value_get(value_get(written, "value") ? written : parameter, "value");
             if (value_is_text(value_get(parameter, "in"), place))
-                value_set(workflow->arena, values, text_at(parameter, "name"),
+                value_set(workflow->arena, values, value_get_string(parameter, "name"),
                           resolve(workflow, value));
         }
     }
@@ -120,18 +115,19 @@ static const Value *read_parameters(const Workflow *workflow, const Value *share
 
 /* `$sourceDescriptions.NAME.ID`, a bare ID, or `{...}#/paths/~1pets/get`. */
 static bool read_target(Arena *arena, const Value *step, RecordedCall *call) {
-    String id = text_at(step, "operationId"), sources = STRING("$sourceDescriptions.");
+    String id = value_get_string(step, "operationId"), sources = STRING("$sourceDescriptions.");
     if (string_starts_with(id, sources))
         id = string_slice(id, string_find_byte(id, '.', sources.length) + 1, NOT_FOUND);
     if (id.length > 0) {
         call->operation_id = string_to_text(arena, id);
         return true;
     }
-    String pointer = percent_decode(arena, after_last(text_at(step, "operationPath"), '#'), false);
+    String pointer =
+        percent_decode(arena, after_last(value_get_string(step, "operationPath"), '#'), false);
     NameList tokens = names_split(arena, string_to_text(arena, pointer), '/');
     if (tokens.count != 3)
         return false;
-    recorded_set_url(arena, unescape_pointer(arena, string_of(tokens.items[1])), call);
+    recorded_set_url(arena, json_pointer_unescape(arena, string_of(tokens.items[1])), call);
     call->method = recorded_method(arena, string_of(tokens.items[2]));
     return call->method != NULL;
 }

@@ -15,16 +15,12 @@ typedef struct Scope {
     const Value *auth; /* the innermost block */
 } Scope;
 
-static String text_at(const Value *object, const char *key) {
-    return value_as_string(value_get(object, key));
-}
-
 static bool is_enabled(const Value *entry) {
     return !value_is_true(value_get(entry, "disabled"));
 }
 
 static String key_of(const Value *entry) {
-    return value_get(entry, "key") ? text_at(entry, "key") : text_at(entry, "id");
+    return value_get(entry, "key") ? value_get_string(entry, "key") : value_get_string(entry, "id");
 }
 
 static const Value *look_up(const Scope *scope, String name) {
@@ -78,13 +74,14 @@ static void add_joined(Buffer *out, const Value *parts, char separator) {
     for (size_t i = 0; value_at(parts, i); i++) {
         const Value *part = parts->items[i];
         buffer_add_repeated(out, separator, i > 0);
-        buffer_add(out, part->kind == VALUE_OBJECT ? text_at(part, "value") : value_spelling(part));
+        buffer_add(out, part->kind == VALUE_OBJECT ? value_get_string(part, "value")
+                                                   : value_spelling(part));
     }
 }
 
 static String url_text(Arena *arena, const Value *url) {
     if (!value_get(url, "path") && !value_get(url, "host"))
-        return value_is(url, VALUE_OBJECT) ? text_at(url, "raw") : value_as_string(url);
+        return value_is(url, VALUE_OBJECT) ? value_get_string(url, "raw") : value_as_string(url);
     Buffer out = {.arena = arena};
     add_joined(&out, value_get(url, "host"), '.');
     buffer_add_byte(&out, '/');
@@ -153,7 +150,7 @@ static String as_json(Arena *arena, String text) {
 }
 
 static void read_body(Arena *arena, const Scope *scope, const Value *body, RecordedCall *call) {
-    String mode = text_at(body, "mode"), type = {0};
+    String mode = value_get_string(body, "mode"), type = {0};
     if (!is_enabled(body))
         return;
     if (string_is(mode, "urlencoded") || string_is(mode, "formdata")) {
@@ -165,13 +162,13 @@ static void read_body(Arena *arena, const Scope *scope, const Value *body, Recor
     VALUE_EACH_MEMBER (header, call->headers)
         if (string_is_fold(header->key, "Content-Type"))
             type = value_as_string(header->value);
-    String text = filled(arena, scope, text_at(body, "raw")), json = as_json(arena, text);
+    String text = filled(arena, scope, value_get_string(body, "raw")), json = as_json(arena, text);
     recorded_set_body(arena, type, json_parse(arena, json, NULL) ? json : text, call);
 }
 
 /* Version 2.1 lists a block's entries as {key, value}, and 2.0 has them as members. */
 static void read_auth(Arena *arena, const Scope *scope, Value *headers, Recording *recording) {
-    String type = text_at(scope->auth, "type");
+    String type = value_get_string(scope->auth, "type");
     const Value *entries = value_lookup(scope->auth, type);
     if (value_is(entries, VALUE_ARRAY))
         entries = read_entries(arena, scope, entries);
@@ -180,7 +177,7 @@ static void read_auth(Arena *arena, const Scope *scope, Value *headers, Recordin
             LIST_PUSH(arena, &recording->secrets,
                       filled(arena, scope, value_as_string(entry->value)));
     if (string_is(type, "apikey") && !value_is_text(value_get(entries, "in"), "query"))
-        value_add_member(arena, headers, text_at(entries, "key"), value_null());
+        value_add_member(arena, headers, value_get_string(entries, "key"), value_null());
     else if (string_is(type, "basic") || string_is(type, "bearer") || string_is(type, "oauth2"))
         value_add_text(arena, headers, "Authorization",
                        string_is(type, "basic") ? "Basic " : "Bearer ");
@@ -191,7 +188,7 @@ static void read_request(Arena *arena, const Scope *folder, const Value *item,
     const Value *request = value_get(item, "request"), *own = value_get(request, "auth");
     Scope scope = {.outer = folder, .auth = value_is_unset(own) ? folder->auth : own};
     RecordedCall call = {.method = value_get(request, "method")
-                                       ? recorded_method(arena, text_at(request, "method"))
+                                       ? recorded_method(arena, value_get_string(request, "method"))
                                        : "GET"};
     const Value *url = request->kind == VALUE_STRING ? request : value_get(request, "url");
     if (!call.method || value_is_empty(url))
@@ -206,7 +203,7 @@ static void read_request(Arena *arena, const Scope *folder, const Value *item,
         int64_t status = value_as_integer(value_get(response, "code"), 0);
         if (call.status == 0 && status / 100 == 2) {
             call.status = (int)status;
-            call.answer = json_parse(arena, text_at(response, "body"), NULL);
+            call.answer = json_parse(arena, value_get_string(response, "body"), NULL);
         }
     }
     LIST_PUSH(arena, &recording->calls, call);
@@ -231,6 +228,6 @@ static void read_item(Arena *arena, const Scope *outer, const Value *item, Recor
 }
 
 void postman_read(Arena *arena, const Value *document, Recording *recording) {
-    recording->title = text_at(value_get(document, "info"), "name");
+    recording->title = value_get_string(value_get(document, "info"), "name");
     read_item(arena, NULL, document, recording);
 }

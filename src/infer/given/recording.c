@@ -100,7 +100,7 @@ static void clear_secrets(Arena *arena, Recording *recording) {
     LIST_EACH (const RecordedCall, call, &recording->calls)
         withhold_call(&withheld, call);
     LIST_EACH (RecordedCall, call, &recording->calls) {
-        Value *query = call->query ? value_copy_shallow(arena, call->query) : value_object(arena);
+        Value *query = value_object_from(arena, call->query);
         for (size_t i = 0; i < query->count; i++)
             if (string_is(query->members[i].key, "key") || string_is(query->members[i].key, "sig"))
                 query->members[i].value = value_null();

@@ -24,11 +24,8 @@ bool spec_refers_to_files(const Value *value) {
     String target = value_as_string(value_get(value, "$ref"));
     if (target.length > 0 && target.bytes[0] != '#')
         return true;
-    VALUE_EACH_ITEM (item, value)
-        if (spec_refers_to_files(item))
-            return true;
-    VALUE_EACH_MEMBER (member, value)
-        if (spec_refers_to_files(member->value))
+    for (size_t i = 0; i < value_count(value); i++)
+        if (spec_refers_to_files(value_child(value, i)))
             return true;
     return false;
 }

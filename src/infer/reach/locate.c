@@ -90,8 +90,7 @@ static const Fill *echoed_fill(const RequestField *field, const Call *source, co
                                const Leaf *leaf) {
     LIST_EACH (const Fill, fill, &source->fills) {
         const Value *sent = value_get(answer->inputs, fill->field->input);
-        bool is_same = value_is(sent, VALUE_STRING) || value_is(sent, VALUE_NUMBER);
-        is_same = is_same && string_equal(sent->text, leaf->value->text);
+        bool is_same = value_has_text(sent) && string_equal(sent->text, leaf->value->text);
         if (leaf->locator.kind == LOCATOR_SENT
                 ? text_equal(leaf->locator.text, fill->field->input)
                 : is_same && (!number_is_decimal(sent->text) ||

@@ -22,8 +22,7 @@ typedef struct {
 } Claim;
 
 static bool is_scalar(const Value *value, String text) {
-    return (value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER)) &&
-           string_equal(value->text, text);
+    return value_has_text(value) && string_equal(value->text, text);
 }
 
 /* Whether some object has a mark and that value side by side. `is_marked` is set if one has a mark.

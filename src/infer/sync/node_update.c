@@ -110,7 +110,7 @@ static void merge_keys(Arena *arena, const Value *before, const Value *now, Valu
             if (string_is(member->key, "name") || value_equal(was, is) || value_equal(ours, is))
                 continue;
             if (string_is(member->key, "constraints")) {
-                Value *inner = ours ? value_copy_shallow(arena, ours) : value_object(arena);
+                Value *inner = value_object_from(arena, ours);
                 merge_keys(arena, was, is, inner, taken, kept);
                 value_set(arena, own, member->key, value_count(inner) > 0 ? inner : NULL);
             } else if (value_equal(ours, was)) {
@@ -270,7 +270,7 @@ static void update_fields(NodeUpdate *update) {
 static void set_rule(NodeUpdate *update, String output, const Value *rule) {
     Arena *arena = update->arena;
     const Value *old = value_get(update->response, "extract");
-    Value *rules = value_count(old) > 0 ? value_copy_shallow(arena, old) : value_object(arena);
+    Value *rules = value_object_from(arena, old);
     value_set(arena, rules, output, rule);
     value_set(arena, update->response, STRING("extract"), rules->count > 0 ? rules : NULL);
 }

@@ -28,7 +28,7 @@ static void set_text(NodeUpdate *update, const char *part, String text) {
 static void set_named(NodeUpdate *update, const char *part, String name, const Value *value) {
     Arena *arena = update->arena;
     const Value *old = value_get(update->request, part);
-    Value *mapping = value_count(old) > 0 ? value_copy_shallow(arena, old) : value_object(arena);
+    Value *mapping = value_object_from(arena, old);
     VALUE_EACH_MEMBER (own, text_equal(part, "headers") ? old : NULL)
         name = string_equal_fold(own->key, name) ? own->key : name;
     value_set(arena, mapping, name, value);

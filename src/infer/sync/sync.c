@@ -128,13 +128,8 @@ static EditedFile template_file(const Sync *sync, const Template *template) {
     return edited_file_open(sync->arena, template->location.source->name, sync->error);
 }
 
-static Value *opened(Arena *arena, const Value *mapping) {
-    return value_is(mapping, VALUE_OBJECT) ? value_copy_shallow(arena, mapping)
-                                           : value_object(arena);
-}
-
 static void relink(NodeUpdate *update) {
-    Value *link = opened(update->arena, value_get(update->match.generated.node, "oas"));
+    Value *link = value_object_from(update->arena, value_get(update->match.generated.node, "oas"));
     value_add(update->arena, link, "spec", value_get(value_get(update->written, "oas"), "spec"));
     value_set(update->arena, update->written, STRING("oas"), link);
     update_tell(update, CHANGE_MADE,
@@ -160,16 +155,16 @@ static void update_node(Sync *sync, const Node *node) {
         return;
     }
     /* Nodes that share a template each edit it as it was, and so come to the same. */
-    Value *template = opened(arena, template_file(sync, node->template).old);
+    Value *template = value_object_from(arena, template_file(sync, node->template).old);
     NodeUpdate update = {.arena = arena,
                          .graph = sync->project->graph,
                          .node = node,
                          .earlier = earlier,
                          .match = match_node(arena, node, operation, earlier),
                          .changes = &sync->result->changes,
-                         .written = opened(arena, value_get(sync->nodes, node->name)),
-                         .request = opened(arena, value_get(template, "request")),
-                         .response = opened(arena, value_get(template, "response"))};
+                         .written = value_object_from(arena, value_get(sync->nodes, node->name)),
+                         .request = value_object_from(arena, value_get(template, "request")),
+                         .response = value_object_from(arena, value_get(template, "response"))};
     update.outline = outline_of(arena, &update.match);
     if (!linked)
         relink(&update);
@@ -352,8 +347,8 @@ bool sync_project(Project *project, const SyncOptions *options, SyncResult *resu
     EditedFile graph = edited_file_open(arena, project->manifest.graph, error);
     if (!load_spec(&sync) || !read_lock(&sync))
         return false;
-    sync.graph = opened(arena, graph.old);
-    sync.nodes = opened(arena, value_get(graph.old, "nodes"));
+    sync.graph = value_object_from(arena, graph.old);
+    sync.nodes = value_object_from(arena, value_get(graph.old, "nodes"));
     value_set(arena, sync.graph, STRING("nodes"), sync.nodes);
     size_t concerned = 0;
     LIST_EACH (Node *const, node, &project->graph->nodes) {

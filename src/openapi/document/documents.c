@@ -4,6 +4,7 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
+#include "data/json_path.h"
 #include "data/yaml.h"
 #include "openapi/document/identifiers.h"
 #include "openapi/document/uri.h"
@@ -109,13 +110,6 @@ static const char *find_resource(Documents *documents, const SchemaResource *fro
     return failure;
 }
 
-static String unescape_token(Arena *arena, String token) {
-    if (string_find_byte(token, '~', 0) == NOT_FOUND)
-        return token;
-    token = string_replace(arena, token, STRING("~1"), STRING("/"));
-    return string_replace(arena, token, STRING("~0"), STRING("~"));
-}
-
 static bool holds_components(String key) {
     return string_is(key, "schemas") || string_is(key, "definitions") || string_is(key, "$defs");
 }
@@ -126,7 +120,7 @@ static bool follow_pointer(Documents *documents, String pointer, Place *place) {
     bool named = true; /* a file of schemas lists them at its top */
     for (String token; place->value && string_next_piece(&rest, '/', &token);) {
         named = !key.bytes || holds_components(key);
-        key = unescape_token(documents->arena, token);
+        key = json_pointer_unescape(documents->arena, token);
         uint64_t index;
         const Value *child = value_is(place->value, VALUE_ARRAY) && string_to_uint64(key, &index)
                                  ? value_at(place->value, index)

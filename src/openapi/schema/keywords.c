@@ -74,7 +74,7 @@ static void read_schemas(Schema *schema, const Value *value, void *field) {
 
 static void read_names(Schema *schema, const Value *value, void *field) {
     VALUE_EACH_ITEM (item, value)
-        if (item->kind == VALUE_STRING || item->kind == VALUE_NUMBER)
+        if (value_has_text(item))
             LIST_PUSH(arena_of(schema), (StringList *)field, value_spelling(item));
 }
 

@@ -21,10 +21,6 @@ static bool is_schema(const Value *value) {
     return value->kind == VALUE_OBJECT || value->kind == VALUE_BOOLEAN;
 }
 
-static bool is_name(const Value *value) {
-    return value->kind == VALUE_STRING || value->kind == VALUE_NUMBER;
-}
-
 /* `file` is Swagger's, and YAML reads a bare `null` as no text. */
 static bool is_type_name(const Value *value) {
     String name = value_as_string(value);
@@ -76,7 +72,7 @@ const Value *keyword_in_shape(Arena *arena, const Value *value, KeywordShape sha
     case KEYWORD_LIST:
         return value->kind == VALUE_ARRAY ? value : NULL;
     case KEYWORD_NAMES:
-        return as_flag(value) ? NULL : as_list_of(arena, value, is_name);
+        return as_flag(value) ? NULL : as_list_of(arena, value, value_has_text);
     case KEYWORD_TYPES:
         return as_types(value);
     case KEYWORD_MAP:

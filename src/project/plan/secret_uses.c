@@ -28,7 +28,7 @@ void secrets_add_value(const Secrets *secrets, SecretKind kind, const Value *val
         secrets_add_value(secrets, kind, item, is_declared);
     VALUE_EACH_MEMBER (member, value)
         secrets_add_value(secrets, kind, member->value, is_declared);
-    if (!value_is(value, VALUE_STRING) && !value_is(value, VALUE_NUMBER))
+    if (!value_has_text(value))
         return;
     String text = value->text;
     bool is_number = string_skip_digits(text, 0) == text.length;

@@ -23,7 +23,7 @@ static Value *part_of(const Value *object, const char *key) {
 }
 
 static bool holds_secret(const Cleaner *cleaner, const Value *value) {
-    return (value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER)) &&
+    return value_has_text(value) &&
            secrets_hide_given(cleaner->arena, cleaner->secrets, value->text).bytes !=
                value->text.bytes;
 }

@@ -57,7 +57,7 @@ static bool check_single(const ProtobufField *field, const Value *value, Error *
     case PROTOBUF_BYTES:
         return value_is(value, VALUE_STRING) || refuse(field, "a string", value, error);
     default:
-        return value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING) ||
+        return value_has_text(value) ||
                refuse(field, field->kind == PROTOBUF_ENUM ? "a name" : "a number", value, error);
     }
 }

@@ -5,8 +5,7 @@
 static const Value *respell_single(Arena *arena, const ProtobufField *field, const Value *value) {
     if (field->kind == PROTOBUF_MESSAGE)
         return message_respell_numbers(arena, field->message, value);
-    if ((value->kind != VALUE_NUMBER && value->kind != VALUE_STRING) ||
-        !number_is_valid(value->text))
+    if (!value_has_text(value) || !number_is_valid(value->text))
         return value;
     switch (field->kind) {
     case PROTOBUF_INT32:

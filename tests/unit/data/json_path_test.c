@@ -132,7 +132,15 @@ TEST(any_text_compiles_or_says_why_and_gives_json) {
     assert_in_range(found, 200, 20000);
 }
 
-RUN_TESTS(CASE(dollars_and_bracketed_indexes_are_rewritten), CASE(keys_and_indexes_step_down),
+TEST(a_pointers_token_is_unescaped_once) {
+    static const char *const rows[][2] = {{"", ""},    {"a", "a"},    {"~1a~1{b}", "/a/{b}"},
+                                          {"~0", "~"}, {"~01", "~1"}, {"~2~", "~2~"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_string_is(json_pointer_unescape(arena, string_of(rows[i][0])), rows[i][1]);
+}
+
+RUN_TESTS(CASE(a_pointers_token_is_unescaped_once),
+          CASE(dollars_and_bracketed_indexes_are_rewritten), CASE(keys_and_indexes_step_down),
           CASE(a_wildcard_takes_the_first_key_for_which_the_rest_exists),
           CASE(a_hash_counts_or_maps), CASE(a_query_takes_the_first_match_or_all),
           CASE(a_pipe_applies_to_the_whole_result), CASE(the_element_decides_how_a_query_compares),
