@@ -6,6 +6,7 @@
 #include "project/plan/encode.h"
 #include "project/plan/fuzz_block.h"
 #include "run/clean.h"
+#include "run/replay.h"
 
 #define PAUSE_BETWEEN_ATTEMPTS (2 * SECOND)
 
@@ -84,7 +85,7 @@ static bool has_grpc_step(const Steps *steps) {
 
 /* What follows `aat run plan` to run this job again; reports make replay commands from it. */
 static NameList replay_arguments(Arena *arena, const Session *session, const PlanJob *job) {
-    NameList words = {0}, flags = session_replay_arguments(arena, session);
+    NameList words = {0}, flags = replay_flags(arena, session, false);
     LIST_PUSH(arena, &words, job->path);
     LIST_EACH (const char *const, flag, &flags)
         LIST_PUSH(arena, &words, *flag);
@@ -148,7 +149,7 @@ static AttemptEnd run_attempt(Arena *arena, const Execution *execution, size_t a
     FuzzHost host = {.plan_name = job->name,
                      .one_of_many = job->in_batch,
                      .refused_targets = session->options.is_replay,
-                     .replay_arguments = session_lasting_arguments(arena, session)};
+                     .replay_arguments = replay_flags(arena, session, true)};
     Fuzzer *fuzzer = fuzzer_create(execution->campaign, run, &host, execution->error);
     if (!fuzzer || (attempt == 1 && !prepare(execution, flow)))
         return ATTEMPT_NOT_STARTED;

@@ -222,7 +222,7 @@ const char *replay_save(Session *session, const Replay *replay, const char *dire
     Buffer command = {.arena = arena};
     buffer_add_text(&command, "aat run plan");
     shell_add_word(&command, string_of(path_relative(arena, ".", plan)));
-    NameList flags = session_replay_arguments(arena, session);
+    NameList flags = replay_flags(arena, session, false);
     for (size_t i = 0; i < flags.count; i++)
         shell_add_word(&command, string_of(has_own_project && i == 1 ? directory : flags.items[i]));
     LIST_EACH (const char *const, layer, &replay->note.layers) {

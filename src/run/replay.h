@@ -14,6 +14,13 @@ typedef struct {
     ReplayNote note;
 } Replay;
 
+/* The flags that take `aat run plan` to the same project and API; if `is_lasting`, from any
+ * directory. */
+NameList replay_flags(Arena *arena, const Session *session, bool is_lasting);
+
+/* Adds nothing for a NULL value. */
+void arguments_add(Arena *arena, NameList *words, const char *flag, const char *value);
+
 /* Lays the flags of the run under `options`, which has the user's. False, having named them all, if
  * credentials are missing that no file has kept. */
 bool replay_prepare(Arena *arena, const Replay *replay, RunOptions *options, Error *error);

@@ -6,9 +6,10 @@
 #include "model/curl_line.h"
 #include "run/replay.h"
 
-typedef enum { KEPT_TEXT, KEPT_PATH, KEPT_PAIR, KEPT_FLAG, KEPT_DURATION } KeptKind;
+typedef enum { KEPT_TEXT, KEPT_PATH, KEPT_PAIR, KEPT_FLAG, KEPT_DURATION, KEPT_COMMAND } KeptKind;
 
-/* A run may come from anywhere, so these are all that it can set. */
+/* A run may come from anywhere, so these are all that it can set. They are written in this order,
+ * and replay_save needs --manifest first. */
 static const struct {
     const char *flag;
     KeptKind kind;
@@ -19,19 +20,67 @@ static const struct {
     {"--templates", KEPT_PATH, offsetof(RunOptions, paths.templates)},
     {"--domain", KEPT_PATH, offsetof(RunOptions, paths.domain)},
     {"--env-config", KEPT_PATH, offsetof(RunOptions, paths.environment)},
-    {"--overlay", KEPT_PATH, offsetof(RunOptions, environment.overlay)},
-    {"--cacert", KEPT_PATH, offsetof(RunOptions, access.tls.ca_file)},
-    {"--cert", KEPT_PATH, offsetof(RunOptions, access.tls.cert_file)},
-    {"--key", KEPT_PATH, offsetof(RunOptions, access.tls.key_file)},
     {"--env", KEPT_TEXT, offsetof(RunOptions, environment.name)},
+    {"--overlay", KEPT_PATH, offsetof(RunOptions, environment.overlay)},
     {"--oas-validate", KEPT_TEXT, offsetof(RunOptions, oas_mode)},
     {"--var", KEPT_PAIR, offsetof(RunOptions, environment.variables)},
     {"--override", KEPT_PAIR, offsetof(RunOptions, environment.url_overrides)},
     {"--timeout", KEPT_DURATION, offsetof(RunOptions, timeout)},
+    {"--auth-command", KEPT_COMMAND, offsetof(RunOptions, access.auth_command)},
+    {"--cacert", KEPT_PATH, offsetof(RunOptions, access.tls.ca_file)},
+    {"--cert", KEPT_PATH, offsetof(RunOptions, access.tls.cert_file)},
+    {"--key", KEPT_PATH, offsetof(RunOptions, access.tls.key_file)},
     {"--insecure", KEPT_FLAG, offsetof(RunOptions, access.tls.insecure_skip_verify)},
     {"--no-auto-overrides", KEPT_FLAG, offsetof(RunOptions, environment.no_auto_overrides)},
     {"--allow-remote-refs", KEPT_FLAG, offsetof(RunOptions, allow_remote_refs)},
 };
+
+void arguments_add(Arena *arena, NameList *words, const char *flag, const char *value) {
+    if (!value)
+        return;
+    LIST_PUSH(arena, words, flag);
+    LIST_PUSH(arena, words, value);
+}
+
+/* Secrets are hidden before a shell's quoting, which then writes a variable in their place. */
+static void write_pairs(Arena *arena, const Session *session, NameList *words, const char *flag,
+                        const NameList *pairs) {
+    LIST_EACH (const char *const, pair, pairs)
+        arguments_add(arena, words, flag,
+                      secrets_hide_given(arena, session_secrets(session), string_of(*pair)).bytes);
+}
+
+/* NULL if the flag was not given. */
+static const char *single_value(Arena *arena, KeptKind kind, const void *field, bool is_lasting) {
+    if (kind == KEPT_DURATION) {
+        long long length = *(const Duration *)field;
+        return length > 0 ? text_format(arena, "%lldms", (length - 1) / MILLISECOND + 1) : NULL;
+    }
+    const char *text = *(const char *const *)field;
+    /* The command may hold a password, and a report is no place to keep something to run. */
+    if (text && kind == KEPT_COMMAND)
+        return "COMMAND";
+    return text && kind == KEPT_PATH && is_lasting ? path_absolute(arena, text) : text;
+}
+
+NameList replay_flags(Arena *arena, const Session *session, bool is_lasting) {
+    RunOptions options = session->options;
+    if (is_lasting)
+        options.paths.manifest = session->project->manifest.path;
+    NameList words = {0};
+    for (size_t i = 0; i < COUNT_OF(kept_flags); i++) {
+        const void *field = (const char *)&options + kept_flags[i].offset;
+        const char *flag = kept_flags[i].flag;
+        KeptKind kind = kept_flags[i].kind;
+        if (kind == KEPT_PAIR)
+            write_pairs(arena, session, &words, flag, field);
+        else if (kind != KEPT_FLAG)
+            arguments_add(arena, &words, flag, single_value(arena, kind, field, is_lasting));
+        else if (*(const bool *)field)
+            LIST_PUSH(arena, &words, flag);
+    }
+    return words;
+}
 
 static void add_pair(Arena *arena, NameList *given, const char *flag, const char *pair,
                      Error *error) {
@@ -60,14 +109,14 @@ static size_t apply(Arena *arena, const char *flag, const char *value, RunOption
             add_pair(arena, field, flag, value, error);
         else if (kind == KEPT_DURATION && *(Duration *)field == 0)
             duration_parse(string_of(value), field);
+        else if (kind == KEPT_COMMAND && !*(const char **)field)
+            error_fail(error, "the run was given %s, which is never kept: give it again", flag);
         /* On another machine, the nearest project is the one that is meant. */
         else if (kind != KEPT_DURATION && !*(const char **)field &&
                  (kind == KEPT_TEXT || path_exists(value)))
             *(const char **)field = value;
         return kind == KEPT_FLAG ? 1 : 2;
     }
-    if (text_equal(flag, "--auth-command") && !options->access.auth_command)
-        error_fail(error, "the run was given --auth-command, which is never kept: give it again");
     return 2;
 }
 

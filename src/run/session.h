@@ -66,12 +66,6 @@ void emit_spec_flaws(const Reporter *reporter, const Error *flaws);
 /* Redacts the messages of `error` in place, and returns them on one line. */
 const char *session_redact_error(const Session *session, Error *error);
 
-/* The flags that take `aat run plan` to the same project and API. */
-NameList session_replay_arguments(Arena *arena, const Session *session);
-
-/* The same from any directory. */
-NameList session_lasting_arguments(Arena *arena, const Session *session);
-
 /* A seed that every JSON reader keeps exact, and never 0. */
 uint64_t seed_from_bits(uint64_t bits);
 

@@ -7,6 +7,7 @@
 #include "infer/sync/edits.h"
 #include "operation/from_template.h"
 #include "project/plan/files.h"
+#include "run/replay.h"
 
 typedef LIST(const Node *) Nodes;
 
@@ -185,10 +186,7 @@ void spec_plans_run(SpecPlans *plans) {
 }
 
 static void add_path(Arena *arena, NameList *arguments, const char *flag, const char *path) {
-    if (!path)
-        return;
-    LIST_PUSH(arena, arguments, flag);
-    LIST_PUSH(arena, arguments, path_absolute(arena, path));
+    arguments_add(arena, arguments, flag, path ? path_absolute(arena, path) : NULL);
 }
 
 void spec_plans_take_targets(const SpecPlans *plans, Lifecycles *lifecycles) {
@@ -202,7 +200,7 @@ void spec_plans_take_targets(const SpecPlans *plans, Lifecycles *lifecycles) {
 }
 
 /* A replay takes the user's nodes, and the address and login of this run. */
-static NameList replay_arguments(const SpecPlans *plans, const FuzzHost *host) {
+static NameList own_arguments(const SpecPlans *plans, const FuzzHost *host) {
     Arena *arena = plans->session->arena;
     const Manifest *manifest = &plans->request->project->manifest;
     NameList arguments = {0};
@@ -222,7 +220,7 @@ void spec_plans_add_fuzzers(SpecPlans *plans, Campaign *campaign, const FuzzHost
         FuzzHost *own = arena_duplicate(arena, host, sizeof *host);
         own->plan_name = plan->name;
         own->targets = &plan->targets;
-        own->replay_arguments = replay_arguments(plans, host);
+        own->replay_arguments = own_arguments(plans, host);
         Fuzzer *fuzzer =
             plan->targets.count > 0 ? fuzzer_create(campaign, plan->run, own, error) : NULL;
         if (fuzzer)

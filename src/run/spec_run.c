@@ -163,12 +163,10 @@ static void write_project(SpecRun *run, FuzzHost *host) {
     if (text_equal(run->saved_directory, run->request->project_directory) && run->saved_directory)
         edits_record(arena, run->saved_directory, run->error);
     host->replay_directory = archive ? path_join(arena, archive, REPLAY_DIRECTORY) : NULL;
-    host->replay_arguments = session_lasting_arguments(arena, run->session);
+    host->replay_arguments = replay_flags(arena, run->session, true);
     if (run->request->access.flags.auth_command &&
-        !names_contain(&host->replay_arguments, "--auth-command")) {
-        LIST_PUSH(arena, &host->replay_arguments, "--auth-command");
-        LIST_PUSH(arena, &host->replay_arguments, "COMMAND");
-    }
+        !names_contain(&host->replay_arguments, "--auth-command"))
+        arguments_add(arena, &host->replay_arguments, "--auth-command", "COMMAND");
 }
 
 static void clean_up(SpecRun *run) {
