@@ -136,23 +136,28 @@ static bool check_routes(const Flow *flow, const Steps *steps, Error *error) {
     return true;
 }
 
-static bool log_in(const Flow *flow, Client *client, Identity identity, Error *error) {
+bool connection_log_in(Arena *arena, const Connection *connection, Client *client,
+                       Identity identity, Request *request, Error *error) {
     Credential credential;
-    return credentials_get(error->arena, flow->connection->credentials, client, &identity, 0,
-                           &credential, error);
+    if (!credentials_get(arena, connection->credentials, client, &identity, 0, &credential, error))
+        return false;
+    if (request)
+        credential_apply(arena, &credential, request);
+    return true;
 }
 
 static bool authenticate(const Flow *flow, Client *client, const Steps *steps, Error *error) {
     LIST_EACH (const Step, step, steps)
-        if (!log_in(flow, client, route_identity(flow_route(flow, step->node)), error))
+        if (!connection_log_in(error->arena, flow->connection, client,
+                               route_identity(flow_route(flow, step->node)), NULL, error))
             return false;
     return true;
 }
 
 bool flow_authenticate_other(const Flow *flow, Client *client, Error *error) {
     size_t first = error->problems.count;
-    return log_in(flow, client, environment_other_user(flow->instance->project->environment),
-                  error) ||
+    Identity other = environment_other_user(flow->instance->project->environment);
+    return connection_log_in(error->arena, flow->connection, client, other, NULL, error) ||
            error_wrap(error, first, NO_LOCATION, "otherAuth");
 }
 

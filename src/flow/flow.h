@@ -32,6 +32,10 @@ typedef struct {
 Connection connection_of(Arena *arena, const Environment *environment, Credentials *credentials,
                          Duration timeout);
 
+/* Logs in unless that has been done, and gives `request` the credential if it is not NULL. */
+bool connection_log_in(Arena *arena, const Connection *connection, Client *client,
+                       Identity identity, Request *request, Error *error);
+
 typedef struct FlowShared FlowShared;
 
 typedef struct {

@@ -172,14 +172,6 @@ static bool check_hosts(Session *session, const Access *access, const Value *hea
     return error_hint(error, "give the run's own --config, --env and --var");
 }
 
-static bool log_in(Session *session, const Caller *caller, Error *error) {
-    Identity identity =
-        route_identity(route_resolve(session->arena, caller->environment, "", NULL, NULL));
-    Credential credential;
-    return credentials_get(session->arena, session->connection.credentials, caller->client,
-                           &identity, 0, &credential, error);
-}
-
 static bool clean_spec_run(Session *session, const CleanFlags *flags, const Value *heading,
                            Ledger *ledger, CleanResult *result, Error *error) {
     Access access = flags->access;
@@ -192,7 +184,7 @@ static bool clean_spec_run(Session *session, const CleanFlags *flags, const Valu
     session->proto = paths_in(session->arena, value_get(heading, "proto"));
     session->options.proto_paths = paths_in(session->arena, value_get(heading, "protoPaths"));
     Caller caller = spec_session_caller(session, ledger);
-    bool is_in = log_in(session, &caller, error);
+    bool is_in = session_log_in(session, caller.client, "", NULL, error);
     if (is_in)
         result->removed = sweep(&caller, &(SweepOptions){.is_late = true}).removed;
     client_destroy(caller.client);

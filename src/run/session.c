@@ -134,6 +134,14 @@ bool session_use(Session *session, Project *project, Error *error) {
     return link_specs(session, project, error);
 }
 
+bool session_log_in(Session *session, Client *client, const char *name, Request *request,
+                    Error *error) {
+    Arena *arena = session->arena;
+    const Route *route = route_resolve(arena, session->project->environment, name, NULL, NULL);
+    return connection_log_in(arena, &session->connection, client, route_identity(route), request,
+                             error);
+}
+
 void session_emit_warnings(Session *session, const Reporter *reporter) {
     LIST_EACH (const char *const, warning, &session->warnings)
         reporter_emit(reporter, &(Event){.kind = EVENT_WARNING, .text = *warning});

@@ -56,6 +56,10 @@ bool session_use(Session *session, Project *project, Error *error);
 /* Where to say what must be hidden. */
 const Secrets *session_secrets(const Session *session);
 
+/* connection_log_in for the route of the node or operation `name`; "" is the default route. */
+bool session_log_in(Session *session, Client *client, const char *name, Request *request,
+                    Error *error);
+
 /* Emits the warnings gathered so far, once. */
 void session_emit_warnings(Session *session, const Reporter *reporter);
 

@@ -97,24 +97,16 @@ static const char *describe_way(Arena *arena, const LoginWay *way) {
                      : "logging in with HTTP Basic";
 }
 
-static bool log_in(Session *session, Client *client, Identity identity, Error *error) {
-    Credential credential;
-    return credentials_get(session->arena, session->connection.credentials, client, &identity, 0,
-                           &credential, error);
-}
-
 static bool log_all_in(Session *session, const Catalog *catalog, Client *client, Error *error) {
     const Environment *environment = session->project->environment;
-    LIST_EACH (const Operation *const, operation, &catalog->operations) {
-        const Route *route =
-            route_resolve(session->arena, environment, (*operation)->name, NULL, NULL);
+    LIST_EACH (const Operation *const, operation, &catalog->operations)
         if (operation_may_be_sent(*operation) &&
-            !log_in(session, client, route_identity(route), error))
+            !session_log_in(session, client, (*operation)->name, NULL, error))
             return false;
-    }
     size_t first = error->problems.count;
     return !(session->options.fuzz.with & FAMILY_BIT(FAMILY_AUTH)) ||
-           log_in(session, client, environment_other_user(environment), error) ||
+           connection_log_in(session->arena, &session->connection, client,
+                             environment_other_user(environment), NULL, error) ||
            error_wrap(error, first, NO_LOCATION, "the second user");
 }
 

@@ -11,17 +11,12 @@ enum { LONGEST_REASON = 200 };
 static bool address_request(Session *session, Client *client, Request *request, Error *error) {
     Arena *arena = session->arena;
     const Route *route = route_resolve(arena, session->project->environment, "", NULL, NULL);
-    Identity identity = route_identity(route);
-    Credential credential = {0};
     request->base_url = route->base_url;
     request->fixed_query = route->query;
     headers_merge(arena, &request->headers, &route->weaker);
     headers_merge(arena, &request->headers, &route->stronger);
-    if (!credentials_get(arena, session->connection.credentials, client, &identity, 0, &credential,
-                         error))
-        return false;
-    credential_apply(arena, &credential, request);
-    return true;
+    return connection_log_in(arena, &session->connection, client, route_identity(route), request,
+                             error);
 }
 
 const OpenApi *spec_load_grpc(Session *session, const char *url, const char *name, String *text,

@@ -12,18 +12,6 @@
 /* How long an answer that may never end is read. */
 #define STREAM_SAMPLE_TIME (500 * MILLISECOND)
 
-/* For a spec that is itself behind the login. Without the spec, --user can mean only Basic. */
-static bool add_credential(Session *session, Client *client, Request *request, Error *error) {
-    Identity identity = route_identity(
-        route_resolve(session->arena, session->project->environment, "", NULL, NULL));
-    Credential credential;
-    if (!credentials_get(session->arena, session->connection.credentials, client, &identity, 0,
-                         &credential, error))
-        return false;
-    credential_apply(session->arena, &credential, request);
-    return true;
-}
-
 /* The headers go along only if the spec is on the API's own server. */
 static bool fetch_spec(Session *session, const Access *access, String url, bool is_own,
                        String *text, Error *error) {
@@ -50,7 +38,8 @@ static bool fetch_spec(Session *session, const Access *access, String url, bool 
     Exchange exchange = client_send(arena, client, &request, &(SendOptions){0});
     bool is_shut = is_own && exchange.response && exchange.response->status / 100 == 4 &&
                    environment->auth && access_credential_source(arena, access);
-    if (is_shut && add_credential(session, client, &request, error))
+    /* The spec may itself be behind the login. Without it, --user can mean only Basic. */
+    if (is_shut && session_log_in(session, client, "", &request, error))
         exchange = client_send(arena, client, &request, &(SendOptions){0});
     /* A spec is mostly public, so a wrong credential is better named by the API's operations. */
     if (exchange.response && exchange.response->status == 401 && request.headers.count > 0) {
