@@ -10,12 +10,6 @@
 /* The cases of an operation that was refused mostly meet the same refusal. */
 #define REFUSED_WORTH 0.25
 
-static void relay(void *state, const Event *event) {
-    SpecFlows *flows = state;
-    if (flows->is_reporting)
-        reporter_emit(flows->reporter, event);
-}
-
 static void note_call(SpecFlows *flows, const Call *call) {
     const Call *undo = flows->reach->discoveries[call->operation->index].undo;
     call_declare(flows->caller.ledger, call);
@@ -67,7 +61,7 @@ static PlanRun *create_run(SpecFlows *flows, const Lifecycle *lifecycle, Error *
         return NULL;
     }
     Flow *flow = flow_create(arena, instance, &session->connection, flows->caller.ledger,
-                             session->options.seed, &flows->relay);
+                             session->options.seed, flows->relay);
     return plan_run_create(arena, flow, flows->caller.client);
 }
 
@@ -143,6 +137,25 @@ static FlowRun run_until_it_passes(SpecFlows *flows, size_t index, Error *error)
     return (FlowRun){0};
 }
 
+/* It keeps only the targets that no plan of the user's has taken over. */
+static void run_flow(SpecFlows *flows, size_t index, Error *error) {
+    Arena *arena = flows->session->arena;
+    FlowRun flow = run_until_it_passes(flows, index, error);
+    if (!flow.run)
+        return;
+    if (flow.run->outcome != OUTCOME_ABORTED) {
+        flow.run->outcome = OUTCOME_PASSED;
+        flow.run->error = NULL;
+    }
+    const Lifecycle *lifecycle = &flows->lifecycles.items[index];
+    flow.name = lifecycle->name;
+    flow.is_refused = lifecycle->is_refused;
+    LIST_EACH (const Call *const, target, &lifecycle->targets)
+        if (!flows->reach->discoveries[(*target)->operation->index].is_planned)
+            LIST_PUSH(arena, &flow.targets, call_step_id(arena, *target));
+    LIST_PUSH(arena, &flows->runs, flow);
+}
+
 /* Reads are left out, since most are sent in only one of the flows that have them. */
 static double cost_of_a_target(const SpecFlows *flows, const Lifecycle *lifecycle) {
     const Discovery *discoveries = flows->reach->discoveries;
@@ -172,7 +185,6 @@ static void put_cheapest_first(SpecFlows *flows) {
 bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_all, Error *error) {
     Arena *arena = flows->session->arena;
 
-    flows->relay = (Reporter){relay, flows};
     /* A plan that is saved for the user must be seen to pass alone. */
     flows->shares = !must_run_all;
 
@@ -192,15 +204,8 @@ bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_al
         bool is_late =
             flows->is_over_budget || (i > 0 && !must_run_all && !share_has_room(&share, 1));
         late += is_late ? flows->lifecycles.items[i].targets.count : 0;
-        FlowRun flow = is_late || interrupt_count() > 0 || error_failed(error)
-                           ? (FlowRun){0}
-                           : run_until_it_passes(flows, i, error);
-        PlanRun *run = flow.run;
-        if (run && run->outcome != OUTCOME_ABORTED) {
-            run->outcome = OUTCOME_PASSED;
-            run->error = NULL;
-        }
-        LIST_PUSH(arena, &flows->runs, flow);
+        if (!is_late && interrupt_count() == 0 && !error_failed(error))
+            run_flow(flows, i, error);
     }
     if (late > 0)
         LIST_PUSH(arena, &flows->warnings,
@@ -215,7 +220,7 @@ void spec_flows_report(SpecFlows *flows) {
     Arena *scratch = arena_create();
     Map reported = {0};
     LIST_EACH (const FlowRun, flow, &flows->runs) {
-        for (size_t i = 0; flow->run && i < flow->run->scope.results.count; i++) {
+        for (size_t i = 0; i < flow->run->scope.results.count; i++) {
             const StepResult *result = flow->run->scope.results.items[i];
             if (result->verdict != VERDICT_PASSED ||
                 !map_put_text(scratch, &reported, result->id, result))
@@ -229,30 +234,5 @@ void spec_flows_report(SpecFlows *flows) {
     LIST_EACH (const char *const, text, &flows->warnings)
         reporter_emit(flows->reporter,
                       &(Event){.kind = EVENT_WARNING, .section = SECTION_FUZZ, .text = *text});
-    flows->is_reporting = true;
     arena_destroy(scratch);
-}
-
-Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error) {
-    Arena *arena = flows->session->arena;
-    Fuzzers fuzzers = {0};
-    for (size_t i = 0; i < flows->runs.count; i++) {
-        const Lifecycle *lifecycle = &flows->lifecycles.items[i];
-        const FlowRun *flow = &flows->runs.items[i];
-        if (!flow->run)
-            continue;
-        NameList *targets = ARENA_NEW(arena, NameList);
-        LIST_EACH (const Call *const, target, &lifecycle->targets)
-            LIST_PUSH(arena, targets, call_step_id(arena, *target));
-        FuzzHost *own = arena_duplicate(arena, host, sizeof *host);
-        own->plan_name = lifecycle->name;
-        own->targets = targets;
-        own->assumed = flow->assumed;
-        own->refused_targets = lifecycle->is_refused;
-
-        Fuzzer *fuzzer = fuzzer_create(flows->campaign, flow->run, own, error);
-        if (fuzzer)
-            LIST_PUSH(arena, &fuzzers, fuzzer);
-    }
-    return fuzzers;
 }

@@ -7,42 +7,42 @@
 #include "infer/project/lifecycle.h"
 #include "run/session.h"
 
+/* A flow, or a plan of the user's, whose steps have run and whose cleanup is still owed. */
 typedef struct {
-    PlanRun *run;     /* NULL for a flow that is not fuzzed */
+    PlanRun *run;
+    const char *name;
+    NameList targets; /* the IDs of the steps to fuzz */
     NameList assumed; /* see sharing_assume */
+    bool is_refused;
 } FlowRun;
 
-/* Fill the first five, and leave the rest zeroed. It must not move once in use. */
+typedef LIST(FlowRun) FlowRuns;
+
+/* Fill the first six, and leave the rest zeroed. It must not move once in use. */
 typedef struct {
     Session *session;
     const Reach *reach;
     Campaign *campaign;
     Caller caller;
     const Reporter *reporter;
+    const Reporter *relay; /* for the events of the plans */
 
     Blueprint blueprint;
     Project *project;
 
     Lifecycles lifecycles;
-    LIST(FlowRun) runs; /* one for each lifecycle */
+    FlowRuns runs;
     NameList warnings;
     bool shares;
     Map made;            /* see spec_sharing.h */
     bool is_over_budget; /* so some were not run */
-
-    Reporter relay;
-    bool is_reporting; /* the relay drops events until this is set */
 } SpecFlows;
 
 /* Builds the project, and runs each plan but for its cleanup. A step that fails there, though it
  * worked alone, is taken out. Unless it must run all, it leaves a quarter of the budget. */
 bool spec_flows_run(SpecFlows *flows, const Value *error_rules, bool must_run_all, Error *error);
 
-/* Reports the steps that ran, each ID once, and from then on passes on all events. */
+/* Reports the steps that ran, each ID once. */
 void spec_flows_report(SpecFlows *flows);
-
-/* The fuzzers of the plans that ran. Each has a copy of `host`, with its targets. */
-typedef LIST(Fuzzer *) Fuzzers;
-Fuzzers spec_flows_fuzzers(SpecFlows *flows, const FuzzHost *host, Error *error);
 
 #endif

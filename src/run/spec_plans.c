@@ -11,13 +11,6 @@
 
 typedef LIST(const Node *) Nodes;
 
-/* The plans' own steps are not shown, but for one that breaks a check. */
-static void relay(void *state, const Event *event) {
-    const SpecPlans *plans = state;
-    if (plans->is_fuzzing)
-        reporter_emit(plans->reporter, event);
-}
-
 static void tell(const SpecPlans *plans, EventKind kind, const char *text) {
     reporter_emit(plans->reporter, &(Event){.kind = kind, .text = text});
 }
@@ -110,7 +103,7 @@ static const char *likeness_of(Arena *arena, const Step *step) {
 
 /* What the user has not touched, and the search has reached, is fuzzed in the search's flow: there
  * the ledger knows more of each field. */
-static void choose_targets(SpecPlans *plans, const Edits *edits, bool is_edited, EditedPlan *plan) {
+static void choose_targets(SpecPlans *plans, const Edits *edits, bool is_edited, FlowRun *plan) {
     Arena *arena = plans->session->arena;
     LIST_EACH (const StepResult *const, result, &plan->run->scope.results) {
         const Step *step = (*result)->step;
@@ -130,7 +123,7 @@ static void choose_targets(SpecPlans *plans, const Edits *edits, bool is_edited,
 }
 
 /* A step that is merely refused may be stale, and the search has had its own go at that. */
-static void judge(SpecPlans *plans, const EditedPlan *plan) {
+static void judge(SpecPlans *plans, const FlowRun *plan) {
     Arena *arena = plans->session->arena;
     PlanRun *run = plan->run;
     if (run->outcome == OUTCOME_PASSED || run->outcome == OUTCOME_ABORTED)
@@ -163,7 +156,6 @@ void spec_plans_run(SpecPlans *plans) {
     Edits edits = edits_read(arena, project);
     PlanFiles files = {0};
     plans_and_drafts(arena, project, &files, &ignored);
-    plans->relay = (Reporter){.on_event = relay, .state = plans};
     LIST_EACH (const PlanFile, file, &files) {
         const Plan *written = plan_load(arena, project->graph, file->path, &ignored);
         const PlanInstance *instance =
@@ -171,64 +163,32 @@ void spec_plans_run(SpecPlans *plans) {
         if (!instance || interrupt_count() > 0 || !is_due(plans, &edits, file, instance))
             continue;
         Flow *flow = flow_create(arena, instance, &session->connection, plans->caller.ledger,
-                                 session->options.seed, &plans->relay);
-        EditedPlan plan = {.name = file->name,
-                           .run = plan_run_create(arena, flow, plans->caller.client)};
+                                 session->options.seed, plans->relay);
+        FlowRun plan = {.name = file->name,
+                        .run = plan_run_create(arena, flow, plans->caller.client)};
         plan_run_steps(plan.run);
         choose_targets(plans, &edits, edits_touch_plan(arena, &edits, file), &plan);
         judge(plans, &plan);
-        LIST_PUSH(arena, &plans->plans, plan);
+        LIST_PUSH(arena, &plans->runs, plan);
     }
-    if (plans->plans.count > 0)
+    if (plans->runs.count > 0)
         tell(plans, EVENT_NOTE,
-             text_format(arena, "%zu plan%s with your edits ran as written", plans->plans.count,
-                         text_plural(plans->plans.count)));
+             text_format(arena, "%zu plan%s with your edits ran as written", plans->runs.count,
+                         text_plural(plans->runs.count)));
 }
 
 static void add_path(Arena *arena, NameList *arguments, const char *flag, const char *path) {
     arguments_add(arena, arguments, flag, path ? path_absolute(arena, path) : NULL);
 }
 
-void spec_plans_take_targets(const SpecPlans *plans, Lifecycles *lifecycles) {
-    LIST_EACH (Lifecycle, lifecycle, lifecycles) {
-        Calls kept = {0};
-        LIST_EACH (const Call *const, target, &lifecycle->targets)
-            if (!plans->reach->discoveries[(*target)->operation->index].is_planned)
-                LIST_PUSH(plans->session->arena, &kept, *target);
-        lifecycle->targets = kept;
-    }
-}
-
-/* A replay takes the user's nodes, and the address and login of this run. */
-static NameList own_arguments(const SpecPlans *plans, const FuzzHost *host) {
+NameList spec_plans_replay_flags(const SpecPlans *plans, const NameList *shared) {
     Arena *arena = plans->session->arena;
     const Manifest *manifest = &plans->request->project->manifest;
     NameList arguments = {0};
     add_path(arena, &arguments, "--graph", manifest->graph);
     add_path(arena, &arguments, "--templates", manifest->templates);
     add_path(arena, &arguments, "--domain", manifest->domain);
-    LIST_EACH (const char *const, word, &host->replay_arguments)
+    LIST_EACH (const char *const, word, shared)
         LIST_PUSH(arena, &arguments, *word);
     return arguments;
-}
-
-void spec_plans_add_fuzzers(SpecPlans *plans, Campaign *campaign, const FuzzHost *host,
-                            Fuzzers *fuzzers, Error *error) {
-    Arena *arena = plans->session->arena;
-    plans->is_fuzzing = true;
-    LIST_EACH (const EditedPlan, plan, &plans->plans) {
-        FuzzHost *own = arena_duplicate(arena, host, sizeof *host);
-        own->plan_name = plan->name;
-        own->targets = &plan->targets;
-        own->replay_arguments = own_arguments(plans, host);
-        Fuzzer *fuzzer =
-            plan->targets.count > 0 ? fuzzer_create(campaign, plan->run, own, error) : NULL;
-        if (fuzzer)
-            LIST_PUSH(arena, fuzzers, fuzzer);
-    }
-}
-
-void spec_plans_clean_up(const SpecPlans *plans) {
-    for (size_t i = plans->plans.count; i-- > 0;)
-        plan_run_cleanup(plans->plans.items[i].run);
 }

@@ -34,7 +34,9 @@ typedef struct {
     Reach reach;
     SpecPlans plans;
     SpecFlows flows;
-    Fuzzers fuzzers;
+    Reporter relay; /* for those two: it drops their events until the fuzzing starts */
+    bool is_fuzzing;
+    LIST(Fuzzer *) fuzzers;
     const char *doubt; /* why the run cannot pass, whatever its cases find; or NULL */
 
     const char *saved_directory; /* of the project, once it is written */
@@ -83,6 +85,12 @@ static void greet(const SpecRun *run, const Reporter *reporter) {
         reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = *note});
 }
 
+static void relay(void *state, const Event *event) {
+    const SpecRun *run = state;
+    if (run->is_fuzzing)
+        reporter_emit(run_report_sink(run->report), event);
+}
+
 /* Finding the flows may take half of a budget, and running them once a quarter more. */
 static bool find_flows(SpecRun *run, const Reporter *reporter) {
     const FuzzOptions *options = &run->session->options.fuzz;
@@ -109,11 +117,13 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
         return false;
     sweep(&run->setups.caller, &(SweepOptions){0});
     setups_forget(&run->setups);
+    run->relay = (Reporter){.on_event = relay, .state = run};
     run->plans = (SpecPlans){.session = run->session,
                              .request = request,
                              .reach = &run->reach,
                              .caller = run->setups.caller,
-                             .reporter = reporter};
+                             .reporter = reporter,
+                             .relay = &run->relay};
     spec_plans_run(&run->plans);
     const CoverageRecord *operations = coverage_record(run->arena, &run->reach);
     if (!run->reach.is_locked_out)
@@ -125,7 +135,8 @@ static bool find_flows(SpecRun *run, const Reporter *reporter) {
                              .reach = &run->reach,
                              .campaign = run->campaign,
                              .caller = run->setups.caller,
-                             .reporter = reporter};
+                             .reporter = reporter,
+                             .relay = &run->relay};
 
     return spec_flows_run(&run->flows, run->setups.error_rules, request->project_directory != NULL,
                           run->error);
@@ -169,22 +180,18 @@ static void write_project(SpecRun *run, FuzzHost *host) {
         arguments_add(arena, &host->replay_arguments, "--auth-command", "COMMAND");
 }
 
-static void clean_up(SpecRun *run) {
-    for (size_t i = run->flows.runs.count; i-- > 0;)
-        if (run->flows.runs.items[i].run)
-            plan_run_cleanup(run->flows.runs.items[i].run);
-    spec_plans_clean_up(&run->plans);
-    sweep(&run->setups.caller, &(SweepOptions){0});
+static void clean_up(const FlowRuns *flows) {
+    for (size_t i = flows->count; i-- > 0;)
+        plan_run_cleanup(flows->items[i].run);
 }
 
 /* The error of the first plan that ended so; or NULL. */
 static const char *plan_error(const SpecRun *run, Outcome outcome) {
-    LIST_EACH (const FlowRun, flow, &run->flows.runs)
-        if (flow->run && flow->run->outcome == outcome)
-            return flow->run->error;
-    LIST_EACH (const EditedPlan, plan, &run->plans.plans)
-        if (plan->run->outcome == outcome)
-            return plan->run->error;
+    const FlowRuns *lists[] = {&run->flows.runs, &run->plans.runs};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        LIST_EACH (const FlowRun, flow, lists[i])
+            if (flow->run->outcome == outcome)
+                return flow->run->error;
     return NULL;
 }
 
@@ -265,13 +272,29 @@ static bool recover(void *state, Client *client) {
     return watch_recover(run->reach.watch, run->catalog, client);
 }
 
+static void add_fuzzer(SpecRun *run, const FlowRun *flow, const FuzzHost *host) {
+    FuzzHost *own = arena_duplicate(run->arena, host, sizeof *host);
+    own->plan_name = flow->name;
+    own->targets = &flow->targets;
+    own->assumed = flow->assumed;
+    own->refused_targets = flow->is_refused;
+    Fuzzer *fuzzer = fuzzer_create(run->campaign, flow->run, own, run->error);
+    if (fuzzer)
+        LIST_PUSH(run->arena, &run->fuzzers, fuzzer);
+}
+
 static void fuzz(SpecRun *run) {
     FuzzHost host = {.one_of_many = true, .recover = recover, .state = run};
     spec_flows_report(&run->flows);
+    run->is_fuzzing = true;
     write_project(run, &host);
-    spec_plans_take_targets(&run->plans, &run->flows.lifecycles);
-    run->fuzzers = spec_flows_fuzzers(&run->flows, &host, run->error);
-    spec_plans_add_fuzzers(&run->plans, run->campaign, &host, &run->fuzzers, run->error);
+    LIST_EACH (const FlowRun, flow, &run->flows.runs)
+        add_fuzzer(run, flow, &host);
+    if (run->request->project)
+        host.replay_arguments = spec_plans_replay_flags(&run->plans, &host.replay_arguments);
+    LIST_EACH (const FlowRun, plan, &run->plans.runs)
+        if (plan->targets.count > 0)
+            add_fuzzer(run, plan, &host);
     ledger_end_search(run->setups.caller.ledger);
     if (!error_failed(run->error) && campaign_check_names(run->campaign, run->error))
         fuzzer_send(run->fuzzers.items, run->fuzzers.count);
@@ -309,7 +332,9 @@ static void execute(SpecRun *run) {
     if (has_flows)
         fuzz(run);
     run->campaign->budget.is_closing = true;
-    clean_up(run);
+    clean_up(&run->flows.runs);
+    clean_up(&run->plans.runs);
+    sweep(&run->setups.caller, &(SweepOptions){0});
     if (run->catalog->is_disposable && !error_failed(run->error) && !run->reach.is_locked_out) {
         /* Deletes that hang say nothing of the operations that are still to come. */
         run->campaign->budget.stalls = 0;
