@@ -31,7 +31,7 @@ static Check check_status(const StepContext *context, const Assertion *assertion
     if (context->result->expect_failure && assertion_expects_success(assertion))
         return (Check){CHECK_SKIPPED, "an override expects this step to fail"};
     const char *expected = string_printable(arena, value_spelling(assertion->expect));
-    const char *code = attempt->body_error ? NULL : attempt->response->grpc_code;
+    const char *code = attempt_grpc_code(attempt);
     const char *actual = code ? code : text_format(arena, "%d", attempt->status);
     if (assertion->status.grpc_code && !attempt->response->grpc_code)
         return (Check){CHECK_FAILED, text_format(arena, "expected the gRPC status %s, got HTTP %s",

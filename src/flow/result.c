@@ -4,7 +4,7 @@ bool step_result_fails_as_expected(const StepResult *result) {
     const Attempt *attempt = &result->last;
     return result->expect_failure && attempt->response &&
            status_patterns_match(&result->expect_failure->statuses, attempt->status,
-                                 attempt->body_error ? NULL : attempt->response->grpc_code);
+                                 attempt_grpc_code(attempt));
 }
 
 const StepResult *step_result_keep(Arena *arena, const StepResult *result) {

@@ -107,6 +107,11 @@ static inline bool attempt_succeeded(const Attempt *attempt) {
     return attempt->response && attempt->response->status < 400 && !attempt->body_error;
 }
 
+/* NULL for HTTP, and where an error in the body has set the status. */
+static inline const char *attempt_grpc_code(const Attempt *attempt) {
+    return attempt->response && !attempt->body_error ? attempt->response->grpc_code : NULL;
+}
+
 /* Whether it has an `expectFailure`, and its answer matches that. */
 bool step_result_fails_as_expected(const StepResult *result);
 

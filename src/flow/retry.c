@@ -11,16 +11,12 @@ static bool is_in_category(const Attempt *attempt, ErrorCategory category) {
     return attempt->category == category || error_category_of_status(attempt->status) == category;
 }
 
-static const char *grpc_code_of(const Attempt *attempt) {
-    return attempt->response && !attempt->body_error ? attempt->response->grpc_code : NULL;
-}
-
 static bool rules_match(const RetryRules *rules, const Attempt *attempt) {
     LIST_EACH (const RetryRule, rule, rules) {
-        bool matches =
-            rule->category != CATEGORY_NONE
-                ? is_in_category(attempt, rule->category)
-                : status_pattern_matches(&rule->status, attempt->status, grpc_code_of(attempt));
+        bool matches = rule->category != CATEGORY_NONE
+                           ? is_in_category(attempt, rule->category)
+                           : status_pattern_matches(&rule->status, attempt->status,
+                                                    attempt_grpc_code(attempt));
         if (matches)
             return true;
     }
@@ -42,9 +38,9 @@ RetryDecision retry_decide(const RetryPolicy *policy, const Attempt *attempt, si
     if (attempt->category == CATEGORY_NONE || (policy->is_case && (!block || !is_throttled)))
         return RETRY_NO;
     if (policy->expect_failure || !block) {
-        bool is_expected =
-            policy->expect_failure && status_patterns_match(&policy->expect_failure->statuses,
-                                                            attempt->status, grpc_code_of(attempt));
+        bool is_expected = policy->expect_failure &&
+                           status_patterns_match(&policy->expect_failure->statuses, attempt->status,
+                                                 attempt_grpc_code(attempt));
         size_t most = block && block->max == 0 ? 0 : DEFAULT_RETRIES;
         return is_throttled && !is_expected && retries_made < most ? RETRY_YES : RETRY_NO;
     }

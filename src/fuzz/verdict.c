@@ -52,7 +52,7 @@ static Finding find(const Attempt *attempt, const Attempt *happy, CaseMode mode,
     if (!check->undocumented &&
         validation_case_fault(&check->validation, &happy->response_check.validation))
         return FINDING_SCHEMA_VIOLATION;
-    const char *grpc_code = attempt->body_error ? NULL : attempt->response->grpc_code;
+    const char *grpc_code = attempt_grpc_code(attempt);
     if (status_patterns_match(accept, attempt->status, grpc_code))
         return FINDING_NONE;
     if (mode == MODE_NEGATIVE && attempt_accepted(attempt))

@@ -80,4 +80,12 @@ static inline void reporter_emit(const Reporter *reporter, const Event *event) {
         reporter->on_event(reporter->state, event);
 }
 
+static inline void reporter_note(const Reporter *reporter, const char *text) {
+    reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = text});
+}
+
+static inline void reporter_warn(const Reporter *reporter, const char *text) {
+    reporter_emit(reporter, &(Event){.kind = EVENT_WARNING, .text = text});
+}
+
 #endif

@@ -55,8 +55,7 @@ static void finish_fuzzing(const Batch *batch, const BatchRequest *request, Erro
     Arena *arena = batch->session->arena;
     NameList fixed = campaign_fixed_causes(arena, batch->campaign);
     LIST_EACH (const char *const, line, &fixed)
-        reporter_emit(batch_report_sink(batch->report),
-                      &(Event){.kind = EVENT_NOTE, .text = text_format(arena, "fixed: %s", *line)});
+        reporter_note(batch_report_sink(batch->report), text_format(arena, "fixed: %s", *line));
     campaign_finish(batch->campaign, error);
 }
 

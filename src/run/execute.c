@@ -25,8 +25,7 @@ typedef struct {
 
 static void emit_warnings(const Reporter *reporter, const Error *problems) {
     LIST_EACH (const Problem, problem, &problems->problems)
-        reporter_emit(reporter, &(Event){.kind = EVENT_WARNING,
-                                         .text = problem_message(problems->arena, problem)});
+        reporter_warn(reporter, problem_message(problems->arena, problem));
 }
 
 /* The warnings of instantiation are advice, and showing those is the job of `aat validate`. */

@@ -144,7 +144,7 @@ bool session_log_in(Session *session, Client *client, const char *name, Request 
 
 void session_emit_warnings(Session *session, const Reporter *reporter) {
     LIST_EACH (const char *const, warning, &session->warnings)
-        reporter_emit(reporter, &(Event){.kind = EVENT_WARNING, .text = *warning});
+        reporter_warn(reporter, *warning);
     session->warnings.count = 0;
 }
 
@@ -157,7 +157,7 @@ void emit_spec_flaws(const Reporter *reporter, const Error *flaws) {
             i < SHOWN || count == SHOWN + 1
                 ? problem_message(flaws->arena, &flaws->problems.items[i])
                 : text_format(flaws->arena, "the spec has %zu more flaws", count - SHOWN);
-        reporter_emit(reporter, &(Event){.kind = EVENT_WARNING, .text = text});
+        reporter_warn(reporter, text);
     }
 }
 

@@ -52,10 +52,6 @@ const CoverageRecord *coverage_record(Arena *arena, const Reach *reach) {
     return record;
 }
 
-static void note(const Reporter *reporter, const char *text) {
-    reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = text});
-}
-
 /* Operations that the same thing stands in the way of. */
 typedef struct {
     const CoverageEntry *root; /* the entry of the one to start with */
@@ -119,11 +115,12 @@ static void tell_obstacle(Arena *arena, const char *label, const Obstacle *obsta
             : text_format(arena,
                           obstacle->is_awaited ? ", which holds up %zu more" : " and %zu more",
                           obstacle->count - 1);
-    note(reporter, text_format(arena, "  %-12s %s%s: %s%s", label, obstacle->root->operation,
-                               others, string_to_text(arena, excerpt_of(reason, LONGEST_REASON)),
-                               reason.length > LONGEST_REASON ? "..." : ""));
+    reporter_note(reporter,
+                  text_format(arena, "  %-12s %s%s: %s%s", label, obstacle->root->operation, others,
+                              string_to_text(arena, excerpt_of(reason, LONGEST_REASON)),
+                              reason.length > LONGEST_REASON ? "..." : ""));
     if (advice)
-        note(reporter, text_format(arena, "  %-12s try %s", "", advice));
+        reporter_note(reporter, text_format(arena, "  %-12s try %s", "", advice));
 }
 
 static void tell_list(Arena *arena, const char *label, Obstacles obstacles,
@@ -136,8 +133,9 @@ static void tell_list(Arena *arena, const char *label, Obstacles obstacles,
             hidden += obstacles.items[i]->count;
     }
     if (hidden > 0)
-        note(reporter, text_format(arena, "  %-12s and %zu more; --json and the reports list all",
-                                   label, hidden));
+        reporter_note(reporter,
+                      text_format(arena, "  %-12s and %zu more; --json and the reports list all",
+                                  label, hidden));
 }
 
 void coverage_tell(Arena *arena, const CoverageRecord *record, size_t requests,
@@ -145,12 +143,14 @@ void coverage_tell(Arena *arena, const CoverageRecord *record, size_t requests,
     const CoverageEntries *unreached = &record->unreached, *skipped = &record->skipped;
     size_t reached = record->reached.count;
     size_t chosen = reached + unreached->count + skipped->count;
-    note(reporter, text_format(arena, "reached %zu of %zu operation%s in %zu request%s", reached,
-                               chosen, text_plural(chosen), requests, text_plural(requests)));
+    reporter_note(reporter,
+                  text_format(arena, "reached %zu of %zu operation%s in %zu request%s", reached,
+                              chosen, text_plural(chosen), requests, text_plural(requests)));
     tell_list(arena, "not reached", find_obstacles(arena, unreached, false), reporter);
     tell_list(arena, "not offered", find_obstacles(arena, unreached, true), reporter);
     tell_list(arena, "skipped", find_obstacles(arena, skipped, false), reporter);
     if (skipped->count > 0)
-        note(reporter,
-             "  --include with its operation ID sends a skipped write; --disposable sends all");
+        reporter_note(
+            reporter,
+            "  --include with its operation ID sends a skipped write; --disposable sends all");
 }

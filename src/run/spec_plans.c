@@ -11,10 +11,6 @@
 
 typedef LIST(const Node *) Nodes;
 
-static void tell(const SpecPlans *plans, EventKind kind, const char *text) {
-    reporter_emit(plans->reporter, &(Event){.kind = kind, .text = text});
-}
-
 static Project *connected_project(const SpecPlans *plans) {
     const Session *session = plans->session;
     Project *project = plans->request->project;
@@ -82,9 +78,9 @@ static bool is_due(const SpecPlans *plans, const Edits *edits, const PlanFile *f
     LIST_EACH (const Node *const, node, &nodes) {
         const char *reason = why_held_back(plans, *node);
         if (reason) {
-            tell(plans, EVENT_NOTE,
-                 text_format(arena, "the plan %s is not run as written, because of %s: %s",
-                             file->name, (*node)->name, reason));
+            reporter_note(plans->reporter,
+                          text_format(arena, "the plan %s is not run as written, because of %s: %s",
+                                      file->name, (*node)->name, reason));
             return false;
         }
     }
@@ -140,7 +136,7 @@ static void judge(SpecPlans *plans, const FlowRun *plan) {
                                                 .position = run->position,
                                                 .total = run->total});
     } else {
-        tell(plans, EVENT_WARNING, text);
+        reporter_warn(plans->reporter, text);
     }
     run->outcome = OUTCOME_PASSED;
     run->error = NULL;
@@ -172,9 +168,9 @@ void spec_plans_run(SpecPlans *plans) {
         LIST_PUSH(arena, &plans->runs, plan);
     }
     if (plans->runs.count > 0)
-        tell(plans, EVENT_NOTE,
-             text_format(arena, "%zu plan%s with your edits ran as written", plans->runs.count,
-                         text_plural(plans->runs.count)));
+        reporter_note(plans->reporter,
+                      text_format(arena, "%zu plan%s with your edits ran as written",
+                                  plans->runs.count, text_plural(plans->runs.count)));
 }
 
 static void add_path(Arena *arena, NameList *arguments, const char *flag, const char *path) {

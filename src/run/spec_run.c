@@ -80,9 +80,9 @@ static void greet(const SpecRun *run, const Reporter *reporter) {
             ? "there is no budget, so it ends when new answers dry up, or after 5 minutes"
             : NULL};
     for (size_t i = 0; i < COUNT_OF(lines) && lines[i]; i++)
-        reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = lines[i]});
+        reporter_note(reporter, lines[i]);
     LIST_EACH (const char *const, note, &run->entry.notes)
-        reporter_emit(reporter, &(Event){.kind = EVENT_NOTE, .text = *note});
+        reporter_note(reporter, *note);
 }
 
 static void relay(void *state, const Event *event) {
@@ -342,8 +342,7 @@ static void execute(SpecRun *run) {
         sweep(&run->setups.caller, &(SweepOptions){0});
     }
     if (ledger_journal_failure(ledger))
-        reporter_emit(reporter,
-                      &(Event){.kind = EVENT_WARNING, .text = ledger_journal_failure(ledger)});
+        reporter_warn(reporter, ledger_journal_failure(ledger));
     warn_of_overrun(run, reporter);
     reporter_emit(reporter, &(Event){.kind = EVENT_RUN_FINISHED, .ending = conclude(run)});
     if (has_flows)

@@ -77,8 +77,7 @@ void credential_watch(Explorer *explorer, const Operation *operation, const Answ
         return;
     if (!is_locked_out(explorer, explorer->unauthorized) ||
         (!is_given && spec_has_public_part(explorer))) {
-        reporter_emit(explorer->options.reporter,
-                      &(Event){.kind = EVENT_WARNING, .text = describe(explorer)});
+        reporter_warn(explorer->options.reporter, describe(explorer));
         explorer->has_warned = true;
     } else {
         explorer->is_locked_out =
