@@ -15,11 +15,18 @@
 #include "base/privacy.h"
 #include "data/json.h"
 #include "ledger/state.h"
+#include "model/records/codec.h"
 
 #define JOURNAL_SIZE_LIMIT (1024 * MEGABYTE)
 
 static const char *const state_names[] = {
     [RESOURCE_SENT] = "sent", [RESOURCE_UNSURE] = "unsure", [RESOURCE_MADE] = "made"};
+
+static const RecordType removal_type =
+    RECORD_TYPE(Removal, KEY(Removal, remover, "remover", 0), KEY(Removal, request, "request", 0),
+                KEY(Removal, key, "key", 0), KEY(Removal, key_members, "keyMembers", ALWAYS),
+                KEY(Removal, is_proven, "isProven", 0), KEY(Removal, can_read, "canRead", 0),
+                KEY(Removal, is_inside, "isInside", 0));
 
 static const char *journal_path(Arena *arena, const char *directory) {
     return path_join(arena, directory, LEDGER_FILE);
@@ -69,13 +76,9 @@ static void write_removal(Arena *arena, Ledger *ledger, const Resource *resource
     map_put_text(ledger->arena, written, text_copy(ledger->arena, resource->maker), removal);
     Value *entry = value_object(arena);
     value_add_text(arena, entry, "maker", resource->maker);
-    value_add_text(arena, entry, "remover", removal->remover);
-    value_add(arena, entry, "request", removal->request);
-    value_add_text(arena, entry, "key", removal->key);
-    value_add(arena, entry, "keyMembers", value_names(arena, &removal->key_members));
-    value_add_flag(arena, entry, "isProven", removal->is_proven);
-    value_add_flag(arena, entry, "canRead", removal->can_read);
-    value_add_flag(arena, entry, "isInside", removal->is_inside);
+    const Value *rest = record_value(arena, &removal_type, removal);
+    VALUE_EACH_MEMBER (member, rest)
+        value_add_member(arena, entry, member->key, member->value);
     append(arena, ledger, "removal", entry);
 }
 
@@ -163,17 +166,8 @@ static StringList strings_at(Arena *arena, const Value *entry, const char *key) 
 
 static bool read_removal(Ledger *ledger, const Value *entry) {
     Arena *arena = ledger->arena;
-    Removal *removal = ARENA_NEW(arena, Removal);
-    *removal = (Removal){.remover = text_at(arena, entry, "remover"),
-                         .request = value_copy(arena, value_get(entry, "request")),
-                         .key = text_at(arena, entry, "key"),
-                         .kind = "",
-                         .is_proven = value_is_true(value_get(entry, "isProven")),
-                         .can_read = value_is_true(value_get(entry, "canRead")),
-                         .is_inside = value_is_true(value_get(entry, "isInside"))};
-    StringList members = strings_at(arena, entry, "keyMembers");
-    LIST_EACH (const String, member, &members)
-        LIST_PUSH(arena, &removal->key_members, member->bytes);
+    Removal *removal = record_read(arena, &removal_type, value_copy(arena, entry));
+    removal->kind = "";
     const char *maker = text_at(arena, entry, "maker");
     map_put_text(arena, &ledger->journal.written, maker, removal);
     return maker && removal->remover && (!removal->request || removal->key);
