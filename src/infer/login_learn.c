@@ -1,5 +1,6 @@
 /* What the answer to a login shows: where the token or the session is, and how to send it. */
 #include "data/json.h"
+#include "data/json_path.h"
 #include "infer/access.h"
 #include "infer/login.h"
 #include "names/lexicon.h"
@@ -35,8 +36,7 @@ static int rate_token(Arena *arena, String name, const char *holder) {
 static void find_tokens(Arena *arena, const Value *object, const char *path, size_t depth,
                         Sighting *token, Sighting *csrf) {
     VALUE_EACH_MEMBER (member, depth < TOKEN_DEPTH ? object : NULL) {
-        String key = string_replace(arena, member->key, STRING("."), STRING("\\."));
-        const char *inner = text_format(arena, "%s%s%s", path, *path ? "." : "", key.bytes);
+        const char *inner = json_path_extend(arena, path, member->key);
         find_tokens(arena, member->value, inner, depth + 1, token, csrf);
         if (value_as_string(member->value).length < SHORTEST_TOKEN)
             continue;

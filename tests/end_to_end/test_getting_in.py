@@ -280,6 +280,8 @@ def test_user_takes_a_password_flow_at_the_host_of_url(api, server, written):
 @pytest.mark.parametrize("answer, scheme, header, value", [
     ({"jwt": "t0ken-1", "user": {"id": 1}}, {"type": "http", "scheme": "bearer"},
      "Authorization", "Bearer t0ken-1"),
+    ({"@this": {"a|b": {"token": "t0ken-1"}}}, {"type": "http", "scheme": "bearer"},
+     "Authorization", "Bearer t0ken-1"),
     (Reply(200, headers={"X-Auth-Token": "t0ken-1"}),
      {"type": "apiKey", "in": "header", "name": "X-Auth-Token"}, "X-Auth-Token", "t0ken-1"),
     (Reply(200, "t0ken-1\n"), {"type": "http", "scheme": "bearer"},
