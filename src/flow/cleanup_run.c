@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "data/json.h"
+#include "flow/door.h"
 #include "flow/result_record.h"
 #include "flow/sweep.h"
 #include "ledger/resources.h"
@@ -123,9 +124,12 @@ static const StepResult *send_link(Cleaner *cleaner, const Node *node, const Cle
     cleaner->tally.ran++;
     if (!cleaner->options.silent)
         report_step(cleaner, entry, result);
+    bool has_deleted = attempt_succeeded(attempt) && text_equal(attempt->request->method, "DELETE");
     if (attempt->status == 409)
         ledger_note_held(flow->ledger, entry->resource);
-    else if (attempt_succeeded(attempt) && text_equal(attempt->request->method, "DELETE"))
+    else if (has_deleted && attempt_was_sent_to_login(arena, attempt))
+        note_leftover(cleaner, node, entry, options.inputs, "was redirected to a login");
+    else if (has_deleted)
         ledger_note_deleted(flow->ledger, request_bare_path(attempt->request));
     if (attempt_succeeded(attempt))
         return result;

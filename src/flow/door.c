@@ -2,6 +2,7 @@
 
 #include "names/meaning.h"
 #include "names/words.h"
+#include "wire/address.h"
 
 enum { PAGE_READ_LIMIT = 64 * 1024 };
 
@@ -33,14 +34,18 @@ static bool documents_page(const Operation *operation) {
     return false;
 }
 
+static bool asks_for_password(const Response *response) {
+    String page = string_slice(response->body, 0, PAGE_READ_LIMIT);
+    return string_contains_fold(page, STRING("<form")) &&
+           string_contains_fold(page, STRING("password"));
+}
+
 static bool is_login_page(const Response *response, const Operation *operation) {
     const Header *type = headers_find(&response->headers, STRING("Content-Type"));
     if (response->status / 100 != 2 || !type ||
         !string_contains_fold(type->value, STRING("html")) || documents_page(operation))
         return false;
-    String page = string_slice(response->body, 0, PAGE_READ_LIMIT);
-    return response->moved_to.length > 0 || (string_contains_fold(page, STRING("<form")) &&
-                                             string_contains_fold(page, STRING("password")));
+    return response->moved_to.length > 0 || asks_for_password(response);
 }
 
 Door attempt_door(const Attempt *attempt, const Operation *operation) {
@@ -58,6 +63,14 @@ Door attempt_door(const Attempt *attempt, const Operation *operation) {
     bool refuses_in_body =
         attempt->status / 100 == 2 && (attempt->body_error || body_refusal_rule(attempt->body));
     return attempt->status == 403 || refuses_in_body ? DOOR_FORBIDDEN : DOOR_PASSED;
+}
+
+bool attempt_was_sent_to_login(Arena *arena, const Attempt *attempt) {
+    String url = attempt->response->moved_to;
+    if (url.length == 0 || words_mean_login(words_of(arena, request_bare_path(attempt->request))))
+        return false;
+    return asks_for_password(attempt->response) ||
+           words_mean_login(words_of(arena, url_bare_path(string_to_text(arena, url))));
 }
 
 bool attempt_was_carried_out(const Attempt *attempt, const Operation *operation) {

@@ -7,6 +7,10 @@
 
 Door attempt_door(const Attempt *attempt, const Operation *operation);
 
+/* Whether redirects led its response to a login. Unlike attempt_door it wants a sign of one, since
+ * a site often redirects to a list once it has deleted. DELETE /session is meant to end there. */
+bool attempt_was_sent_to_login(Arena *arena, const Attempt *attempt);
+
 /* A 2xx, or a redirect that the operation documents, with no refusal or login page in it. */
 bool attempt_was_carried_out(const Attempt *attempt, const Operation *operation);
 

@@ -224,3 +224,28 @@ def test_the_status_of_a_body_error_stands_in_for_the_real_one(flows):
     assert step["response"]["status"] == 200
     assert step["responseBodyError"] == {"rulePath": "a", "rule": "exists", "message": "no",
                                          "category": "Policy", "status": 422, "stale": True}
+
+
+PAGE = {"Content-Type": "text/html"}
+
+
+@pytest.mark.parametrize("place, page, is_left", [
+    ("/login?next=/notes", "<h1>Welcome</h1>", True),
+    ("/", '<form><input type="password"></form>', True),
+    ("/notes", "<h1>Your notes</h1>", False)])
+def test_a_delete_that_is_sent_to_a_login_page_is_a_leftover(
+        aat, project, server, place, page, is_left):
+    server.default = lambda request: Reply(200, page, PAGE)
+    server.route("POST /notes", Reply(201, {"id": 7}))
+    server.route("DELETE /notes/7", Reply(303, headers={"Location": place}))
+    project.node("add", "POST /notes", outputs={"id": "integer"}, cleanup="remove")
+    project.node("remove", "DELETE /notes/{{id}}", inputs={"id": "integer"}, cleanup="purge")
+    project.node("purge", "POST /purge")
+    project.plan("p", ["add"])
+
+    run = aat("run plan p --json", exit=0)
+
+    assert server.lines == ["POST /notes", "DELETE /notes/7", f"GET {place}", "POST /purge"]
+    assert [step["passed"] for step in run.json["cleanup"]] == [True, True]
+    assert ["was redirected to a login" in line for line in run.json.get("leftovers", [])] == (
+        [True] if is_left else [])
