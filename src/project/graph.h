@@ -198,6 +198,15 @@ const ElementField *output_element_field(const Output *output, const char *name)
 /* The linked OpenAPI operation, which is compiled on first use; NULL if there is none. */
 const OpenApiOperation *node_operation(const Node *node);
 
+/* The operation that its link names in `spec`; without a link, the one of its name. Or NULL. */
+const OpenApiEntry *node_entry_in(const Node *node, const OpenApi *spec);
+
+/* How the graph's nodes spell the document at `path`; NULL if none is linked to it. */
+const char *graph_spec_at(Arena *arena, const Graph *graph, const char *path);
+
+/* Whether it is linked to another document than `spec`, which is from graph_spec_at. */
+bool node_is_foreign(const Node *node, const char *spec);
+
 /* For hints and listings, in written order. */
 NameList graph_node_names(Arena *arena, const Graph *graph);
 NameList graph_workflow_names(Arena *arena, const Graph *graph);

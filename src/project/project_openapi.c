@@ -1,4 +1,5 @@
 /* Links a project's nodes to OpenAPI operations. */
+#include "base/file.h"
 #include "project/project.h"
 
 bool project_has_openapi(const Project *project) {
@@ -36,11 +37,29 @@ static void warn_of_unknown_operation(const Node *node, const OpenApi *spec, Err
         error_hint(error, "did you mean %s?", text_quote(arena, nearest));
 }
 
-static void link_node(Node *node, const OpenApi *spec, Error *error) {
+const OpenApiEntry *node_entry_in(const Node *node, const OpenApi *spec) {
     const OasLink *link = node->oas;
+    return link && !link->operation_id ? openapi_find_route(spec, link->method, link->path)
+                                       : openapi_find(spec, link ? link->operation_id : node->name);
+}
+
+const char *graph_spec_at(Arena *arena, const Graph *graph, const char *path) {
+    path = path_absolute(arena, path);
+    LIST_EACH (Node *const, node, &graph->nodes) {
+        const char *own = (*node)->oas ? (*node)->oas->spec : NULL;
+        if (own && text_equal(path_absolute(arena, own), path))
+            return own;
+    }
+    return NULL;
+}
+
+bool node_is_foreign(const Node *node, const char *spec) {
+    return node->oas && node->oas->spec && !text_equal(node->oas->spec, spec);
+}
+
+static void link_node(Node *node, const OpenApi *spec, Error *error) {
     node->spec = spec;
-    node->spec_entry = link->operation_id ? openapi_find(spec, link->operation_id)
-                                          : openapi_find_route(spec, link->method, link->path);
+    node->spec_entry = node_entry_in(node, spec);
     if (!node->spec_entry)
         warn_of_unknown_operation(node, spec, error);
 }

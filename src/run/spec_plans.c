@@ -104,7 +104,8 @@ static void choose_targets(SpecPlans *plans, const Edits *edits, bool is_edited,
     LIST_EACH (const StepResult *const, result, &plan->run->scope.results) {
         const Step *step = (*result)->step;
         const Operation *operation = project_operation(plans->reach->catalog, step->node);
-        if (!operation || !operation->chosen || step->role != STEP_MAIN || !(*result)->has_outputs)
+        if (!operation || !operation->chosen || step->role != STEP_MAIN ||
+            !(*result)->has_outputs || (plans->spec && node_is_foreign(step->node, plans->spec)))
             continue;
         Discovery *discovery = &plans->reach->discoveries[operation->index];
         bool has_own_values = step->fuzz != NULL;
@@ -148,6 +149,7 @@ void spec_plans_run(SpecPlans *plans) {
     if (!plans->request->project || plans->reach->is_locked_out)
         return;
     const Project *project = connected_project(plans);
+    plans->spec = graph_spec_at(arena, project->graph, plans->reach->catalog->spec->name);
     Error ignored = {.arena = arena}; /* project_flows_take has reported it */
     Edits edits = edits_read(arena, project);
     PlanFiles files = {0};

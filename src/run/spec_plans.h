@@ -15,6 +15,7 @@ typedef struct {
     const Reporter *reporter;
     const Reporter *relay; /* for the events of the plans */
 
+    const char *spec; /* from graph_spec_at */
     FlowRuns runs;
     Map targets;         /* what tells each from the others */
     const char *failure; /* the first of the user's checks that did not hold; or NULL */

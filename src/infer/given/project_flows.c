@@ -15,16 +15,14 @@ enum { STEPS_PER_OPERATION = 3 };
 typedef struct {
     Arena *arena;
     const Catalog *catalog;
+    const char *spec; /* from graph_spec_at: NULL for a copy or a URL, which any node may be of */
     Precedents *precedents;
     GivenValues *given;
 } Taker;
 
 const Operation *project_operation(const Catalog *catalog, const Node *node) {
-    const OasLink *link = node->oas;
     const OpenApiEntry *entry =
-        !link ? (spec_is_rpc(catalog->spec) ? openapi_find(catalog->spec, node->name) : NULL)
-        : link->operation_id ? openapi_find(catalog->spec, link->operation_id)
-                             : openapi_find_route(catalog->spec, link->method, link->path);
+        node->oas || spec_is_rpc(catalog->spec) ? node_entry_in(node, catalog->spec) : NULL;
     return entry ? catalog->operations.items[entry->index] : NULL;
 }
 
@@ -105,7 +103,7 @@ static void take_step(const Taker *taker, const PlanInstance *instance, const St
     Arena *arena = taker->arena;
     const Operation *operation = project_operation(taker->catalog, step->node);
     const Request *request = operation && !step_is_negative(step) ? render(arena, step) : NULL;
-    if (!request)
+    if (!request || (taker->spec && node_is_foreign(step->node, taker->spec)))
         return;
     const Header *type = headers_find(&request->headers, STRING("Content-Type"));
     RecordedCall call = {.method = request->method,
@@ -131,8 +129,11 @@ static void take_step(const Taker *taker, const PlanInstance *instance, const St
 
 bool project_flows_take(Arena *arena, const Project *project, const Catalog *catalog,
                         Precedents *precedents, GivenValues *given, Error *error) {
-    const Taker taker = {
-        .arena = arena, .catalog = catalog, .precedents = precedents, .given = given};
+    const Taker taker = {.arena = arena,
+                         .catalog = catalog,
+                         .spec = graph_spec_at(arena, project->graph, catalog->spec->name),
+                         .precedents = precedents,
+                         .given = given};
     Edits edits = edits_read(arena, project);
     PlanFiles files = {0};
     if (!plans_and_drafts(arena, project, &files, error))

@@ -49,12 +49,10 @@ static bool load_spec(Sync *sync) {
     if (!path)
         return error_fail(sync->error, "--oas is required: the graph names no spec");
     sync->result->spec = path;
-    sync->own_spec = project->graph->oas;
-    LIST_EACH (Node *const, node, &project->graph->nodes) {
-        const char *own = (*node)->oas ? (*node)->oas->spec : NULL;
-        sync->has_other_specs |= own && !text_equal(own, project->graph->oas);
-        sync->own_spec = is_same_file(arena, own, path) ? own : sync->own_spec;
-    }
+    const char *own = graph_spec_at(arena, project->graph, path);
+    sync->own_spec = own ? own : project->graph->oas;
+    LIST_EACH (Node *const, node, &project->graph->nodes)
+        sync->has_other_specs |= node_is_foreign(*node, project->graph->oas);
     sync->spec = source_load(arena, path,
                              sync->options->proto_paths.count > 0 ? &sync->options->proto_paths
                                                                   : &project->manifest.proto_paths,
@@ -67,16 +65,9 @@ static bool is_concerned(const Sync *sync, const Node *node) {
     if (!node->template)
         return false;
     if (node->oas)
-        return !node->oas->spec || text_equal(node->oas->spec, sync->own_spec);
+        return !node_is_foreign(node, sync->own_spec);
     return spec_is_rpc(sync->spec) &&
            (map_get_text(&sync->lock.outlines, node->name) || openapi_find(sync->spec, node->name));
-}
-
-static const OpenApiEntry *linked_entry(const OpenApi *spec, const Node *node) {
-    if (!node->oas)
-        return openapi_find(spec, node->name);
-    return node->oas->operation_id ? openapi_find(spec, node->oas->operation_id)
-                                   : openapi_find_route(spec, node->oas->method, node->oas->path);
 }
 
 /* A saved project's lock has no outlines at first: its copy of the spec serves instead. */
@@ -96,7 +87,8 @@ static bool read_lock(Sync *sync) {
         return true;
     lock_add_operations(arena, &sync->lock, earlier);
     LIST_EACH (Node *const, node, &sync->project->graph->nodes) {
-        const OpenApiEntry *entry = is_concerned(sync, *node) ? linked_entry(earlier, *node) : NULL;
+        const OpenApiEntry *entry =
+            is_concerned(sync, *node) ? node_entry_in(*node, earlier) : NULL;
         const OpenApiOperation *operation = entry ? openapi_operation(earlier, entry) : NULL;
         if (!operation || operation->defect)
             continue;
@@ -140,7 +132,7 @@ static void relink(NodeUpdate *update) {
 static void update_node(Sync *sync, const Node *node) {
     Arena *arena = sync->arena;
     const Value *earlier = map_get_text(&sync->lock.outlines, node->name);
-    const OpenApiEntry *linked = linked_entry(sync->spec, node);
+    const OpenApiEntry *linked = node_entry_in(node, sync->spec);
     const OpenApiEntry *entry = linked ? linked : successor_of(sync, node, earlier);
     if (!entry) {
         tell(sync, CHANGE_LEFT, node->name,

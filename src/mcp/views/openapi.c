@@ -9,13 +9,8 @@
 #define OUTLINE_ROWS 150
 
 static const OpenApiOperation *operation_in(const Call *call, const char *path, const Node *node) {
-    const OasLink *link = node->oas;
     const OpenApi *spec = map_get_text(&call->project->documents, path);
-    if (!spec)
-        return NULL;
-    const OpenApiEntry *entry = link && link->method
-                                    ? openapi_find_route(spec, link->method, link->path)
-                                    : openapi_find(spec, link ? link->operation_id : node->name);
+    const OpenApiEntry *entry = spec ? node_entry_in(node, spec) : NULL;
     return entry ? openapi_operation(spec, entry) : NULL;
 }
 
