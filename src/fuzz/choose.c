@@ -67,16 +67,10 @@ static bool check_case_names(Target *target, FlagNames *matched, FlagNames *vali
     return true;
 }
 
-static bool uses_families(const FuzzedPlan *plan) {
-    FamilySet families = plan->campaign->options->with;
-    LIST_EACH (const Step, step, &plan->run->flow->instance->steps)
-        families |= step->fuzz ? step->fuzz->with : 0;
-    return families != 0;
-}
-
 bool choose_targets(FuzzedPlan *plan, Targets *targets, Error *error) {
     Arena *arena = plan->arena;
     FlagNames matched = {0}, valid = {0};
+    bool is_deep = plan_families(plan->run->flow->instance, plan->campaign->options) != 0;
     LIST_EACH (const Step, step, &plan->run->flow->instance->steps) {
         bool named = is_named(plan, step, &matched);
         if (step->role == STEP_MAIN && !step_is_negative(step))
@@ -84,8 +78,8 @@ bool choose_targets(FuzzedPlan *plan, Targets *targets, Error *error) {
         if ((!named && !step->fuzz) || !step->node->template)
             continue;
         if (targets->count == 0)
-            plan->topology = topology_create(
-                arena, plan->run->flow, uses_families(plan) ? READS_BY_EFFECT : READS_BY_METHOD);
+            plan->topology = topology_create(arena, plan->run->flow,
+                                             is_deep ? READS_BY_EFFECT : READS_BY_METHOD);
         for (size_t i = 0; named && i < step->node->inputs.count; i++)
             names_add_unique(arena, &valid.inputs, step->node->inputs.items[i].name);
         Target *target = target_create(plan, step, named, error);

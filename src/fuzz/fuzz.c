@@ -282,9 +282,12 @@ static void end_run(const Fuzzer *fuzzer, const char *doubt) {
 }
 
 /* What the last cases find must still be examined. */
-static Share share_for_cases(Campaign *campaign) {
+static Share share_for_cases(Campaign *campaign, const Targets *targets) {
     Share share = campaign_next_share(campaign, true);
-    if (campaign->options->no_narrow || !campaign->options->with)
+    bool has_causes = false;
+    LIST_EACH (Target *const, target, targets)
+        has_causes |= (*target)->handling->has_causes;
+    if (campaign->options->no_narrow || !has_causes)
         return share;
     share.limit -= share.limit / 40 < EXAMINING_REQUESTS ? share.limit / 40 : EXAMINING_REQUESTS;
     share.deadline -= share_time_left(&share) / EXAMINING_TIME_PARTS;
@@ -313,7 +316,6 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
         return;
     FuzzedPlan *first = &fuzzers[0]->plan;
     Sending sending = {.results = fuzzers[0]->results,
-                       .share = share_for_cases(first->campaign),
                        .adds_lanes = first->campaign->options->adds_lanes,
                        .jobs = jobs_of(fuzzers[0])};
     for (size_t i = 0; i < count; i++) {
@@ -327,6 +329,7 @@ void fuzzer_send(Fuzzer *const *fuzzers, size_t count) {
                 LIST_PUSH(first->arena, &sending.targets, *target);
         }
     }
+    sending.share = share_for_cases(first->campaign, &sending.targets);
     const char *doubt = NULL;
     if (sending.targets.count > 0) {
         plan_cases(&sending);

@@ -1,6 +1,14 @@
 #include "fuzz/options.h"
 
 #include "base/random.h"
+#include "project/plan/fuzz_block.h"
+
+FamilySet plan_families(const PlanInstance *instance, const FuzzOptions *options) {
+    FamilySet families = options->with;
+    LIST_EACH (const Step, step, &instance->steps)
+        families |= step->fuzz ? step->fuzz->with : 0;
+    return families;
+}
 
 bool shard_parse(const char *text, Shard *shard, Error *error) {
     String before, after;

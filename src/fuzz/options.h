@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "model/case.h"
+#include "project/plan/instance.h"
 #include "serverlog/server_log.h"
 
 /* One of `count` parts, from 1. A zeroed one is the whole. */
@@ -50,6 +51,9 @@ typedef struct {
     /* Splits the cases. A batch splits its runs instead, and zeroes this. */
     Shard shard;
 } FuzzOptions;
+
+/* Those of --fuzz-with, and those of the steps' own blocks. */
+FamilySet plan_families(const PlanInstance *instance, const FuzzOptions *options);
 
 /* Reads I/N. */
 bool shard_parse(const char *text, Shard *shard, Error *error);

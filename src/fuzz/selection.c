@@ -235,7 +235,7 @@ void selection_plan(Target *target) {
     Arena *arena = arena_create();
     Cases cases = all_cases(arena, target);
     selection_filter(arena, target, &cases);
-    if (target->settings.with)
+    if (target->handling->drops_repeats)
         drop_repeats(target, &cases);
     if (target->happy && target->happy->last.response && !target->happy->has_outputs)
         keep_likeliest(target, &cases, REFUSED_TARGET_CAP);

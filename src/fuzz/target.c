@@ -27,6 +27,7 @@ static const Handling *handling_of(const FuzzBlock *settings) {
     static const Handling declared = {.is_counted = true, .failing = FINDINGS_FAILING};
     static const Handling deep = {.has_causes = true,
                                   .keeps_parts = true,
+                                  .drops_repeats = true,
                                   .resends_transient = true,
                                   .failing = FINDINGS_FAILING | FINDINGS_FAILING_DEEP};
     return settings->with ? &deep : &declared;

@@ -71,6 +71,7 @@ typedef struct {
     bool is_counted;  /* its cases are known before the run: each is a step of the archive's plan */
     bool has_causes;  /* findings are examined, grouped, and saved once for each cause */
     bool keeps_parts; /* only what a case changed is replaced, and it is cleaned up at once */
+    bool drops_repeats;     /* a case is left out if an earlier one sends the same */
     bool resends_transient; /* see plan_got_past */
     FindingSet failing;     /* by default */
 } Handling;

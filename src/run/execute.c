@@ -125,10 +125,8 @@ static void announce(const Session *session, const PlanJob *job, const PlanRun *
 
 static bool needs_other_user(const Execution *execution) {
     const FuzzOptions *options = &execution->session->options.fuzz;
-    FamilySet families = options->with;
-    LIST_EACH (const Step, step, &execution->instance->steps)
-        families |= step->fuzz ? step->fuzz->with : 0;
-    return !options->no_fuzz && (families & FAMILY_BIT(FAMILY_AUTH));
+    return !options->no_fuzz &&
+           (plan_families(execution->instance, options) & FAMILY_BIT(FAMILY_AUTH));
 }
 
 static bool prepare(const Execution *execution, const Flow *flow) {

@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from harness import HANG, Reply
-from tracker import STEPS, cases, crash
+from tracker import STEPS, cases, causes, crash
 
 
 def refuse_every_case(tracker):
@@ -100,6 +100,21 @@ def test_lanes_send_at_the_same_time_each_on_its_own_copy(tracker):
     tracker.fuzz("edit", "syntax", "--fuzz-input title --fuzz-jobs 4")
 
     assert len(set(cards[1:5])) == 4
+
+
+@pytest.mark.parametrize("flags, block", [
+    ("--fuzz edit --fuzz-with random", {}), ("", {"fuzz": {"with": ["random"]}})])
+def test_a_budget_keeps_enough_back_to_examine_its_last_case(tracker, flags, block):
+    tracker.project.plan("flow", [*STEPS[:3], {**STEPS[3], **block}])
+    command = f"run plan flow --json --seed 1 --fuzz-requests 480 {flags}"
+    tracker.aat(command, exit=0)
+    last = tracker.server.received("*/edit")[-1].body
+    tracker.reset()
+    tracker.plant("edit", lambda call: call.request.body == last and crash())
+
+    [cause] = causes(tracker.aat(command, exit=1))
+
+    assert cause["confirmed"]
 
 
 def test_a_request_budget_counts_setup_and_cleanup_and_reaches_every_target(tracker):
