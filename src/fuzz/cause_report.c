@@ -73,7 +73,7 @@ static Places places_to_replay(Arena *arena, const Places *places) {
  * are cleaned up, that shows in one more request, if the budget has room for it. */
 static bool may_need_other_flows(const Cause *place, Results *results) {
     Target *target = (Target *)target_of(place);
-    if (!target->plan->host->targets || !target->read_only || !fails(place) ||
+    if (!target->plan->host->is_from_spec || !target->read_only || !fails(place) ||
         place->standing != STANDING_CONFIRMED || steps_any(target->topology, target->copies))
         return false;
     const Budget *budget = target->flow->connection->budget;

@@ -172,7 +172,7 @@ static void plan_cases(const Sending *sending) {
 
 static void warn_of_answers(const Target *target) {
     const Answers *answers = &target->answers;
-    if (target->vetoed > 0 && !target->plan->host->targets)
+    if (target->vetoed > 0 && !target->plan->host->is_from_spec)
         plan_warn(target->plan,
                   "%zu case%s of %s left out: through %s, %s could change data that this run did "
                   "not make; name the input with --fuzz-input to send %s",
@@ -245,7 +245,7 @@ static const char *why_no_cases(const Sending *sending) {
         vetoed += sending->targets.items[i]->vetoed;
     }
     /* In a batch, a plan's share of the budget may be too small for it. */
-    if (planned == 0 || (!first->host->targets && first->host->one_of_many &&
+    if (planned == 0 || (!first->host->is_from_spec && first->host->one_of_many &&
                          campaign_may_test_elsewhere(first->campaign)))
         return NULL;
     if (planned == vetoed)
@@ -297,7 +297,7 @@ static Share share_for_cases(Campaign *campaign, const Targets *targets) {
 static void tell_outlook(const Sending *sending) {
     const Results *results = sending->results;
     const FuzzedPlan *first = sending->targets.items[0]->plan;
-    if (!first->host->targets || results->cases == 0 || interrupt_count() > 0 ||
+    if (!first->host->is_from_spec || results->cases == 0 || interrupt_count() > 0 ||
         tested_must_stop(&results->tested) || servers_loss(results, first))
         return;
     size_t dry = results->cases - results->cases_at_news;

@@ -13,6 +13,10 @@ typedef struct {
     /* A name in the options need not match in this plan: see campaign_check_names. */
     bool one_of_many;
 
+    /* The command is `aat fuzz SPEC`. The fuzzer then vouches for no case, speaks of fields in the
+     * spec's words, and does not count on the plan to judge its own steps. */
+    bool is_from_spec;
+
     /* If set, exactly these step IDs are fuzzed, as if the options had named them. All their cases
      * then wait for fuzzer_send, so the fuzzer may also be created once the steps have run. */
     const NameList *targets;

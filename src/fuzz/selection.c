@@ -90,7 +90,7 @@ static Cases all_cases(Arena *arena, Target *target) {
         Cases deep = families_generate(arena, target);
         add_new(arena, &cases, &ids, &deep);
     }
-    if (plan->host->targets && (cases.count == 0 || happy_path_is_flawed(target))) {
+    if (plan->host->is_from_spec && (cases.count == 0 || happy_path_is_flawed(target))) {
         LIST_PUSH(arena, &cases, (Case){0});
         memmove(cases.items + 1, cases.items, (cases.count - 1) * sizeof(Case));
         cases.items[0] = (Case){.id = PLAIN_CASE, .mode = MODE_EDGE};

@@ -18,7 +18,7 @@ static String parameter_name(const Target *target, const char *input) {
 }
 
 const char *field_in_spec_words(Arena *arena, const Target *target, const char *field) {
-    if (!target->plan->host->targets || !string_starts_with(string_of(field), STRING("path.")))
+    if (!target->plan->host->is_from_spec || !string_starts_with(string_of(field), STRING("path.")))
         return field;
     return text_format(arena, "path.%s",
                        string_printable(arena, parameter_name(target, field + strlen("path."))));
@@ -33,7 +33,7 @@ static void add_name(Arena *arena, Value *names, String key, const Target *targe
 
 Value *case_spec_names(Arena *arena, const Target *target, const Case *fuzz_case) {
     Value *names = value_object(arena);
-    if (fuzz_case->value && target->plan->host->targets)
+    if (fuzz_case->value && target->plan->host->is_from_spec)
         add_name(arena, names, string_of(fuzz_case->input), target,
                  field_of_input(arena, target->layout, fuzz_case->input));
     LIST_EACH (const Patch, patch, &fuzz_case->patches)

@@ -74,7 +74,7 @@ bool trial_note_broken(const Trial *trial, const StepResult *later) {
 /* The user wrote the case, or asked for its input or its ID by name. */
 static bool is_vouched(const Trial *trial) {
     const Target *target = trial->target;
-    return !target->plan->host->targets &&
+    return !target->plan->host->is_from_spec &&
            (trial->fuzz_case->pinned || target->settings.inputs.count > 0 ||
             target->settings.only.count > 0);
 }
@@ -265,7 +265,7 @@ void trial_adopt(Trial *trial, const StepResult *result) {
     /* A login page or "ok": false says nothing of the operation's own answers. */
     if (attempt_accepted(&result->last) && trial_door(trial) != DOOR_PASSED &&
         target_happy_door(target) == DOOR_PASSED &&
-        (target->plan->host->targets || trial_door(trial) == DOOR_LOGIN))
+        (target->plan->host->is_from_spec || trial_door(trial) == DOOR_LOGIN))
         trial->judgement.finding = FINDING_NONE;
     if (trial->judgement.finding == FINDING_REJECTED_VALID && !target->happy->has_outputs)
         trial->judgement.finding = FINDING_NONE;

@@ -284,7 +284,7 @@ static void add_fuzzer(SpecRun *run, const FlowRun *flow, const FuzzHost *host) 
 }
 
 static void fuzz(SpecRun *run) {
-    FuzzHost host = {.one_of_many = true, .recover = recover, .state = run};
+    FuzzHost host = {.is_from_spec = true, .one_of_many = true, .recover = recover, .state = run};
     spec_flows_report(&run->flows);
     run->is_fuzzing = true;
     write_project(run, &host);
