@@ -1,5 +1,5 @@
 /* blame.h: a read may be broken by what an earlier write stored, and not by the case that it
- * follows. Call these with the gate held alone, and a silent lane. */
+ * follows. Call these with the case lock held alone, and a silent lane. */
 #ifndef AAT_FUZZ_BLAME_H
 #define AAT_FUZZ_BLAME_H
 

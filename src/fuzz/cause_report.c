@@ -83,7 +83,7 @@ static bool may_need_other_flows(const Cause *place, Results *results) {
                    .jobs = 1,
                    .results = results,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .writes = PTHREAD_RWLOCK_INITIALIZER};
+                   .write_lock = PTHREAD_RWLOCK_INITIALIZER};
     Lane lane = {.lanes = &lanes,
                  .client = target->plan->run->client,
                  .silent = true,

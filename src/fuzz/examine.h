@@ -6,7 +6,7 @@
 
 #include "fuzz/trial.h"
 
-/* Hold the lanes' gate alone. Returns the cause that the trial was counted under; or NULL,
+/* Hold the lanes' case lock alone. Returns the cause that the trial was counted under; or NULL,
  * having taken its finding away, if that turns out to be another case's doing. */
 Cause *examine(Trial *trial);
 

@@ -19,9 +19,13 @@ typedef struct {
     Duration narrowing_time;
 
     Results *results;
-    pthread_mutex_t lock;    /* for whatever changes in the results, a plan or a target */
-    pthread_rwlock_t gate;   /* each case holds it; held alone, no other lane is sending */
-    pthread_rwlock_t writes; /* each write holds it, inside the gate: see trial_hold_writes */
+    pthread_mutex_t lock; /* for whatever changes in the results, a plan or a target */
+
+    /* Each case holds it; held alone, no other lane is sending. */
+    pthread_rwlock_t case_lock;
+
+    /* Each write and each cleanup holds it, inside the case lock and never under `lock`. */
+    pthread_rwlock_t write_lock;
 } Lanes;
 
 typedef struct {
@@ -29,12 +33,21 @@ typedef struct {
     Client *client;
     bool silent; /* it confirms and narrows: it may use what is kept back from the share, and is
                     never recorded */
-    bool holds_writes;
+    bool holds_writes;       /* alone */
     struct Setup *setups[2]; /* for the target that it is on: see setup_of */
 
     /* Results borrow from the setup that they ran on, so what is retired is freed only when the
      * lane's owner resets this. */
     Arena *retired;
 } Lane;
+
+/* Go around a write, which then waits while another lane holds the writes. They do not nest. */
+void lane_begin_write(Lane *lane);
+void lane_end_write(Lane *lane);
+
+/* Keeps other lanes from starting a write, and waits for those under way: a server may give a
+ * deleted ID to the next thing that it creates. Releasing what is not held does nothing. */
+void lane_hold_writes(Lane *lane);
+void lane_release_writes(Lane *lane);
 
 #endif

@@ -121,7 +121,7 @@ void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool i
             .log = log,
             .recent = &lanes->results->causes->recent};
         /* Another lane may have been about to examine it. */
-        pthread_rwlock_wrlock(&lanes->gate);
+        pthread_rwlock_wrlock(&lanes->case_lock);
         Crash *stray = next_stray(arena, lanes, log);
         search.key = stray ? stray->trace->key : 0;
         Duration started = clock_monotonic();
@@ -138,14 +138,14 @@ void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool i
             stray->false_leads = 0;
         }
         pthread_mutex_unlock(&lanes->lock);
-        pthread_rwlock_unlock(&lanes->gate);
+        pthread_rwlock_unlock(&lanes->case_lock);
         if (suspect) {
             trial.log_wait = WAIT_ALWAYS;
             trial.window.wanted = search.key;
             send(state, &trial);
-            pthread_rwlock_rdlock(&lanes->gate);
+            pthread_rwlock_rdlock(&lanes->case_lock);
             setups_leave(&search.lane);
-            pthread_rwlock_unlock(&lanes->gate);
+            pthread_rwlock_unlock(&lanes->case_lock);
         }
         arena_destroy(search.lane.retired);
     }

@@ -8,8 +8,8 @@
 /* Sends a trial as a case of the run, on the trial's own lane. */
 typedef void TrialSender(void *state, Trial *trial);
 
-/* Call it between cases, without the gate, and with `is_last` once they have all been sent. Costs
- * nothing without a log. */
+/* Call it between cases, without the case lock, and with `is_last` once they have all been sent.
+ * Costs nothing without a log. */
 void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool is_last,
                             TrialSender *send, void *state);
 

@@ -65,7 +65,7 @@ static void skip(Trial *trial) {
     trial->dropped = trial->fuzz_case->family == FAMILY_RANDOM && trial->target->endless.is_offered;
 }
 
-/* Plays the job, unless its target's setup keeps failing. Hold the gate. */
+/* Plays the job, unless its target's setup keeps failing. Hold the case lock. */
 static Trial play(Sender *sender, Arena *arena, Lane *lane, const Job *job) {
     Target *target = job->target;
     Trial trial = {.arena = arena,
@@ -130,13 +130,13 @@ static void free_names(Sender *sender, uint64_t names) {
     pthread_mutex_unlock(&sender->lanes.lock);
 }
 
-/* Hold the gate; it may come back held alone. */
+/* Hold the case lock; it may come back held alone. */
 static Cause *find_cause(Lanes *lanes, Trial *trial) {
     Cause *cause = NULL;
     if (trial->dropped || file_trial(trial, &cause))
         return cause;
-    pthread_rwlock_unlock(&lanes->gate);
-    pthread_rwlock_wrlock(&lanes->gate);
+    pthread_rwlock_unlock(&lanes->case_lock);
+    pthread_rwlock_wrlock(&lanes->case_lock);
     /* Another lane may have met the same cause, and examined it meanwhile. */
     return file_trial(trial, &cause) ? cause : examine(trial);
 }
@@ -163,12 +163,12 @@ static Cause *find_culprit(Sender *sender, const Job *merged, const Trial *trial
 }
 
 static Cause *send_job(Sender *sender, Arena *arena, Lane *lane, Job *job) {
-    pthread_rwlock_t *gate = &sender->lanes.gate;
+    pthread_rwlock_t *case_lock = &sender->lanes.case_lock;
     bool may_clash = (sender->adds_lanes || sender->lanes.jobs > 1) && !job->target->read_only &&
                      job->fuzz_case.mode != MODE_NEGATIVE;
     uint64_t names = may_clash ? case_name_bits(arena, job->target->layout, &job->fuzz_case) : 0;
     take_names(sender, names);
-    pthread_rwlock_rdlock(gate);
+    pthread_rwlock_rdlock(case_lock);
     Trial trial = play(sender, arena, lane, job);
     free_names(sender, names);
     note_pace(sender, &trial);
@@ -176,19 +176,19 @@ static Cause *send_job(Sender *sender, Arena *arena, Lane *lane, Job *job) {
     Cause *cause = NULL;
     if (job->members.count > 1 && !trial.dropped && finding != FINDING_NONE &&
         finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED) {
-        pthread_rwlock_unlock(gate);
+        pthread_rwlock_unlock(case_lock);
         cause = find_culprit(sender, job, &trial);
         job->has_culprit = cause != NULL;
-        pthread_rwlock_rdlock(gate);
+        pthread_rwlock_rdlock(case_lock);
     }
     cause = cause ? cause : find_cause(&sender->lanes, &trial);
     file_suspect(&trial, cause);
     bool needs_check = conclude(job, &trial, cause);
-    pthread_rwlock_unlock(gate);
+    pthread_rwlock_unlock(case_lock);
     if (needs_check) {
-        pthread_rwlock_wrlock(gate);
+        pthread_rwlock_wrlock(case_lock);
         check_door(sender, lane->client);
-        pthread_rwlock_unlock(gate);
+        pthread_rwlock_unlock(case_lock);
     }
     return cause;
 }
@@ -209,12 +209,12 @@ static void follow_up_log(Sender *sender, const FuzzedPlan *plan, Client *client
 
 /* Under a budget a lane may come back, so the copy is kept. */
 static void leave(Sender *sender, Lane *lane, bool may_return) {
-    pthread_rwlock_rdlock(&sender->lanes.gate);
+    pthread_rwlock_rdlock(&sender->lanes.case_lock);
     if (may_return && budget_is_set(sender->lanes.share.budget))
         setups_park(lane);
     else
         setups_leave(lane);
-    pthread_rwlock_unlock(&sender->lanes.gate);
+    pthread_rwlock_unlock(&sender->lanes.case_lock);
 }
 
 /* False once the first lane has ended, if this one is still waiting then. */
@@ -286,13 +286,14 @@ void send_cases(const Sending *sending) {
         is_countable &= (*target)->is_planned;
         sender.planned = is_countable ? sender.planned + (*target)->cases.count : 0;
     }
-    /* By default, lanes that keep taking the gate together would keep out one that wants it alone.
+    /* By default, lanes that keep taking the case lock together would keep out one that wants it
+     * alone.
      */
     pthread_rwlockattr_t attributes;
     pthread_rwlockattr_init(&attributes);
     pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
-    pthread_rwlock_init(&sender.lanes.gate, &attributes);
-    pthread_rwlock_init(&sender.lanes.writes, &attributes);
+    pthread_rwlock_init(&sender.lanes.case_lock, &attributes);
+    pthread_rwlock_init(&sender.lanes.write_lock, &attributes);
     pthread_rwlockattr_destroy(&attributes);
     pthread_mutex_init(&sender.lanes.lock, NULL);
     lanes_run(sending->jobs, run_lane, &sender);
@@ -303,6 +304,6 @@ void send_cases(const Sending *sending) {
         tested->streak_tested + tested->unsent > 0)
         check_door(&sender, first->run->client);
     pthread_mutex_destroy(&sender.lanes.lock);
-    pthread_rwlock_destroy(&sender.lanes.gate);
-    pthread_rwlock_destroy(&sender.lanes.writes);
+    pthread_rwlock_destroy(&sender.lanes.case_lock);
+    pthread_rwlock_destroy(&sender.lanes.write_lock);
 }

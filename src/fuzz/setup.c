@@ -84,9 +84,14 @@ static bool is_due(const Setup *setup, const SetupPart *part) {
 }
 
 static size_t run_cleanup(const Setup *setup, CleanupStack *stack) {
+    if (stack->entries.count == 0)
+        return 0;
     CleanupOptions options = {.silent = setup->lane->silent,
                               .is_routine = !setup->target->plan->campaign->options->keeps_all};
-    return cleanup_run(stack, setup->target->flow, setup->lane->client, &options).failed;
+    lane_begin_write(setup->lane);
+    CleanupTally tally = cleanup_run(stack, setup->target->flow, setup->lane->client, &options);
+    lane_end_write(setup->lane);
+    return tally.failed;
 }
 
 /* What a step made may be there for good by the time that the copy is done with, as a line of an
@@ -112,8 +117,11 @@ static void sweep_unsure(const Setup *setup) {
     Caller caller = flow_caller(setup->target->flow, setup->lane->client);
     if (atomic_exchange(&lanes->is_sweeping, true))
         return;
-    if (ledger_count_unsure(caller.ledger) >= UNSURE_LIMIT)
+    if (ledger_count_unsure(caller.ledger) >= UNSURE_LIMIT) {
+        lane_begin_write(setup->lane);
         sweep(&caller, &(SweepOptions){.only_unsure = true});
+        lane_end_write(setup->lane);
+    }
     lanes->is_sweeping = false;
 }
 

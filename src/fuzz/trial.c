@@ -115,27 +115,16 @@ static void read_log(Trial *trial, const StepResult *result) {
     log_window_close(trial->arena, &trial->window, result, wait);
 }
 
-void trial_hold_writes(Trial *trial) {
-    pthread_rwlock_wrlock(&trial->lane->lanes->writes);
-    trial->lane->holds_writes = true;
-}
-
-void trial_release_writes(Trial *trial) {
-    if (trial->lane->holds_writes)
-        pthread_rwlock_unlock(&trial->lane->lanes->writes);
-    trial->lane->holds_writes = false;
-}
-
 static StepResult *run_step(Trial *trial, const Step *step, const StepOptions *options) {
     Lane *lane = trial->lane;
     const Flow *flow = trial->target->flow;
-    bool takes_turn = !lane->holds_writes && !node_is_read_only(flow, step->node, READS_BY_EFFECT);
-    if (takes_turn)
-        pthread_rwlock_rdlock(&lane->lanes->writes);
+    bool is_write = !node_is_read_only(flow, step->node, READS_BY_EFFECT);
+    if (is_write)
+        lane_begin_write(lane);
     StepResult *result =
         step_run(trial->arena, flow, lane->client, &trial->setup->scope, step, options);
-    if (takes_turn)
-        pthread_rwlock_unlock(&lane->lanes->writes);
+    if (is_write)
+        lane_end_write(lane);
     return result;
 }
 

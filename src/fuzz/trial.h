@@ -63,11 +63,6 @@ typedef struct {
 /* Whether that many requests may be sent. */
 bool trial_has_room(const Trial *trial, size_t requests);
 
-/* Keeps other lanes from starting a write, and waits for those under way: a server may give a
- * deleted ID to the next thing that it creates. Releasing what is not held does nothing. */
-void trial_hold_writes(Trial *trial);
-void trial_release_writes(Trial *trial);
-
 /* The options that send the trial's case. */
 StepOptions trial_case_options(Trial *trial);
 

@@ -167,9 +167,9 @@ static void send_at_once(Trial *trial) {
     for (size_t i = 0; i < volley.count; i++)
         arena_adopt(arena, volley.arenas[i] = arena_create());
     /* Requests that are meant to collide must not queue behind others. */
-    trial_hold_writes(trial);
+    lane_hold_writes(trial->lane);
     lanes_run(volley.count, fire, &volley);
-    trial_release_writes(trial);
+    lane_release_writes(trial->lane);
 
     size_t together = adopt_volley(trial, &volley);
     /* A delete that finds its resource gone may answer either way. */
@@ -244,7 +244,7 @@ static void send_after(Trial *trial, size_t later) {
     steps[later] = true;
     size_t maker = deleted_by(trial->target, &topology->vertices[later]);
     if (maker != NOT_FOUND)
-        trial_hold_writes(trial);
+        lane_hold_writes(trial->lane);
     if (first && first->has_outputs)
         follow_send(trial, steps, ROLE_SEQUENCE);
     const SetupPart *reached = setup_part(trial->setup, later);
@@ -276,7 +276,7 @@ static void send_after_cleanup(Trial *trial, size_t maker) {
     trial->dropped = !part || part->cleanup.entries.count == 0 || !trial_has_room(trial, 1);
     if (trial->dropped)
         return;
-    trial_hold_writes(trial);
+    lane_hold_writes(trial->lane);
     /* A parent may refuse to go before its children, and is then owed its cleanup still. */
     Cleanup owed = part->cleanup.entries.items[0];
     CleanupTally tally =
@@ -315,5 +315,5 @@ void sequence_send(Trial *trial) {
         trial_send_case(trial, trial_case_options(trial));
         break;
     }
-    trial_release_writes(trial);
+    lane_release_writes(trial->lane);
 }

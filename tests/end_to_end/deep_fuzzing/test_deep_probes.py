@@ -1,6 +1,7 @@
 """The families that send more than one request: follow, readback, sequence and auth."""
 
 import threading
+from collections import Counter
 from contextlib import suppress
 
 import pytest
@@ -235,6 +236,24 @@ def test_more_successes_at_once_than_in_turn_are_a_race(tracker):
     [cause] = causes(tracker.fuzz("close", "sequence", flags), "race")
 
     assert cause["case"]["note"].endswith("of 8 requests succeeded at once, but only 1 in turn")
+
+
+@pytest.mark.threads
+def test_the_cleanup_of_other_lanes_waits_during_a_race(tracker):
+    edits = [{"id": f"edit{number}", "node": "edit"} for number in range(12)]
+    tracker.project.plan("flow", [*STEPS[:2], *edits])
+
+    tracker.fuzz("edit", "sequence", "--fuzz-case sequence.at-once --fuzz-jobs 4")
+
+    # Each request of a race has a connection to itself.
+    requests, races = tracker.server.requests, {}
+    uses = Counter(request.connection for request in requests)
+    for place, request in enumerate(requests):
+        if uses[request.connection] == 1 and request.path.endswith("/edit"):
+            races.setdefault(request.line, []).append(place)
+    assert len(races) == len(edits)
+    for line, places in races.items():
+        assert {request.line for request in requests[places[0]:places[-1]]} == {line}
 
 
 def test_a_delete_that_crashes_over_children_is_one_cause_and_one_that_refuses_is_none(tracker):
