@@ -1,5 +1,7 @@
 #include "fuzz/plan.h"
 
+#include "fuzz/verdict.h"
+
 const StepResult *plan_happy_result(const FuzzedPlan *plan, size_t step) {
     static const StepResult to_come = {.has_outputs = true};
     const PlanRun *run = plan->run;
@@ -29,4 +31,10 @@ bool plan_got_past(const FuzzedPlan *plan, const StepResult *result) {
             names_contain(&(*happy)->last.retried_on, error_category_name(CATEGORY_TRANSIENT)))
             return true;
     return false;
+}
+
+bool plan_step_broke(const FuzzedPlan *plan, const StepResult *result) {
+    if (!result || !result->last.response)
+        return result && attempt_may_have_changed_state(&result->last);
+    return result->last.status >= 500 && !plan_got_past(plan, result);
 }

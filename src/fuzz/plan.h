@@ -35,4 +35,8 @@ void plan_warn(const FuzzedPlan *plan, const char *format, ...) PRINTF_LIKE(2, 3
  */
 bool plan_got_past(const FuzzedPlan *plan, const StepResult *result);
 
+/* Whether a step that was sent after a case got no response, or a 5xx that the happy path did not
+ * get past. Behind a proxy, a 502 is how a crashed worker looks. `result` may be NULL. */
+bool plan_step_broke(const FuzzedPlan *plan, const StepResult *result);
+
 #endif

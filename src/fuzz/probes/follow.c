@@ -43,11 +43,8 @@ StepSet follow_steps(Arena *arena, const Target *target) {
 
 static bool is_broken(const FuzzedPlan *plan, const StepResult *result, const Attempt *happy) {
     const Attempt *attempt = &result->last;
-    if (!attempt->response)
-        return attempt_may_have_changed_state(attempt);
-    if (attempt->status >= 500)
-        return !plan_got_past(plan, result);
-    return attempt_new_violation(attempt, happy) != NULL;
+    return plan_step_broke(plan, result) ||
+           (attempt->status < 500 && attempt_new_violation(attempt, happy));
 }
 
 /* `steps`, and what they need that the target's copy lacks. */

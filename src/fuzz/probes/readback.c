@@ -27,15 +27,10 @@ static const Value *read_with(Trial *trial, const Reader *reader) {
     return body_of(send_reader(trial, reader, &trial->setup->scope, trial->result));
 }
 
-static bool is_broken(const StepResult *read) {
-    if (!read || !read->last.response)
-        return read && attempt_may_have_changed_state(&read->last);
-    return error_category_of_status(read->last.status) == CATEGORY_SERVER;
-}
-
 /* The reader need not be a step of the plan, so it is held against the happy path's resource. */
 static void blame_broken_read(Trial *trial, const Reader *reader, const StepResult *read) {
-    if (!is_broken(send_reader(trial, reader, &trial->target->plan->run->scope, NULL)) &&
+    const FuzzedPlan *plan = trial->target->plan;
+    if (!plan_step_broke(plan, send_reader(trial, reader, &plan->run->scope, NULL)) &&
         trial_note_broken(trial, read))
         follow_blame(trial, read);
 }
@@ -206,7 +201,7 @@ static void check_acceptance(Trial *trial, const Reader *reader, const Value *be
     const StepResult *answer =
         sent.count > 0 ? send_reader(trial, reader, &trial->setup->scope, trial->result) : NULL;
     const Value *body = body_of(answer);
-    if (is_broken(answer))
+    if (plan_step_broke(trial->target->plan, answer))
         blame_broken_read(trial, reader, answer);
     LIST_EACH (const Sent, item, &sent) {
         const char *damage = NULL;

@@ -181,6 +181,16 @@ def test_a_reader_outside_the_plan_that_a_value_breaks_is_a_later_error(tracker)
     assert (cause["finding"], sends(cause)) == ("later-error", {"points": 100})
 
 
+@pytest.mark.parametrize("status", [502, 503])
+def test_a_reader_that_a_value_breaks_behind_a_proxy_is_a_later_error(tracker, status):
+    tracker.project.plan("flow", STEPS[:4])
+    tracker.plant("read", lambda call: call.card.get("points", 0) > 99 and status)
+
+    [cause] = causes(tracker.fuzz("edit", "readback", LARGE, exit=1))
+
+    assert (cause["finding"], sends(cause)) == ("later-error", {"points": 100})
+
+
 def test_the_block_names_the_reader(tracker):
     block = {"with": ["readback"], "readback": "list", "only": ["points.null"]}
     tracker.project.plan("flow", [*STEPS[:3], {**STEPS[3], "fuzz": block}, STEPS[6]])
