@@ -21,11 +21,9 @@ static const Request *build_unedited(void *state) {
 static StringList find_marks(const StepContext *context, const Value *planned) {
     const Step *step = context->step;
     StringList marks = context->options->marks;
-    for (size_t i = 0; step->feeds && i < step->node->inputs.count; i++) {
-        const ValueSource *source = step->feeds[i].source;
+    for (size_t i = 0; i < step->node->inputs.count; i++) {
         String text = value_as_string(value_get(planned, step->node->inputs.items[i].name));
-        if (source && source->literal.expression &&
-            expression_is_fresh(source->literal.expression) && text_is_unguessable(text))
+        if (input_is_fresh(step, i) && text_is_unguessable(text))
             LIST_PUSH(context->arena, &marks, text);
     }
     return marks;

@@ -37,10 +37,8 @@ static void note_fuzz_value(const Secrets *secrets, const Value *value) {
 }
 
 static bool is_made_up(const Step *step, size_t input) {
-    const ValueSource *source = step->feeds ? step->feeds[input].source : NULL;
-    const Expression *expression = source ? source->literal.expression : NULL;
-    return expression && expression_is_fresh(expression) &&
-           expression_references(expression)->count == 0;
+    return input_is_fresh(step, input) &&
+           expression_references(step->feeds[input].source->literal.expression)->count == 0;
 }
 
 /* The graph's mark holds for any value but a case's own. A list may be long, so its members go

@@ -4,7 +4,7 @@
 #include "fuzz/probes/follow.h"
 #include "fuzz/probes/readback_compare.h"
 #include "fuzz/probes/reader.h"
-#include "lang/expression.h"
+#include "ledger/resources.h"
 
 static bool is_on(const Trial *trial) {
     return (trial->probes & FAMILY_BIT(FAMILY_READBACK)) && trial->target->readers &&
@@ -120,43 +120,31 @@ static void check_refusal(Trial *trial, const Reader *reader) {
     setup->spoiled = true;
 }
 
-static bool holds_value(const Value *tree, const Value *value) {
-    VALUE_EACH_ITEM (item, tree)
-        if (holds_value(item, value))
-            return true;
-    VALUE_EACH_MEMBER (member, tree)
-        if (holds_value(member->value, value))
-            return true;
-    return tree && value_equal(tree, value);
-}
-
-/* A random name that only this request has sent, or NULL. Dates and times come round again. */
-static const Value *fresh_name(const Trial *trial) {
+/* The random texts that only this request has sent. The ledger asks more of a mark, since it goes
+ * on to delete what bears one. */
+static StringList fresh_texts(const Trial *trial) {
     enum { SHORTEST = 8 };
     const Step *step = trial->target->step;
+    StringList texts = {0};
     for (size_t i = 0; i < step->node->inputs.count; i++) {
         const char *input = step->node->inputs.items[i].name;
-        const Value *value = value_get(trial->result->inputs, input);
-        String text = value_as_string(value);
-        if (value_is(value, VALUE_STRING) && text.length >= SHORTEST &&
-            ascii_is_letter(text.bytes[0]) && !input_is_wired(step, i) &&
-            !text_equal(input, trial->fuzz_case->input) && step->feeds[i].source &&
-            step->feeds[i].source->literal.expression &&
-            expression_is_fresh(step->feeds[i].source->literal.expression))
-            return value;
+        String text = value_as_string(value_get(trial->result->inputs, input));
+        if (text.length >= SHORTEST && input_is_fresh(step, i) && !input_is_wired(step, i) &&
+            !text_equal(input, trial->fuzz_case->input))
+            LIST_PUSH(trial->arena, &texts, text);
     }
-    return NULL;
+    return texts;
 }
 
 /* A create that is not one transaction may keep its resource, and then refuse the request. */
 static void check_refused_create(Trial *trial, const Reader *listing) {
     int status = trial->result->last.status;
-    const Value *name = fresh_name(trial);
+    StringList texts = fresh_texts(trial);
     /* What the spec forbids is mostly stopped before anything is stored. */
     bool is_early = trial->is_quick && trial->judgement.mode == MODE_NEGATIVE;
-    if (!name || is_early || (status != 400 && status != 422) ||
+    if (texts.count == 0 || is_early || (status != 400 && status != 422) ||
         trial->fuzz_case->sequence.kind != SEQUENCE_NONE || !is_worth_reading(trial) ||
-        !holds_value(read_with(trial, listing), name))
+        !value_shows_mark(read_with(trial, listing), &texts, SIZE_MAX))
         return;
     trial->damaged = listing->step.id;
     trial_raise(trial, FINDING_REFUSED_BUT_CHANGED,

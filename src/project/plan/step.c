@@ -48,6 +48,11 @@ Step step_copy(Arena *arena, const Step *step) {
     return copy;
 }
 
+bool input_is_fresh(const Step *step, size_t input) {
+    const ValueSource *source = step->feeds ? step->feeds[input].source : NULL;
+    return source && source->literal.expression && expression_is_fresh(source->literal.expression);
+}
+
 bool step_is_negative(const Step *step) {
     return step->expect_failure || step->raw_body.length > 0;
 }

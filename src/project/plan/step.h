@@ -178,6 +178,10 @@ void step_set_value(Arena *arena, Step *step, StepValue value);
 /* Whether it is written for one bad request: it has `expectFailure` or a `rawBody`. */
 bool step_is_negative(const Step *step);
 
+/* Whether that input is written with a {{uuid}} or a {{random N}}, and so is new in each request.
+ */
+bool input_is_fresh(const Step *step, size_t input);
+
 /* `step "id"`, and ` (node)` if that differs. For messages. */
 const char *step_label(Arena *arena, const Step *step);
 

@@ -151,6 +151,31 @@ def test_a_refusal_that_changed_the_resource_is_found_and_its_copy_replaced(trac
     assert [case["setup"] for case in cases(run).values()] == ["fresh", "reused", "fresh"]
 
 
+@pytest.mark.parametrize("name, store", [
+    ("{{random 8 lower}}", str), ("7{{uuid}}", str), ("Board {{random 9}}", str.lower)])
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_a_refused_create_that_is_listed_all_the_same_is_found(tracker, name, store, is_kept):
+    tracker.project.node("boards", "GET /boards")
+    tracker.node("board", body='{"name": "{{name}}", "title": "{{title}}"}',
+                 inputs={"name": {"type": "string", "default": name},
+                         "title": {"type": "string", "default": "Work"}},
+                 outputs={"boardId": "string"}, cleanup="dropBoard")
+    tracker.project.plan("flow", ["boards", "board"])
+    listed = []
+
+    def stores_then_checks(call):
+        if call.title or is_kept:
+            listed.append({"name": store(call.body["name"])})
+        return not call.title and 422
+
+    tracker.plant("board", stores_then_checks)
+    tracker.server.route("GET /boards", lambda request: {"boards": listed})
+
+    run = tracker.fuzz("board", "readback", "--fuzz-case title.empty")
+
+    assert len(causes(run, "refused-but-changed")) == is_kept
+
+
 def test_a_field_that_differs_between_two_plain_reads_is_ignored(tracker):
     tracker.plant("read", lambda call: {**call.card, "views": len(tracker.trace)})
 
