@@ -112,6 +112,21 @@ static inline const char *attempt_grpc_code(const Attempt *attempt) {
     return attempt->response && !attempt->body_error ? attempt->response->grpc_code : NULL;
 }
 
+/* A 2xx with no error in its body. */
+bool attempt_accepted(const Attempt *attempt);
+
+/* A 4xx other than 429, or an error in the body that stands for one or for no status. */
+bool attempt_refused(const Attempt *attempt);
+
+/* It says that the setup is used up: a 410, or an error that its rule marks stale. */
+bool attempt_is_stale(const Attempt *attempt);
+
+/* False only if it was refused, throttled or never sent. */
+bool attempt_may_have_changed_state(const Attempt *attempt);
+
+/* "500", "NOT_FOUND" or "no response". */
+const char *attempt_status_text(Arena *arena, const Attempt *attempt);
+
 /* Whether it has an `expectFailure`, and its answer matches that. */
 bool step_result_fails_as_expected(const StepResult *result);
 

@@ -1,7 +1,5 @@
 #include "fuzz/plan.h"
 
-#include "fuzz/verdict.h"
-
 const StepResult *plan_happy_result(const FuzzedPlan *plan, size_t step) {
     static const StepResult to_come = {.has_outputs = true};
     const PlanRun *run = plan->run;

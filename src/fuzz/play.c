@@ -195,7 +195,7 @@ static void adopt_happy_path(Trial *trial) {
     result->is_case = true;
     trial->setup = setup_of(trial->lane, trial->target, false);
     log_window_open(&trial->window, trial->target->plan->campaign->options->log);
-    trial_adopt(trial, result);
+    trial_judge(trial, result);
 }
 
 void play_trial(Trial *trial) {

@@ -1,7 +1,6 @@
 #include "fuzz/trial.h"
 
 #include "base/interrupt.h"
-#include "flow/door.h"
 #include "fuzz/plan_step.h"
 
 #define TRANSIENT_RESENDS 3
@@ -9,9 +8,6 @@
 /* What many cases have left in one resource makes it slow, or full. */
 #define USE_LIMIT 40
 
-/* Far slower than usual: by this factor, and by more than a pause of the server's would explain. */
-#define SLOW_FACTOR 20
-#define LEAST_SLOW (750 * MILLISECOND)
 #define LEAST_TIMEOUT (2 * SECOND)
 
 /* Past this many different answers, a target's error texts are not worth telling apart. */
@@ -184,25 +180,6 @@ static const StepResult *send_in_time(Trial *trial, StepOptions options) {
     return result;
 }
 
-/* The budget's end cuts a request off too, and that is no sign of anything. */
-static void judge_duration(Trial *trial) {
-    const Attempt *attempt = &trial->result->last;
-    Duration usual = usual_duration(trial->target);
-    bool is_slow =
-        attempt->duration > LEAST_SLOW + SLOW_FACTOR * usual && attempt->retried_on.count == 0;
-    if (attempt->is_cut_short && !(is_slow && trial->target->hangs)) {
-        trial->judgement.finding = FINDING_NONE;
-        trial->dropped = !is_slow;
-    }
-    if (is_slow && trial->judgement.finding == FINDING_NONE &&
-        (attempt->is_cut_short || target_is_thrifty(trial->target)))
-        trial_raise(trial, FINDING_SLOW,
-                    text_format(trial->arena, "%s %s, and the usual request takes %s",
-                                attempt->response ? "it took" : "it had no answer after",
-                                duration_format(trial->arena, attempt->duration),
-                                duration_format(trial->arena, usual)));
-}
-
 void trial_add_extra(Trial *trial, StepResult *result, ExtraRole role) {
     size_t repeats = 0;
     LIST_EACH (const ExtraStep, earlier, &trial->extras)
@@ -241,26 +218,31 @@ static bool has_logged_crash(Trial *trial) {
     return is_suspect;
 }
 
-void trial_adopt(Trial *trial, const StepResult *result) {
+/* What the happy path got past by retrying says nothing about the case. */
+static bool is_transient(const Target *target, const StepResult *result) {
+    return target->handling->resends_transient && plan_got_past(target->plan, result);
+}
+
+void trial_judge(Trial *trial, const StepResult *result) {
     const Target *target = trial->target;
     trial->result = result;
-    trial->judgement = verdict_judge(trial->arena, trial->fuzz_case, result, &target->happy->last,
-                                     &target->settings.accept);
     if (target->handling->is_counted)
         trial->plan_step =
             plan_step_record(trial->arena, &trial->setup->scope, trial->fuzz_case, result);
-    if (target->handling->resends_transient && plan_got_past(target->plan, result))
-        trial->judgement.finding = FINDING_THROTTLED;
-    /* A login page or "ok": false says nothing of the operation's own answers. */
-    if (attempt_accepted(&result->last) && trial_door(trial) != DOOR_PASSED &&
-        target_happy_door(target) == DOOR_PASSED &&
-        (target->plan->host->is_from_spec || trial_door(trial) == DOOR_LOGIN))
-        trial->judgement.finding = FINDING_NONE;
-    if (trial->judgement.finding == FINDING_REJECTED_VALID && !target->happy->has_outputs)
-        trial->judgement.finding = FINDING_NONE;
-    judge_duration(trial);
-    if (is_ignored(trial, trial->judgement.finding))
-        trial->judgement.finding = FINDING_NONE;
+    Criteria criteria = {.happy = target->happy,
+                         .accept = target->settings.accept,
+                         .ignore = target->plan->campaign->options->ignore,
+                         .door = trial_door(trial),
+                         .happy_door = target_happy_door(target),
+                         .is_from_spec = target->plan->host->is_from_spec,
+                         .is_transient = is_transient(target, result),
+                         .usual = usual_duration(target),
+                         .minds_slow = target_is_thrifty(target),
+                         .is_known_hang = target->hangs};
+    trial->judgement = judge_answer(trial->arena, trial->fuzz_case, result, &criteria);
+    trial->dropped |= trial->judgement.is_void;
+    if (trial->judgement.finding == FINDING_SLOW)
+        trial->note = trial->judgement.slowness;
     trial->own_finding = trial->judgement.finding;
     if (has_logged_crash(trial))
         trial->judgement.finding = FINDING_LOGGED_CRASH;
@@ -280,17 +262,13 @@ bool trial_send_case(Trial *trial, StepOptions options) {
     trial->result = NULL;
     trial->is_on_used_setup = setup->uses > 0 && setup->parts.count > 0;
     const StepResult *result = send_in_time(trial, options);
-    /* What the happy path got past by retrying says nothing about the case. */
-    for (size_t i = 0;
-         i < TRANSIENT_RESENDS && result && trial->target->handling->resends_transient &&
-         plan_got_past(trial->target->plan, result);
-         i++)
+    for (size_t i = 0; i < TRANSIENT_RESENDS && result && is_transient(trial->target, result); i++)
         result = send_in_time(trial, options);
     if (!result) {
         trial->dropped = true;
         return false;
     }
-    trial_adopt(trial, result);
+    trial_judge(trial, result);
     if (!attempt_may_have_changed_state(&result->last))
         return !trial->dropped;
     setup_keep(setup, result, (trial->probes & FAMILY_BIT(FAMILY_FOLLOW)) && setup->is_copy);

@@ -5,8 +5,8 @@
 
 #include "flow/signature.h"
 #include "fuzz/causes/log_window.h"
+#include "fuzz/judgement.h"
 #include "fuzz/setup.h"
-#include "fuzz/verdict.h"
 
 typedef enum { LABEL_NONE, LABEL_FRESH, LABEL_REUSED, LABEL_REBUILT, LABEL_FAILED } SetupLabel;
 
@@ -81,8 +81,9 @@ void trial_add_extra(Trial *trial, StepResult *result, ExtraRole role);
 /* Sends the case as trial_send_extra would, and judges it. False if the trial is dropped. */
 bool trial_send_case(Trial *trial, StepOptions options);
 
-/* Makes a result that the caller got the case's own, and judges it. */
-void trial_adopt(Trial *trial, const StepResult *result);
+/* Makes a result that the caller got the case's own, and judges it by judgement.h and the
+ * server's log. */
+void trial_judge(Trial *trial, const StepResult *result);
 
 /* Sends the copies of `steps` that the setup lacks. False once one fails. */
 bool trial_build(Trial *trial, const bool *steps);

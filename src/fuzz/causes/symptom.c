@@ -17,7 +17,7 @@ const Violation *answer_violation(StepAnswer answer) {
     const Validation *validation = &attempt->response_check.validation;
     if (attempt->status >= 500 || validation->violations.count == 0)
         return NULL;
-    const Violation *fresh = answer.happy ? attempt_new_violation(attempt, answer.happy) : NULL;
+    const Violation *fresh = answer.happy ? judge_new_violation(attempt, answer.happy) : NULL;
     /* A wrong Content-Type is on every answer, and would hide what is wrong with this one. */
     bool is_mislabelled = validation->violations.count > 1 &&
                           text_equal(validation->violations.items[0].path, "header.Content-Type");
@@ -26,7 +26,7 @@ const Violation *answer_violation(StepAnswer answer) {
 
 bool answer_shares_flaw(StepAnswer answer) {
     return answer.happy && answer_violation(answer) &&
-           !attempt_new_violation(&answer.result->last, answer.happy);
+           !judge_new_violation(&answer.result->last, answer.happy);
 }
 
 const Trace *sighting_trace(const Sighting *sighting) {

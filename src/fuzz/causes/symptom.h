@@ -3,7 +3,7 @@
 #ifndef AAT_FUZZ_CAUSES_SYMPTOM_H
 #define AAT_FUZZ_CAUSES_SYMPTOM_H
 
-#include "fuzz/verdict.h"
+#include "fuzz/judgement.h"
 #include "lang/layout.h"
 #include "serverlog/trace.h"
 

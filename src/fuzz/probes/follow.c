@@ -44,7 +44,7 @@ StepSet follow_steps(Arena *arena, const Target *target) {
 static bool is_broken(const FuzzedPlan *plan, const StepResult *result, const Attempt *happy) {
     const Attempt *attempt = &result->last;
     return plan_step_broke(plan, result) ||
-           (attempt->status < 500 && attempt_new_violation(attempt, happy));
+           (attempt->status < 500 && judge_new_violation(attempt, happy));
 }
 
 /* `steps`, and what they need that the target's copy lacks. */

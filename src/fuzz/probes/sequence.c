@@ -132,7 +132,7 @@ static size_t adopt_volley(Trial *trial, const Volley *volley) {
         setup_keep(trial->setup, volley->results[i], false);
     }
     setup_note_change(trial->setup, trial->arena, trial->target->step->index);
-    trial_adopt(trial, volley->results[chosen]);
+    trial_judge(trial, volley->results[chosen]);
     return successes;
 }
 
@@ -265,7 +265,7 @@ static void judge_failed_cleanup(Trial *trial, const Node *deleter, const Value 
     if (!result || error_category_of_status(result->last.status) != CATEGORY_SERVER)
         return;
     trial->dropped = false;
-    trial_adopt(trial, result);
+    trial_judge(trial, result);
     trial->note =
         text_format(trial->arena, "it breaks on the setup of %s", trial->target->step->id);
 }

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "fuzz/verdict.h"
+#include "fuzz/judgement.h"
 
 typedef enum { FITS, BREAKS_SPEC, UNDOCUMENTED } Fit;
 
@@ -15,9 +15,8 @@ static Finding judge(Arena *arena, CaseMode mode, int status, Fit fit, int accep
         LIST_PUSH(arena, &result.last.response_check.validation.violations,
                   (Violation){"body", "must be an object"});
     StatusPattern accept = {accepted, accepted};
-    return verdict_judge(arena, &(Case){.mode = mode}, &result, &(Attempt){0},
-                         &(StatusPatterns){&accept, 1, 1})
-        .finding;
+    Criteria criteria = {.happy = &(StepResult){.has_outputs = true}, .accept = {&accept, 1, 1}};
+    return judge_answer(arena, &(Case){.mode = mode}, &result, &criteria).finding;
 }
 
 TEST(the_gravest_finding_that_applies_wins) {
@@ -47,4 +46,32 @@ TEST(the_gravest_finding_that_applies_wins) {
             finding_name(rows[i].finding));
 }
 
-RUN_TESTS(CASE(the_gravest_finding_that_applies_wins))
+TEST(the_criteria_can_excuse_an_answer_or_find_it_slow) {
+    static const StepResult worked = {.has_outputs = true}, refused = {0};
+    static const struct {
+        CaseMode mode;
+        int status;
+        Criteria criteria;
+        Finding finding;
+    } rows[] = {
+        {MODE_POSITIVE, 400, {&refused}, FINDING_NONE},
+        {MODE_EDGE, 503, {&worked, .is_transient = true}, FINDING_THROTTLED},
+        {MODE_EDGE, 500, {&worked, .ignore = FINDING_BIT(FINDING_SERVER_ERROR)}, FINDING_NONE},
+        {MODE_NEGATIVE, 200, {&worked, .door = DOOR_LOGIN}, FINDING_NONE},
+        {MODE_NEGATIVE, 200, {&worked, .door = DOOR_FORBIDDEN}, FINDING_ACCEPTED_INVALID},
+        {MODE_NEGATIVE, 200, {&worked, .door = DOOR_FORBIDDEN, .is_from_spec = true}, FINDING_NONE},
+        {MODE_EDGE, 200, {&worked, .minds_slow = true}, FINDING_SLOW},
+        {MODE_EDGE, 200, {&worked, .usual = SECOND, .minds_slow = true}, FINDING_NONE},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        StepResult result = {.last = {.response = &(Response){.status = rows[i].status},
+                                      .status = rows[i].status,
+                                      .duration = SECOND}};
+        Judgement judgement =
+            judge_answer(arena, &(Case){.mode = rows[i].mode}, &result, &rows[i].criteria);
+        assert_string_equal(finding_name(judgement.finding), finding_name(rows[i].finding));
+    }
+}
+
+RUN_TESTS(CASE(the_gravest_finding_that_applies_wins),
+          CASE(the_criteria_can_excuse_an_answer_or_find_it_slow))
