@@ -1,5 +1,6 @@
 #include "fuzz/blame.h"
 
+#include "base/interrupt.h"
 #include "fuzz/filing.h"
 #include "fuzz/play.h"
 #include "fuzz/record.h"
@@ -28,12 +29,7 @@ bool blame_breaks_alone(const Trial *trial, Lane *lane) {
 static Cause *report_write(const Trial *trial, const StepResult *broken, const Suspect *write,
                            Lane *lane) {
     Arena *arena = trial->arena;
-    Case fuzz_case = case_copy(arena, &write->fuzz_case);
-    Trial again = {.arena = arena,
-                   .lane = lane,
-                   .target = write->origin,
-                   .fuzz_case = &fuzz_case,
-                   .step_id = text_format(arena, "%s_again", write->step_id)};
+    Trial again = trial_again(arena, lane, write);
     play_trial(&again);
     setups_leave(lane);
     if (again.dropped || !again.result || !attempt_accepted(&again.result->last))
@@ -76,4 +72,30 @@ Cause *blame_earlier_write(const Trial *trial, Lane *lane) {
                              broken.result->step->id));
     pthread_mutex_unlock(&lane->lanes->lock);
     return write->cause;
+}
+
+bool blame_other_flows(const Cause *cause, Results *results) {
+    Target *target = (Target *)cause_target(cause);
+    if (!target->plan->host->is_from_spec || !target->read_only || !cause_fails(cause) ||
+        cause->standing != STANDING_CONFIRMED || steps_any(target->topology, target->copies))
+        return false;
+    const Budget *budget = target->flow->connection->budget;
+    if (interrupt_count() > 0 || (budget->limit > 0 && budget->sent >= budget->limit))
+        return true;
+    Lanes lanes = {.share = {.budget = budget},
+                   .jobs = 1,
+                   .results = results,
+                   .lock = PTHREAD_MUTEX_INITIALIZER,
+                   .write_lock = PTHREAD_RWLOCK_INITIALIZER};
+    Lane lane = lane_silent(&lanes, target->plan->run->client);
+    Regression regression = cause_regression(cause);
+    Trial trial = {.arena = lane.retired,
+                   .lane = &lane,
+                   .target = target,
+                   .fuzz_case = &regression.fuzz_case,
+                   .step_id = cause->step_id};
+    play_trial(&trial);
+    bool shows_alone = !trial.dropped && trial.judgement.finding == cause->finding;
+    lane_end(&lane);
+    return !shows_alone;
 }

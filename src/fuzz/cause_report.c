@@ -1,8 +1,6 @@
 #include "fuzz/cause_report.h"
 
 #include "base/file.h"
-#include "base/interrupt.h"
-#include "fuzz/play.h"
 #include "fuzz/spec_words.h"
 #include "model/curl_line.h"
 #include "model/replay_note.h"
@@ -13,23 +11,12 @@
 /* Requests that are sent at once do not collide every time. */
 #define RACE_REPLAYS 8
 
-typedef LIST(const Cause *) Places;
-
-static const Target *target_of(const Cause *place) {
-    return place->example.origin;
-}
-
-static bool fails(const Cause *place) {
-    return target_fails_on(target_of(place), place->finding) && !place->is_excused;
-}
-
 static int worth_showing(const Cause *place) {
-    return (fails(place) * 2 + (place->standing == STANDING_CONFIRMED)) * FINDING_COUNT -
+    return (cause_fails(place) * 2 + (place->standing == STANDING_CONFIRMED)) * FINDING_COUNT -
            (int)place->finding;
 }
 
-/* Each ID to its places. The one that stands for them all comes first. */
-static Map by_id(Arena *arena, const Causes *causes) {
+Map causes_by_id(Arena *arena, const Causes *causes) {
     Map faults = {0};
     LIST_EACH (Cause *const, place, &causes->all) {
         if ((*place)->is_first)
@@ -44,18 +31,6 @@ static Map by_id(Arena *arena, const Causes *causes) {
     return faults;
 }
 
-static Regression regression_of(const Cause *place) {
-    Regression regression = {.target = target_of(place),
-                             .fuzz_case = place->example.fuzz_case,
-                             .later = place->example.later_id};
-    regression.fuzz_case.found = place->finding;
-    return regression;
-}
-
-static bool was_tested(const Cause *place) {
-    return place->finding != FINDING_NOT_SENT && place->finding != FINDING_THROTTLED;
-}
-
 /* One place of each operation, and then the others. */
 static Places places_to_replay(Arena *arena, const Places *places) {
     Places chosen = {0};
@@ -63,62 +38,31 @@ static Places places_to_replay(Arena *arena, const Places *places) {
         NameList operations = {0};
         LIST_EACH (const Cause *const, place, places)
             if (names_add_unique(arena, &operations, (*place)->operation) != takes_repeats &&
-                chosen.count < PLACES_REPLAYED && fails(*place) == fails(places->items[0]))
+                chosen.count < PLACES_REPLAYED &&
+                cause_fails(*place) == cause_fails(places->items[0]))
                 LIST_PUSH(arena, &chosen, *place);
     }
     return chosen;
 }
 
-/* A spec's flows all live at once, so a search may crash on what another flow made. Now that they
- * are cleaned up, that shows in one more request, if the budget has room for it. */
-static bool may_need_other_flows(const Cause *place, Results *results) {
-    Target *target = (Target *)target_of(place);
-    if (!target->plan->host->is_from_spec || !target->read_only || !fails(place) ||
-        place->standing != STANDING_CONFIRMED || steps_any(target->topology, target->copies))
-        return false;
-    const Budget *budget = target->flow->connection->budget;
-    if (interrupt_count() > 0 || (budget->limit > 0 && budget->sent >= budget->limit))
-        return true;
-    Lanes lanes = {.share = {.budget = budget},
-                   .jobs = 1,
-                   .results = results,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .write_lock = PTHREAD_RWLOCK_INITIALIZER};
-    Lane lane = {.lanes = &lanes,
-                 .client = target->plan->run->client,
-                 .silent = true,
-                 .retired = arena_create()};
-    Regression regression = regression_of(place);
-    Trial trial = {.arena = lane.retired,
-                   .lane = &lane,
-                   .target = target,
-                   .fuzz_case = &regression.fuzz_case,
-                   .step_id = place->step_id};
-    play_trial(&trial);
-    bool shows_alone = !trial.dropped && trial.judgement.finding == place->finding;
-    setups_leave(&lane);
-    arena_destroy(lane.retired);
-    return !shows_alone;
-}
-
 /* Writes a plan for each place, and the note that lists them. Returns the command, or NULL. */
-static const char *write_replay(Arena *arena, const Places *places, Results *results) {
+static const char *write_replay(Arena *arena, const Places *places, bool needs_flows) {
     const Cause *lead = places->items[0];
-    const Target *target = target_of(lead);
+    const Target *target = cause_target(lead);
     const char *directory = target->plan->host->replay_directory;
-    if (!directory || !was_tested(lead))
+    if (!directory || finding_is_untested(lead->finding))
         return NULL;
     Error error = {.arena = arena};
     ReplayNote note = {.arguments = target->plan->host->replay_arguments,
                        .layers = target->flow->instance->layers,
                        .seed = target->flow->seed,
-                       .needs_flows = may_need_other_flows(lead, results)};
+                       .needs_flows = needs_flows};
     Places chosen = places_to_replay(arena, places);
     LIST_EACH (const Cause *const, place, &chosen) {
         /* One replay loads one project. */
-        if (target_of(*place)->flow->instance->project != target->flow->instance->project)
+        if (cause_target(*place)->flow->instance->project != target->flow->instance->project)
             continue;
-        Regression regression = regression_of(*place);
+        Regression regression = cause_regression(*place);
         const char *path = regression_save(arena, &regression, directory, &error);
         size_t times = regression.fuzz_case.sequence.kind == SEQUENCE_AT_ONCE ? RACE_REPLAYS : 1;
         for (size_t i = 0; path && i < times; i++)
@@ -147,23 +91,23 @@ static const char *fields_of(Arena *arena, const Cause *place) {
     LIST_EACH (const Mark, mark, &place->footprint) {
         /* A mark may stand for both ends of a range. */
         const char *field = own && place->footprint.count == 1 ? own : mark->field;
-        names_add_unique(arena, &fields, field_in_spec_words(arena, target_of(place), field));
+        names_add_unique(arena, &fields, field_in_spec_words(arena, cause_target(place), field));
     }
     return names_join(arena, &fields, ", ");
 }
 
-static CauseRecord cause_record(Arena *arena, const Places *places, Results *results) {
+static CauseRecord cause_record(Arena *arena, const Places *places, bool needs_flows) {
     const Cause *lead = places->items[0];
     CauseRecord record = {.id = lead->id,
                           .operation = lead->operation,
                           .finding = finding_name(lead->finding),
-                          .fails = fails(lead),
+                          .fails = cause_fails(lead),
                           .confirmed = lead->standing == STANDING_CONFIRMED,
                           .flaky = lead->standing == STANDING_FLAKY,
                           .known = lead->known,
                           .trace = lead->trace ? trace_record(arena, lead->trace) : NULL,
                           .note = lead->note,
-                          .replay = write_replay(arena, places, results)};
+                          .replay = write_replay(arena, places, needs_flows)};
     const StepRecord *step = lead->example.record;
     record.example = (StepRecord){.id = lead->step_id,
                                   .fuzz = step->fuzz,
@@ -188,7 +132,7 @@ static CauseRecord cause_record(Arena *arena, const Places *places, Results *res
     return record;
 }
 
-static void warn_of_log(const FuzzedPlan *plan, const Causes *causes) {
+void causes_warn_of_log(const FuzzedPlan *plan, const Causes *causes) {
     ServerLog *log = plan->campaign->options->log;
     const char *unexplained = crashes_unexplained(plan->arena, &causes->crashes);
     bool has_crash = false;
@@ -201,21 +145,13 @@ static void warn_of_log(const FuzzedPlan *plan, const Causes *causes) {
                         "standard error too, and that it is not buffered");
 }
 
-void causes_report(const FuzzedPlan *plan, Results *results) {
-    Arena *arena = plan->arena;
+void cause_report(const FuzzedPlan *plan, Results *results, const Places *places,
+                  bool needs_flows) {
     const FuzzOptions *options = plan->campaign->options;
-    if (!results->causes)
-        return;
-    warn_of_log(plan, results->causes);
-    Map faults = by_id(arena, results->causes);
-    MAP_EACH (entry, &faults) {
-        const Places *places = entry->value;
-        const Cause *lead = places->items[0];
-        Regression regression = regression_of(lead);
-        if (options->save_directory && was_tested(lead) && (fails(lead) || options->save_all))
-            LIST_PUSH(arena, &results->regressions, regression);
-        CauseRecord record = cause_record(arena, places, results);
-        reporter_emit(plan->run->flow->reporter,
-                      &(Event){.kind = EVENT_FUZZ_CAUSE, .cause = &record});
-    }
+    const Cause *lead = places->items[0];
+    if (options->save_directory && !finding_is_untested(lead->finding) &&
+        (cause_fails(lead) || options->save_all))
+        LIST_PUSH(plan->arena, &results->regressions, cause_regression(lead));
+    CauseRecord record = cause_record(plan->arena, places, needs_flows);
+    reporter_emit(plan->run->flow->reporter, &(Event){.kind = EVENT_FUZZ_CAUSE, .cause = &record});
 }

@@ -5,7 +5,17 @@
 
 #include "fuzz/results.h"
 
-/* Emits through the plan's reporter, and adds to the results' regressions those of --fuzz-save. */
-void causes_report(const FuzzedPlan *plan, Results *results);
+/* Those of one fault. The one that stands for them all comes first. */
+typedef LIST(const Cause *) Places;
+
+/* Each ID to its Places. */
+Map causes_by_id(Arena *arena, const Causes *causes);
+
+/* Warns of crashes that no case explains, and of a log that stayed empty. */
+void causes_warn_of_log(const FuzzedPlan *plan, const Causes *causes);
+
+/* Emits through the plan's reporter, and adds to the results' regressions that of --fuzz-save.
+ * `needs_flows` is as in ReplayNote. */
+void cause_report(const FuzzedPlan *plan, Results *results, const Places *places, bool needs_flows);
 
 #endif

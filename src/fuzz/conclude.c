@@ -12,7 +12,7 @@ enum { SIGNATURE_LIMIT = 200 };
 static void count_answer(Answers *answers, const Trial *trial) {
     Finding finding = trial->judgement.finding;
     answers->cases++;
-    if (finding == FINDING_NOT_SENT || finding == FINDING_THROTTLED) {
+    if (finding_is_untested(finding)) {
         answers->untested++;
         return;
     }

@@ -92,7 +92,7 @@ static TryResult judge_try(const Examiner *examiner, const Trial *trial) {
     if (finding == examiner->original->judgement.finding && has_its_trace &&
         text_equal(symptom_of_trial(trial), examiner->symptom))
         return TRY_SAME;
-    if (finding == FINDING_NOT_SENT || finding == FINDING_THROTTLED)
+    if (finding_is_untested(finding))
         return TRY_UNCLEAR;
     if (target_fails_on(trial->target, finding))
         return TRY_DIFFERENT;
@@ -409,13 +409,9 @@ static Diagnosis diagnose(Examiner *examiner) {
 }
 
 Cause *examine(Trial *trial) {
-
     Examiner examiner = {.original = trial,
                          .symptom = symptom_of_trial(trial),
-                         .lane = {.lanes = trial->lane->lanes,
-                                  .client = trial->lane->client,
-                                  .silent = true,
-                                  .retired = arena_create()},
+                         .lane = lane_silent(trial->lane->lanes, trial->lane->client),
                          .deadline = clock_monotonic() + TIME_LIMIT,
                          .request_limit = SIZE_MAX,
                          .smallest = trial,
@@ -432,7 +428,7 @@ Cause *examine(Trial *trial) {
     Cause *cause = is_its_own ? file_examined(trial, examiner.smallest, &diagnosis) : NULL;
     if (cause && cause->is_first && cause->count == 1 && cause->standing == STANDING_CONFIRMED)
         shorten(&examiner, &cause->example);
-    setups_leave(&examiner.lane);
+    lane_end(&examiner.lane);
     bool was_false_lead = !cause && trial->judgement.finding == FINDING_LOGGED_CRASH;
     if (!cause) {
         trial->judgement.finding = was_false_lead ? trial->own_finding : FINDING_NONE;
@@ -441,6 +437,5 @@ Cause *examine(Trial *trial) {
     if (examiner.smallest != trial)
         arena_destroy(examiner.smallest->arena);
     arena_destroy(examiner.spare);
-    arena_destroy(examiner.lane.retired);
     return was_false_lead && !file_trial(trial, &cause) ? examine(trial) : cause;
 }

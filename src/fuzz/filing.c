@@ -71,15 +71,14 @@ static bool is_examined(const Trial *trial) {
     return (target->handling->has_causes || finding == FINDING_LOGGED_CRASH) &&
            (target_fails_on(target, finding) || finding == FINDING_SLOW ||
             finding == FINDING_LOGGED_CRASH) &&
-           finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED &&
-           !target->plan->campaign->options->no_narrow;
+           !finding_is_untested(finding) && !target->plan->campaign->options->no_narrow;
 }
 
 /* A refusal proves nothing if it came from the door, or if the plain request is refused too. */
 static bool has_passed(const Trial *trial) {
     Finding finding = trial->judgement.finding;
-    return finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED &&
-           !target_fails_on(trial->target, finding) && trial->target->happy->has_outputs &&
+    return !finding_is_untested(finding) && !target_fails_on(trial->target, finding) &&
+           trial->target->happy->has_outputs &&
            (trial_door(trial) == DOOR_PASSED || trial->fuzz_case->auth != CASE_AUTH_OWN);
 }
 

@@ -1,5 +1,6 @@
 /* What is handed over once the cases have been sent: saved plans, and each cause with its replay.
  */
+#include "fuzz/blame.h"
 #include "fuzz/cause_report.h"
 #include "fuzz/field_coverage.h"
 #include "fuzz/fuzz.h"
@@ -30,6 +31,18 @@ static void save(Finisher *finisher, const Regression *regression) {
     finisher->save_error = reason;
 }
 
+static void report_causes(const FuzzedPlan *plan, Results *results) {
+    causes_warn_of_log(plan, results->causes);
+    Map faults = causes_by_id(plan->arena, results->causes);
+    MAP_EACH (entry, &faults) {
+        const Places *places = entry->value;
+        const Cause *lead = places->items[0];
+        bool needs_flows =
+            cause_target(lead)->plan->host->replay_directory && blame_other_flows(lead, results);
+        cause_report(plan, results, places, needs_flows);
+    }
+}
+
 void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, RunEnding *ending) {
     if (count == 0)
         return;
@@ -37,7 +50,8 @@ void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, RunEnding *ending) {
     Arena *arena = first->arena;
     Finisher finisher = {arena, first->campaign->options, first->run->flow->reporter};
     Results *results = fuzzers[0]->results;
-    causes_report(first, results);
+    if (results->causes)
+        report_causes(first, results);
     for (size_t i = 0; ending->operations && i < count; i++)
         field_coverage_fill(arena, &fuzzers[i]->targets, &ending->operations->reached);
     LIST_EACH (const Regression, regression, &results->regressions)

@@ -35,7 +35,8 @@ Fuzzer *fuzzer_create(Campaign *campaign, PlanRun *run, const FuzzHost *host, Er
 void fuzzer_send(Fuzzer *const *fuzzers, size_t count);
 
 /* Saves plans and emits each cause once, through the first run's reporter. Tells `ending` what
- * was saved, what is fixed and which fields were tried, in the first run's arena. */
+ * was saved, what is fixed and which fields were tried, in the first run's arena. In a run
+ * from a spec it may send a read once more: see blame_other_flows. */
 void fuzzer_finish(Fuzzer *const *fuzzers, size_t count, RunEnding *ending);
 
 /* "fuzzing found 2 server-error, 1 no-response", over all of them; "" if no finding fails. */

@@ -1,5 +1,9 @@
 #include "fuzz/lane.h"
 
+Lane lane_silent(Lanes *lanes, Client *client) {
+    return (Lane){.lanes = lanes, .client = client, .silent = true, .retired = arena_create()};
+}
+
 void lane_begin_write(Lane *lane) {
     if (!lane->holds_writes)
         pthread_rwlock_rdlock(&lane->lanes->write_lock);

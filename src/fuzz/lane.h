@@ -41,6 +41,9 @@ typedef struct {
     Arena *retired;
 } Lane;
 
+/* End it with lane_end, of setup.h. */
+Lane lane_silent(Lanes *lanes, Client *client);
+
 /* Go around a write, which then waits while another lane holds the writes. They do not nest. */
 void lane_begin_write(Lane *lane);
 void lane_end_write(Lane *lane);

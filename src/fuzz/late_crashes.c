@@ -23,16 +23,6 @@ static bool is_out_of_time(const Lanes *lanes) {
            !budget_allows(lanes->share.budget, SPEND_ON_WORK, clock_monotonic());
 }
 
-static Trial trial_of(Arena *arena, Lane *lane, const Suspect *suspect) {
-    Case *fuzz_case = ARENA_NEW(arena, Case);
-    *fuzz_case = case_copy(arena, &suspect->fuzz_case);
-    return (Trial){.arena = arena,
-                   .lane = lane,
-                   .target = suspect->origin,
-                   .fuzz_case = fuzz_case,
-                   .step_id = text_format(arena, "%s_again", suspect->step_id)};
-}
-
 static bool has_come(Arena *arena, const Search *search, LogMark since) {
     Duration give_up = clock_monotonic() + server_log_delay(search->log);
     do {
@@ -52,7 +42,7 @@ static bool try_ages(Search *search, size_t from, size_t to) {
     for (size_t age = from; age < to && (suspect = suspects_at(search->recent, age)) &&
                             !is_out_of_time(search->lane.lanes);
          age++) {
-        Trial trial = trial_of(arena, &search->lane, suspect);
+        Trial trial = trial_again(arena, &search->lane, suspect);
         play_trial(&trial);
         setups_leave(&search->lane);
         arena_reset(arena);
@@ -116,10 +106,9 @@ void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool i
         interrupt_sleep(server_log_delay(log), 0);
     Arena *arena = arena_create();
     while (next_stray(arena, lanes, log) && !is_out_of_time(lanes)) {
-        Search search = {
-            .lane = {.lanes = lanes, .client = client, .silent = true, .retired = arena_create()},
-            .log = log,
-            .recent = &lanes->results->causes->recent};
+        Search search = {.lane = lane_silent(lanes, client),
+                         .log = log,
+                         .recent = &lanes->results->causes->recent};
         /* Another lane may have been about to examine it. */
         pthread_rwlock_wrlock(&lanes->case_lock);
         Crash *stray = next_stray(arena, lanes, log);
@@ -128,7 +117,7 @@ void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool i
         const Suspect *suspect = stray ? find_case(&search) : NULL;
         /* What the search itself brought about is no reason for another. */
         next_stray(arena, lanes, log);
-        Trial trial = suspect ? trial_of(arena, &search.lane, suspect) : (Trial){0};
+        Trial trial = suspect ? trial_again(arena, &search.lane, suspect) : (Trial){0};
         pthread_mutex_lock(&lanes->lock);
         if (stray) {
             lanes->results->causes->crashes.searched_in_vain +=
@@ -143,11 +132,10 @@ void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool i
             trial.log_wait = WAIT_ALWAYS;
             trial.window.wanted = search.key;
             send(state, &trial);
-            pthread_rwlock_rdlock(&lanes->case_lock);
-            setups_leave(&search.lane);
-            pthread_rwlock_unlock(&lanes->case_lock);
         }
-        arena_destroy(search.lane.retired);
+        pthread_rwlock_rdlock(&lanes->case_lock);
+        lane_end(&search.lane);
+        pthread_rwlock_unlock(&lanes->case_lock);
     }
     arena_destroy(arena);
 }

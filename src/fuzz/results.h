@@ -23,4 +23,21 @@ typedef struct {
     Duration time_at_news;
 } Results;
 
+static inline const Target *cause_target(const Cause *cause) {
+    return cause->example.origin;
+}
+
+static inline bool cause_fails(const Cause *cause) {
+    return target_fails_on(cause_target(cause), cause->finding) && !cause->is_excused;
+}
+
+/* Its example, as a case that can be sent again. */
+static inline Regression cause_regression(const Cause *cause) {
+    Regression regression = {.target = cause_target(cause),
+                             .fuzz_case = cause->example.fuzz_case,
+                             .later = cause->example.later_id};
+    regression.fuzz_case.found = cause->finding;
+    return regression;
+}
+
 #endif

@@ -34,8 +34,7 @@ static void check_door(Sender *sender, Client *client) {
     /* A server that is busy gets no extra request, unless the run itself may be the reason. */
     if (!tested->streak_has_refusal && !host->recover)
         return;
-    Lane lane = {
-        .lanes = &sender->lanes, .client = client, .silent = true, .retired = arena_create()};
+    Lane lane = lane_silent(&sender->lanes, client);
     Trial trial = {.arena = lane.retired,
                    .lane = &lane,
                    .target = target,
@@ -53,8 +52,7 @@ static void check_door(Sender *sender, Client *client) {
                                     : door == DOOR_LOGIN ? "a login page"
                                                          : "a refusal");
     }
-    setups_leave(&lane);
-    arena_destroy(lane.retired);
+    lane_end(&lane);
 }
 
 static void skip(Trial *trial) {
@@ -175,7 +173,7 @@ static Cause *send_job(Sender *sender, Arena *arena, Lane *lane, Job *job) {
     Finding finding = trial.judgement.finding;
     Cause *cause = NULL;
     if (job->members.count > 1 && !trial.dropped && finding != FINDING_NONE &&
-        finding != FINDING_NOT_SENT && finding != FINDING_THROTTLED) {
+        !finding_is_untested(finding)) {
         pthread_rwlock_unlock(case_lock);
         cause = find_culprit(sender, job, &trial);
         job->has_culprit = cause != NULL;

@@ -210,6 +210,11 @@ void setups_leave(Lane *lane) {
     }
 }
 
+void lane_end(Lane *lane) {
+    setups_leave(lane);
+    arena_destroy(lane->retired);
+}
+
 void setups_park(Lane *lane) {
     Setup *copy = lane->setups[true];
     pthread_mutex_lock(&lane->lanes->lock);

@@ -45,6 +45,9 @@ void setups_leave(Lane *lane);
 /* The same, but leaves its copy with the target for the next lane, if there is room. */
 void setups_park(Lane *lane);
 
+/* Retires a silent lane's setups, and frees what its trials borrowed from them. */
+void lane_end(Lane *lane);
+
 /* Makes the target's parked copy the lane's own. Returns whether there was one. */
 bool setups_take_parked(Lane *lane, Target *target);
 

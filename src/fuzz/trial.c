@@ -13,6 +13,16 @@
 /* Past this many different answers, a target's error texts are not worth telling apart. */
 #define SEEN_LIMIT 2000
 
+Trial trial_again(Arena *arena, Lane *lane, const Suspect *suspect) {
+    Case *fuzz_case = ARENA_NEW(arena, Case);
+    *fuzz_case = case_copy(arena, &suspect->fuzz_case);
+    return (Trial){.arena = arena,
+                   .lane = lane,
+                   .target = suspect->origin,
+                   .fuzz_case = fuzz_case,
+                   .step_id = text_format(arena, "%s_again", suspect->step_id)};
+}
+
 bool trial_has_room(const Trial *trial, size_t requests) {
     const Share *own = &trial->lane->lanes->share;
     Share share = trial->lane->silent ? share_of_all(own->budget) : *own;

@@ -60,6 +60,9 @@ typedef struct {
     bool dropped;
 } Trial;
 
+/* A trial, not yet played, of a case that was sent earlier. It borrows nothing from `suspect`. */
+Trial trial_again(Arena *arena, Lane *lane, const Suspect *suspect);
+
 /* Whether that many requests may be sent. */
 bool trial_has_room(const Trial *trial, size_t requests);
 

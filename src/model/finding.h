@@ -40,6 +40,11 @@ typedef unsigned FindingSet;
      FINDING_BIT(FINDING_SCHEMA_VIOLATION))
 #define FINDINGS_FAILING_DEEP (FINDING_BIT(FINDING_LATER_ERROR) | FINDING_BIT(FINDING_AUTH_BYPASS))
 
+/* Whether it means that the operation never got to judge the case. */
+static inline bool finding_is_untested(Finding finding) {
+    return finding == FINDING_NOT_SENT || finding == FINDING_THROTTLED;
+}
+
 /* "" for FINDING_NONE. */
 const char *finding_name(Finding finding);
 

@@ -41,8 +41,7 @@ static void observe(void *state, const Event *event) {
         return;
     observed->finding = finding_find(string_of(fuzz->finding));
     observed->fails = fuzz->fails;
-    observed->is_tested =
-        observed->finding != FINDING_NOT_SENT && observed->finding != FINDING_THROTTLED;
+    observed->is_tested = !finding_is_untested(observed->finding);
 }
 
 static ReplayResult result_of(ReplayVerdict verdict, const char *text) {
