@@ -220,10 +220,8 @@ void play_trial(Trial *trial) {
         else
             send_plain_case(trial);
     }
-    if (!trial->result) {
-        trial->label = LABEL_FAILED;
-        trial->judgement = (Judgement){.mode = trial->fuzz_case->mode, .finding = FINDING_NOT_SENT};
-    }
+    if (!trial->result)
+        trial_fail_setup(trial);
     setup->spoiled |= target->settings.scope == FUZZ_SCOPE_ISOLATED;
     setup_tidy(setup);
 }

@@ -56,8 +56,7 @@ static void check_door(Sender *sender, Client *client) {
 }
 
 static void skip(Trial *trial) {
-    trial->label = LABEL_FAILED;
-    trial->judgement = (Judgement){.mode = trial->fuzz_case->mode, .finding = FINDING_NOT_SENT};
+    trial_fail_setup(trial);
     trial->error = text_format(trial->arena, "the setup for %s failed %d times in a row",
                                trial->target->step->id, FAILED_SETUP_LIMIT);
     trial->dropped = trial->fuzz_case->family == FAMILY_RANDOM && trial->target->endless.is_offered;

@@ -94,6 +94,20 @@ static size_t run_cleanup(const Setup *setup, CleanupStack *stack) {
     return tally.failed;
 }
 
+CleanupTally setup_try_cleanup(Setup *setup, SetupPart *part) {
+    const Flow *flow = setup->target->flow;
+    Cleanup owed = part->cleanup.entries.items[0];
+    CleanupTally tally =
+        cleanup_run(&part->cleanup, flow, setup->lane->client,
+                    &(CleanupOptions){.silent = setup->lane->silent, .may_fail = true});
+    setup->changed[part->result->step->index] = true;
+    if (tally.failed > 0) {
+        LIST_PUSH(part->arena, &part->cleanup.entries, owed);
+        cleanup_owe(flow, &owed, 1);
+    }
+    return tally;
+}
+
 /* What a step made may be there for good by the time that the copy is done with, as a line of an
  * approved order is. Once that is known, such things wait until what holds them has gone; inside
  * the plan's own resources, that is for the ledger's final sweep. */

@@ -62,6 +62,10 @@ void setup_forget_snapshot(Setup *setup);
 /* Notes that `step` may have changed the resources that it works on.  */
 void setup_note_change(Setup *setup, Arena *scratch, size_t step);
 
+/* Runs the cleanup that a part owes, ahead of its turn; hold the writes. A parent may refuse to go
+ * before its children, and is then owed its cleanup still. */
+CleanupTally setup_try_cleanup(Setup *setup, SetupPart *part);
+
 /* Retires what has changed, what depends on that, and all that is not part of the target's setup.
  * It is cleaned up at once if the target's handling keeps parts, and else at the end of the run. */
 void setup_tidy(Setup *setup);

@@ -1,6 +1,9 @@
 #include "fuzz/trial.h"
 
+#include <sched.h>
+
 #include "base/interrupt.h"
+#include "base/lanes.h"
 #include "fuzz/plan_step.h"
 
 #define TRANSIENT_RESENDS 3
@@ -9,6 +12,7 @@
 #define USE_LIMIT 40
 
 #define LEAST_TIMEOUT (2 * SECOND)
+#define START_PATIENCE (200 * MILLISECOND)
 
 /* Past this many different answers, a target's error texts are not worth telling apart. */
 #define SEEN_LIMIT 2000
@@ -134,6 +138,10 @@ static StepResult *run_step(Trial *trial, const Step *step, const StepOptions *o
     return result;
 }
 
+static bool was_stopped(const StepResult *result) {
+    return result->verdict == VERDICT_ABORTED || result->last.veto || result->last.is_over_budget;
+}
+
 /* Like trial_send, but gives a result that was cut short too. */
 static StepResult *send_step(Trial *trial, const Step *step, StepOptions options) {
     trial->veto = NULL;
@@ -147,9 +155,7 @@ static StepResult *send_step(Trial *trial, const Step *step, StepOptions options
     if (result->last.failure == WIRE_CANNOT_CONNECT && !trial->result)
         trial->unreachable = result;
     trial->veto = result->last.veto;
-    return result->verdict == VERDICT_ABORTED || trial->veto || result->last.is_over_budget
-               ? NULL
-               : result;
+    return was_stopped(result) ? NULL : result;
 }
 
 StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
@@ -159,6 +165,54 @@ StepResult *trial_send(Trial *trial, const Step *step, StepOptions options) {
     setup_keep(trial->setup, result, false);
     trial->setup->spoiled = true;
     return NULL;
+}
+
+typedef struct {
+    Trial *trial;
+    StepOptions options;
+    size_t count;
+    atomic_size_t ready;
+    Arena **arenas;
+    StepResult **results;
+} Volley;
+
+static void fire(void *state, size_t index) {
+    Volley *volley = state;
+    const Trial *trial = volley->trial;
+    const Flow *flow = trial->target->flow;
+    Client *client = client_create(&flow->connection->client);
+    /* Not a barrier, which would wait for ever for a thread that could not be started. */
+    Duration give_up = clock_monotonic() + START_PATIENCE;
+    atomic_fetch_add(&volley->ready, 1);
+    while (atomic_load(&volley->ready) < volley->count && clock_monotonic() < give_up)
+        sched_yield();
+    volley->results[index] = step_run(volley->arenas[index], flow, client, &trial->setup->scope,
+                                      trial->target->step, &volley->options);
+    client_destroy(client);
+}
+
+StepResult **trial_send_at_once(Trial *trial, size_t count) {
+    Arena *arena = trial->arena;
+    Volley volley = {.trial = trial,
+                     .options = trial_case_options(trial),
+                     .count = count,
+                     .arenas = ARENA_ARRAY(arena, Arena *, count),
+                     .results = ARENA_ARRAY(arena, StepResult *, count)};
+    volley.options.no_retries = true;
+    volley.options.inputs = step_preview(arena, trial->target->flow, &trial->setup->scope,
+                                         trial->target->step, &volley.options)
+                                ->inputs;
+    for (size_t i = 0; i < count; i++)
+        arena_adopt(arena, volley.arenas[i] = arena_create());
+    /* Requests that are meant to collide must not queue behind others. */
+    lane_hold_writes(trial->lane);
+    lanes_run(count, fire, &volley);
+    lane_release_writes(trial->lane);
+    for (size_t i = 0; i < count; i++) {
+        trial->dropped |= was_stopped(volley.results[i]);
+        trial->requests += volley.results[i]->requests;
+    }
+    return volley.results;
 }
 
 static Duration usual_duration(const Target *target) {
@@ -321,6 +375,11 @@ bool trial_build(Trial *trial, const bool *steps) {
         }
     }
     return true;
+}
+
+void trial_fail_setup(Trial *trial) {
+    trial->label = LABEL_FAILED;
+    trial->judgement = (Judgement){.mode = trial->fuzz_case->mode, .finding = FINDING_NOT_SENT};
 }
 
 bool trial_rebuild(Trial *trial) {

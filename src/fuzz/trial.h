@@ -78,6 +78,10 @@ StepResult *trial_send(Trial *trial, const Step *step, StepOptions options);
 const StepResult *trial_send_extra(Trial *trial, const Step *step, StepOptions options,
                                    ExtraRole role);
 
+/* Sends the case on that many connections together, and returns as many results, not yet judged.
+ * The trial is dropped if one was vetoed, interrupted or over the budget. */
+StepResult **trial_send_at_once(Trial *trial, size_t count);
+
 /* Adds a result that the caller got, under an ID of its own. */
 void trial_add_extra(Trial *trial, StepResult *result, ExtraRole role);
 
@@ -90,6 +94,9 @@ void trial_judge(Trial *trial, const StepResult *result);
 
 /* Sends the copies of `steps` that the setup lacks. False once one fails. */
 bool trial_build(Trial *trial, const bool *steps);
+
+/* Judges a trial whose case was never sent, for want of its setup. */
+void trial_fail_setup(Trial *trial);
 
 /* Replaces the setup with a new copy. */
 bool trial_rebuild(Trial *trial);

@@ -1,11 +1,6 @@
 #include "fuzz/probes/sequence.h"
 
-#include <sched.h>
-
-#include "base/lanes.h"
 #include "fuzz/probes/follow.h"
-
-#define START_PATIENCE (200 * MILLISECOND)
 
 static size_t named_step(const Trial *trial) {
     return instance_step(trial->target->flow->instance, trial->fuzz_case->sequence.step)->index;
@@ -84,30 +79,6 @@ static void send_twice(Trial *trial) {
                                                                                        : REUSE_NO;
 }
 
-typedef struct {
-    Trial *trial;
-    StepOptions options;
-    size_t count;
-    atomic_size_t ready;
-    Arena **arenas;
-    StepResult **results;
-} Volley;
-
-static void fire(void *state, size_t index) {
-    Volley *volley = state;
-    const Trial *trial = volley->trial;
-    const Flow *flow = trial->target->flow;
-    Client *client = client_create(&flow->connection->client);
-    /* Not a barrier, which would wait for ever for a thread that could not be started. */
-    Duration give_up = clock_monotonic() + START_PATIENCE;
-    atomic_fetch_add(&volley->ready, 1);
-    while (atomic_load(&volley->ready) < volley->count && clock_monotonic() < give_up)
-        sched_yield();
-    volley->results[index] = step_run(volley->arenas[index], flow, client, &trial->setup->scope,
-                                      trial->target->step, &volley->options);
-    client_destroy(client);
-}
-
 static int gravity(const Attempt *attempt) {
     bool failed =
         attempt->response ? attempt->status >= 500 : attempt_may_have_changed_state(attempt);
@@ -115,24 +86,20 @@ static int gravity(const Attempt *attempt) {
 }
 
 /* Makes the gravest answer the case's own. Returns how many were successes. */
-static size_t adopt_volley(Trial *trial, const Volley *volley) {
+static size_t judge_volley(Trial *trial, StepResult **results, size_t count) {
     size_t chosen = 0, successes = 0;
-    for (size_t i = 0; i < volley->count; i++) {
-        const StepResult *result = volley->results[i];
-        trial->dropped |=
-            result->verdict == VERDICT_ABORTED || result->last.veto || result->last.is_over_budget;
-        trial->requests += result->requests;
-        successes += attempt_accepted(&result->last);
-        if (gravity(&result->last) > gravity(&volley->results[chosen]->last))
+    for (size_t i = 0; i < count; i++) {
+        successes += attempt_accepted(&results[i]->last);
+        if (gravity(&results[i]->last) > gravity(&results[chosen]->last))
             chosen = i;
     }
-    for (size_t i = 0; i < volley->count; i++) {
+    for (size_t i = 0; i < count; i++) {
         if (i != chosen)
-            trial_add_extra(trial, volley->results[i], ROLE_SEQUENCE);
-        setup_keep(trial->setup, volley->results[i], false);
+            trial_add_extra(trial, results[i], ROLE_SEQUENCE);
+        setup_keep(trial->setup, results[i], false);
     }
     setup_note_change(trial->setup, trial->arena, trial->target->step->index);
-    trial_judge(trial, volley->results[chosen]);
+    trial_judge(trial, results[chosen]);
     return successes;
 }
 
@@ -152,35 +119,20 @@ static size_t successes_in_turn(Trial *trial, size_t limit) {
 }
 
 static void send_at_once(Trial *trial) {
-    Arena *arena = trial->arena;
-    Volley volley = {trial, trial_case_options(trial), trial->fuzz_case->sequence.times};
-    trial->dropped =
-        !trial_has_room(trial, volley.count * (trial->target->step->node->cleanup ? 2 : 1));
+    size_t count = trial->fuzz_case->sequence.times;
+    trial->dropped = !trial_has_room(trial, count * (trial->target->step->node->cleanup ? 2 : 1));
     if (trial->dropped)
         return;
-    volley.options.no_retries = true;
-    volley.options.inputs = step_preview(arena, trial->target->flow, &trial->setup->scope,
-                                         trial->target->step, &volley.options)
-                                ->inputs;
-    volley.arenas = ARENA_ARRAY(arena, Arena *, volley.count);
-    volley.results = ARENA_ARRAY(arena, StepResult *, volley.count);
-    for (size_t i = 0; i < volley.count; i++)
-        arena_adopt(arena, volley.arenas[i] = arena_create());
-    /* Requests that are meant to collide must not queue behind others. */
-    lane_hold_writes(trial->lane);
-    lanes_run(volley.count, fire, &volley);
-    lane_release_writes(trial->lane);
-
-    size_t together = adopt_volley(trial, &volley);
+    size_t together = judge_volley(trial, trial_send_at_once(trial, count), count);
     /* A delete that finds its resource gone may answer either way. */
     if (together < 2 || trial->dropped || trial->target->operation->effect == EFFECT_DELETE)
         return;
     size_t in_turn = successes_in_turn(trial, together);
     if (in_turn < together)
         trial_raise(trial, FINDING_RACE,
-                    text_format(arena,
+                    text_format(trial->arena,
                                 "%zu of %zu requests succeeded at once, but only %zu in turn",
-                                together, volley.count, in_turn));
+                                together, count, in_turn));
 }
 
 /* Whether the target names what `maker` made, and so cannot rightly succeed without it. */
@@ -271,23 +223,16 @@ static void judge_failed_cleanup(Trial *trial, const Node *deleter, const Value 
 }
 
 static void send_after_cleanup(Trial *trial, size_t maker) {
-    const FuzzedPlan *plan = trial->target->plan;
     SetupPart *part = setup_part(trial->setup, maker);
     trial->dropped = !part || part->cleanup.entries.count == 0 || !trial_has_room(trial, 1);
     if (trial->dropped)
         return;
     lane_hold_writes(trial->lane);
-    /* A parent may refuse to go before its children, and is then owed its cleanup still. */
     Cleanup owed = part->cleanup.entries.items[0];
-    CleanupTally tally =
-        cleanup_run(&part->cleanup, plan->run->flow, trial->lane->client,
-                    &(CleanupOptions){.silent = trial->lane->silent, .may_fail = true});
-    trial->setup->changed[maker] = true;
+    CleanupTally tally = setup_try_cleanup(trial->setup, part);
     trial->dropped = tally.ran == 0 || tally.failed > 0;
     const Node *deleter = owed.step->node->cleanup->node;
     if (tally.failed > 0) {
-        LIST_PUSH(part->arena, &part->cleanup.entries, owed);
-        cleanup_owe(trial->target->flow, &owed, 1);
         judge_failed_cleanup(trial, deleter, owed.known);
         return;
     }
