@@ -1,6 +1,6 @@
 #include "infer/given/precedents.h"
 
-#include "data/json.h"
+#include "infer/reach/given.h"
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
@@ -110,17 +110,6 @@ static const Value *root_value(Arena *arena, const PathPattern *route, const Rec
     return NULL;
 }
 
-/* A URL and a form have only text. */
-static const Value *as_declared(Arena *arena, const RequestField *field, const Value *value) {
-    unsigned types = schema_view(field->schema)->types;
-    if (value->kind == VALUE_NUMBER && !(types & SCHEMA_INTEGER) && (types & SCHEMA_STRING))
-        return value_string(arena, value->text);
-    const Value *parsed = value->kind == VALUE_STRING && !(types & SCHEMA_STRING)
-                              ? json_parse(arena, value->text, NULL)
-                              : NULL;
-    return parsed ? parsed : value;
-}
-
 static bool has_unknown_part(const Value *value) {
     for (size_t i = 0; i < value_count(value); i++)
         if (has_unknown_part(value_child(value, i)))
@@ -139,7 +128,7 @@ static void take_values(Arena *arena, const RequestField *field, const Value *va
                                .name = given_name_of(arena, field),
                                .value = has_unknown_part(value)
                                             ? value_null()
-                                            : as_declared(arena, field, value)});
+                                            : field_as_declared(arena, field, value)});
     LIST_EACH (const RequestField *const, child, &field->children)
         take_values(arena, *child,
                     field->kind == FIELD_OBJECT ? value_lookup(value, (*child)->name)

@@ -1,5 +1,7 @@
 #include "infer/reach/given.h"
 
+#include "data/json.h"
+
 static bool ends_path(String path, const RequestField *field) {
     if (!field || !string_ends_with(path, field->name))
         return false;
@@ -7,6 +9,16 @@ static bool ends_path(String path, const RequestField *field) {
     return path.length == 0 ||
            (string_ends_with(path, STRING(".")) &&
             ends_path(string_slice(path, 0, path.length - 1), field_holder(field)));
+}
+
+const Value *field_as_declared(Arena *arena, const RequestField *field, const Value *value) {
+    SchemaType type = schema_view(field->schema)->type;
+    if (type == SCHEMA_STRING)
+        return value->kind == VALUE_NUMBER ? value_string(arena, value->text) : value;
+    const Value *parsed = value->kind == VALUE_STRING && type != SCHEMA_ANY_TYPE
+                              ? json_parse(arena, value->text, NULL)
+                              : NULL;
+    return parsed ? parsed : value;
 }
 
 bool given_matches(const GivenValue *given, const Operation *operation, const RequestField *field) {

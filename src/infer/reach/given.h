@@ -27,6 +27,10 @@ typedef struct {
 
 typedef LIST(Precedent) Precedents;
 
+/* A URL, a form, a header and an expression give only text; and a string's ID may look like a
+ * number. */
+const Value *field_as_declared(Arena *arena, const RequestField *field, const Value *value);
+
 /* `field` is a FIELD_VALUE of `operation`. */
 bool given_matches(const GivenValue *given, const Operation *operation, const RequestField *field);
 

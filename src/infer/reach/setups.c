@@ -3,13 +3,13 @@
 #include "base/excerpt.h"
 #include "base/interrupt.h"
 #include "data/json.h"
-#include "data/number.h"
 #include "flow/door.h"
 #include "flow/retry.h"
 #include "flow/signature.h"
 #include "flow/sweep.h"
 #include "infer/project/template_text.h"
 #include "infer/reach/complaint.h"
+#include "infer/reach/given.h"
 #include "lang/expression.h"
 #include "ledger/guessable.h"
 #include "ledger/resources.h"
@@ -168,16 +168,6 @@ static Answer send_call(Arena *arena, Setups *setups, const Call *call, StepOpti
     return answer;
 }
 
-/* An ID from a header is text, and so is what an expression gives. */
-static const Value *as_declared(Arena *arena, const RequestField *field, const Value *value) {
-    SchemaType type = schema_view(field->schema)->type;
-    if (value->kind == VALUE_NUMBER && type == SCHEMA_STRING)
-        return value_string(arena, value->text);
-    bool is_number = (type == SCHEMA_INTEGER || type == SCHEMA_NUMBER) &&
-                     number_is_valid(value_as_string(value));
-    return is_number ? value_number(arena, value->text) : value;
-}
-
 static String read_variable(void *state, const char *key) {
     const Caller *caller = &((const Setups *)state)->caller;
     if (caller->connection->on_variable)
@@ -204,7 +194,7 @@ static Answer fill_and_send(Setups *setups, const Call *call, const PerformedLis
                             .complaint = "",
                             .excerpt = text_format(arena, "its setup gave no value for %s",
                                                    fill->field->input)};
-        value_add(arena, inputs, fill->field->input, as_declared(arena, fill->field, value));
+        value_add(arena, inputs, fill->field->input, field_as_declared(arena, fill->field, value));
         if (fill_is_random(fill) && text_is_unguessable(value_as_string(value)))
             LIST_PUSH(arena, &options.marks, value->text);
     }
