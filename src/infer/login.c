@@ -81,18 +81,6 @@ static void use_password_flow(Arena *arena, const Catalog *catalog, const Value 
     value_add(arena, way->block, "extraParams", scopes.count > 0 ? parameters : NULL);
 }
 
-static bool is_password(const RequestField *field) {
-    return !field->parameter && words_use(words_last(field->words), PASSWORD_WORDS) &&
-           !words_use(field->words, OTHER_PASSWORD_WORDS);
-}
-
-static const RequestField *password_field(const Operation *operation) {
-    LIST_EACH (const RequestField *const, field, &operation->values)
-        if (is_password(*field))
-            return *field;
-    return NULL;
-}
-
 /* It stands beside the password, and one that is required beats one that is not. */
 static const RequestField *user_field(const RequestField *password) {
     const RequestField *best = NULL;
@@ -116,10 +104,10 @@ static const RequestField *user_field(const RequestField *password) {
 
 /* 0 for an operation that does not log in. */
 static int rate_login(const Operation *operation) {
-    const RequestField *password = password_field(operation);
+    const RequestField *password = operation_password(operation);
     if (!operation_has_method(operation, "POST") || operation->keys.count > 0 || !password ||
-        !password->parent || !user_field(password) || words_mean_signup(operation->segment) ||
-        words_use(operation->segment, RECOVERY_WORDS) ||
+        password->parameter || !password->parent || !user_field(password) ||
+        words_mean_signup(operation->segment) || words_use(operation->segment, RECOVERY_WORDS) ||
         (operation->media->kind != MEDIA_JSON && operation->media->kind != MEDIA_FORM))
         return 0;
     int rating = words_mean_login(operation->segment)                                      ? 3
@@ -140,7 +128,7 @@ static const Operation *login_operation(const Catalog *catalog) {
 
 bool operation_starts_session(const Operation *operation) {
     return rate_login(operation) > 0 || operation_logs_in(operation) ||
-           (words_mean_signup(operation->segment) && password_field(operation));
+           (words_mean_signup(operation->segment) && operation_password(operation));
 }
 
 /* The name, the password, and whatever else is required and has a value in the spec. */
@@ -169,7 +157,7 @@ static const Value *login_value(Arena *arena, const RequestField *field,
 
 static void use_operation(Arena *arena, const Operation *operation, LoginWay *way) {
     const Value *body = login_value(arena, operation->roots.items[operation->roots.count - 1],
-                                    password_field(operation));
+                                    operation_password(operation));
     Value *request = value_object(arena), *headers = value_object(arena);
     value_add_text(arena, request, "method", "POST");
     value_add_text(arena, request, "path", operation->declared->path);

@@ -45,15 +45,30 @@ bool operation_removes_subject(const Operation *operation) {
            word_rank(string_trim(string_of(rest + (*rest == '/'))), DELETE_VERBS) != NOT_FOUND;
 }
 
-bool operation_takes_password(const Operation *operation) {
+/* Lower is better: the body before a parameter, and `password` before `smtpPassword`. */
+static size_t rank_password(const RequestField *field) {
+    if (!words_use(words_last(field->words), PASSWORD_WORDS) ||
+        words_use(field->words, OTHER_PASSWORD_WORDS))
+        return NOT_FOUND;
+    return (field->parameter ? 2 : 0) + (strchr(field->words, ' ') != NULL);
+}
+
+const RequestField *operation_password(const Operation *operation) {
+    const RequestField *best = NULL;
     LIST_EACH (const RequestField *const, field, &operation->values)
-        if (text_equal((*field)->words, "password"))
-            return true;
-    return false;
+        if (rank_password(*field) < (best ? rank_password(best) : NOT_FOUND))
+            best = *field;
+    return best;
+}
+
+bool operation_takes_password(const Operation *operation) {
+    const RequestField *password = operation_password(operation);
+    return password && (!strchr(password->words, ' ') || words_use(password->words, "user") ||
+                        operation_is_entrance(operation));
 }
 
 bool operation_logs_in(const Operation *operation) {
-    return operation_has_method(operation, "POST") && operation_takes_password(operation) &&
+    return operation_has_method(operation, "POST") && operation_password(operation) &&
            !words_use(operation->segment, OVERWRITE_VERBS " " DELETE_VERBS " password") &&
            (words_mean_login(operation->segment) || words_use(operation->segment, "token"));
 }
@@ -61,7 +76,7 @@ bool operation_logs_in(const Operation *operation) {
 bool operation_is_entrance(const Operation *operation) {
     const char *segment = operation->segment;
     return operation_logs_in(operation) || words_contain(segment, "forgot password") ||
-           (operation_takes_password(operation) && words_mean_signup(segment));
+           (operation_password(operation) && words_mean_signup(segment));
 }
 
 bool operation_may_make(const Operation *operation) {

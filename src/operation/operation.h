@@ -182,6 +182,10 @@ static inline bool operation_describes_body(const Operation *operation) {
 /* Whether it removes its subject. DELETE /posts/{id}/pin leaves the post. */
 bool operation_removes_subject(const Operation *operation);
 
+/* The field that holds a password, other than a new or a repeated one; or NULL. */
+const RequestField *operation_password(const Operation *operation);
+
+/* Whether that is a user's own. A `dbPassword` is not. */
 bool operation_takes_password(const Operation *operation);
 
 /* Whether it trades a name and a password for a session. */
