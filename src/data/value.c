@@ -316,6 +316,13 @@ bool value_has_item(const Value *array, const Value *item) {
     return false;
 }
 
+bool value_holds_text(Arena *arena, const Value *value, String text) {
+    for (size_t i = 0; i < value_count(value); i++)
+        if (value_holds_text(arena, value_child(value, i), text))
+            return true;
+    return value && value_count(value) == 0 && string_equal(value_to_text(arena, value), text);
+}
+
 const char *value_kind_name(ValueKind kind) {
     static const char *const names[] = {"null", "boolean", "number", "string", "array", "object"};
     return names[kind];

@@ -210,6 +210,9 @@ bool value_equal(const Value *a, const Value *b);
 /* Whether one of the array's items is equal to `item`. */
 bool value_has_item(const Value *array, const Value *item);
 
+/* Whether `text` is the value_to_text of a leaf at any depth: both 7 and "7" hold 7. */
+bool value_holds_text(Arena *arena, const Value *value, String text);
+
 /* "null", "boolean", "number", "string", "array" or "object". */
 const char *value_kind_name(ValueKind kind);
 

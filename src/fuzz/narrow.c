@@ -108,8 +108,7 @@ static const Value *value_in(const Spot *spot) {
         return spot->index == NOT_FOUND ? fuzz_case->value
                                         : fuzz_case->patches.items[spot->index].value;
     const Value *container = value_in(spot->parent);
-    return container->kind == VALUE_ARRAY ? container->items[spot->index]
-                                          : container->members[spot->index].value;
+    return value_child(container, spot->index);
 }
 
 static TryResult try_value(const Spot *spot, const Value *value) {
@@ -119,10 +118,7 @@ static TryResult try_value(const Spot *spot, const Value *value) {
         return TRY_UNCLEAR;
     if (spot->parent) {
         Value *container = value_copy_shallow(narrowing->arena, value_in(spot->parent));
-        if (container->kind == VALUE_ARRAY)
-            container->items[spot->index] = value;
-        else
-            container->members[spot->index].value = value;
+        value_set_child(container, spot->index, value);
         return try_value(spot->parent, container);
     }
     Case candidate = without_patch(narrowing, NOT_FOUND);

@@ -1,6 +1,7 @@
 #include "operation/reading.h"
 
 #include "data/json.h"
+#include "data/json_path.h"
 #include "openapi/codec/request_reader.h"
 #include "rpc/envelope.h"
 
@@ -47,8 +48,7 @@ static void collect_patch(Arena *arena, Readings *readings, const RequestField *
         for (String key; pointer.length > 0 && string_next_piece(&pointer, '/', &key);) {
             if (string_skip_digits(key, 0) == key.length || string_is(key, "-"))
                 continue;
-            key = string_replace(arena, key, STRING("~1"), STRING("/"));
-            name = string_replace(arena, key, STRING("~0"), STRING("~"));
+            name = json_pointer_unescape(arena, key);
             field = member_field(field, name);
         }
         collect(arena, readings, field, name, value_get(step, "value"));

@@ -1,9 +1,9 @@
 /* The auth family: the good request with no credential, a wrong one, a second user's, or without
  * its CSRF header. */
-#include "base/encoding.h"
 #include "data/json.h"
 #include "fuzz/families/family.h"
 #include "ledger/guessable.h"
+#include "model/query.h"
 #include "wire/auth/cookies.h"
 
 typedef struct {
@@ -29,15 +29,6 @@ static void add_patch(Arena *arena, Patches *patches, PatchPlace where, String p
                       const Value *value) {
     LIST_PUSH(arena, patches,
               (Patch){.where = where, .path = path, .op = PATCH_SET, .value = value});
-}
-
-static bool has_pair(Arena *arena, String pairs, String name) {
-    for (String pair, key, value; pairs.length > 0 && string_next_piece(&pairs, '&', &pair);) {
-        string_cut(pair, '=', &key, &value);
-        if (string_equal(percent_decode(arena, key, true), name))
-            return true;
-    }
-    return false;
 }
 
 static void patch_body(Arena *arena, const Value *body, String path, const Header *other,
@@ -79,7 +70,7 @@ static void patch_namesakes(Arena *arena, const Subject *subject, const Header *
     string_cut(request->target, '?', &path, &query);
     if (subject->declared)
         patch_path(arena, subject, other, patches);
-    if (has_pair(arena, query, other->name) || has_pair(arena, request->fixed_query, other->name))
+    if (query_has(arena, query, other->name) || query_has(arena, request->fixed_query, other->name))
         add_patch(arena, patches, PATCH_QUERY, other->name, value);
     if (headers_find(&request->headers, other->name))
         add_patch(arena, patches, PATCH_HEADER, other->name, value);
@@ -87,7 +78,7 @@ static void patch_namesakes(Arena *arena, const Subject *subject, const Header *
         add_patch(arena, patches, PATCH_COOKIE, other->name, value);
     if (!type || !media_type_is_form(type->value))
         patch_body(arena, json_parse(arena, request->body, NULL), STRING(""), other, patches);
-    else if (has_pair(arena, request->body, other->name))
+    else if (query_has(arena, request->body, other->name))
         add_patch(arena, patches, PATCH_FORM, other->name, value);
 }
 

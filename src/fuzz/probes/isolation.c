@@ -19,14 +19,6 @@ static const Attempt *read_as(Trial *trial, const Reader *reader, CaseAuth whose
     return result ? &result->last : &unsent;
 }
 
-static bool holds_text(const Value *value, String text) {
-    for (size_t i = 0; i < value_count(value); i++)
-        if (holds_text(value_child(value, i), text))
-            return true;
-    return (value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER)) &&
-           string_equal(value->text, text);
-}
-
 static bool is_wired(const Reader *reader) {
     LIST_EACH (const ReaderFeed, feed, &reader->feeds)
         if (feed->step)
@@ -55,8 +47,8 @@ static const char *hidden_above(Trial *trial, const ReaderList *readers, String 
         String key = next_segment(arena, path, request_bare_path(own->request));
         if (is_wired(reader) && attempt_refused(other))
             return text_format(arena, "%s refuses them", reader->step.id);
-        if (attempt_accepted(other) && key.length > 0 && holds_text(own->body, key) &&
-            !holds_text(other->body, key))
+        if (attempt_accepted(other) && key.length > 0 && value_holds_text(arena, own->body, key) &&
+            !value_holds_text(arena, other->body, key))
             return text_format(arena, "%s does not show it to them", reader->step.id);
     }
     return NULL;

@@ -37,5 +37,20 @@ TEST(any_value_can_be_read_as_text_or_opened_as_an_object) {
     }
 }
 
-RUN_TESTS(CASE(a_container_is_copied_only_when_a_child_changes),
+TEST(a_text_is_found_in_any_leaf) {
+    static const struct {
+        const char *value, *text;
+        bool holds;
+    } rows[] = {
+        {"7", "7", true},         {"{a: [{b: '7'}]}", "7", true}, {"[true]", "true", true},
+        {"[77, a7]", "7", false}, {"{a: 1}", "a", false},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        assert_int_equal(
+            value_holds_text(arena, unit_value(arena, rows[i].value), string_of(rows[i].text)),
+            rows[i].holds);
+    assert_false(value_holds_text(arena, NULL, STRING("")));
+}
+
+RUN_TESTS(CASE(a_text_is_found_in_any_leaf), CASE(a_container_is_copied_only_when_a_child_changes),
           CASE(any_value_can_be_read_as_text_or_opened_as_an_object))

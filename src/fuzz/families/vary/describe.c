@@ -42,22 +42,15 @@ static bool is_written_literally(const Survey *survey, const Site *site) {
     return false;
 }
 
-static bool holds_text(Arena *arena, const Value *value, String text) {
-    for (size_t i = 0; i < value_count(value); i++)
-        if (holds_text(arena, value_child(value, i), text))
-            return true;
-    return value && value_count(value) == 0 && string_equal(value_to_text(arena, value), text);
-}
-
 /* The layout does not look into a notation, so an input is known there by its value. */
 static bool trace_by_value(Arena *arena, const Subject *subject, Site *site, const Value *sent) {
     LIST_EACH (const LayoutSlot, slot, &subject->layout->slots) {
         const Value *given = value_get(subject->inputs, slot->input);
         bool is_within = false;
         for (size_t i = 0; i < value_count(given); i++)
-            is_within |= holds_text(arena, sent, value_to_text(arena, value_child(given, i)));
+            is_within |= value_holds_text(arena, sent, value_to_text(arena, value_child(given, i)));
         if (slot->place != PLACE_TEXT || !given ||
-            !(is_within || holds_text(arena, sent, value_to_text(arena, given))))
+            !(is_within || value_holds_text(arena, sent, value_to_text(arena, given))))
             continue;
         bool is_leaf = value_count(sent) == 0,
              is_wired = names_contain(&subject->wired, slot->input);
