@@ -1,5 +1,6 @@
 #include "flow/signature.h"
 
+#include "names/lexicon.h"
 #define READ_LIMIT 32768
 #define KEPT_LIMIT 300
 #define WORD_LIMIT 32
@@ -81,10 +82,8 @@ const char *signature_mask(Arena *arena, String text, const StringList *values) 
 
 /* Members that identify the exchange, or echo it, rather than describe the fault. */
 static bool is_incidental(String key) {
-    static const char *const names[] = {"id",  "ref", "reference", "incident", "instance", "path",
-                                        "uri", "url", "input",     "value",    "received", "body"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (string_is_fold(key, names[i]))
+    for (String rest = STRING(INCIDENTAL_WORDS), word; string_next_piece(&rest, ' ', &word);)
+        if (string_equal_fold(key, word))
             return true;
     return string_ends_with(key, STRING("Id")) || string_ends_with(key, STRING("ID")) ||
            string_ends_with(key, STRING("_id")) || string_contains_fold(key, STRING("time"));

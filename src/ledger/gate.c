@@ -128,7 +128,7 @@ bool guards_key(Ledger *ledger, const Operation *operation, const RequestField *
                                                         : NULL;
     /* countryCode is the key of a country, not of what is being made. */
     bool is_own = !strchr(field->words, ' ') || words_equal(field->noun, operation->noun) ||
-                  words_use(field->words, "external unique");
+                  words_use(field->words, OWN_KEY_WORDS);
     return field->depth <= 2 && ((is_own && words_mean_key(field->words)) ||
                                  words_equal(field->words, operation->noun) ||
                                  (item_key && words_equal(item_key->words, field->words)));

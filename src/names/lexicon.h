@@ -24,6 +24,8 @@
 #define UNIQUE_WORDS "title email label alias path identifier"
 /* How the description of a text opens if that is another thing's ID. */
 #define ID_OF_PHRASES "id of a|id of an"
+/* A key with one of these in its name is the thing's own, whatever else the name says. */
+#define OWN_KEY_WORDS "external unique"
 #define PERSON_WORDS "user username owner assignee author member collaborator reviewer login me"
 /* Things that have an ID, so that a whole number of such a name counts nothing. */
 #define ENTITY_WORDS                                                                               \
@@ -50,6 +52,8 @@
     "title description note body text comment message content label summary subject"
 /* What a thing calls itself, as opposed to what it refers to. */
 #define OWN_NAME_WORDS "name title slug key"
+/* Those of them that people read, the likeliest first. */
+#define TITLE_WORDS "name title"
 #define ADDRESS_WORDS "path url uri href self location link"
 #define SUM_WORDS "amount total price balance due"
 /* A list of such a name holds the values that some field takes. */
@@ -82,6 +86,8 @@
 /* Such a parameter tells a server how long to hold a request open. */
 #define WAITING_WORDS "wait timeout block blocking follow watch poll"
 
+#define PAGE_SIZE_WORDS "first limit"
+
 /* How much of something is left, which goes down when some is ordered. */
 #define SUPPLY_WORDS "stock inventory available remaining quantity"
 
@@ -96,6 +102,7 @@
 /* Logging in. */
 
 #define LOGIN_WORDS "login signin logon authenticate authorize auth sso session"
+#define LOGIN_PHRASES "log in|sign in"
 #define LOGOUT_WORDS "logout signout logoff"
 #define SIGNUP_WORDS "register signup registration"
 /* Calls that take a password, but are about changing it. */
@@ -109,6 +116,8 @@
 #define TOKEN_WORDS "jwt token bearer key ticket"
 /* With one of these, it is not the token that requests carry. */
 #define OTHER_TOKEN_WORDS "refresh csrf xsrf type expire expiry reset mfa otp id"
+/* A DELETE of one of these ends the run's own session. */
+#define SELF_WORDS "self me token"
 /* Besides logins, what a credential may depend on. */
 #define ACCESS_WORDS "token credential password lease revoke"
 
@@ -116,7 +125,14 @@
 
 /* The members by which the usual formats of errors tell a place, a message, or neither. */
 #define PLACE_WORDS "loc location pointer field path param parameter property name key source"
+/* Those that do so even at the top, where `path` is the request's and `name` the error's. */
+#define TOP_PLACE_WORDS "field param parameter pointer"
 #define MESSAGE_WORDS "message msg error detail reason description"
+/* Texts that name the kind of an error, and members that hold a list of errors. */
+#define ERROR_KIND_WORDS "code type title"
+#define ERROR_LIST_WORDS "violation ctx invalid"
+/* Texts that repeat the request. */
+#define ECHO_WORDS "path status method"
 #define NOISE_WORDS "timestamp trace stack stacktrace request correlation url instance input"
 
 #define MISSING_PHRASES                                                                            \
@@ -125,12 +141,24 @@
 #define UNIMPLEMENTED_PHRASES                                                                      \
     "not implemented|unimplemented|not enabled|is disabled|are disabled|enterprise|not "           \
     "licensed|paid edition|no longer supported|been removed"
+#define MEDIA_PHRASES "content type|media type"
+/* What leads to a list of the values that would do, the surest first. Spelt as servers write it. */
+#define OFFER_PHRASES                                                                              \
+    "one of|values|allowed|supported|valid options|available|choices|expecting|must "              \
+    "be|expected|should be|e.g.|example|such as"
 #define CLASH_PHRASES "already exist|duplicate|taken|in use|unique"
 /* "t exist" is what the words of "doesn't exist" end in. */
 #define ABSENCE_PHRASES "not found|not exist|t exist|no such|not find|unknown|foreign key"
 #define NOT_READY_PHRASES                                                                          \
     "not ready|not yet|try again|retry|in "                                                        \
     "progress|being|still|pending|provisioning|processing|initializing"
+
+/* By these a refusal asks for a type, a length, or a time in the past. */
+#define ARRAY_WORDS "array list"
+#define OBJECT_WORDS "object dict dictionary map"
+#define BOOLEAN_WORDS "bool boolean"
+#define LENGTH_WORDS "character char length long letter"
+#define PAST_WORDS "ago past old"
 
 /* Any refusal may use these, so a field of such a name is seldom the one that it means. */
 #define COMPLAINT_WORDS                                                                            \
@@ -142,6 +170,27 @@
 /* A refusal that uses one of these may be about the state of a resource. */
 #define ORDER_WORDS "state status first before yet already cannot empty transition"
 
+/* Crashes. These are spelt as servers write them, plurals and all. */
+
+/* Members that identify the exchange, or echo it. The IDs in baselines depend on this list. */
+#define INCIDENTAL_WORDS "id ref reference incident instance path uri url input value received body"
+/* Words that any crash may be answered with: frameworks' stock pages, and runtimes' stock errors.
+ */
+#define STOCK_WORDS                                                                                \
+    "a an the of or and in is was be by on to for it its has have no not this that there your "    \
+    "our we you either with while at error errors exception internal server service unexpected "   \
+    "unhandled uncaught unknown occurred encountered request response process processing "         \
+    "complete unable could cannot can failed failure fail application overloaded status code "     \
+    "message http bad gateway unavailable timeout problem false panic runtime invalid memory "     \
+    "address nil null none pointer dereference undefined object reference set instance attribute " \
+    "type key value read reading property properties index out range bounds list division zero "   \
+    "divide function subscriptable iterable callable java lang method trace id ref correlation "   \
+    "incident literal int integer float base convert string str unsupported operand argument "     \
+    "arguments must input"
+/* Whatever else a text says, these show that it was written for every occasion. */
+#define APOLOGY_WORDS                                                                              \
+    "sorry oops please apologize apologise inconvenience contact notified later wrong"
+
 /* Operations. */
 
 #define READ_VERBS                                                                                 \
@@ -149,15 +198,20 @@
     "render paginate browse"
 /* Between a collection and a key, these say that the key picks one of its things. */
 #define LOOKUP_VERBS "get find lookup resolve show"
+/* These make something even beside a verb that changes: addOrUpdate. */
+#define SURE_CREATE_VERBS "create add"
 #define UPSERT_VERBS "put upsert save"
 #define CREATE_VERBS                                                                               \
     "create add new insert register signup grant upload place submit make " UPSERT_VERBS
 /* These replace what is there, even when they are sent to a collection. */
 #define OVERWRITE_VERBS                                                                            \
     "update edit set change modify patch replace configure reset rotate regenerate"
+/* After one of these, a resource is no longer where its key says. */
+#define MOVE_VERBS "rename move"
 /* These move a resource on, and some also name what is made: a transfer, a lock. */
 #define ACTION_VERBS                                                                               \
-    "rename move enable disable toggle mark cancel close start stop approve reject archive "       \
+    MOVE_VERBS                                                                                     \
+    " enable disable toggle mark cancel close start stop approve reject archive "                  \
     "restore assign lock unlock promote transfer publish complete activate deactivate suspend"
 #define CHANGE_VERBS OVERWRITE_VERBS " " ACTION_VERBS
 #define DELETE_VERBS "delete remove revoke destroy drop purge erase clear del"
@@ -173,7 +227,8 @@
 /* These act on the server or the session, whatever the method. */
 #define COMMAND_WORDS                                                                              \
     LOGOUT_WORDS " shutdown restart reboot reload compact compaction defragment flush cleanup "    \
-                 "wipe truncate vacuum reindex quit halt seal"
+                 "wipe truncate vacuum reindex quit halt"
+#define COMMAND_PHRASES "log out|sign out|shut down|step down"
 /* Without an ID, a write to one of these changes what is already there. */
 #define SINGLETON_WORDS                                                                            \
     "password setting config configuration preference profile me maintenance cluster restore "     \

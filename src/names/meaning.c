@@ -28,8 +28,7 @@ bool words_mean_moving(const char *words) {
 }
 
 bool words_mean_command(const char *words) {
-    return words_use(words, COMMAND_WORDS) ||
-           words_say(words, "log out|sign out|shut down|step down");
+    return words_use(words, COMMAND_WORDS) || words_say(words, COMMAND_PHRASES);
 }
 
 bool words_mean_barrier(const char *words) {
@@ -41,7 +40,7 @@ bool words_mean_access(const char *words) {
 }
 
 bool words_mean_login(const char *words) {
-    return words_use(words, LOGIN_WORDS) || words_say(words, "log in|sign in");
+    return words_use(words, LOGIN_WORDS) || words_say(words, LOGIN_PHRASES);
 }
 
 bool words_mean_signup(const char *words) {

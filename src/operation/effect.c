@@ -7,6 +7,8 @@
 #include "operation/rpc_keys.h"
 #include "rpc/marks.h"
 
+enum { COMMAND_DEPTH = 2 };
+
 /* What an operation is called, in the order of how much each says. The name of a collection is left
  * out of all three, because it is a noun even where it could be a verb: /lists, /transfers. */
 typedef struct {
@@ -52,7 +54,7 @@ static bool any_name_uses(const Names *names, const char *vocabulary) {
 static bool effect_of_words(const char *words, bool may_read, Effect *effect) {
     if (words_use(words, DELETE_VERBS))
         *effect = EFFECT_DELETE;
-    else if (words_use(words, "create add"))
+    else if (words_use(words, SURE_CREATE_VERBS))
         *effect = EFFECT_CREATE;
     else if (words_use(words, WRITE_VERBS))
         *effect = words_use(words, CHANGE_VERBS) ? EFFECT_CHANGE : EFFECT_CREATE;
@@ -108,7 +110,7 @@ static void classify_post(Operation *operation, const Names *names) {
                effect_of_words(names->summary, may_read, &operation->effect)) {
         /* saveTheme saves the one theme, unless other paths show that there are several. */
         bool may_be_one = any_name_uses(names, UPSERT_VERBS) &&
-                          !any_name_uses(names, "create add") && !operation->has_kin &&
+                          !any_name_uses(names, SURE_CREATE_VERBS) && !operation->has_kin &&
                           !operation->at_path && operation->keys.count == 0;
         /* /league/new-season starts over; /orders/new makes an order. */
         may_be_one |= operation->is_nested && operation->keys.count == 0 && !operation->has_kin &&
@@ -168,7 +170,7 @@ static void find_effect(Operation *operation, const Names *names) {
         classify_post(operation, names);
     } else {
         operation->surely_creates = text_equal(method, "PUT") &&
-                                    words_use(names->id, "create add register") &&
+                                    words_use(names->id, SURE_CREATE_VERBS " register") &&
                                     (operation->has_items || operation_ends_in_key(operation));
         operation->effect = operation->surely_creates ? EFFECT_CREATE : EFFECT_CHANGE;
     }
@@ -260,16 +262,21 @@ static bool changes_singleton(const Operation *operation) {
     return !operation->has_items && words_use(operation->segment, "password");
 }
 
-static Peril find_peril(const Operation *operation, const Names *names) {
+static Peril find_peril(Arena *arena, const Operation *operation, const Names *names) {
     const char *last = operation->segment;
     bool ends_session = words_use(last, LOGOUT_WORDS " out password") ||
                         (operation->effect == EFFECT_DELETE &&
-                         (words_use(last, "self me token") || words_mean_login(last)));
+                         (words_use(last, SELF_WORDS) || words_mean_login(last)));
     if (ends_session || words_use(names->id, LOGOUT_WORDS))
         return PERIL_SESSION;
     if (words_mean_command(last) || words_mean_command(names->id))
         return PERIL_SERVER;
-    return operation->effect == EFFECT_DELETE ? PERIL_DATA : PERIL_NONE;
+    if (operation->effect == EFFECT_DELETE)
+        return PERIL_DATA;
+    /* What takes nothing, and lies too near the root to be about one part of the server, commands
+     * all of it, whatever it is called: POST /admin/drain. */
+    bool is_near_root = names_split(arena, operation->shape, '/').count <= COMMAND_DEPTH;
+    return is_near_root && !takes_values(operation) ? PERIL_SERVER : PERIL_NONE;
 }
 
 /* A write is sent for one of two reasons: a subject limits it, or it evidently creates. */
@@ -301,6 +308,6 @@ const char *operation_classify(Arena *arena, Operation *operation, bool ignores_
     find_effect(operation, &names);
     find_subject(arena, operation, &names);
     const char *doubt = find_doubt(arena, operation, &names);
-    operation->peril = doubt ? find_peril(operation, &names) : PERIL_NONE;
+    operation->peril = doubt ? find_peril(arena, operation, &names) : PERIL_NONE;
     return doubt;
 }

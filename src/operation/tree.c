@@ -1,5 +1,6 @@
 #include "operation/tree.h"
 
+#include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
 #include "rpc/marks.h"
@@ -269,7 +270,7 @@ static int patch_rank(const RequestField *field) {
         words_mean_moving(field->words) || words_use(words_last(field->words), "kind type"))
         return 0;
     bool is_there = schema_property(schema_view(field->parent->schema), field->name)->required ||
-                    word_is_one_of(string_of(field->words), "name title");
+                    word_is_one_of(string_of(field->words), TITLE_WORDS);
     bool is_free = view->type == SCHEMA_STRING && !view->enumeration && view->format.length == 0;
     return 1 + 4 * is_there + 2 * is_free + !words_mean_key(field->words);
 }

@@ -3,27 +3,8 @@
 #include "data/json.h"
 #include "fuzz/causes/schema_field.h"
 #include "fuzz/causes/trigger.h"
+#include "names/lexicon.h"
 #include "names/words.h"
-
-/* Words that any crash may be answered with: frameworks' stock pages, and runtimes' stock errors.
- */
-#define STOCK_WORDS                                                                                \
-    "a an the of or and in is was be by on to for it its has have no not this that there your "    \
-    "our "                                                                                         \
-    "we you either with while at error errors exception internal server service unexpected "       \
-    "unhandled uncaught unknown occurred encountered request response process processing "         \
-    "complete "                                                                                    \
-    "unable could cannot can failed failure fail application overloaded status code message http " \
-    "bad gateway unavailable timeout problem false panic runtime invalid memory address nil null " \
-    "none pointer dereference undefined object reference set instance attribute type key value "   \
-    "read reading property properties index out range bounds list division zero divide function "  \
-    "subscriptable iterable callable java lang method trace id ref correlation incident literal "  \
-    "int integer float base convert "                                                              \
-    "string str unsupported operand argument arguments must input"
-
-/* Whatever else a text says, these show that it was written for every occasion. */
-#define APOLOGY_WORDS                                                                              \
-    "sorry oops please apologize apologise inconvenience contact notified later wrong"
 
 #define DIAGNOSTIC_WORDS 3
 #define LONGEST_UNESCAPED 32768

@@ -20,15 +20,14 @@ static void add_place(Buffer *out, const Value *value) {
 static bool tells_place(const char *words, const Value *value, bool is_top) {
     if (!words_use(words_last(words), PLACE_WORDS))
         return false;
-    /* At the top, `path` is the request's and `name` the error's. */
-    return is_top ? words_use(words, "field param parameter pointer") && value->kind == VALUE_STRING
+    return is_top ? words_use(words, TOP_PLACE_WORDS) && value->kind == VALUE_STRING
                   : value->kind != VALUE_OBJECT || text_equal(words, "source");
 }
 
 static bool has_message(Arena *arena, const Value *object) {
     VALUE_EACH_MEMBER (member, object)
         if (member->value->kind == VALUE_STRING &&
-            words_use(words_of(arena, member->key), MESSAGE_WORDS " title code type"))
+            words_use(words_of(arena, member->key), MESSAGE_WORDS " " ERROR_KIND_WORDS))
             return true;
     return false;
 }
@@ -75,11 +74,11 @@ static void add_lines(Buffer *out, const Value *value, const char *place, size_t
         bool is_text = member->value->kind == VALUE_STRING;
         if (is_error &&
             (tells_place(words, member->value, level == 0) || words_use(words, NOISE_WORDS) ||
-             (is_text && words_use(words, "path status method"))))
+             (is_text && words_use(words, ECHO_WORDS))))
             continue;
         /* Many APIs list their complaints by field. */
-        bool is_frame = words_use(words, MESSAGE_WORDS " violation ctx invalid") ||
-                        (is_error && is_text && words_use(words, "code type title name"));
+        bool is_frame = words_use(words, MESSAGE_WORDS " " ERROR_LIST_WORDS) ||
+                        (is_error && is_text && words_use(words, ERROR_KIND_WORDS " name"));
         if (!is_frame && has_labels && is_mere_label(arena, words, member->value))
             continue;
         add_lines(out, member->value,

@@ -392,7 +392,7 @@ static void add_main_field(Drafter *drafter, Call *call) {
     const Operation *operation = drafter->operation;
     /* A resource that is addressed by its name must keep that. */
     bool may_rename = operation->subject && operation->subject->is_id;
-    const char *wanted = operation->effect == EFFECT_CREATE ? "name title"
+    const char *wanted = operation->effect == EFFECT_CREATE ? TITLE_WORDS
                          : may_rename                       ? PROSE_WORDS " title name"
                                                             : PROSE_WORDS " title";
     const RequestField *best = NULL;

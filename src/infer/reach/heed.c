@@ -4,6 +4,7 @@
 #include "infer/reach/mentions.h"
 #include "infer/reach/offers.h"
 #include "infer/reach/search.h"
+#include "names/lexicon.h"
 #include "names/words.h"
 #include "operation/extend.h"
 
@@ -166,8 +167,7 @@ static bool mend_all(Search *search, const Mentions *mentions) {
 static bool try_media_types(Search *search) {
     const Answer *refusal = &search->lead.answer;
     const char *words = words_of(search->arena, string_of(refusal->complaint));
-    if (refusal->status != 415 && !words_contain(words, "content type") &&
-        !words_contain(words, "media type"))
+    if (refusal->status != 415 && !words_say(words, MEDIA_PHRASES))
         return false;
     StringList types = offers_of_media(search->arena, string_of(refusal->complaint));
     LIST_PUSH(search->arena, &types, STRING("application/json"));

@@ -4,6 +4,7 @@
 #include "infer/reach/offers.h"
 #include "lang/expression.h"
 #include "ledger/guessable.h"
+#include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
 #include "openapi/sample.h"
@@ -385,11 +386,11 @@ PoolValues member_values(Arena *arena, const RequestField *object, String name, 
         arena, &(RequestField){.name = name, .schema = schema_view(object->schema)->additional},
         line.length > 0 ? line : string_of(words_last(words_of(arena, name))));
     const char *words = words_of(arena, line);
-    if (words_use(words, "array list"))
+    if (words_use(words, ARRAY_WORDS))
         LIST_PUSH(arena, &values, value_array(arena));
-    if (words_use(words, "object dict dictionary map"))
+    if (words_use(words, OBJECT_WORDS))
         LIST_PUSH(arena, &values, value_object(arena));
-    if (words_use(words, "bool boolean"))
+    if (words_use(words, BOOLEAN_WORDS))
         LIST_PUSH(arena, &values, value_boolean(false));
     LIST_EACH (const Fill, fill, &offered)
         if (!words_mean_id(words_of(arena, name)) || fill->ownership == OWNERSHIP_FRESH)

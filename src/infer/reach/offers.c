@@ -1,6 +1,7 @@
 #include "infer/reach/offers.h"
 
 #include "data/number.h"
+#include "names/lexicon.h"
 #include "names/words.h"
 #include "openapi/pattern_sample.h"
 
@@ -37,14 +38,11 @@ static void offer(Arena *arena, StringList *offers, String text) {
 
 /* Where the members of a list start; or NOT_FOUND. */
 static size_t find_list(Arena *arena, String text) {
-    static const char *const openings[] = {
-        "one of",    "values",  "allowed",  "supported", "valid options", "available", "choices",
-        "expecting", "must be", "expected", "should be", "e.g.",          "example",   "such as"};
     String lower = string_lower(arena, text);
-    for (size_t i = 0; i < COUNT_OF(openings); i++) {
-        size_t at = string_find(lower, string_of(openings[i]), 0);
+    for (String rest = STRING(OFFER_PHRASES), opening; string_next_piece(&rest, '|', &opening);) {
+        size_t at = string_find(lower, opening, 0);
         if (at != NOT_FOUND)
-            return at + strlen(openings[i]);
+            return at + opening.length;
     }
     return NOT_FOUND;
 }
@@ -193,10 +191,10 @@ StringList offers_by_bounds(Arena *arena, String text) {
     long long unit = 0;
     for (size_t i = 0; i < COUNT_OF(units) && unit == 0; i++)
         unit = words_use(words, units[i].word) ? units[i].seconds : 0;
-    char sign = words_use(words, "ago past old") ? '-' : '+';
+    char sign = words_use(words, PAST_WORDS) ? '-' : '+';
     for (size_t i = 0, count = find_amounts(text, amounts); i < count; i++) {
         long long amount = amounts[i], seconds = amount * unit;
-        if (words_use(words, "character char length long letter")) {
+        if (words_use(words, LENGTH_WORDS)) {
             offer(arena, &offers, text_of_length(arena, amount));
             continue;
         }

@@ -45,8 +45,7 @@ static int rate(const Call *call, const Call *parent, const Operation *action,
                 const char *complaint) {
     const Operation *operation = call->operation;
     bool is_direct = acts_on_any(action, call);
-    /* After one of these the resource is no longer where its ID says. */
-    if (words_use(action->segment, "rename move"))
+    if (words_use(action->segment, MOVE_VERBS))
         return 0;
     if (!is_direct && !(parent && acts_on_any(action, parent)))
         return 0;

@@ -89,7 +89,7 @@ static const char *own_arguments(Writer *writer, const Value *field) {
 }
 
 static bool is_page_size(const Writer *writer, const Value *argument) {
-    return word_is_one_of(value_get(argument, "name")->text, "first limit") &&
+    return word_is_one_of(value_get(argument, "name")->text, PAGE_SIZE_WORDS) &&
            value_is_text(value_get(type_named(writer->types, value_get(argument, "type")), "name"),
                          "Int") &&
            !strchr(type_text(writer->arena, value_get(argument, "type")), '[');
