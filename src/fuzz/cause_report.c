@@ -88,9 +88,9 @@ static const char *write_replay(Arena *arena, const Places *places, bool needs_f
 static const char *fields_of(Arena *arena, const Cause *place) {
     const char *own = place->example.record->fuzz->field;
     NameList fields = {0};
-    LIST_EACH (const Mark, mark, &place->footprint) {
-        /* A mark may stand for both ends of a range. */
-        const char *field = own && place->footprint.count == 1 ? own : mark->field;
+    LIST_EACH (const FieldEdit, edit, &place->footprint) {
+        /* An edit may stand for both ends of a range. */
+        const char *field = own && place->footprint.count == 1 ? own : edit->field;
         names_add_unique(arena, &fields, field_in_spec_words(arena, cause_target(place), field));
     }
     return names_join(arena, &fields, ", ");

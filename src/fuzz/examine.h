@@ -1,5 +1,5 @@
 /* examine.h: finds out what is behind a finding: whether the case is to blame, whether it happens
- * again, and how small the case can be. The tries run on a setup of their own,  and are not
+ * again, and how small the case can be. The tries run on a setup of their own, and are not
  * recorded. */
 #ifndef AAT_FUZZ_EXAMINE_H
 #define AAT_FUZZ_EXAMINE_H

@@ -117,7 +117,7 @@ static bool send_on_new_copy(Trial *trial) {
     return true;
 }
 
-static void send_plain_case(Trial *trial) {
+static void send_single_case(Trial *trial) {
     readback_before(trial);
     if (!trial_send_case(trial, trial_case_options(trial)))
         return;
@@ -218,7 +218,7 @@ void play_trial(Trial *trial) {
         if (is_sequence)
             sequence_send(trial);
         else
-            send_plain_case(trial);
+            send_single_case(trial);
     }
     if (!trial->result)
         trial_fail_setup(trial);

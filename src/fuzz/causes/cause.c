@@ -102,8 +102,8 @@ static Cause *find_same(const Traits *traits) {
 
 static bool has_value_of(const Cause *cause, const Footprint *footprint) {
     LIST_EACH (const uint64_t, value, &cause->values)
-        LIST_EACH (const Mark, mark, footprint)
-            if (mark->value == *value)
+        LIST_EACH (const FieldEdit, edit, footprint)
+            if (edit->value == *value)
                 return true;
     return false;
 }

@@ -53,7 +53,7 @@ typedef struct {
     size_t count;
     const char *step_id; /* of the first case */
 
-    LIST(uint64_t) values; /* the Mark values that are known to bring it about */
+    LIST(uint64_t) values; /* the FieldEdit values that are known to bring it about */
     size_t look_alikes;    /* cases that seemed to be this cause, and were examined to make sure */
     size_t doubts;         /* the same, of cases that came with its trace among others */
 } Cause;

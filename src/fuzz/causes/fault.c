@@ -29,8 +29,8 @@ static TextWorth text_worth(Arena *arena, const char *words) {
  * each operation reads in its own way. */
 static const char *last_keys(Arena *arena, const Footprint *footprint) {
     NameList keys = {0};
-    LIST_EACH (const Mark, mark, footprint) {
-        String field = string_of(mark->field);
+    LIST_EACH (const FieldEdit, edit, footprint) {
+        String field = string_of(edit->field);
         while (string_ends_with(field, STRING(".*")))
             field.length -= 2;
         size_t dot = string_find_last_byte(field, '.');
@@ -49,14 +49,14 @@ static const char *last_keys(Arena *arena, const Footprint *footprint) {
 static const char *words_of_error(Arena *arena, StepAnswer answer, const Case *fuzz_case) {
     static const char *const quotes[][2] = {
         {"&quot;", "\\\""}, {"&#34;", "\\\""}, {"&apos;", "'"}, {"&#39;", "'"}};
-    StepResult plain = *answer.result;
-    String body = plain.last.body ? plain.last.response->body : STRING("");
+    StepResult unescaped = *answer.result;
+    String body = unescaped.last.body ? unescaped.last.response->body : STRING("");
     size_t length = body.length;
     for (size_t i = 0; length < LONGEST_UNESCAPED && i < COUNT_OF(quotes); i++)
         body = string_replace(arena, body, string_of(quotes[i][0]), string_of(quotes[i][1]));
     if (body.length < length)
-        plain.last.body = json_parse(arena, body, NULL);
-    return symptom_error_text(arena, (StepAnswer){.result = &plain}, fuzz_case);
+        unescaped.last.body = json_parse(arena, body, NULL);
+    return symptom_error_text(arena, (StepAnswer){.result = &unescaped}, fuzz_case);
 }
 
 /* A page's many words are mostly its frame. */

@@ -2,17 +2,17 @@
 
 #include "fuzz/fields.h"
 
-static MarkKind kind_of_value(const Value *value) {
+static FieldEditKind kind_of_value(const Value *value) {
     if (value_count(value) > 0)
-        return MARK_WHOLE;
-    return value_is(value, VALUE_OBJECT) ? MARK_HOLLOW : MARK_VALUE;
+        return EDIT_WHOLE;
+    return value_is(value, VALUE_OBJECT) ? EDIT_HOLLOW : EDIT_VALUE;
 }
 
-static MarkKind kind_of_patch(const Patch *patch) {
+static FieldEditKind kind_of_patch(const Patch *patch) {
     if (patch->where == PATCH_RAW && patch->op != PATCH_CUT && patch->op != PATCH_ADD)
-        return value_is_empty(patch->value) || value_is_text(patch->value, "{}") ? MARK_HOLLOW
-                                                                                 : MARK_VALUE;
-    return patch->op == PATCH_REMOVE ? MARK_REMOVAL : kind_of_value(patch->value);
+        return value_is_empty(patch->value) || value_is_text(patch->value, "{}") ? EDIT_HOLLOW
+                                                                                 : EDIT_VALUE;
+    return patch->op == PATCH_REMOVE ? EDIT_REMOVAL : kind_of_value(patch->value);
 }
 
 static bool starts_word(String name, size_t at) {
@@ -40,8 +40,9 @@ static const char *range_name(Arena *arena, const char *field) {
     return field;
 }
 
-static Mark mark_of(Arena *arena, const Layout *layout, const Case *fuzz_case, const char *field) {
-    MarkKind kind = kind_of_value(fuzz_case->value);
+static FieldEdit edit_of(Arena *arena, const Layout *layout, const Case *fuzz_case,
+                         const char *field) {
+    FieldEditKind kind = kind_of_value(fuzz_case->value);
     const Value *value = fuzz_case->value;
     LIST_EACH (const Patch, patch, &fuzz_case->patches) {
         if (fuzz_case->input || text_equal(field_of_patch(arena, layout, patch), field)) {
@@ -50,41 +51,42 @@ static Mark mark_of(Arena *arena, const Layout *layout, const Case *fuzz_case, c
         }
     }
     uint64_t hash = string_hash(string_of(field)) * 31 + string_hash(value_to_text(arena, value));
-    return (Mark){field, kind, hash};
+    return (FieldEdit){field, kind, hash};
 }
 
 Footprint footprint_of(Arena *arena, const Layout *layout, const Case *fuzz_case, bool is_allowed) {
     Footprint footprint = {0};
     NameList fields = fields_of_case(arena, layout, fuzz_case), taken = {0};
     LIST_EACH (const char *const, field, &fields) {
-        Mark mark = mark_of(arena, layout, fuzz_case, *field);
-        if (is_allowed && mark.kind == MARK_VALUE)
-            mark.field = range_name(arena, mark.field);
-        if (names_add_unique(arena, &taken, mark.field))
-            LIST_PUSH(arena, &footprint, mark);
+        FieldEdit edit = edit_of(arena, layout, fuzz_case, *field);
+        if (is_allowed && edit.kind == EDIT_VALUE)
+            edit.field = range_name(arena, edit.field);
+        if (names_add_unique(arena, &taken, edit.field))
+            LIST_PUSH(arena, &footprint, edit);
     }
     return footprint;
 }
 
 Footprint footprint_copy(Arena *arena, const Footprint *footprint) {
     Footprint copy = {0};
-    LIST_EACH (const Mark, mark, footprint)
-        LIST_PUSH(arena, &copy, (Mark){text_copy(arena, mark->field), mark->kind, mark->value});
+    LIST_EACH (const FieldEdit, edit, footprint)
+        LIST_PUSH(arena, &copy,
+                  (FieldEdit){text_copy(arena, edit->field), edit->kind, edit->value});
     return copy;
 }
 
-static bool encloses(const Mark *outer, const Mark *inner) {
-    bool takes_away = inner->kind == MARK_REMOVAL || inner->kind == MARK_HOLLOW;
+static bool encloses(const FieldEdit *outer, const FieldEdit *inner) {
+    bool takes_away = inner->kind == EDIT_REMOVAL || inner->kind == EDIT_HOLLOW;
     return field_contains(outer->field, inner->field) &&
-           (outer->kind == MARK_WHOLE || (outer->kind == MARK_HOLLOW && takes_away));
+           (outer->kind == EDIT_WHOLE || (outer->kind == EDIT_HOLLOW && takes_away));
 }
 
 bool footprint_covers(const Footprint *footprint, const Footprint *part) {
-    LIST_EACH (const Mark, wanted, part) {
+    LIST_EACH (const FieldEdit, wanted, part) {
         bool found = false;
-        LIST_EACH (const Mark, mark, footprint)
-            found = found || text_equal(mark->field, wanted->field) || encloses(mark, wanted) ||
-                    encloses(wanted, mark);
+        LIST_EACH (const FieldEdit, edit, footprint)
+            found = found || text_equal(edit->field, wanted->field) || encloses(edit, wanted) ||
+                    encloses(wanted, edit);
         if (!found)
             return false;
     }
@@ -93,7 +95,7 @@ bool footprint_covers(const Footprint *footprint, const Footprint *part) {
 
 const char *footprint_text(Arena *arena, const Footprint *footprint) {
     NameList fields = {0};
-    LIST_EACH (const Mark, mark, footprint)
-        LIST_PUSH(arena, &fields, mark->field);
+    LIST_EACH (const FieldEdit, edit, footprint)
+        LIST_PUSH(arena, &fields, edit->field);
     return names_join(arena, &fields, ", ");
 }

@@ -7,19 +7,19 @@
 #include "model/case.h"
 
 typedef enum {
-    MARK_VALUE,   /* gives the field a value */
-    MARK_REMOVAL, /* takes it away */
-    MARK_HOLLOW,  /* makes it an empty object, and so takes away all that was inside */
-    MARK_WHOLE,   /* makes it an object or array, any part of which may be what matters */
-} MarkKind;
+    EDIT_VALUE,   /* gives the field a value */
+    EDIT_REMOVAL, /* takes it away */
+    EDIT_HOLLOW,  /* makes it an empty object, and so takes away all that was inside */
+    EDIT_WHOLE,   /* makes it an object or array, any part of which may be what matters */
+} FieldEditKind;
 
 typedef struct {
     const char *field; /* as in fields.h */
-    MarkKind kind;
+    FieldEditKind kind;
     uint64_t value; /* a hash */
-} Mark;
+} FieldEdit;
 
-typedef LIST(Mark) Footprint;
+typedef LIST(FieldEdit) Footprint;
 
 /* `is_allowed` says that no value of the case is forbidden. The two ends of a range, such as `from`
  * and `to`, then count as one field: what is wrong is how they stand to each other. */

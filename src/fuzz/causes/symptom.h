@@ -1,4 +1,4 @@
-/* symptom.h: a finding as a plain record, and what went wrong in it without what differs from one
+/* symptom.h: a finding as a record, and what went wrong in it without what differs from one
  * occurrence to the next. Pure. */
 #ifndef AAT_FUZZ_CAUSES_SYMPTOM_H
 #define AAT_FUZZ_CAUSES_SYMPTOM_H

@@ -83,11 +83,11 @@ bool trigger_disarm(Arena *arena, const Case *fuzz_case, Case *disarmed) {
     if ((trigger != TRIGGER_NUL && trigger != TRIGGER_BAD_ENCODING) || text.length == 0 ||
         (patch && patch->where == PATCH_RAW))
         return false;
-    char *plain = arena_duplicate(arena, text.bytes, text.length);
+    char *harmless = arena_duplicate(arena, text.bytes, text.length);
     for (size_t i = 0; i < text.length; i++)
-        if (plain[i] < ' ' || plain[i] > '~' || plain[i] == '%' || plain[i] == '\\')
-            plain[i] = 'x';
-    const Value *value = value_string(arena, (String){plain, text.length});
+        if (harmless[i] < ' ' || harmless[i] > '~' || harmless[i] == '%' || harmless[i] == '\\')
+            harmless[i] = 'x';
+    const Value *value = value_string(arena, (String){harmless, text.length});
     *disarmed = *fuzz_case;
     if (!patch) {
         disarmed->value = value;

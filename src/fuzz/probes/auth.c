@@ -52,7 +52,7 @@ static bool can_probe(const Trial *trial, const Vertex *vertex) {
            trial->target->copies[vertex->step->index];
 }
 
-static bool is_plain_read(const Flow *flow, const Node *node) {
+static bool is_guarded_read(const Flow *flow, const Node *node) {
     LIST_EACH (const Input, input, &node->inputs)
         if (!input->optional)
             return false;
@@ -70,7 +70,7 @@ static bool another_operation_refuses(Trial *trial) {
             return true;
     }
     LIST_EACH (Node *const, node, &plan->run->flow->instance->project->graph->nodes) {
-        if (!is_plain_read(plan->run->flow, *node) || sent++ >= 2 * (size_t)PROBE_LIMIT)
+        if (!is_guarded_read(plan->run->flow, *node) || sent++ >= 2 * (size_t)PROBE_LIMIT)
             continue;
         Step *step = ARENA_NEW(trial->arena, Step);
         *step = (Step){.id = (*node)->name, .node = *node};
