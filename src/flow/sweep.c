@@ -144,14 +144,13 @@ static const Value *key_from_listing(Sweeper *sweeper, const Resource *resource,
 
 /* Updates replace its marks with others, but all of the run's free text starts alike. */
 static bool was_given_away(Sweeper *sweeper, const Resource *resource, const Value *key) {
-    StringList marks = {&STRING(FRESH_PREFIX), 1, 1};
     if (!sweeper->options->is_late || !resource->removal->can_read || resource->marks.count == 0 ||
         text_is_unguessable(key->text))
         return false;
     const Attempt *read = read_resource(sweeper, resource, key);
     return worked(read) && value_count(read->body) > 0 &&
            !value_shows_mark(read->body, &resource->marks, LIST_DEPTH) &&
-           !value_shows_mark(read->body, &marks, LIST_DEPTH);
+           !value_shows_fresh(read->body, LIST_DEPTH);
 }
 
 static bool reads_as_ours(Sweeper *sweeper, const Resource *resource, const Value *key) {

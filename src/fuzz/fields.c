@@ -75,10 +75,14 @@ String field_last_key(Arena *arena, String path) {
     return keys.items[keys.count - 1];
 }
 
+bool field_path_contains(String outer, String inner) {
+    return string_starts_with(inner, outer) &&
+           (inner.length == outer.length || inner.bytes[outer.length] == '.' ||
+            inner.bytes[outer.length] == '[');
+}
+
 bool field_contains(const char *outer, const char *inner) {
-    size_t length = strlen(outer);
-    return strncmp(outer, inner, length) == 0 &&
-           (inner[length] == '\0' || inner[length] == '.' || inner[length] == '[');
+    return field_path_contains(string_of(outer), string_of(inner));
 }
 
 NameList fields_of_case(Arena *arena, const Layout *layout, const Case *fuzz_case) {

@@ -17,7 +17,8 @@ const char *field_of_input(Arena *arena, const Layout *layout, const char *input
 /* The last key of a patch's path that is no index: `tags` for `item.tags.0`. */
 String field_last_key(Arena *arena, String path);
 
-/* Whether `inner` is `outer` or lies inside it. */
+/* Whether `inner` is `outer` or lies inside it: for the paths of patches, and for fields. */
+bool field_path_contains(String outer, String inner);
 bool field_contains(const char *outer, const char *inner);
 
 /* Equal for two cases that send the same edit, as far as can be told without sending them. */

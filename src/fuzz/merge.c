@@ -20,12 +20,6 @@ Patches merge_patches_of(Arena *arena, const Layout *layout, const Case *fuzz_ca
     return patches;
 }
 
-static bool is_inside(String inner, String outer) {
-    return string_starts_with(inner, outer) &&
-           (inner.length == outer.length || inner.bytes[outer.length] == '.' ||
-            inner.bytes[outer.length] == '[');
-}
-
 bool merge_into(Arena *arena, Patches *merged, const Patches *more) {
     /* Two fields of one absent object both start by making that object. */
     bool *is_shared = ARENA_ARRAY(arena, bool, merged->count + 1);
@@ -42,8 +36,8 @@ bool merge_into(Arena *arena, Patches *merged, const Patches *more) {
         for (size_t i = 0; i < merged->count; i++) {
             const Patch *other = &merged->items[i];
             if (other->where == patch->where &&
-                (is_inside(other->path, patch->path) ||
-                 (!is_shared[i] && is_inside(patch->path, other->path))))
+                (field_path_contains(patch->path, other->path) ||
+                 (!is_shared[i] && field_path_contains(other->path, patch->path))))
                 return false;
         }
     }

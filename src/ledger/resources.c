@@ -1,5 +1,6 @@
 #include "ledger/resources.h"
 
+#include "ledger/guessable.h"
 #include "ledger/state.h"
 #include "names/words.h"
 
@@ -101,9 +102,7 @@ void ledger_note_deleted(Ledger *ledger, String path) {
     pthread_mutex_lock(&ledger->lock);
     for (size_t i = ledger->open.count; i-- > 0;) {
         const Resource *resource = &ledger->open.items[i].resource;
-        if (resource->is_held && resource->made_at.length > path.length &&
-            string_starts_with(resource->made_at, path) &&
-            resource->made_at.bytes[path.length] == '/')
+        if (resource->is_held && request_path_is_under(resource->made_at, path))
             close_open(ledger, resource->serial);
     }
     pthread_mutex_unlock(&ledger->lock);
@@ -231,4 +230,9 @@ bool value_shows_mark(const Value *value, const StringList *marks, size_t depth)
         if (value_shows_mark(value_child(value, i), marks, depth - 1))
             return true;
     return false;
+}
+
+bool value_shows_fresh(const Value *value, size_t depth) {
+    return value_shows_mark(value, &(StringList){.items = &STRING(FRESH_PREFIX), .count = 1},
+                            depth);
 }

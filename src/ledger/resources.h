@@ -113,4 +113,7 @@ const Value *removal_key_in(Arena *arena, const Removal *removal, const Value *o
 /* Whether a text in `value`, at most `depth` containers down, holds one of the marks. */
 bool value_shows_mark(const Value *value, const StringList *marks, size_t depth);
 
+/* The same for FRESH_PREFIX, with which all of a run's free text starts. */
+bool value_shows_fresh(const Value *value, size_t depth);
+
 #endif

@@ -105,6 +105,11 @@ String request_url(Arena *arena, const Request *request) {
     return buffer_string(&url);
 }
 
+bool request_path_is_under(String path, String parent) {
+    return string_starts_with(path, parent) && path.length > parent.length &&
+           path.bytes[parent.length] == '/';
+}
+
 String request_bare_path(const Request *request) {
     String path = string_slice(request->target, 0, string_find_byte(request->target, '?', 0));
     return string_ends_with(path, STRING("/")) ? string_slice(path, 0, path.length - 1) : path;

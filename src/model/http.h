@@ -51,6 +51,9 @@ String request_url(Arena *arena, const Request *request);
 /* The target without its query or a final slash. */
 String request_bare_path(const Request *request);
 
+/* /carts/7 is under /carts, and /carts is not. */
+bool request_path_is_under(String path, String parent);
+
 typedef struct {
     int status; /* for gRPC, the HTTP equivalent */
     Headers headers;

@@ -2,7 +2,6 @@
 
 #include "flow/door.h"
 #include "fuzz/probes/isolation.h"
-#include "ledger/guessable.h"
 #include "ledger/resources.h"
 
 #define PROBE_LIMIT 8
@@ -123,10 +122,9 @@ static bool was_seen_public(const Trial *trial) {
 /* Where each tenant counts its IDs from 1, the second user may well have read a resource of their
  * own. */
 static bool may_be_another_resource(const Trial *trial) {
-    StringList marks = {.items = &STRING(FRESH_PREFIX), .count = 1};
     const Value *body = trial->result->last.body;
     return trial->fuzz_case->patches.count > 0 && trial->target->read_only &&
-           !value_shows_mark(body, &marks, MARK_DEPTH) &&
+           !value_shows_fresh(body, MARK_DEPTH) &&
            (value_is_empty(body) || !value_equal(body, trial->target->happy->last.body));
 }
 

@@ -3,7 +3,6 @@
 #include "base/encoding.h"
 #include "fuzz/probes/readback_compare.h"
 #include "fuzz/probes/reader.h"
-#include "ledger/guessable.h"
 #include "ledger/resources.h"
 
 enum { MARK_DEPTH = 6, READER_LIMIT = 4 };
@@ -66,8 +65,7 @@ static const char *why_private(Trial *trial, const ReaderList *readers, const St
 static bool shows_first_users_data(Trial *trial) {
     const Target *target = trial->target;
     const Value *body = trial->result->last.body;
-    if (value_shows_mark(body, &(StringList){.items = &STRING(FRESH_PREFIX), .count = 1},
-                         MARK_DEPTH))
+    if (value_shows_fresh(body, MARK_DEPTH))
         return true;
     if (value_is_empty(body) || target->topology->vertices[target->step->index].links.count == 0)
         return false;

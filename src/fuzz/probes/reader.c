@@ -98,11 +98,6 @@ static bool reads_from(const Reader *reader, const bool *steps) {
     return false;
 }
 
-static bool is_under(String path, String parent) {
-    return string_starts_with(path, parent) && path.length > parent.length &&
-           path.bytes[parent.length] == '/';
-}
-
 /* Of its request for the happy path's resources; empty if that cannot be built. */
 static String path_of(const Finder *finder, const Reader *reader) {
     const PlanRun *run = finder->target->plan->run;
@@ -128,7 +123,8 @@ static size_t closeness(const Finder *finder, const Reader *reader, bool of_crea
     size_t near = SIZE_MAX / 4;
     if (string_equal(path, finder->path))
         return 3 * near;
-    if (of_created ? is_under(path, finder->path) : is_under(finder->path, path))
+    if (of_created ? request_path_is_under(path, finder->path)
+                   : request_path_is_under(finder->path, path))
         return of_created ? 2 * near - path.length : 2 * near + path.length;
     return of_created || reads_from(reader, finder->target->resources) ? near - path.length : 0;
 }
