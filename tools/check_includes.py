@@ -1,5 +1,6 @@
-"""Checks that each folder of src/ includes only from itself and the folders before it, and that
-the files of the engine include each other in no circle.
+"""Checks that each folder of src/ includes only from itself and the folders before it, that
+the files of the engine include each other in no circle, and that those of fuzz/ keep to the rows
+of their table in docs/architecture.md.
 
 Usage: check_includes.py SOURCE_FOLDER
 """
@@ -13,6 +14,7 @@ from typing import Iterator
 ORDER = ["base", "data", "names", "model", "serverlog", "lang", "wire", "openapi", "rpc",
          "operation", "ledger", "project", "flow", "fuzz", "infer", "report", "run", "mcp", "cli"]
 WITHOUT_CIRCLES = ["flow", "fuzz", "infer"]
+ARCHITECTURE = Path(__file__).resolve().parent.parent / "docs" / "architecture.md"
 INCLUDE = re.compile(r'\s*#\s*include\s*(?:"([^"]+)"|<([^>]+)>)')
 
 
@@ -48,11 +50,34 @@ def circles_in(root: Path, files: list[Path]) -> Iterator[str]:
                    + " -> ".join(reversed(circle.args[1])))
 
 
+def fuzz_rows() -> dict[str, int]:
+    """The number of the row for each module, such as `trial`, and each folder, such as `probes`."""
+    section = ARCHITECTURE.read_text().split("## Inside `fuzz`")[1].split("\n## ")[0]
+    cells = [line.split("|")[2] for line in section.splitlines() if line.startswith("|")]
+    return {name: row for row, cell in enumerate(cells) for name in re.findall(r"`(\w+)/?`", cell)}
+
+
+def problems_in_fuzz(root: Path, files: list[Path]) -> Iterator[str]:
+    rows = fuzz_rows()
+    for file in files:
+        folder, *rest = file.relative_to(root).with_suffix("").parts
+        if folder != "fuzz":
+            continue
+        name = rest[0]
+        if name not in rows:
+            yield f'{file}: error: {name} has no row under "Inside `fuzz`" in {ARCHITECTURE.name}'
+            continue
+        for included in re.findall(r'^\s*#\s*include\s*["<]fuzz/(\w+)', file.read_text(), re.M):
+            if rows.get(included, 0) > rows[name]:
+                yield f"{file}: error: {name} may not include {included}, which is in a later row"
+
+
 def main(root: Path) -> int:
     files = sorted(file for file in root.rglob("*") if file.suffix in (".c", ".h", ".cc"))
     problems = [problem for file in files
                 for problem in problems_in(file, file.relative_to(root).parts[0])]
     problems += circles_in(root, files)
+    problems += problems_in_fuzz(root, files)
     for problem in problems if files else [f"{root}: error: no sources here"]:
         print(problem, file=sys.stderr)
     return 1 if problems or not files else 0

@@ -8,7 +8,6 @@
 #include "fuzz/filing.h"
 #include "fuzz/least.h"
 #include "fuzz/play.h"
-#include "fuzz/probes/follow.h"
 
 #define TRY_LIMIT 64
 
@@ -346,7 +345,7 @@ static bool may_be_bystander(const Trial *trial) {
     const Vertex *vertex = later ? &target->topology->vertices[later->index] : NULL;
     return trial->lane->lanes->jobs > 1 &&
            (is_known_damage(trial) || (vertex && vertex->read_only && vertex->links.count == 0 &&
-                                       !follow_lists_target(target, later->index)));
+                                       !target_is_listed_by(target, later->index)));
 }
 
 static Diagnosis diagnose_flaky(const Trial *trial) {

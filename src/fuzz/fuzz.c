@@ -5,7 +5,6 @@
 #include "fuzz/choose.h"
 #include "fuzz/fuzzer.h"
 #include "fuzz/probes/auth.h"
-#include "fuzz/probes/follow.h"
 #include "fuzz/probes/reader.h"
 #include "fuzz/selection.h"
 #include "fuzz/send.h"
@@ -37,7 +36,7 @@ static void prepare(Target *target, const StepResult *happy) {
     Arena *arena = target->plan->arena;
     target->happy = happy;
     target_widen(target, target->step->index);
-    target->followers = follow_steps(arena, target);
+    target->followers = target_find_followers(arena, target);
     target->is_stuck = ARENA_ARRAY(arena, atomic_bool, target->topology->count);
     if (target_has(target, FAMILY_READBACK) && !target->read_only)
         target->readers = readers_find(arena, target);
@@ -132,7 +131,7 @@ static bool is_worth_fuzzing(const Target *target, const StepResult *happy) {
 static bool prepare_after_plan(Target *target) {
     const PlanRun *run = target->plan->run;
     if (target->happy) {
-        target->followers = follow_steps(run->arena, target);
+        target->followers = target_find_followers(run->arena, target);
         return true;
     }
     const StepResult *happy = scope_find(&run->scope, target->step->id);

@@ -1,7 +1,6 @@
 #include "fuzz/generate.h"
 
 #include "base/random.h"
-#include "fuzz/probes/follow.h"
 #include "operation/catalog.h"
 #include "wire/auth/login.h"
 
@@ -80,7 +79,7 @@ const Subject *subject_of(Arena *arena, const Target *target) {
         .topology = target->topology,
         .step = target->step->index,
         .copies = target->copies,
-        .followers = follow_steps(arena, target),
+        .followers = target_find_followers(arena, target),
         .has_credential = carries_credential(target),
         .has_csrf_header = login_csrf_header(flow_route(flow, node)->auth) != NULL,
         .other_values = flow->instance->project->environment->other_values,

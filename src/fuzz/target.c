@@ -128,3 +128,39 @@ bool target_widen(Target *target, size_t step) {
     target->inner_copies = inner;
     return true;
 }
+
+/* Whether `path` is that of the collection, or of one of its items. */
+static bool belongs_to(String path, String collection) {
+    return string_equal(path, collection) ||
+           string_equal(string_slice(path, 0, string_find_last_byte(path, '/')), collection);
+}
+
+bool target_is_listed_by(const Target *target, size_t step) {
+    const StepResult *happy = plan_happy_result(target->plan, step);
+    return target->topology->vertices[step].read_only && happy && happy->has_outputs &&
+           happy->last.request && target->happy->last.request &&
+           belongs_to(request_bare_path(target->happy->last.request),
+                      request_bare_path(happy->last.request));
+}
+
+/* A plan that lists a collection only before writing to it can show a broken listing too. */
+static void add_earlier_listing(const Target *target, StepSet steps) {
+    for (size_t i = target->topology->count; !target->read_only && i-- > 0;) {
+        if (!target_is_listed_by(target, i))
+            continue;
+        steps[i] |= i < target->step->index && !target->copies[i];
+        if (steps[i])
+            return;
+    }
+}
+
+StepSet target_find_followers(Arena *arena, const Target *target) {
+    const Topology *topology = target->topology;
+    StepSet steps = topology_followers(arena, topology, target->step->index);
+    for (size_t i = 0; i < topology->count; i++) {
+        const StepResult *happy = steps[i] ? plan_happy_result(target->plan, i) : NULL;
+        steps[i] = happy && happy->has_outputs;
+    }
+    add_earlier_listing(target, steps);
+    return steps;
+}

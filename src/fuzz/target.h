@@ -180,6 +180,12 @@ Target *target_create(FuzzedPlan *plan, const Step *step, bool named, Error *err
  * Returns whether any was new. Hold the lanes' lock. */
 bool target_widen(Target *target, size_t step);
 
+/* The steps that would notice the target, of those that worked on the happy path. */
+StepSet target_find_followers(Arena *arena, const Target *target);
+
+/* Whether that step reads the collection that the target writes to. */
+bool target_is_listed_by(const Target *target, size_t step);
+
 /* Whether the case edits a field that an earlier step feeds. */
 bool target_edits_link(Arena *arena, const Target *target, const Case *fuzz_case);
 

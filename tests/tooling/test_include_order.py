@@ -15,6 +15,10 @@ from harness import ROOT
     ("wire/a.cc", "#include <cli/frame/command.h>", "wire may not include from cli"),
     ("wire/a.c", '#include "wire/../flow/step.h"', "as a path from src/"),
     ("misc/a.c", "", "misc has no place"),
+    ("fuzz/probes/a.c", '#include "fuzz/trial.h"\n#include "fuzz/play.h"', None),
+    ("fuzz/generate.c", '#include "fuzz/probes/follow.h"', "generate may not include probes"),
+    ("fuzz/causes/a.h", '#include "fuzz/target.h"', "causes may not include target"),
+    ("fuzz/stray.c", "", "stray has no row"),
 ])
 def test_a_folder_includes_only_from_those_before_it(tmp_path, file, line, problem):
     (tmp_path / file).parent.mkdir(parents=True)
@@ -25,7 +29,7 @@ def test_a_folder_includes_only_from_those_before_it(tmp_path, file, line, probl
     assert problem in check.stderr if problem else check.stderr == ""
 
 
-@pytest.mark.parametrize("folder, is_refused", [("fuzz", True), ("report", False)])
+@pytest.mark.parametrize("folder, is_refused", [("fuzz", True), ("flow", True), ("report", False)])
 def test_the_files_of_the_engine_form_no_circle(tmp_path, folder, is_refused):
     (tmp_path / folder).mkdir()
     for file, included in {"a.c": "ab", "b.h": "c", "c.c": "ca"}.items():
@@ -34,4 +38,5 @@ def test_the_files_of_the_engine_form_no_circle(tmp_path, folder, is_refused):
     check = subprocess.run([sys.executable, ROOT / "tools/check_includes.py", tmp_path],
                            capture_output=True, text=True)
     assert check.returncode == is_refused
-    assert ("circle: fuzz/a -> fuzz/b -> fuzz/c -> fuzz/a" in check.stderr) == is_refused
+    circle = " -> ".join(f"{folder}/{name}" for name in "abca")
+    assert (f"circle: {circle}" in check.stderr) == is_refused

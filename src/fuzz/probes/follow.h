@@ -5,9 +5,6 @@
 
 #include "fuzz/trial.h"
 
-/* The steps that would notice the target, of those that worked on the happy path. */
-StepSet follow_steps(Arena *arena, const Target *target);
-
 /* Sends `steps` on the trial's copy, with what else they need, and marks what they change. A step
  * that is refused takes the steps that need it with it. Stops at one that fails in a way that it
  * does not on the happy path, and returns it; else NULL. */
@@ -18,8 +15,5 @@ void follow_case(Trial *trial);
 
 /* Raises `later-error` for a step that broke after the case. */
 void follow_blame(Trial *trial, const StepResult *later);
-
-/* Whether that step reads the collection that the target writes to. */
-bool follow_lists_target(const Target *target, size_t step);
 
 #endif
