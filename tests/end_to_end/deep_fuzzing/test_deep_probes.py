@@ -323,10 +323,14 @@ def test_a_success_on_a_deleted_resource_is_found_unless_the_plan_expects_it(tra
 def test_an_id_that_is_given_out_again_has_a_new_life(tracker):
     tracker.reuses_ids = True
 
-    run = tracker.fuzz("label,edit,read,close", "sequence", "--fuzz-jobs 4")
+    # Which IDs come round again depends on how the lanes interleave.
+    for _ in range(10):
+        run = tracker.fuzz("label,edit,read,close", "sequence", "--fuzz-jobs 4")
+        assert causes(run, "alive-after-delete") == []
+        if tracker.trace.count("dropCard 2") > 1:
+            break
 
     assert tracker.trace.count("dropCard 2") > 1
-    assert causes(run, "alive-after-delete") == []
 
 
 def test_auth_cases_send_no_credential_a_wrong_one_and_the_second_user_s(tracker):
