@@ -4,6 +4,7 @@
 #include "data/json.h"
 #include "data/json_patch.h"
 #include "model/curl_line.h"
+#include "rpc/envelope.h"
 
 #define PARTS_TRIED 12
 
@@ -68,7 +69,9 @@ void least_request_find(Narrowing *narrowing, const Request *request) {
     Arena *arena = narrowing->arena;
     Patches removals = {0};
     const Value *body = json_parse(arena, string_copy(arena, request->body), NULL);
-    VALUE_EACH_MEMBER (member, body)
+    /* Without one of its members, an envelope is no call at all. */
+    const Value *reducible = envelope_is_kept(arena, request->body, STRING("{}")) ? body : NULL;
+    VALUE_EACH_MEMBER (member, reducible)
         add_removal(narrowing, &removals, PATCH_BODY,
                     patch_path_append(arena, STRING(""), member->key));
     size_t own_edits = narrowing->fuzz_case.patches.count;

@@ -28,3 +28,11 @@ def test_a_mistake_in_an_sdl_file_is_shown_at_its_place(aat, api):
 
     assert 'api.graphql:2:18: the type "Nite" of note is not defined' in run.json["error"]
     assert api.server.records == []
+
+
+def test_a_failing_request_is_not_shortened_by_its_document(aat, make_node_server):
+    api = NotesApi(aat, make_node_server, "graphql", faults=True)
+
+    api.fuzz("--include", "createNote", exit=1)
+
+    assert all(entry["query"] for entry in api.server.records)

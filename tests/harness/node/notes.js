@@ -145,6 +145,7 @@ function serveGraphql() {
     const code = stop === "expired" ? "UNAUTHENTICATED" : "RATE_LIMITED";
     if (stop) return [200, { errors: [{ message: "no", extensions: { code } }] }];
     const { query, variables } = JSON.parse(text);
+    if (query === undefined) note({ query: "" });
     if (settings.closed && query.includes("__schema"))
       return [400, { errors: [{ message: "introspection is turned off" }] }];
     const result = await graphql({ schema, rootValue, source: query, variableValues: variables });
