@@ -34,11 +34,11 @@ enum {
     OWN_BLOCK_FROM = 64 * 1024,
 };
 
-typedef struct Block {
-    struct Block *next;
+typedef struct ArenaBlock {
+    struct ArenaBlock *next;
     size_t size;
     char bytes[];
-} Block;
+} ArenaBlock;
 
 typedef struct Deferred {
     struct Deferred *next;
@@ -49,8 +49,8 @@ typedef struct Deferred {
 struct Arena {
     char *cursor;
     size_t room;
-    Block *blocks; /* the one in use first, which is also the largest */
-    Block *own_blocks;
+    ArenaBlock *blocks; /* the one in use first, which is also the largest */
+    ArenaBlock *own_blocks;
     Deferred *deferred;
     size_t size;
 };
@@ -66,8 +66,8 @@ static size_t padded(size_t size) {
     return (size + GAP + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 }
 
-static Block *block_add(Arena *arena, Block **list, size_t size) {
-    Block *block = malloc(sizeof(Block) + size);
+static ArenaBlock *block_add(Arena *arena, ArenaBlock **list, size_t size) {
+    ArenaBlock *block = malloc(sizeof(ArenaBlock) + size);
     if (!block)
         out_of_memory();
     block->next = *list;
@@ -77,9 +77,9 @@ static Block *block_add(Arena *arena, Block **list, size_t size) {
     return block;
 }
 
-static void blocks_free(Block *block) {
+static void blocks_free(ArenaBlock *block) {
     while (block) {
-        Block *next = block->next;
+        ArenaBlock *next = block->next;
         free(block);
         block = next;
     }

@@ -19,7 +19,7 @@ typedef struct {
     XML_Parser parser;
     LIST(OpenElement) open;
     XmlElement *root;
-} Reader;
+} XmlReader;
 
 XmlElement *xml_add(Arena *arena, XmlElement *parent, String name) {
     XmlElement *element = ARENA_NEW(arena, XmlElement);
@@ -30,7 +30,7 @@ XmlElement *xml_add(Arena *arena, XmlElement *parent, String name) {
 }
 
 static void on_start(void *state, const char *name, const char **attributes) {
-    Reader *reader = state;
+    XmlReader *reader = state;
     Arena *arena = reader->arena;
     size_t depth = reader->open.count;
     XmlElement *element = xml_add(arena, depth > 0 ? reader->open.items[depth - 1].element : NULL,
@@ -49,7 +49,7 @@ static void on_start(void *state, const char *name, const char **attributes) {
 
 static void on_end(void *state, const char *name) {
     (void)name;
-    Reader *reader = state;
+    XmlReader *reader = state;
     OpenElement *open = &reader->open.items[--reader->open.count];
     XmlElement *element = open->element;
     element->text = open->text.length > 0 ? buffer_string(&open->text) : STRING("");
@@ -58,20 +58,20 @@ static void on_end(void *state, const char *name) {
 }
 
 static void on_text(void *state, const char *text, int length) {
-    Reader *reader = state;
+    XmlReader *reader = state;
     buffer_add(&reader->open.items[reader->open.count - 1].text, (String){text, (size_t)length});
 }
 
 static void on_doctype(void *state, const char *name, const char *system, const char *public,
                        int has_subset) {
     (void)name, (void)system, (void)public, (void)has_subset;
-    XML_StopParser(((Reader *)state)->parser, XML_FALSE);
+    XML_StopParser(((XmlReader *)state)->parser, XML_FALSE);
 }
 
 const XmlElement *xml_parse(Arena *arena, String text) {
     if (text.length == 0 || text.length > INT_MAX)
         return NULL;
-    Reader reader = {.arena = arena, .parser = XML_ParserCreate(NULL)};
+    XmlReader reader = {.arena = arena, .parser = XML_ParserCreate(NULL)};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_start, on_end);
     XML_SetCharacterDataHandler(reader.parser, on_text);

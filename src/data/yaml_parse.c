@@ -27,11 +27,11 @@ typedef struct {
     size_t nodes, alias_nodes;
     int deepest;
     LIST(Member) pending; /* the children of the open containers */
-} Reader;
+} YamlReader;
 
-static Value *read_node(Reader *reader, int depth);
+static Value *read_node(YamlReader *reader, int depth);
 
-static bool advance(Reader *reader) {
+static bool advance(YamlReader *reader) {
     yaml_event_delete(&reader->event);
     if (yaml_parser_parse(&reader->parser, &reader->event))
         return true;
@@ -39,18 +39,18 @@ static bool advance(Reader *reader) {
     return false;
 }
 
-static Location here(const Reader *reader) {
+static Location here(const YamlReader *reader) {
     return yaml_location(reader->source, reader->event.start_mark);
 }
 
-static bool reach_depth(Reader *reader, int depth) {
+static bool reach_depth(YamlReader *reader, int depth) {
     if (depth > reader->deepest)
         reader->deepest = depth;
     return depth <= NESTING_LIMIT || error_set(reader->error, here(reader),
                                                "nested deeper than the limit of %d", NESTING_LIMIT);
 }
 
-static Value *read_scalar(Reader *reader) {
+static Value *read_scalar(YamlReader *reader) {
     const yaml_event_t *event = &reader->event;
     const char *tag = (const char *)event->data.scalar.tag;
     String text = string_copy(
@@ -78,7 +78,7 @@ static Value *read_scalar(Reader *reader) {
     return is_typed ? yaml_plain_scalar(reader->arena, text) : value_string(reader->arena, text);
 }
 
-static Value *read_alias(Reader *reader, int depth) {
+static Value *read_alias(YamlReader *reader, int depth) {
     const char *name = (const char *)reader->event.data.alias.anchor;
     const Anchor *anchor = map_get_text(&reader->anchors, name);
     if (!anchor) {
@@ -107,7 +107,7 @@ typedef struct {
     Map index; /* the keys of a large mapping, in the order of its members */
 } Mapping;
 
-static Member *find_member(Reader *reader, Mapping *mapping, String key) {
+static Member *find_member(YamlReader *reader, Mapping *mapping, String key) {
     size_t count = reader->pending.count;
     if (count - mapping->first <= SMALL_MAPPING) {
         for (size_t i = mapping->first; i < count; i++)
@@ -122,7 +122,7 @@ static Member *find_member(Reader *reader, Mapping *mapping, String key) {
                  : NULL;
 }
 
-static void add_member(Reader *reader, Mapping *mapping, const Value *key, const Value *value) {
+static void add_member(YamlReader *reader, Mapping *mapping, const Value *key, const Value *value) {
     Member member = {value_spelling(key), value, key->location.line, key->location.column};
     Member *earlier = find_member(reader, mapping, member.key);
     if (!earlier)
@@ -135,7 +135,7 @@ static void add_member(Reader *reader, Mapping *mapping, const Value *key, const
 }
 
 /* Written keys beat merged ones, and an earlier merged mapping beats a later one. */
-static bool merge(Reader *reader, Mapping *mapping, const Value *merged, bool may_be_list) {
+static bool merge(YamlReader *reader, Mapping *mapping, const Value *merged, bool may_be_list) {
     if (may_be_list && merged->kind == VALUE_ARRAY) {
         VALUE_EACH_ITEM (item, merged)
             if (!merge(reader, mapping, item, false))
@@ -152,7 +152,7 @@ static bool merge(Reader *reader, Mapping *mapping, const Value *merged, bool ma
     return true;
 }
 
-static bool check_key(Reader *reader, const Value *key, Location mapping) {
+static bool check_key(YamlReader *reader, const Value *key, Location mapping) {
     if (key->kind != VALUE_ARRAY && key->kind != VALUE_OBJECT)
         return true;
     if (key->kind == VALUE_OBJECT && key->location.column == mapping.column + 1)
@@ -162,7 +162,7 @@ static bool check_key(Reader *reader, const Value *key, Location mapping) {
     return false;
 }
 
-static Value *read_mapping(Reader *reader, int depth) {
+static Value *read_mapping(YamlReader *reader, int depth) {
     Location location = here(reader);
     Value *object = value_object(reader->arena), *merges = NULL;
     Mapping mapping = {.first = reader->pending.count};
@@ -195,7 +195,7 @@ static Value *read_mapping(Reader *reader, int depth) {
     return object;
 }
 
-static Value *read_sequence(Reader *reader, int depth) {
+static Value *read_sequence(YamlReader *reader, int depth) {
     Value *array = value_array(reader->arena);
     while (advance(reader)) {
         if (reader->event.type == YAML_SEQUENCE_END_EVENT)
@@ -219,7 +219,7 @@ static const char *anchor_name(const yaml_event_t *event) {
 }
 
 /* Reads the node that the current event starts, and stops on its last event. */
-static Value *read_node(Reader *reader, int depth) {
+static Value *read_node(YamlReader *reader, int depth) {
     Location location = here(reader);
     const char *name = text_copy(reader->scratch, anchor_name(&reader->event));
     size_t nodes_before = reader->nodes++;
@@ -247,7 +247,7 @@ static Value *read_node(Reader *reader, int depth) {
     return value;
 }
 
-static const Value *read_stream(Reader *reader) {
+static const Value *read_stream(YamlReader *reader) {
     Value *document = ARENA_NEW(reader->arena, Value);
     document->location = (Location){reader->source, 1, 1};
     while (advance(reader)) {
@@ -271,7 +271,7 @@ static const Value *read_stream(Reader *reader) {
 
 const Value *yaml_parse(Arena *arena, const Source *source, YamlStrictness strictness,
                         Error *error) {
-    Reader reader = {arena, arena_create(), source, strictness, error};
+    YamlReader reader = {arena, arena_create(), source, strictness, error};
     /* Without its final newline, a block scalar that ends the file would lose its own. */
     String text = source->text;
     if (!string_ends_with(text, STRING("\n")))

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     size_t first, end;
     size_t indent; /* of its key or dash */
-} Span;
+} EntryLines;
 
 static size_t indent_of(String line) {
     size_t indent = 0;
@@ -29,8 +29,8 @@ static bool starts_item(String text) {
 
 /* The comments and blank lines after an entry belong to the next. A list may stand at the same
  * indentation as its key. */
-static Span span_from(const Editor *editor, size_t first, size_t indent, bool is_item) {
-    Span span = {.first = first, .end = first + 1, .indent = indent};
+static EntryLines span_from(const Editor *editor, size_t first, size_t indent, bool is_item) {
+    EntryLines span = {.first = first, .end = first + 1, .indent = indent};
     for (size_t i = first + 1; i < editor->lines.count; i++) {
         String text = string_trim(editor->lines.items[i]);
         size_t depth = indent_of(editor->lines.items[i]);
@@ -44,7 +44,8 @@ static Span span_from(const Editor *editor, size_t first, size_t indent, bool is
 }
 
 /* False unless the entry starts a line, after its indentation and perhaps a list's dash. */
-static bool find_span(const Editor *editor, const Value *container, size_t index, Span *span) {
+static bool find_span(const Editor *editor, const Value *container, size_t index,
+                      EntryLines *span) {
     bool is_item = container->kind == VALUE_ARRAY;
     Location at =
         is_item ? container->items[index]->location : member_location(&container->members[index]);
@@ -59,7 +60,7 @@ static bool find_span(const Editor *editor, const Value *container, size_t index
 }
 
 static bool is_block(const Editor *editor, const Value *container) {
-    Span span;
+    EntryLines span;
     for (size_t i = 0; i < value_count(container); i++)
         if (!find_span(editor, container, i, &span))
             return false;
@@ -75,7 +76,7 @@ static void copy_until(Editor *editor, size_t end) {
 
 /* The comment that ends an entry's first line, with the spaces before it. A # starts one if the
  * entry reads the same without what follows. */
-static String comment_of(const Editor *editor, Span span) {
+static String comment_of(const Editor *editor, EntryLines span) {
     Arena *arena = editor->out.arena;
     String first = editor->lines.items[span.first], last = editor->lines.items[span.end - 1];
     String whole = {.bytes = first.bytes,
@@ -129,7 +130,7 @@ static bool has_dropped(const Value *list, const Value *item) {
  * after the last entry. */
 static void update_block(Editor *editor, const Value *old, const Value *wanted) {
     bool is_list = old->kind == VALUE_ARRAY;
-    Span span = {0};
+    EntryLines span = {0};
     size_t paired = 0;
     for (size_t i = 0; i < old->count; i++) {
         find_span(editor, old, i, &span);

@@ -4,7 +4,7 @@
 #include "lang/extract.h"
 #include "openapi/codec.h"
 #include "rpc/error_text.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 static bool rule_matches(Arena *arena, const ErrorRule *rule, const Value *body) {
     const Value *value = json_path_get(arena, rule->path.compiled, body);
@@ -56,7 +56,8 @@ static const BodyError *detect_rpc_error(Arena *arena, const Attempt *attempt) {
  * that was written by hand keeps the table of codes. */
 static int status_of_grpc(const StepContext *context, const Response *response) {
     const OpenApiEntry *entry = context->step->node->spec_entry;
-    bool is_translated = context->options->is_vouched || (entry && entry_mark(entry, MARK_GRPC));
+    bool is_translated =
+        context->options->is_vouched || (entry && entry_extension(entry, EXTENSION_GRPC));
     int said = response->status == 500 && is_translated
                    ? error_text_status(context->arena, response->grpc_message)
                    : 0;

@@ -12,7 +12,7 @@ enum { TAG_ABSENT = VALUE_OBJECT + 1, TAG_ELSEWHERE };
 typedef struct {
     Arena *arena;
     const char *at;
-} Reader;
+} Unpacker;
 
 /* Seven bits a byte, the lowest first. */
 static void add_number(Buffer *out, size_t number) {
@@ -21,7 +21,7 @@ static void add_number(Buffer *out, size_t number) {
     buffer_add_byte(out, (char)number);
 }
 
-static size_t take_number(Reader *reader) {
+static size_t take_number(Unpacker *reader) {
     size_t number = 0;
     for (unsigned shift = 0;; shift += 7) {
         unsigned char byte = (unsigned char)*reader->at++;
@@ -31,7 +31,7 @@ static size_t take_number(Reader *reader) {
     }
 }
 
-static void take_bytes(Reader *reader, void *bytes, size_t size) {
+static void take_bytes(Unpacker *reader, void *bytes, size_t size) {
     memcpy(bytes, reader->at, size);
     reader->at += size;
 }
@@ -44,7 +44,7 @@ static void add_string(Buffer *out, String string) {
         buffer_add_byte(out, '\0');
 }
 
-static String take_string(Reader *reader) {
+static String take_string(Unpacker *reader) {
     size_t size = take_number(reader);
     reader->at += size;
     return size > 0 ? (String){reader->at - size, size - 1} : (String){0};
@@ -88,12 +88,12 @@ static void add_shared_value(Buffer *out, CaseStore *store, const Value *value) 
     buffer_add(out, BYTES_OF(kept));
 }
 
-static const Value *take_value(Reader *reader) {
+static const Value *take_value(Unpacker *reader) {
     size_t tag = take_number(reader);
     if (tag == TAG_ABSENT)
         return NULL;
     if (tag == TAG_ELSEWHERE) {
-        Reader elsewhere = {.arena = reader->arena};
+        Unpacker elsewhere = {.arena = reader->arena};
         take_bytes(reader, (void *)&elsewhere.at, sizeof elsewhere.at);
         return take_value(&elsewhere);
     }
@@ -123,7 +123,7 @@ static void add_patch(Buffer *out, CaseStore *store, const Patch *patch) {
     add_shared_value(out, store, patch->value);
 }
 
-static Patch take_patch(Reader *reader) {
+static Patch take_patch(Unpacker *reader) {
     Patch patch = {.where = (PatchPlace)take_number(reader)};
     size_t bits = take_number(reader);
     patch.op = (PatchOp)(bits >> 1);
@@ -157,7 +157,7 @@ const PackedCase *case_pack(Arena *scratch, CaseStore *store, const Case *fuzz_c
 }
 
 Case case_unpack(Arena *arena, const PackedCase *packed) {
-    Reader reader = {.arena = arena, .at = (const char *)packed};
+    Unpacker reader = {.arena = arena, .at = (const char *)packed};
     Case fuzz_case = {.id = take_string(&reader).bytes};
     fuzz_case.input = take_string(&reader).bytes;
     fuzz_case.value = take_value(&reader);

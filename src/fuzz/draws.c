@@ -17,7 +17,7 @@ bool draws_make(Arena *arena, Target *target, uint64_t index, size_t *kept_bytes
             arena_defer(target->plan->arena, release_space, endless);
         endless->has_begun = true;
         endless->arena = arena_create();
-        endless->space = family_random_prepare(endless->arena, subject_of(endless->arena, target));
+        endless->space = family_random_prepare(endless->arena, basis_of(endless->arena, target));
         endless->is_kept = *kept_bytes < MOST_BYTES_KEPT;
         *kept_bytes += endless->is_kept ? arena_size(endless->arena) : 0;
     }

@@ -15,15 +15,15 @@ static const Value *responses_before(Arena *arena, const Target *target) {
     return bodies;
 }
 
-static void sort_inputs(Arena *arena, const Target *target, Subject *subject) {
+static void sort_inputs(Arena *arena, const Target *target, Basis *basis) {
     const FuzzBlock *settings = &target->settings;
-    for (size_t i = 0; i < subject->node->inputs.count; i++) {
-        const char *name = subject->node->inputs.items[i].name;
+    for (size_t i = 0; i < basis->node->inputs.count; i++) {
+        const char *name = basis->node->inputs.items[i].name;
         bool is_listed = names_contain(&settings->inputs, name);
         if (names_contain(&settings->skip, name) || (settings->inputs.count > 0 && !is_listed))
-            LIST_PUSH(arena, &subject->skipped, name);
+            LIST_PUSH(arena, &basis->skipped, name);
         else if (!is_listed && input_is_wired(target->step, i))
-            LIST_PUSH(arena, &subject->wired, name);
+            LIST_PUSH(arena, &basis->wired, name);
     }
 }
 
@@ -54,7 +54,7 @@ static bool carries_credential(const Target *target) {
     return carries;
 }
 
-const Subject *subject_of(Arena *arena, const Target *target) {
+const Basis *basis_of(Arena *arena, const Target *target) {
     const Flow *flow = target->flow;
     const Node *node = target->step->node;
     const OpenApiOperation *declared =
@@ -62,33 +62,33 @@ const Subject *subject_of(Arena *arena, const Target *target) {
     if (declared && declared->defect)
         declared = NULL;
     Random mixed = random_derive(flow->seed, string_of(target->step->id), 0);
-    Subject *subject = ARENA_NEW(arena, Subject);
-    *subject = (Subject){
-        .node = node,
-        .layout = target->layout,
-        .operation = declared && !node->operation ? operation_alone(arena, node->name, declared)
-                                                  : target->operation,
-        .declared = declared,
-        .message = message_schema(arena, node),
-        .request = target->happy->last.request,
-        .inputs = target->happy->inputs,
-        .responses = responses_before(arena, target),
-        .seed = random_next(&mixed),
-        .now = target->plan->started / SECOND / DAY_SECONDS * DAY_SECONDS,
-        .effect = target->operation->effect,
-        .topology = target->topology,
-        .step = target->step->index,
-        .copies = target->copies,
-        .followers = target_find_followers(arena, target),
-        .has_credential = carries_credential(target),
-        .has_csrf_header = login_csrf_header(flow_route(flow, node)->auth) != NULL,
-        .other_values = flow->instance->project->environment->other_values,
-        .has_other_user = flow->instance->project->environment->other_auth != NULL,
-        .takes_endless = budget_is_set(&target->plan->campaign->budget) &&
-                         target->settings.cap == 0 && target->settings.only.count == 0,
-        .named = target->settings.only};
-    sort_inputs(arena, target, subject);
-    return subject;
+    Basis *basis = ARENA_NEW(arena, Basis);
+    *basis = (Basis){.node = node,
+                     .layout = target->layout,
+                     .operation = declared && !node->operation
+                                      ? operation_alone(arena, node->name, declared)
+                                      : target->operation,
+                     .declared = declared,
+                     .message = message_schema(arena, node),
+                     .request = target->happy->last.request,
+                     .inputs = target->happy->inputs,
+                     .responses = responses_before(arena, target),
+                     .seed = random_next(&mixed),
+                     .now = target->plan->started / SECOND / DAY_SECONDS * DAY_SECONDS,
+                     .effect = target->operation->effect,
+                     .topology = target->topology,
+                     .step = target->step->index,
+                     .copies = target->copies,
+                     .followers = target_find_followers(arena, target),
+                     .has_credential = carries_credential(target),
+                     .has_csrf_header = login_csrf_header(flow_route(flow, node)->auth) != NULL,
+                     .other_values = flow->instance->project->environment->other_values,
+                     .has_other_user = flow->instance->project->environment->other_auth != NULL,
+                     .takes_endless = budget_is_set(&target->plan->campaign->budget) &&
+                                      target->settings.cap == 0 && target->settings.only.count == 0,
+                     .named = target->settings.only};
+    sort_inputs(arena, target, basis);
+    return basis;
 }
 
 Cases families_generate(Arena *arena, Target *target) {
@@ -103,10 +103,10 @@ Cases families_generate(Arena *arena, Target *target) {
                               target->happy->last.error));
         return yield.cases;
     }
-    const Subject *subject = subject_of(arena, target);
+    const Basis *basis = basis_of(arena, target);
 #define ASK_FAMILY(NAME, name)                                                                     \
     if (target_has(target, FAMILY_##NAME))                                                         \
-        family_##name(subject, &yield);
+        family_##name(basis, &yield);
     CASE_FAMILIES(ASK_FAMILY)
     if (yield.used_seed)
         flow_note_seed_used(run->flow);

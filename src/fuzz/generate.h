@@ -5,7 +5,7 @@
 #include "fuzz/target.h"
 
 /* The target must have a `happy` result with a request. */
-const Subject *subject_of(Arena *arena, const Target *target);
+const Basis *basis_of(Arena *arena, const Target *target);
 
 /* Also sets the target's `notes` and, under a budget, its `endless` cases. If the step has not run,
  * a preview stands in for its `happy` result. */

@@ -16,14 +16,14 @@ typedef struct {
     ServerLog *log;
     const Suspects *recent;
     uint64_t key;
-} Search;
+} CrashSearch;
 
 static bool is_out_of_time(const Lanes *lanes) {
     return interrupt_count() > 0 ||
            !budget_allows(lanes->share.budget, SPEND_ON_WORK, clock_monotonic());
 }
 
-static bool has_come(Arena *arena, const Search *search, LogMark since) {
+static bool has_come(Arena *arena, const CrashSearch *search, LogMark since) {
     Duration give_up = clock_monotonic() + server_log_delay(search->log);
     do {
         Traces traces = server_log_traces(arena, search->log, since, 0);
@@ -35,7 +35,7 @@ static bool has_come(Arena *arena, const Search *search, LogMark since) {
 }
 
 /* Whether one of the cases of these ages brings the crash about. */
-static bool try_ages(Search *search, size_t from, size_t to) {
+static bool try_ages(CrashSearch *search, size_t from, size_t to) {
     Arena *arena = arena_create();
     LogMark since = server_log_mark(search->log);
     const Suspect *suspect;
@@ -53,7 +53,7 @@ static bool try_ages(Search *search, size_t from, size_t to) {
     return found;
 }
 
-static const Suspect *find_case(Search *search) {
+static const Suspect *find_case(CrashSearch *search) {
     size_t from = 0, to = 4;
     Duration give_up = clock_monotonic() + LONGEST_WIDENING + 4 * server_log_delay(search->log);
     while (!try_ages(search, from, to)) {
@@ -106,9 +106,9 @@ void late_crashes_follow_up(Lanes *lanes, Client *client, ServerLog *log, bool i
         interrupt_sleep(server_log_delay(log), 0);
     Arena *arena = arena_create();
     while (next_stray(arena, lanes, log) && !is_out_of_time(lanes)) {
-        Search search = {.lane = lane_silent(lanes, client),
-                         .log = log,
-                         .recent = &lanes->results->causes->recent};
+        CrashSearch search = {.lane = lane_silent(lanes, client),
+                              .log = log,
+                              .recent = &lanes->results->causes->recent};
         /* Another lane may have been about to examine it. */
         pthread_rwlock_wrlock(&lanes->case_lock);
         Crash *stray = next_stray(arena, lanes, log);

@@ -131,13 +131,13 @@ static TryResult try_value(const Spot *spot, const Value *value) {
 }
 
 /* A search for the point at which a number, or a length, starts to fail. */
-typedef struct Search {
+typedef struct Bisection {
     const Spot *spot;
     const Value *whole;
     const Value *(*make)(Arena *arena, const Value *whole, int64_t point);
     int64_t passing, failing;
     TryResult at_passing; /* TRY_UNCLEAR until it has been tried */
-} Search;
+} Bisection;
 
 static uint64_t magnitude(int64_t number) {
     return number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
@@ -165,7 +165,7 @@ static int64_t point_between(int64_t passing, int64_t failing) {
     return (far & (far - 1)) == 0 ? failing - sign : passing + (failing - passing) / 2;
 }
 
-static void probe(Search *search, int64_t point) {
+static void probe(Bisection *search, int64_t point) {
     TryResult result =
         try_value(search->spot, search->make(search->spot->narrowing->arena, search->whole, point));
     if (result == TRY_SAME) {
@@ -177,7 +177,7 @@ static void probe(Search *search, int64_t point) {
 }
 
 /* Returns whether it found two neighbours of which just one fails, and what the other gets. */
-static bool bisect(Search *search) {
+static bool bisect(Bisection *search) {
     if (!is_next_to(search->passing, search->failing))
         probe(search, search->failing + (search->passing < search->failing ? -1 : 1));
     while (!search->spot->narrowing->ended && !is_next_to(search->passing, search->failing))
@@ -209,7 +209,7 @@ static bool make_searchable(const Spot *spot, int64_t *failing) {
 }
 
 static const char *narrow_number(const Spot *spot, const Value *usual) {
-    Search search = {spot, value_in(spot), make_number, .at_passing = TRY_ACCEPTED};
+    Bisection search = {spot, value_in(spot), make_number, .at_passing = TRY_ACCEPTED};
     if (!make_searchable(spot, &search.failing))
         return NULL;
     search.passing = value_as_integer(usual, search.failing);
@@ -248,7 +248,7 @@ static const Value *make_tail(Arena *arena, const Value *whole, int64_t point) {
     return value_string(arena, string_slice(whole->text, start, NOT_FOUND));
 }
 
-static const char *length_phrase(const Search *search, const char *unit) {
+static const char *length_phrase(const Bisection *search, const char *unit) {
     return text_format(search->spot->narrowing->arena, "fails from %" PRId64 " %s; %" PRId64 " %s",
                        search->failing, unit, search->passing, fate(search->at_passing));
 }
@@ -266,9 +266,9 @@ static const char *narrow_text(const Spot *spot) {
     const Value *whole = value_in(spot);
     if (!is_worth_cutting(whole->text))
         return NULL;
-    Search head = {spot, whole, make_head, 0, (int64_t)utf8_length(whole->text), TRY_UNCLEAR};
+    Bisection head = {spot, whole, make_head, 0, (int64_t)utf8_length(whole->text), TRY_UNCLEAR};
     bool has_limit = bisect(&head);
-    Search tail = {spot, value_in(spot), make_tail, 0, head.failing, TRY_UNCLEAR};
+    Bisection tail = {spot, value_in(spot), make_tail, 0, head.failing, TRY_UNCLEAR};
     bisect(&tail);
     /* If a plain letter fails as well, the fault is not about characters. */
     if (tail.failing == 1 && ascii_is_letter(value_in(spot)->text.bytes[0]))
@@ -297,7 +297,7 @@ static const char *narrow_spot(const Spot *spot, const Value *usual, bool is_alo
 static const char *narrow_container(const Spot *spot, bool is_alone) {
     const Value *whole = value_in(spot);
     if (whole->kind == VALUE_ARRAY && whole->count > FEW_ELEMENTS) {
-        Search head = {spot, whole, make_head, 0, (int64_t)whole->count, TRY_UNCLEAR};
+        Bisection head = {spot, whole, make_head, 0, (int64_t)whole->count, TRY_UNCLEAR};
         bool has_limit = bisect(&head);
         const Value *shifted = without_child(spot->narrowing->arena, value_in(spot), 0);
         if (head.failing > FEW_ELEMENTS && try_value(spot, shifted) != TRY_SAME)

@@ -20,7 +20,7 @@ static bool is_forbidden(Arena *arena, const Target *target, const Case *fuzz_ca
 /* The node that made what the field names; or "". It tells one `id` from another. */
 static const char *maker_of(Arena *arena, const Target *target, const char *field) {
     const Topology *topology = target->topology;
-    LIST_EACH (const Link, link, &topology->vertices[target->step->index].links)
+    LIST_EACH (const InputLink, link, &topology->vertices[target->step->index].links)
         if (text_equal(field, field_of_input(arena, target->layout, link->input)))
             return topology->vertices[topology_maker(topology, link)].step->node->name;
     return "";

@@ -104,7 +104,7 @@ bool target_is_thrifty(const Target *target) {
 
 bool target_edits_link(Arena *arena, const Target *target, const Case *fuzz_case) {
     NameList fields = fields_of_case(arena, target->layout, fuzz_case);
-    LIST_EACH (const Link, link, &target->topology->vertices[target->step->index].links)
+    LIST_EACH (const InputLink, link, &target->topology->vertices[target->step->index].links)
         if (names_contain(&fields, field_of_input(arena, target->layout, link->input)))
             return true;
     return false;

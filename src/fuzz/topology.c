@@ -43,7 +43,7 @@ static void add_link(const Linker *linker, const char *step_id, const char *name
     const Step *from = step_id ? instance_step(linker->instance, step_id) : NULL;
     if (!from || from->index >= linker->vertex->step->index)
         return;
-    LIST_PUSH(linker->arena, &linker->vertex->links, (Link){linker->input, from->index, name});
+    LIST_PUSH(linker->arena, &linker->vertex->links, (InputLink){linker->input, from->index, name});
     if (linker->vertex->step->role == STEP_VERIFICATION)
         LIST_PUSH(linker->arena, &linker->vertex->needs, from->index);
 }
@@ -185,29 +185,30 @@ StepSet topology_sources(Arena *arena, const Topology *topology, size_t step) {
     StepSet set = steps_none(arena, topology);
     for (size_t i = step + 1; i-- > 0;)
         if (i == step || set[i])
-            LIST_EACH (const Link, link, &topology->vertices[i].links)
+            LIST_EACH (const InputLink, link, &topology->vertices[i].links)
                 set[link->step] = true;
     return set;
 }
 
 /* The link by which a step received what it gives out under `name`, or NULL. */
-static const Link *handed_on(const Vertex *vertex, const char *name) {
+static const InputLink *handed_on(const Vertex *vertex, const char *name) {
     const Output *output = node_output(vertex->step->node, name);
     const char *input = output && output->from_input ? output->from_input : name;
-    LIST_EACH (const Link, link, &vertex->links)
+    LIST_EACH (const InputLink, link, &vertex->links)
         if (text_equal(link->input, input))
             return link;
     return NULL;
 }
 
-size_t topology_maker(const Topology *topology, const Link *link) {
-    for (const Link *earlier; (earlier = handed_on(&topology->vertices[link->step], link->name));)
+size_t topology_maker(const Topology *topology, const InputLink *link) {
+    for (const InputLink *earlier;
+         (earlier = handed_on(&topology->vertices[link->step], link->name));)
         link = earlier;
     return link->step;
 }
 
 static void add_makers(const Topology *topology, const Vertex *vertex, StepSet set) {
-    LIST_EACH (const Link, link, &vertex->links)
+    LIST_EACH (const InputLink, link, &vertex->links)
         set[topology_maker(topology, link)] = true;
 }
 
@@ -229,7 +230,7 @@ StepSet topology_resources(Arena *arena, const Topology *topology, size_t step) 
     }
     for (size_t i = step; i-- > 0;) {
         if (set[i] || outer[i])
-            LIST_EACH (const Link, link, &topology->vertices[i].links)
+            LIST_EACH (const InputLink, link, &topology->vertices[i].links)
                 outer[link->step] = true;
         set[i] = set[i] && !outer[i];
     }
@@ -237,7 +238,7 @@ StepSet topology_resources(Arena *arena, const Topology *topology, size_t step) 
 }
 
 static bool reads_only_from(const Topology *topology, const Vertex *vertex, const bool *setup) {
-    LIST_EACH (const Link, link, &vertex->links)
+    LIST_EACH (const InputLink, link, &vertex->links)
         if (!setup[link->step] && !topology->vertices[link->step].read_only)
             return false;
     return vertex->read_only;

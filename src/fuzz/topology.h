@@ -10,12 +10,12 @@ typedef struct {
     const char *input;
     size_t step;
     const char *name; /* the output or input that it reads there */
-} Link;
+} InputLink;
 
 typedef struct {
     const Step *step;
     IndexList needs; /* the steps that it depends on directly */
-    LIST(Link) links;
+    LIST(InputLink) links;
     bool read_only;
     bool refused; /* it expects to be */
 } Vertex;
@@ -59,7 +59,7 @@ StepSet topology_copies(Arena *arena, const Topology *topology, size_t step);
 StepSet topology_sources(Arena *arena, const Topology *topology, size_t step);
 
 /* The step that made what a link carries, looking through steps that only hand an ID on. */
-size_t topology_maker(const Topology *topology, const Link *link);
+size_t topology_maker(const Topology *topology, const InputLink *link);
 
 /* The steps that made the innermost resources that `step` works on: for a comment on a ticket in a
  * project, the ticket. A dependency that gives it no value counts too, unless it only works on one

@@ -16,7 +16,7 @@ typedef struct {
     const Secrets *secrets;
     NameList *variables; /* NULL if secrets are written out */
     Value *vars;
-} Draft;
+} EnvironmentDraft;
 
 const Value *spec_security_schemes(const OpenApi *spec) {
     const Value *root = spec ? spec->root : NULL;
@@ -108,7 +108,8 @@ const char *access_spec_title(Arena *arena, const char *spec) {
 
 /* `secret` itself, or a mention of a var that is read from the variable AAT_`kind``name`. That is
  * the variable of a cause's curl line too, so one export serves both. */
-static String secret_text(const Draft *draft, const char *kind, String name, String secret) {
+static String secret_text(const EnvironmentDraft *draft, const char *kind, String name,
+                          String secret) {
     Arena *arena = draft->arena;
     if (!draft->variables)
         return secret;
@@ -125,7 +126,7 @@ static String secret_text(const Draft *draft, const char *kind, String name, Str
     return string_format(arena, "${%s}", var);
 }
 
-static String base_url_text(const Draft *draft, const UrlParts *url) {
+static String base_url_text(const EnvironmentDraft *draft, const UrlParts *url) {
     Buffer out = {.arena = draft->arena};
     buffer_add(&out, url->scheme);
     buffer_add(&out, user_name_is_secret(url->user, url->password)
@@ -145,7 +146,7 @@ static String base_url_text(const Draft *draft, const UrlParts *url) {
     return buffer_string(&out);
 }
 
-static String query_text(const Draft *draft, String query) {
+static String query_text(const EnvironmentDraft *draft, String query) {
     Buffer out = {.arena = draft->arena};
     for (String pair, name, value; string_next_piece(&query, '&', &pair);) {
         if (!string_cut(pair, '=', &name, &value)) {
@@ -161,19 +162,19 @@ static String query_text(const Draft *draft, String query) {
     return buffer_string(&out);
 }
 
-static Value *variable_reference(const Draft *draft, const char *prefix, String name) {
+static Value *variable_reference(const EnvironmentDraft *draft, const char *prefix, String name) {
     const char *stem = credential_variable(draft->arena, prefix, name), *variable = stem;
     for (int count = 2; !names_add_unique(draft->arena, draft->variables, variable); count++)
         variable = text_format(draft->arena, "%s_%d", stem, count);
     return secret_variable_encode(draft->arena, variable);
 }
 
-static bool holds_secret(const Draft *draft, String text) {
+static bool holds_secret(const EnvironmentDraft *draft, String text) {
     return !string_equal(secrets_hide_given(draft->arena, draft->secrets, text), text);
 }
 
 /* A part of the config file, with a variable in the place of each secret that it spells out. */
-static const Value *without_secrets(const Draft *draft, const char *prefix, String key,
+static const Value *without_secrets(const EnvironmentDraft *draft, const char *prefix, String key,
                                     const Value *value, bool is_text) {
     Arena *arena = draft->arena;
     if (value_is_text(value_get(value, "source"), "literal")) {
@@ -199,7 +200,7 @@ static const Value *without_secrets(const Draft *draft, const char *prefix, Stri
     return copy;
 }
 
-static void add_configured_vars(const Draft *draft, const Value *vars) {
+static void add_configured_vars(const EnvironmentDraft *draft, const Value *vars) {
     VALUE_EACH_MEMBER (var, vars) {
         String text = value_spelling(var->value);
         bool is_secret =
@@ -212,7 +213,7 @@ static void add_configured_vars(const Draft *draft, const Value *vars) {
 }
 
 /* `place` is the block's key for the name: headerName or queryName. */
-static const Value *key_auth(const Draft *draft, const char *place, const Header *given,
+static const Value *key_auth(const EnvironmentDraft *draft, const char *place, const Header *given,
                              const char *prefix) {
     Arena *arena = draft->arena;
     Value *block = value_object(arena), *credentials = value_object(arena);
@@ -242,7 +243,7 @@ static const Header *main_credential(const Access *access, const OpenApi *spec) 
     return shared ? shared : find_credential(&access->headers, spec);
 }
 
-static const Value *other_auth(const Draft *draft, const Access *access) {
+static const Value *other_auth(const EnvironmentDraft *draft, const Access *access) {
     if (access->other_headers.count > 0)
         return key_auth(draft, "headerName", access->other_headers.items, "AAT_OTHER_");
     if (access->other_query_key.name.length > 0)
@@ -250,7 +251,7 @@ static const Value *other_auth(const Draft *draft, const Access *access) {
     return access->other_auth;
 }
 
-static const Value *plain_headers(const Draft *draft, const Access *access,
+static const Value *plain_headers(const EnvironmentDraft *draft, const Access *access,
                                   const Header *credential) {
     Value *headers = value_object(draft->arena);
     LIST_EACH (const Header, header, &access->headers) {
@@ -265,7 +266,7 @@ static const Value *plain_headers(const Draft *draft, const Access *access,
 }
 
 /* `key` may be NULL. */
-static String flags_query(const Draft *draft, String of_url, const Header *key) {
+static String flags_query(const EnvironmentDraft *draft, String of_url, const Header *key) {
     Buffer query = {.arena = draft->arena};
     buffer_add(&query, of_url);
     if (key) {
@@ -277,7 +278,8 @@ static String flags_query(const Draft *draft, String of_url, const Header *key) 
     return query_text(draft, buffer_string(&query));
 }
 
-static Value *flags_block(const Draft *draft, const Access *access, const OpenApi *spec) {
+static Value *flags_block(const EnvironmentDraft *draft, const Access *access,
+                          const OpenApi *spec) {
     Arena *arena = draft->arena;
     Value *block = value_object(arena);
     const Header *credential = main_credential(access, spec);
@@ -310,7 +312,8 @@ static Value *flags_block(const Draft *draft, const Access *access, const OpenAp
 }
 
 /* What a flag replaces is taken out first, so that no variable is asked for on its account. */
-static const Value *config_under(const Draft *draft, const Access *access, const Value *flags) {
+static const Value *config_under(const EnvironmentDraft *draft, const Access *access,
+                                 const Value *flags) {
     static const char *const replaced[] = {"apiBaseUrl", "auth", "otherAuth"};
     Arena *arena = draft->arena;
     Value *block = value_copy_shallow(arena, access->config->block);
@@ -335,7 +338,8 @@ static const Value *config_under(const Draft *draft, const Access *access, const
     return merged;
 }
 
-static Value *write_document(const Draft *draft, const Access *access, const OpenApi *spec) {
+static Value *write_document(const EnvironmentDraft *draft, const Access *access,
+                             const OpenApi *spec) {
     Arena *arena = draft->arena;
     add_configured_vars(draft, access->config ? value_get(access->config->block, "vars") : NULL);
     const Value *flags = flags_block(draft, access, spec);
@@ -353,7 +357,7 @@ static Value *write_document(const Draft *draft, const Access *access, const Ope
 
 Environment *access_environment(Arena *arena, const Access *access, const OpenApi *spec,
                                 Error *error) {
-    const Draft draft = {.arena = arena, .vars = value_object(arena)};
+    const EnvironmentDraft draft = {.arena = arena, .vars = value_object(arena)};
     const EnvironmentFile *file =
         environment_file_decode(arena, write_document(&draft, access, spec),
                                 access->config ? access->config->path : FUZZ_CONFIG_NAME, error);
@@ -364,7 +368,7 @@ Environment *access_environment(Arena *arena, const Access *access, const OpenAp
 
 Value *access_saved_environment(Arena *arena, const Access *access, const OpenApi *spec,
                                 const Secrets *secrets, NameList *variables) {
-    const Draft draft = {
+    const EnvironmentDraft draft = {
         .arena = arena, .secrets = secrets, .variables = variables, .vars = value_object(arena)};
     return write_document(&draft, access, spec);
 }

@@ -12,7 +12,7 @@ enum { TOKEN_DEPTH = 3, SHORTEST_TOKEN = 4 };
 typedef struct {
     const char *path;
     int rating;
-} Sighting;
+} TokenCandidate;
 
 static bool means_csrf(String name) {
     return string_contains_fold(name, STRING("csrf")) || string_contains_fold(name, STRING("xsrf"));
@@ -34,7 +34,7 @@ static int rate_token(Arena *arena, String name, const char *holder) {
 }
 
 static void find_tokens(Arena *arena, const Value *object, const char *path, size_t depth,
-                        Sighting *token, Sighting *csrf) {
+                        TokenCandidate *token, TokenCandidate *csrf) {
     VALUE_EACH_MEMBER (member, depth < TOKEN_DEPTH ? object : NULL) {
         const char *inner = json_path_extend(arena, path, member->key);
         find_tokens(arena, member->value, inner, depth + 1, token, csrf);
@@ -42,7 +42,7 @@ static void find_tokens(Arena *arena, const Value *object, const char *path, siz
             continue;
         int rating = rate_token(arena, member->key, words_of(arena, string_of(path)));
         if (rating > token->rating)
-            *token = (Sighting){.path = inner, .rating = rating};
+            *token = (TokenCandidate){.path = inner, .rating = rating};
         if (means_csrf(member->key) && !csrf->path)
             csrf->path = inner;
     }
@@ -120,7 +120,7 @@ static const Value *header_place(Arena *arena, String name) {
 void login_learn(Arena *arena, const Catalog *catalog, const Response *response, LoginWay *way) {
     const OpenApiScheme *scheme = usual_scheme(arena, catalog);
     const Value *body = response_json(arena, response);
-    Sighting in_body = {0}, csrf_in_body = {0};
+    TokenCandidate in_body = {0}, csrf_in_body = {0};
     find_tokens(arena, body, "", 0, &in_body, &csrf_in_body);
     const Value *token = value_text(arena, in_body.path);
     const Value *csrf_token = value_text(arena, csrf_in_body.path);

@@ -12,14 +12,14 @@ typedef struct {
 } Piece;
 
 /* Mirrors a value. A part that holds no expression has no node. */
-typedef struct Node {
-    LIST(Piece) pieces;           /* of a string */
-    const struct Node **children; /* of a container */
-} Node;
+typedef struct ExpressionNode {
+    LIST(Piece) pieces;                     /* of a string */
+    const struct ExpressionNode **children; /* of a container */
+} ExpressionNode;
 
 struct Expression {
     const Value *value;
-    const Node *root;
+    const ExpressionNode *root;
     References references;
     bool fresh;
 };
@@ -58,9 +58,9 @@ static void note_term(Arena *arena, Expression *expression, const Term *term, Lo
     LIST_PUSH(arena, &expression->references, reference);
 }
 
-static const Node *compile_string(Arena *arena, Expression *expression, const Value *string,
-                                  Error *error) {
-    Node *node = ARENA_NEW(arena, Node);
+static const ExpressionNode *compile_string(Arena *arena, Expression *expression,
+                                            const Value *string, Error *error) {
+    ExpressionNode *node = ARENA_NEW(arena, ExpressionNode);
     String text = string->text;
     for (size_t at = 0; at < text.length;) {
         Braces braces = find_braces(text, at);
@@ -87,16 +87,16 @@ static const Node *compile_string(Arena *arena, Expression *expression, const Va
     return node;
 }
 
-static const Node *compile_node(Arena *arena, Expression *expression, const Value *value,
-                                Error *error) {
+static const ExpressionNode *compile_node(Arena *arena, Expression *expression, const Value *value,
+                                          Error *error) {
     if (string_contains(value_as_string(value), STRING("{{")))
         return compile_string(arena, expression, value, error);
-    Node *node = NULL;
+    ExpressionNode *node = NULL;
     for (size_t i = 0; i < value_count(value); i++) {
-        const Node *child = compile_node(arena, expression, value_child(value, i), error);
+        const ExpressionNode *child = compile_node(arena, expression, value_child(value, i), error);
         if (child && !node) {
-            node = ARENA_NEW(arena, Node);
-            node->children = ARENA_ARRAY(arena, const Node *, value->count);
+            node = ARENA_NEW(arena, ExpressionNode);
+            node->children = ARENA_ARRAY(arena, const ExpressionNode *, value->count);
         }
         if (child)
             node->children[i] = child;
@@ -112,8 +112,8 @@ const Expression *expression_compile(Arena *arena, const Value *value, Error *er
     return error->error_count == errors ? expression : NULL;
 }
 
-static const Value *evaluate_string(Arena *arena, const Node *node, const ExpressionScope *scope,
-                                    Error *error) {
+static const Value *evaluate_string(Arena *arena, const ExpressionNode *node,
+                                    const ExpressionScope *scope, Error *error) {
     Buffer joined = {.arena = arena};
     LIST_EACH (const Piece, piece, &node->pieces) {
         buffer_add(&joined, piece->text);
@@ -133,7 +133,7 @@ static const Value *evaluate_string(Arena *arena, const Node *node, const Expres
     return value_string(arena, buffer_string(&joined));
 }
 
-static const Value *evaluate_node(Arena *arena, const Node *node, const Value *value,
+static const Value *evaluate_node(Arena *arena, const ExpressionNode *node, const Value *value,
                                   const ExpressionScope *scope, Error *error) {
     if (!node)
         return value;

@@ -20,11 +20,11 @@ typedef struct {
 typedef struct {
     Sketch *sketch;
     LIST(Container) open;
-} Reader;
+} SketchReader;
 
 static const LayoutSlot in_body = {.place = PLACE_BODY};
 
-static Container *innermost(const Reader *reader) {
+static Container *innermost(const SketchReader *reader) {
     return reader->open.count > 0 ? &reader->open.items[reader->open.count - 1] : NULL;
 }
 
@@ -46,7 +46,7 @@ static void extend_path(Arena *arena, LayoutField *field, const Draft *parent, L
 }
 
 /* The field for a value that starts here; NULL for the root, or where a key should be. */
-static Draft *begin_value(Reader *reader, size_t start, ValueKind kind) {
+static Draft *begin_value(SketchReader *reader, size_t start, ValueKind kind) {
     Arena *arena = reader->sketch->builder->arena;
     Container *container = innermost(reader);
     if (!container || (!container->is_array && !container->has_key))
@@ -71,7 +71,7 @@ static Draft *begin_value(Reader *reader, size_t start, ValueKind kind) {
     return draft;
 }
 
-static void take_key(Reader *reader, size_t start, size_t end) {
+static void take_key(SketchReader *reader, size_t start, size_t end) {
     Sketch *sketch = reader->sketch;
     Container *container = innermost(reader);
     String written = string_slice(sketch->text, start, end);
@@ -85,7 +85,7 @@ static void take_key(Reader *reader, size_t start, size_t end) {
     sketch_add_value(sketch, NULL, start, end, model);
 }
 
-static bool is_key(const Reader *reader, size_t end) {
+static bool is_key(const SketchReader *reader, size_t end) {
     String text = reader->sketch->text;
     while (end < text.length && ascii_is_space(text.bytes[end]))
         end++;
@@ -93,7 +93,7 @@ static bool is_key(const Reader *reader, size_t end) {
            text.bytes[end] == ':';
 }
 
-static size_t read_string(Reader *reader, size_t start) {
+static size_t read_string(SketchReader *reader, size_t start) {
     String text = reader->sketch->text;
     size_t close = start + 1;
     while (close < text.length && text.bytes[close] != '"')
@@ -112,7 +112,7 @@ static bool ends_word(char byte) {
 }
 
 /* A number, true, false, null, or a bare placeholder. */
-static size_t read_word(Reader *reader, size_t start) {
+static size_t read_word(SketchReader *reader, size_t start) {
     Sketch *sketch = reader->sketch;
     size_t end = start + 1;
     while (end < sketch->text.length && !ends_word(sketch->text.bytes[end]))
@@ -135,7 +135,7 @@ static size_t read_word(Reader *reader, size_t start) {
     return end;
 }
 
-static void open_container(Reader *reader, size_t start) {
+static void open_container(SketchReader *reader, size_t start) {
     bool is_array = reader->sketch->text.bytes[start] == '[';
     Container container = {begin_value(reader, start, is_array ? VALUE_ARRAY : VALUE_OBJECT),
                            sketch_stroke(reader->sketch, start)->block, is_array};
@@ -143,7 +143,7 @@ static void open_container(Reader *reader, size_t start) {
 }
 
 bool sketch_read_json(Sketch *sketch) {
-    Reader reader = {sketch};
+    SketchReader reader = {sketch};
     String text = sketch->text;
     bool balanced = true;
     size_t at = 0;

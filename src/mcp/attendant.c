@@ -102,7 +102,7 @@ static void *stay_with_client(void *state) {
     }
 }
 
-bool attend(const Exchange *exchange, void (*work)(void *state), void *state) {
+bool attend(const McpExchange *exchange, void (*work)(void *state), void *state) {
     const Value *token = value_get(value_get(exchange->params, "_meta"), "progressToken");
     Attendant attendant = {
         .server = exchange->server,

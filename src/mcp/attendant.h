@@ -8,6 +8,6 @@
 
 /* Calls `work` on this thread. Returns false if it was cancelled. `work` must leave the server's
  * channel and revision alone. */
-bool attend(const Exchange *exchange, void (*work)(void *state), void *state);
+bool attend(const McpExchange *exchange, void (*work)(void *state), void *state);
 
 #endif

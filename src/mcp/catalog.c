@@ -14,7 +14,7 @@
 #define RUN_ARGUMENT(name, kind) \
     {name, kind, "A run's ID, `latest`, <batch>/<run> or <batch>/<plan>"}
 
-const Offer tool_offers[] = {
+const McpOffer tool_offers[] = {
     {"list_nodes", view_nodes,
      "List the graph's nodes: the API operations that a plan's steps can call."},
     {"describe_node", view_node,
@@ -119,7 +119,7 @@ const Offer tool_offers[] = {
     {0},
 };
 
-const Offer resource_offers[] = {
+const McpOffer resource_offers[] = {
     {"aat://graph/overview", view_nodes, "Every node, on a line each"},
     {"aat://domain", view_domain, "The domain's concepts, types and pools"},
     {"aat://metadata", view_metadata, "What the project is and holds"},
@@ -131,7 +131,7 @@ const Offer resource_offers[] = {
     {0},
 };
 
-const Offer prompt_offers[] = {
+const McpOffer prompt_offers[] = {
     {"test_workflow", view_testing_prompt, "Write, run and fuzz a plan for a scenario",
      {{"description", ARGUMENT_REQUIRED_TEXT, "What to test"}}},
     {"debug_failing_test", view_debugging_prompt, "Find out why a run failed",

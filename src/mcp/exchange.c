@@ -5,7 +5,7 @@
 
 #define QUOTED_BYTES 100
 
-void exchange_fail(Exchange *exchange, RpcCode code, const char *format, ...) {
+void exchange_fail(McpExchange *exchange, RpcCode code, const char *format, ...) {
     Arena *arena = exchange->arena;
     va_list arguments;
     va_start(arguments, format);
@@ -22,11 +22,11 @@ void exchange_fail(Exchange *exchange, RpcCode code, const char *format, ...) {
     exchange_log(exchange, "ERROR", "mcp_error", fields);
 }
 
-const char *exchange_quote(const Exchange *exchange, const Value *text) {
+const char *exchange_quote(const McpExchange *exchange, const Value *text) {
     return string_quote(exchange->arena, utf8_truncate(value_as_string(text), QUOTED_BYTES));
 }
 
-void exchange_log(const Exchange *exchange, const char *level, const char *message,
+void exchange_log(const McpExchange *exchange, const char *level, const char *message,
                   const Value *fields) {
     Arena *arena = exchange->arena;
     if (!exchange->server->log)

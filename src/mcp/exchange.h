@@ -22,17 +22,17 @@ typedef struct {
 
     Value *result; /* a method fills this object in, or else calls exchange_fail */
     Value *failure;
-} Exchange;
+} McpExchange;
 
-typedef void Method(Exchange *exchange);
+typedef void Method(McpExchange *exchange);
 
-void exchange_fail(Exchange *exchange, RpcCode code, const char *format, ...) PRINTF_LIKE(3, 4);
+void exchange_fail(McpExchange *exchange, RpcCode code, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* What a client wrote, quoted and cut short for a message. */
-const char *exchange_quote(const Exchange *exchange, const Value *text);
+const char *exchange_quote(const McpExchange *exchange, const Value *text);
 
 /* Writes a line to the log, if there is one: the time, level and message, then `fields`. */
-void exchange_log(const Exchange *exchange, const char *level, const char *message,
+void exchange_log(const McpExchange *exchange, const char *level, const char *message,
                   const Value *fields);
 
 /* The methods that serve offers. */

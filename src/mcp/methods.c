@@ -3,15 +3,15 @@
 #include "mcp/exchange.h"
 #include "mcp/offer.h"
 
-static void add_listing(Exchange *exchange, const char *key, const Offer *offers,
-                        Value *(*describe)(Arena *, const Offer *), const char *wanted_key) {
+static void add_listing(McpExchange *exchange, const char *key, const McpOffer *offers,
+                        Value *(*describe)(Arena *, const McpOffer *), const char *wanted_key) {
     Arena *arena = exchange->arena;
     if (!value_is_unset(value_get(exchange->params, "cursor"))) {
         exchange_fail(exchange, RPC_INVALID_PARAMS, "unknown cursor: every list has one page");
         return;
     }
     Value *entries = value_array(arena);
-    for (const Offer *offer = offers; offer->name; offer++) {
+    for (const McpOffer *offer = offers; offer->name; offer++) {
         const Value *entry = describe(arena, offer);
         if (offer_is_available(offer, exchange->server->workspace) && value_get(entry, wanted_key))
             value_push(arena, entries, entry);
@@ -19,23 +19,23 @@ static void add_listing(Exchange *exchange, const char *key, const Offer *offers
     value_add(arena, exchange->result, key, entries);
 }
 
-void list_tools(Exchange *exchange) {
+void list_tools(McpExchange *exchange) {
     add_listing(exchange, "tools", tool_offers, offer_as_tool, "name");
 }
 
-void list_resources(Exchange *exchange) {
+void list_resources(McpExchange *exchange) {
     add_listing(exchange, "resources", resource_offers, offer_as_resource, "uri");
 }
 
-void list_resource_templates(Exchange *exchange) {
+void list_resource_templates(McpExchange *exchange) {
     add_listing(exchange, "resourceTemplates", resource_offers, offer_as_resource, "uriTemplate");
 }
 
-void list_prompts(Exchange *exchange) {
+void list_prompts(McpExchange *exchange) {
     add_listing(exchange, "prompts", prompt_offers, offer_as_prompt, "name");
 }
 
-static void refuse_name(Exchange *exchange, RpcCode code, const char *kind, const Value *name) {
+static void refuse_name(McpExchange *exchange, RpcCode code, const char *kind, const Value *name) {
     const char *reason = offer_absence(value_as_string(name));
     if (reason)
         exchange_fail(exchange, code, "the %s %s is not part of this implementation: %s", kind,
@@ -45,10 +45,10 @@ static void refuse_name(Exchange *exchange, RpcCode code, const char *kind, cons
 }
 
 /* NULL after exchange_fail. */
-static const Offer *find_offer(Exchange *exchange, const char *kind, const Offer *offers) {
+static const McpOffer *find_offer(McpExchange *exchange, const char *kind, const McpOffer *offers) {
     const Value *name = value_get(exchange->params, "name");
     const Value *arguments = value_get(exchange->params, "arguments");
-    const Offer *offer = offers;
+    const McpOffer *offer = offers;
     while (offer->name && !value_is_text(name, offer->name))
         offer++;
     if (!value_is(name, VALUE_STRING))
@@ -71,29 +71,29 @@ static Value *text_content(Arena *arena, String text) {
     return content;
 }
 
-static void add_only_item(Exchange *exchange, const char *key, const Value *item) {
+static void add_only_item(McpExchange *exchange, const char *key, const Value *item) {
     Value *list = value_array(exchange->arena);
     value_push(exchange->arena, list, item);
     value_add(exchange->arena, exchange->result, key, list);
 }
 
 typedef struct {
-    const Exchange *exchange;
-    const Offer *tool;
+    const McpExchange *exchange;
+    const McpOffer *tool;
     String text;
     bool answered;
 } ToolUse;
 
 static void use_tool(void *state) {
     ToolUse *use = state;
-    const Exchange *exchange = use->exchange;
+    const McpExchange *exchange = use->exchange;
     use->answered = offer_answer(exchange->arena, use->tool, exchange->server->workspace,
                                  value_get(exchange->params, "arguments"), &use->text);
 }
 
-void call_tool(Exchange *exchange) {
+void call_tool(McpExchange *exchange) {
     Arena *arena = exchange->arena;
-    const Offer *tool = find_offer(exchange, "tool", tool_offers);
+    const McpOffer *tool = find_offer(exchange, "tool", tool_offers);
     if (!tool)
         return;
     Duration start = clock_monotonic();
@@ -114,7 +114,7 @@ void call_tool(Exchange *exchange) {
 }
 
 /* Resources and prompts have no way to fail within a result, as tools do. */
-static bool answer_or_fail(Exchange *exchange, const Offer *offer, const Value *arguments,
+static bool answer_or_fail(McpExchange *exchange, const McpOffer *offer, const Value *arguments,
                            RpcCode code, String *text) {
     if (offer_answer(exchange->arena, offer, exchange->server->workspace, arguments, text))
         return true;
@@ -122,12 +122,12 @@ static bool answer_or_fail(Exchange *exchange, const Offer *offer, const Value *
     return false;
 }
 
-void read_resource(Exchange *exchange) {
+void read_resource(McpExchange *exchange) {
     Arena *arena = exchange->arena;
     RpcCode not_found = exchange->is_stateless ? RPC_INVALID_PARAMS : RPC_RESOURCE_NOT_FOUND;
     const Value *uri = value_get(exchange->params, "uri");
     Value *arguments = value_object(arena);
-    const Offer *offer = resource_offers;
+    const McpOffer *offer = resource_offers;
     while (offer->name && !offer_matches_uri(arena, offer, value_as_string(uri), arguments))
         offer++;
     String text;
@@ -144,9 +144,9 @@ void read_resource(Exchange *exchange) {
     }
 }
 
-void get_prompt(Exchange *exchange) {
+void get_prompt(McpExchange *exchange) {
     Arena *arena = exchange->arena;
-    const Offer *prompt = find_offer(exchange, "prompt", prompt_offers);
+    const McpOffer *prompt = find_offer(exchange, "prompt", prompt_offers);
     String text;
     if (!prompt || !answer_or_fail(exchange, prompt, value_get(exchange->params, "arguments"),
                                    RPC_INVALID_PARAMS, &text))

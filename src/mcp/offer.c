@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 
-bool offer_is_available(const Offer *offer, const Workspace *workspace) {
+bool offer_is_available(const McpOffer *offer, const Workspace *workspace) {
     return !(offer->flags & OFFER_NEEDS_SPEC) || workspace->has_spec;
 }
 
@@ -19,7 +19,7 @@ static ValueKind kind_of(const Argument *argument) {
                                              : VALUE_STRING;
 }
 
-static Value *input_schema(Arena *arena, const Offer *offer) {
+static Value *input_schema(Arena *arena, const McpOffer *offer) {
     Value *properties = value_object(arena), *required = value_array(arena);
     for (const Argument *argument = offer->arguments; argument->name; argument++) {
         Value *property = value_object(arena);
@@ -37,7 +37,7 @@ static Value *input_schema(Arena *arena, const Offer *offer) {
     return schema;
 }
 
-Value *offer_as_tool(Arena *arena, const Offer *offer) {
+Value *offer_as_tool(Arena *arena, const McpOffer *offer) {
     Value *hints = value_object(arena), *tool = named(arena, offer->name, offer->description);
     value_add(arena, hints, "readOnlyHint",
               value_boolean(!(offer->flags & (OFFER_WRITES | OFFER_SENDS))));
@@ -47,7 +47,7 @@ Value *offer_as_tool(Arena *arena, const Offer *offer) {
     return tool;
 }
 
-Value *offer_as_resource(Arena *arena, const Offer *offer) {
+Value *offer_as_resource(Arena *arena, const McpOffer *offer) {
     String name, variable;
     bool is_template = string_cut(string_of(offer->name + strlen("aat://")), '{', &name, &variable);
     name.length -= is_template;
@@ -57,7 +57,7 @@ Value *offer_as_resource(Arena *arena, const Offer *offer) {
     return resource;
 }
 
-Value *offer_as_prompt(Arena *arena, const Offer *offer) {
+Value *offer_as_prompt(Arena *arena, const McpOffer *offer) {
     Value *arguments = value_array(arena), *prompt = named(arena, offer->name, offer->description);
     for (const Argument *argument = offer->arguments; argument->name; argument++) {
         Value *entry = named(arena, argument->name, argument->description);
@@ -68,7 +68,7 @@ Value *offer_as_prompt(Arena *arena, const Offer *offer) {
     return prompt;
 }
 
-bool offer_matches_uri(Arena *arena, const Offer *offer, String uri, Value *arguments) {
+bool offer_matches_uri(Arena *arena, const McpOffer *offer, String uri, Value *arguments) {
     String start, variable;
     if (!string_cut(string_of(offer->name), '{', &start, &variable))
         return string_equal(uri, start);
@@ -79,7 +79,7 @@ bool offer_matches_uri(Arena *arena, const Offer *offer, String uri, Value *argu
     return true;
 }
 
-static void check_argument(Call *call, const Argument *argument) {
+static void check_argument(McpCall *call, const Argument *argument) {
     const char *name = argument->name;
     const Value *value = value_get(call->arguments, name);
     if (value_is_unset(value) || value_is_text(value, "")) {
@@ -97,7 +97,7 @@ static void check_argument(Call *call, const Argument *argument) {
     }
 }
 
-static bool check_arguments(Call *call, const Offer *offer) {
+static bool check_arguments(McpCall *call, const McpOffer *offer) {
     NameList names = {0};
     for (const Argument *argument = offer->arguments; argument->name; argument++) {
         LIST_PUSH(call->arena, &names, argument->name);
@@ -112,9 +112,9 @@ static bool check_arguments(Call *call, const Offer *offer) {
     return !error_failed(&call->error);
 }
 
-bool offer_answer(Arena *arena, const Offer *offer, const Workspace *workspace,
+bool offer_answer(Arena *arena, const McpOffer *offer, const Workspace *workspace,
                   const Value *arguments, String *text) {
-    Call call = {arena, workspace, workspace->project, arguments, {arena}, {arena}};
+    McpCall call = {arena, workspace, workspace->project, arguments, {arena}, {arena}};
     bool answered = check_arguments(&call, offer) && offer->answer(&call);
     if (!answered)
         call.out.length = 0;

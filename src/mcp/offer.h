@@ -32,10 +32,10 @@ typedef struct {
     const char *description;
     Argument arguments[ARGUMENT_LIMIT + 1]; /* ends with a zeroed one */
     unsigned flags;
-} Offer;
+} McpOffer;
 
 /* Each ends with a zeroed row. */
-extern const Offer tool_offers[], resource_offers[], prompt_offers[];
+extern const McpOffer tool_offers[], resource_offers[], prompt_offers[];
 
 /* How to write a plan, and in which order to use the tools. */
 extern const char server_instructions[];
@@ -44,19 +44,19 @@ extern const char server_instructions[];
  * for any other name. */
 const char *offer_absence(String name);
 
-bool offer_is_available(const Offer *offer, const Workspace *workspace);
+bool offer_is_available(const McpOffer *offer, const Workspace *workspace);
 
 /* An entry of tools/list, of resources/list or resources/templates/list, and of prompts/list. */
-Value *offer_as_tool(Arena *arena, const Offer *offer);
-Value *offer_as_resource(Arena *arena, const Offer *offer);
-Value *offer_as_prompt(Arena *arena, const Offer *offer);
+Value *offer_as_tool(Arena *arena, const McpOffer *offer);
+Value *offer_as_resource(Arena *arena, const McpOffer *offer);
+Value *offer_as_prompt(Arena *arena, const McpOffer *offer);
 
 /* Whether `uri` is this resource's. If so, `arguments` gets what stands for its variable. */
-bool offer_matches_uri(Arena *arena, const Offer *offer, String uri, Value *arguments);
+bool offer_matches_uri(Arena *arena, const McpOffer *offer, String uri, Value *arguments);
 
 /* Checks the arguments and answers. `text` is the Markdown, or else what went wrong; either way
  * without secrets. */
-bool offer_answer(Arena *arena, const Offer *offer, const Workspace *workspace,
+bool offer_answer(Arena *arena, const McpOffer *offer, const Workspace *workspace,
                   const Value *arguments, String *text);
 
 #endif

@@ -32,14 +32,14 @@ static Value *revision_list(Arena *arena) {
     return list;
 }
 
-static Value *server_info(const Exchange *exchange) {
+static Value *server_info(const McpExchange *exchange) {
     Value *info = value_object(exchange->arena);
     value_add_text(exchange->arena, info, "name", exchange->server->name);
     value_add_text(exchange->arena, info, "version", AAT_VERSION);
     return info;
 }
 
-static void add_introduction(const Exchange *exchange) {
+static void add_introduction(const McpExchange *exchange) {
     Arena *arena = exchange->arena;
     Value *capabilities = value_object(arena);
     value_add(arena, capabilities, "tools", value_object(arena));
@@ -49,7 +49,7 @@ static void add_introduction(const Exchange *exchange) {
     value_add_text(arena, exchange->result, "instructions", server_instructions);
 }
 
-static void initialize(Exchange *exchange) {
+static void initialize(McpExchange *exchange) {
     const char *revision = known_revision(value_get(exchange->params, "protocolVersion"));
     if (!revision || is_at_least(revision, FIRST_STATELESS_REVISION))
         revision = LAST_HANDSHAKE_REVISION;
@@ -59,14 +59,14 @@ static void initialize(Exchange *exchange) {
     add_introduction(exchange);
 }
 
-static void discover(Exchange *exchange) {
+static void discover(McpExchange *exchange) {
     exchange->is_stateless = true;
     value_add(exchange->arena, exchange->result, "supportedVersions",
               revision_list(exchange->arena));
     add_introduction(exchange);
 }
 
-static void ping(Exchange *exchange) {
+static void ping(McpExchange *exchange) {
     (void)exchange;
 }
 
@@ -90,7 +90,7 @@ static const MethodEntry methods[] = {
     {0},
 };
 
-static void complete_stateless_result(const Exchange *exchange, const MethodEntry *method) {
+static void complete_stateless_result(const McpExchange *exchange, const MethodEntry *method) {
     Arena *arena = exchange->arena;
     Value *meta = value_object(arena);
     value_add(arena, meta, "io.modelcontextprotocol/serverInfo", server_info(exchange));
@@ -103,7 +103,7 @@ static void complete_stateless_result(const Exchange *exchange, const MethodEntr
 }
 
 /* Takes up the revision that a request names, if it names one. */
-static bool accept_revision(Exchange *exchange) {
+static bool accept_revision(McpExchange *exchange) {
     Arena *arena = exchange->arena;
     const Value *named =
         value_get(value_get(exchange->params, "_meta"), "io.modelcontextprotocol/protocolVersion");
@@ -121,7 +121,7 @@ static bool accept_revision(Exchange *exchange) {
     return !exchange->failure;
 }
 
-static void serve(Exchange *exchange) {
+static void serve(McpExchange *exchange) {
     const MethodEntry *method = methods;
     while (method->name && !value_is_text(exchange->method, method->name))
         method++;
@@ -140,7 +140,7 @@ static void serve(Exchange *exchange) {
 
 /* JSON-RPC gives a null ID to the answer to a request whose own cannot be read. From 2025-11-25 on,
  * the protocol leaves it out. */
-static const Value *reply_to(const Exchange *exchange) {
+static const Value *reply_to(const McpExchange *exchange) {
     Arena *arena = exchange->arena;
     bool may_omit_id = is_at_least(exchange->server->revision, LAST_HANDSHAKE_REVISION);
     Value *reply = value_object(arena);
@@ -154,7 +154,7 @@ static const Value *reply_to(const Exchange *exchange) {
 }
 
 static const Value *refuse(Arena *arena, McpServer *server, RpcCode code, const char *reason) {
-    Exchange exchange = {arena, server};
+    McpExchange exchange = {arena, server};
     exchange_fail(&exchange, code, "%s", reason);
     return reply_to(&exchange);
 }
@@ -165,8 +165,8 @@ static bool is_request_id(const Value *id) {
 
 static const Value *reply_to_message(Arena *arena, McpServer *server, const Value *message) {
     const Value *id = value_get(message, "id");
-    Exchange exchange = {arena, server, is_request_id(id) ? id : NULL, value_get(message, "method"),
-                         value_get(message, "params")};
+    McpExchange exchange = {arena, server, is_request_id(id) ? id : NULL,
+                            value_get(message, "method"), value_get(message, "params")};
     /* A response, though we asked nothing. To refuse it could start an endless exchange. */
     if (!exchange.method && (value_get(message, "result") || value_get(message, "error")))
         return NULL;

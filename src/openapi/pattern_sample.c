@@ -8,7 +8,7 @@ enum { TRIES = 48, PLAIN_TRIES = 3, LENGTH_LIMIT = 1 << 17, STEP_LIMIT = 4 * LEN
 
 typedef struct {
     size_t start, end;
-} Span;
+} CodeRange;
 
 typedef struct {
     const PatternTree *tree;
@@ -18,7 +18,7 @@ typedef struct {
     Buffer out;
     size_t length; /* of `out`, in code points */
     size_t steps;  /* over all tries */
-    Span *groups;
+    CodeRange *groups;
 } Writer;
 
 static size_t clamp(size_t value, SchemaRange range) {
@@ -137,11 +137,11 @@ static void write_choice(Writer *writer, const PatternNode *node, size_t wanted)
     size_t start = writer->out.length;
     write_node(writer, chosen, clamp(wanted, chosen->length));
     if (node->group)
-        writer->groups[node->group] = (Span){start, writer->out.length};
+        writer->groups[node->group] = (CodeRange){start, writer->out.length};
 }
 
 static void write_backreference(Writer *writer, size_t group) {
-    Span span = group <= writer->tree->group_count ? writer->groups[group] : (Span){0};
+    CodeRange span = group <= writer->tree->group_count ? writer->groups[group] : (CodeRange){0};
     for (size_t i = span.start; i < span.end && writer->steps++ < STEP_LIMIT; i++) {
         char byte = writer->out.bytes[i];
         buffer_add_byte(&writer->out, byte);
@@ -189,7 +189,7 @@ bool pattern_sample(Arena *arena, const SchemaPattern *pattern, SchemaRange leng
         return false;
     PatternTree tree = pattern_tree_parse(arena, pattern->text);
     Writer writer = {&tree, random, .out = {.arena = arena},
-                     .groups = ARENA_ARRAY(arena, Span, tree.group_count + 1)};
+                     .groups = ARENA_ARRAY(arena, CodeRange, tree.group_count + 1)};
     static const char *const kinds[] = {"az", "AZ", "09", "!~", "  "};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         writer.kinds[i] = character_set_of_ranges(kinds[i]);
@@ -197,7 +197,7 @@ bool pattern_sample(Arena *arena, const SchemaPattern *pattern, SchemaRange leng
     for (size_t try = 0; try < TRIES && writer.steps < STEP_LIMIT; try++) {
         writer.plain = try < PLAIN_TRIES;
         writer.out.length = writer.length = 0;
-        memset(writer.groups, 0, (tree.group_count + 1) * sizeof(Span));
+        memset(writer.groups, 0, (tree.group_count + 1) * sizeof(CodeRange));
         size_t wanted = writer.plain ? preferred_length : random_below(random, 8 + try);
         write_node(&writer, tree.root, clamp(clamp(wanted, length), tree.root->length));
         if (writer.length <= length.max &&

@@ -48,7 +48,7 @@ typedef struct Answer {
     Headers headers;
     const char *excerpt;   /* of a failure: the status and what the API said, on one line */
     const char *complaint; /* of a failure: its messages, one to a line */
-    const char *gist;      /* of a failure: the text of its signature */
+    const char *gist;      /* of a failure: its complaint, masked as a signature is */
     bool is_unimplemented; /* the server says that it lacks the operation */
 
     /* The answers of the call that supplied its subject, and of its first `after`; or NULL. */

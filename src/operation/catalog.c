@@ -4,7 +4,7 @@
 #include "names/words.h"
 #include "operation/effect.h"
 #include "operation/fields.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 static bool is_named(const OpenApiEntry *entry, const char *name) {
     return text_equal(entry->id, name) || text_equal(entry->name, name);
@@ -12,7 +12,7 @@ static bool is_named(const OpenApiEntry *entry, const char *name) {
 
 static bool matches_method(const OpenApiEntry *entry, String glob) {
     return glob_match(glob, string_of(entry_wire_method(entry))) ||
-           (entry_mark(entry, MARK_GRPC) && glob_match(glob, STRING("GRPC")));
+           (entry_extension(entry, EXTENSION_GRPC) && glob_match(glob, STRING("GRPC")));
 }
 
 static bool matches(Arena *arena, const OpenApiEntry *entry, const char *pattern) {
@@ -79,8 +79,8 @@ static void apply_selector(Arena *arena, const Selector *selector, Operation *op
     }
     if (selector->read_only && operation->effect != EFFECT_READ)
         doubt = "its name says that it writes";
-    if (entry_mark(entry, MARK_SKIP))
-        doubt = string_printable(arena, value_as_string(entry_mark(entry, MARK_SKIP)));
+    if (entry_extension(entry, EXTENSION_SKIP))
+        doubt = string_printable(arena, value_as_string(entry_extension(entry, EXTENSION_SKIP)));
     operation->skipped = operation->declared->defect ? operation->declared->defect : doubt;
 }
 

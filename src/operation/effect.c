@@ -5,7 +5,7 @@
 #include "names/words.h"
 #include "operation/fields.h"
 #include "operation/rpc_keys.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 enum { COMMAND_DEPTH = 2 };
 
@@ -99,8 +99,8 @@ static void classify_post(Operation *operation, const Names *names) {
                     !words_use(names->segment, "and then");
     bool only_reads = may_read && !names->answers_created && any_name_uses(names, READ_VERBS);
     /* StartJob as POST /jobs/{job_id} makes the job of that ID, which is then held to be new. */
-    bool posts_to_key = entry_mark(operation->declared->entry, MARK_ENDS_IN_KEY) && !overwrites &&
-                        any_name_uses(names, "start " CREATE_VERBS);
+    bool posts_to_key = entry_extension(operation->declared->entry, EXTENSION_ENDS_IN_KEY) &&
+                        !overwrites && any_name_uses(names, "start " CREATE_VERBS);
     if (operation_logs_in(operation) || posts_to_key ||
         (posts_to_collection(operation, names) && !overwrites && !only_reads)) {
         operation->effect = EFFECT_CREATE;
@@ -221,7 +221,7 @@ static void find_subject(Arena *arena, Operation *operation, const Names *names)
             operation_set_subject(operation, *field);
     /* No field of a message is required, but GetNote does need the note's ID. */
     if (operation->subject && operation->effect == EFFECT_READ &&
-        entry_mark(operation->declared->entry, MARK_GRPC) &&
+        entry_extension(operation->declared->entry, EXTENSION_GRPC) &&
         !name_is_plural(arena, string_of(operation->route)))
         field_require(operation->subject);
 }

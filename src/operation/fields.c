@@ -6,7 +6,7 @@
 #include "names/words.h"
 #include "operation/catalog.h"
 #include "operation/tree.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 enum { ENVELOPE_LIMIT = 6, OPENING_LENGTH = 30 };
 
@@ -126,8 +126,8 @@ static void find_noun(Arena *arena, RequestField *field) {
 }
 
 /* A GraphQL ID and a protobuf resource reference name a resource whatever they are called. */
-static void heed_kind_mark(Arena *arena, RequestField *field) {
-    const Value *kind = field_mark(field, MARK_KIND);
+static void heed_kind_extension(Arena *arena, RequestField *field) {
+    const Value *kind = field_extension(field, EXTENSION_KIND);
     if (!kind || field->depth == 0)
         return;
     field->is_id = true;
@@ -236,7 +236,7 @@ void operation_name_fields(Arena *arena, const Operation *operation, size_t from
     for (size_t i = from; i < operation->values.count; i++) {
         RequestField *field = (RequestField *)operation->values.items[i];
         find_noun(arena, field);
-        heed_kind_mark(arena, field);
+        heed_kind_extension(arena, field);
         if (field->key && is_named_by_path(arena, field))
             field->noun = schema_view(field->schema)->enumeration ? "" : field->path_noun;
         name_input(arena, &inputs, field);
@@ -256,7 +256,7 @@ void operation_outline(Arena *arena, Operation *operation) {
     operation->answer = unwrap(arena, openapi_success_schema(declared), operation->noun);
     String type = string_of(schema_view(operation->answer)->name);
     /* A message's package says nothing of its kind. */
-    if (entry_mark(declared->entry, MARK_GRPC))
+    if (entry_extension(declared->entry, EXTENSION_GRPC))
         type = string_slice(type, string_find_last_byte(type, '.') + 1, NOT_FOUND);
     operation->answer_noun =
         words_without(arena, words_of(arena, type), ENVELOPE_WORDS " " ALL_VERBS " created");
@@ -369,7 +369,7 @@ void operation_mark_fields(Arena *arena, const Operation *operation, size_t from
 
 RequestField *field_interpret(Arena *arena, RequestField *field) {
     find_noun(arena, field);
-    heed_kind_mark(arena, field);
+    heed_kind_extension(arena, field);
     mark_field(arena, field);
     return field;
 }

@@ -68,7 +68,7 @@ static inline bool field_is_element(const RequestField *field) {
 }
 
 /* What its schema holds under a key that starts with x-, or NULL. */
-static inline const Value *field_mark(const RequestField *field, const char *key) {
+static inline const Value *field_extension(const RequestField *field, const char *key) {
     return field->schema ? value_get(schema_source(field->schema), key) : NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include "names/meaning.h"
 #include "names/words.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 static const RequestField *field_at(const RequestField *field, String path) {
     for (String name; field && string_next_piece(&path, '.', &name);) {
@@ -22,7 +22,7 @@ void field_require(const RequestField *field) {
 
 const RequestField *operation_mark_rpc_keys(Arena *arena, Operation *operation) {
     const RequestField *innermost = NULL, *innermost_id = NULL;
-    VALUE_EACH_MEMBER (key, entry_mark(operation->declared->entry, MARK_KEYS)) {
+    VALUE_EACH_MEMBER (key, entry_extension(operation->declared->entry, EXTENSION_KEYS)) {
         const RequestFields *roots = &operation->roots;
         RequestField *field = (RequestField *)field_at(
             roots->count > 0 ? roots->items[roots->count - 1] : NULL, key->key);
@@ -40,7 +40,7 @@ const RequestField *operation_mark_rpc_keys(Arena *arena, Operation *operation) 
         innermost_id = words_mean_id(words_last(field->words)) ? field : innermost_id;
     }
     if (innermost && operation->effect == EFFECT_CREATE &&
-        entry_mark(operation->declared->entry, MARK_ENDS_IN_KEY))
+        entry_extension(operation->declared->entry, EXTENSION_ENDS_IN_KEY))
         operation->answer_noun = innermost->noun;
     /* POST /jobs/{job_id}/signal/{signal_name} changes the job. */
     return innermost_id && operation->effect == EFFECT_CHANGE ? innermost_id : innermost;

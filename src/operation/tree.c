@@ -3,7 +3,7 @@
 #include "names/lexicon.h"
 #include "names/meaning.h"
 #include "names/words.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 /* Past OPTIONAL_LIMIT fields only the required ones are added. */
 enum { NESTING = 6, OPTIONAL_DEPTH = 4, OPTIONAL_LIMIT = 200, FIELD_LIMIT = 600, BRANCH_LIMIT = 4 };

@@ -17,7 +17,7 @@ typedef struct {
     const char *name; /* as it is shown */
     const Value *json;
     String held_lines; /* what --quiet prints at the end */
-} Slot;
+} BatchSlot;
 
 struct BatchReport {
     OutputOptions options;
@@ -30,7 +30,7 @@ struct BatchReport {
     pthread_mutex_t lock; /* guards the rest */
     Arena *arena;
     BatchConsole console;
-    Slot *slots;
+    BatchSlot *slots;
     BatchRuns skipped;
 };
 
@@ -72,7 +72,7 @@ BatchReport *batch_report_create(Arena *arena, const OutputOptions *output,
                                                           : BATCH_SEQUENTIAL,
                     .runs = ARENA_ARRAY(own, RunProgress, options->run_count),
                     .run_count = options->run_count},
-        .slots = ARENA_ARRAY(own, Slot, options->run_count),
+        .slots = ARENA_ARRAY(own, BatchSlot, options->run_count),
 
     };
     batch->metadata.version = ARCHIVE_VERSION;
@@ -89,7 +89,7 @@ const Reporter *batch_report_sink(BatchReport *batch) {
 }
 
 static void on_run_event(Arena *scratch, void *state, const Tally *tally, const Event *event) {
-    Slot *slot = state;
+    BatchSlot *slot = state;
     BatchReport *batch = slot->batch;
     pthread_mutex_lock(&batch->lock);
     if (event->kind == EVENT_RUN_STARTED)
@@ -101,7 +101,7 @@ static void on_run_event(Arena *scratch, void *state, const Tally *tally, const 
 
 static void on_run_finish(Arena *scratch, void *state, const Tally *tally,
                           const RunSummary *summary) {
-    Slot *slot = state;
+    BatchSlot *slot = state;
     BatchReport *batch = slot->batch;
     BatchRun entry = *slot->entry;
     batch_run_conclude(&entry, summary_of(scratch, tally));
@@ -129,9 +129,9 @@ static void on_run_finish(Arena *scratch, void *state, const Tally *tally,
 
 RunReport *batch_report_start_run(Arena *arena, BatchReport *batch, size_t index,
                                   const BatchRun *entry) {
-    Slot *slot = &batch->slots[index];
+    BatchSlot *slot = &batch->slots[index];
     pthread_mutex_lock(&batch->lock);
-    *slot = (Slot){batch, index, record_copy(batch->arena, &batch_run_type, entry)};
+    *slot = (BatchSlot){batch, index, record_copy(batch->arena, &batch_run_type, entry)};
     slot->name = batch_run_name(batch->arena, entry);
     /* If the directory cannot be made, the run says so. */
     if (batch->directory && !path_exists(batch->directory) &&

@@ -12,7 +12,7 @@ typedef enum {
     PART_CREDENTIALS, /* name -> reference */
     PART_REFERENCE,   /* {source, var, value} */
     PART_HIDDEN,
-} Part;
+} RecordPart;
 
 /* The keys of a document that hold data, and those that hold a name. */
 static const char *const data_keys[] = {"body",   "inputs", "outputs",     "value",
@@ -27,9 +27,9 @@ static const char *const name_keys[] = {
 typedef struct {
     Arena *arena;
     const Redactor *redactor;
-} Walk;
+} RecordWalk;
 
-static Part part_of_document_member(const Member *member) {
+static RecordPart part_of_document_member(const Member *member) {
     if (value_is(member->value, VALUE_NUMBER))
         return string_is(member->key, "value") || string_ends_with(member->key, STRING("Value"))
                    ? PART_DATA
@@ -42,7 +42,7 @@ static Part part_of_document_member(const Member *member) {
                                                      : PART_DOCUMENT;
 }
 
-static Part part_of_member(const Walk *walk, Part parent, const Member *member) {
+static RecordPart part_of_member(const RecordWalk *walk, RecordPart parent, const Member *member) {
     switch (parent) {
     case PART_DOCUMENT:
         return part_of_document_member(member);
@@ -59,7 +59,7 @@ static Part part_of_member(const Walk *walk, Part parent, const Member *member) 
     }
 }
 
-static const Value *redact_scalar(const Walk *walk, Part part, const Value *value) {
+static const Value *redact_scalar(const RecordWalk *walk, RecordPart part, const Value *value) {
     if (value->kind == VALUE_NUMBER && part == PART_DATA &&
         redactor_locked_hides_number(walk->redactor, value->text))
         return value_string(walk->arena, STRING(REDACTED));
@@ -69,16 +69,16 @@ static const Value *redact_scalar(const Walk *walk, Part part, const Value *valu
     return clean.bytes == text.bytes ? value : value_string(walk->arena, clean);
 }
 
-static const Value *redact_part(const Walk *walk, Part part, const Value *value);
+static const Value *redact_part(const RecordWalk *walk, RecordPart part, const Value *value);
 
-static const Value *redact_array(const Walk *walk, Part part, const Value *array) {
+static const Value *redact_array(const RecordWalk *walk, RecordPart part, const Value *array) {
     Value *copy = NULL;
     for (size_t i = 0; i < array->count; i++)
         value_replace_child(walk->arena, array, &copy, i, redact_part(walk, part, array->items[i]));
     return copy ? copy : array;
 }
 
-static const Value *redact_object(const Walk *walk, Part part, const Value *object) {
+static const Value *redact_object(const RecordWalk *walk, RecordPart part, const Value *object) {
     Value *copy = NULL;
     for (size_t i = 0; i < object->count; i++) {
         const Member *member = &object->members[i];
@@ -93,7 +93,7 @@ static const Value *redact_object(const Walk *walk, Part part, const Value *obje
     return copy ? copy : object;
 }
 
-static const Value *redact_part(const Walk *walk, Part part, const Value *value) {
+static const Value *redact_part(const RecordWalk *walk, RecordPart part, const Value *value) {
     if (!value)
         return NULL;
     if (part == PART_HIDDEN)
@@ -104,9 +104,10 @@ static const Value *redact_part(const Walk *walk, Part part, const Value *value)
                                       : redact_scalar(walk, part, value);
 }
 
-static const Value *redact_whole(Arena *arena, Redactor *redactor, Part part, const Value *value) {
+static const Value *redact_whole(Arena *arena, Redactor *redactor, RecordPart part,
+                                 const Value *value) {
     redactor_lock(redactor);
-    value = redact_part(&(Walk){arena, redactor}, part, value);
+    value = redact_part(&(RecordWalk){arena, redactor}, part, value);
     redactor_unlock(redactor);
     return value;
 }
@@ -119,7 +120,7 @@ const Value *redact_document(Arena *arena, Redactor *redactor, const Value *docu
     return redact_whole(arena, redactor, PART_DOCUMENT, document);
 }
 
-static String redact_base64(const Walk *walk, String text) {
+static String redact_base64(const RecordWalk *walk, String text) {
     String bytes;
     if (!base64_decode(walk->arena, text, &bytes))
         return redactor_locked_string(walk->arena, walk->redactor, text);
@@ -127,7 +128,8 @@ static String redact_base64(const Walk *walk, String text) {
     return clean.bytes == bytes.bytes ? text : base64_encode(walk->arena, clean);
 }
 
-static const char *redact_member_text(const Walk *walk, const RecordKey *key, const char *text) {
+static const char *redact_member_text(const RecordWalk *walk, const RecordKey *key,
+                                      const char *text) {
     if (!text || !*text)
         return NULL;
     return key->traits & OUR_WORD
@@ -135,10 +137,11 @@ static const char *redact_member_text(const Walk *walk, const RecordKey *key, co
                : redactor_locked_string(walk->arena, walk->redactor, string_of(text)).bytes;
 }
 
-static void redact_members(const Walk *walk, const RecordType *type, char *record);
+static void redact_members(const RecordWalk *walk, const RecordType *type, char *record);
 
 /* Copies `count` records, and points `member` at the copies. */
-static void redact_nested(const Walk *walk, const RecordType *type, char *member, size_t count) {
+static void redact_nested(const RecordWalk *walk, const RecordType *type, char *member,
+                          size_t count) {
     char *records;
     memcpy((void *)&records, member, sizeof records);
     if (!records || count == 0)
@@ -149,7 +152,7 @@ static void redact_nested(const Walk *walk, const RecordType *type, char *member
         redact_members(walk, type, records + i * type->size);
 }
 
-static void redact_member(const Walk *walk, const RecordKey *key, char *member) {
+static void redact_member(const RecordWalk *walk, const RecordKey *key, char *member) {
     switch (key->kind) {
     case KEY_FLAG:
     case KEY_COUNT:
@@ -166,9 +169,9 @@ static void redact_member(const Walk *walk, const RecordKey *key, char *member) 
         break;
     }
     case KEY_VALUE: {
-        Part part = key->traits & HOLDS_HEADERS ? PART_HEADERS
-                    : key->traits & HOLDS_PLAN  ? PART_DOCUMENT
-                                                : PART_DATA;
+        RecordPart part = key->traits & HOLDS_HEADERS ? PART_HEADERS
+                          : key->traits & HOLDS_PLAN  ? PART_DOCUMENT
+                                                      : PART_DATA;
         if (!(key->traits & OUR_WORD))
             *(const Value **)member = redact_part(walk, part, *(const Value **)member);
         break;
@@ -191,7 +194,7 @@ static void redact_member(const Walk *walk, const RecordKey *key, char *member) 
     }
 }
 
-static void redact_members(const Walk *walk, const RecordType *type, char *record) {
+static void redact_members(const RecordWalk *walk, const RecordType *type, char *record) {
     RECORD_EACH_KEY (key, type)
         redact_member(walk, key, record + key->offset);
 }
@@ -201,7 +204,7 @@ void *redact_record(Arena *arena, Redactor *redactor, const RecordType *type, co
         return NULL;
     char *copy = arena_duplicate(arena, record, type->size);
     redactor_lock(redactor);
-    redact_members(&(Walk){arena, redactor}, type, copy);
+    redact_members(&(RecordWalk){arena, redactor}, type, copy);
     redactor_unlock(redactor);
     return copy;
 }

@@ -2,7 +2,7 @@
 #ifndef AAT_RPC_DOCUMENT_H
 #define AAT_RPC_DOCUMENT_H
 
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 /* An operation that takes and answers JSON of these schemas. */
 Value *rpc_operation(Arena *arena, const char *id, const NameList *tags, const Value *request,

@@ -1,14 +1,14 @@
 #include "rpc/envelope.h"
 
 #include "data/json.h"
+#include "rpc/extensions.h"
 #include "rpc/graphql/graphql.h"
-#include "rpc/marks.h"
 
 static const Envelope envelopes[] = {
     {.saved_name = "graphql.json",
      .describes = graphql_describes,
      .translate = graphql_translate_text,
-     .mark = MARK_GRAPHQL,
+     .extension = EXTENSION_GRAPHQL,
      .fixed_members = "",
      .call_member = "query",
      .fields_member = "variables",
@@ -27,7 +27,7 @@ const Envelope *envelope_of_source(Arena *arena, const char *name, String text) 
 
 const Envelope *envelope_of_entry(const OpenApiEntry *entry) {
     for (size_t i = 0; i < COUNT_OF(envelopes); i++)
-        if (entry_mark(entry, envelopes[i].mark))
+        if (entry_extension(entry, envelopes[i].extension))
             return &envelopes[i];
     return NULL;
 }

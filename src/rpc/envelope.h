@@ -20,10 +20,10 @@ typedef struct {
     bool (*describes)(Arena *arena, const char *name, String text);
 
     /* Makes an OpenAPI document of it with rpc/document.h; NULL if it is malformed. Each operation
-     * has its call under `mark`, and a body whose `fields_member` holds its fields. It is a GET if
-     * it only reads. */
+     * has its call under the key `extension`, and a body whose `fields_member` holds its fields. It
+     * is a GET if it only reads. */
     const Value *(*translate)(Arena *arena, const char *name, String text, Error *error);
-    const char *mark;
+    const char *extension;
 
     /* A request is these members, each with a comma after it, then the call, then the fields. */
     const char *fixed_members, *call_member, *fields_member;

@@ -123,20 +123,20 @@ const Value *grpc_translate(Arena *arena, const ProtoServices *services, const c
         names_add_unique(arena, &titles, short_name(method->service));
         Value *operation = rpc_operation(arena, id_of(arena, services, method), &tags,
                                          method->request, method->reply);
-        value_add_text(arena, operation, MARK_GRPC, rpc);
+        value_add_text(arena, operation, EXTENSION_GRPC, rpc);
         const char *http_method = method_of(arena, method);
         bool borrows = !method->http_method && text_equal(http_method, "get");
-        value_add(arena, operation, MARK_KEYS,
+        value_add(arena, operation, EXTENSION_KEYS,
                   (borrows ? borrowed_keys : keys_of)(arena, services, method));
-        value_add_flag(arena, operation, MARK_ENDS_IN_KEY,
+        value_add_flag(arena, operation, EXTENSION_ENDS_IN_KEY,
                        string_ends_with(method->http_path, STRING("}")));
-        value_add_text(arena, operation, MARK_SKIP,
+        value_add_text(arena, operation, EXTENSION_SKIP,
                        method->takes_stream ? "it takes a stream, and a call sends one message"
                                             : NULL);
         rpc_add_path(arena, paths, text_format(arena, "/%s", rpc), http_method, operation);
     }
     Value *document =
         rpc_document(arena, names_join(arena, &titles, ", "), paths, services->schemas);
-    value_add_text(arena, document, MARK_PROTO, proto);
+    value_add_text(arena, document, EXTENSION_PROTO, proto);
     return document;
 }

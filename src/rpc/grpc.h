@@ -1,4 +1,4 @@
-/* grpc.h: gRPC services as an OpenAPI document, with the marks of marks.h. Pure. */
+/* grpc.h: gRPC services as an OpenAPI document, with the keys of extensions.h. Pure. */
 #ifndef AAT_RPC_GRPC_H
 #define AAT_RPC_GRPC_H
 

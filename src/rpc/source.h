@@ -2,7 +2,7 @@
 #ifndef AAT_RPC_SOURCE_H
 #define AAT_RPC_SOURCE_H
 
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 #include "wire/client.h"
 
 /* Each function replaces `*text` with the OpenAPI document that it parsed, if it translated one. */

@@ -92,13 +92,13 @@ static size_t cost_of(const PlanInstance *instance, const Permutation *permutati
 typedef struct {
     ScheduledRun *kept;
     size_t cost;
-} Likeness;
+} Twin;
 
 /* `runs` are those of one plan file, one for each permutation. */
 static void mark_duplicates(const Session *session, const Permutations *permutations,
                             ScheduledRun *runs) {
     Arena *arena = arena_create(), *scratch = arena_create();
-    Likeness **likeness = ARENA_ARRAY(arena, Likeness *, permutations->count);
+    Twin **likeness = ARENA_ARRAY(arena, Twin *, permutations->count);
     Map by_fingerprint = {0};
     for (size_t i = 0; i < permutations->count; i++) {
         arena_reset(scratch);
@@ -108,7 +108,7 @@ static void mark_duplicates(const Session *session, const Permutations *permutat
         if (!instance)
             continue;
         String fingerprint = instance_fingerprint(scratch, instance);
-        Likeness own = {&runs[i], cost_of(instance, &permutations->items[i])};
+        Twin own = {&runs[i], cost_of(instance, &permutations->items[i])};
         likeness[i] = map_get(&by_fingerprint, fingerprint);
         if (!likeness[i]) {
             likeness[i] = arena_duplicate(arena, &own, sizeof own);

@@ -3,7 +3,7 @@
 #include "base/excerpt.h"
 #include "flow/signature.h"
 #include "model/curl_line.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 enum { LINES_SHOWN = 8, LONGEST_REASON = 160 };
 

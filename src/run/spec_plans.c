@@ -62,7 +62,7 @@ static const char *why_held_back(const SpecPlans *plans, const Node *node) {
     return operation->excluded ? "it is excluded" : operation->skipped;
 }
 
-static bool is_due(const SpecPlans *plans, const Edits *edits, const PlanFile *file,
+static bool is_due(const SpecPlans *plans, const UserEdits *edits, const PlanFile *file,
                    const PlanInstance *instance) {
     Arena *arena = plans->session->arena;
     Nodes nodes = nodes_of(arena, instance);
@@ -99,7 +99,8 @@ static const char *likeness_of(Arena *arena, const Step *step) {
 
 /* What the user has not touched, and the search has reached, is fuzzed in the search's flow: there
  * the ledger knows more of each field. */
-static void choose_targets(SpecPlans *plans, const Edits *edits, bool is_edited, FlowRun *plan) {
+static void choose_targets(SpecPlans *plans, const UserEdits *edits, bool is_edited,
+                           FlowRun *plan) {
     Arena *arena = plans->session->arena;
     LIST_EACH (const StepResult *const, result, &plan->run->scope.results) {
         const Step *step = (*result)->step;
@@ -151,7 +152,7 @@ void spec_plans_run(SpecPlans *plans) {
     const Project *project = connected_project(plans);
     plans->spec = graph_spec_at(arena, project->graph, plans->reach->catalog->spec->name);
     Error ignored = {.arena = arena}; /* project_flows_take has reported it */
-    Edits edits = edits_read(arena, project);
+    UserEdits edits = edits_read(arena, project);
     PlanFiles files = {0};
     plans_and_drafts(arena, project, &files, &ignored);
     LIST_EACH (const PlanFile, file, &files) {

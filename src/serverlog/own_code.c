@@ -2,7 +2,7 @@
 
 /* Whose a frame is. An application may be installed like any library, and Java's frames show no
  * path at all, so a package that is not well known may be either. */
-typedef enum { ORIGIN_OTHERS, ORIGIN_PACKAGE, ORIGIN_OWN } Origin;
+typedef enum { ORIGIN_OTHERS, ORIGIN_PACKAGE, ORIGIN_OWN } FrameOwner;
 
 /* Comparing packages takes the square of this. */
 #define FRAMES_COMPARED 200
@@ -77,7 +77,7 @@ static String first_parts(String text, char separator, size_t count) {
     return string_slice(text, 0, end);
 }
 
-static Origin origin_of_script(const Frame *frame, String *package) {
+static FrameOwner origin_of_script(const Frame *frame, String *package) {
     static const char *const stores[] = {"site-packages/", "dist-packages/",  "node_modules/",
                                          "/gems/",         "site-packages\\", "node_modules\\"};
     String file = frame->file, inside;
@@ -102,7 +102,7 @@ static Origin origin_of_script(const Frame *frame, String *package) {
     return is_launcher || is_runtime ? ORIGIN_OTHERS : ORIGIN_OWN;
 }
 
-static Origin origin_of_go(const Frame *frame, String *package) {
+static FrameOwner origin_of_go(const Frame *frame, String *package) {
     String file = frame->file, inside = file;
     if (string_starts_with(frame->function, STRING("main.")))
         return ORIGIN_OWN;
@@ -122,7 +122,7 @@ static Origin origin_of_go(const Frame *frame, String *package) {
                : ORIGIN_OWN;
 }
 
-static Origin origin_of_java(const Frame *frame, String *package) {
+static FrameOwner origin_of_java(const Frame *frame, String *package) {
     String name = frame->function, head, shaded;
     /* A fat jar moves its libraries under a prefix: shop.org.eclipse.jetty. */
     string_cut(name, '.', &head, &shaded);
@@ -136,7 +136,7 @@ static Origin origin_of_java(const Frame *frame, String *package) {
                                                                           : ORIGIN_PACKAGE;
 }
 
-static Origin origin_of(const Frame *frame, String *package) {
+static FrameOwner origin_of(const Frame *frame, String *package) {
     String file = frame->file;
     switch (frame->runtime) {
     case RUNTIME_PYTHON:
@@ -194,7 +194,7 @@ size_t own_code_find(const Frames *frames) {
     String packages[FRAMES_COMPARED] = {0};
     for (size_t i = 0; i < frames->count; i++) {
         String package = {0};
-        Origin origin = origin_of(&frames->items[i], &package);
+        FrameOwner origin = origin_of(&frames->items[i], &package);
         if (origin == ORIGIN_OWN)
             return i;
         if (origin == ORIGIN_PACKAGE && i < FRAMES_COMPARED)

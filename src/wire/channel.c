@@ -31,7 +31,7 @@ typedef enum { VERSION_1, VERSION_2, VERSION_COUNT } Version;
 typedef struct {
     bool lacks_http1;
     bool lost_http2_answer;
-} Origin;
+} ServerTraits;
 
 struct Channel {
     Arena *arena;
@@ -270,14 +270,14 @@ static void perform_in(Channel *channel, Version version, const Bounds *bounds) 
     curl_multi_remove_handle(channel->pools[version], channel->easy);
 }
 
-static Origin *origin_of(Arena *arena, Channel *channel, const Address *address) {
+static ServerTraits *origin_of(Arena *arena, Channel *channel, const Address *address) {
     return MAP_OBTAIN(channel->arena, &channel->origins, string_of(address_name(arena, address)),
-                      Origin);
+                      ServerTraits);
 }
 
 static void perform_https(Arena *arena, Channel *channel, const Transfer *transfer) {
     const TransferOutcome *outcome = &channel->outcome;
-    Origin *origin = origin_of(arena, channel, &transfer->address);
+    ServerTraits *origin = origin_of(arena, channel, &transfer->address);
     bool prefers_http1 = !transfer_suits_http2(transfer) || origin->lost_http2_answer;
     if (prefers_http1 && !origin->lacks_http1) {
         perform_in(channel, VERSION_1, &transfer->bounds);

@@ -19,11 +19,11 @@ typedef struct Stage Stage;
 typedef struct {
     uint8_t bytes[STEP_BYTES];
     size_t length;
-} Output;
+} Inflated;
 
 /* Decodes from the front of `*input`, which it shortens, and sets the stage's `is_whole`. False if
  * the data is broken. */
-typedef bool (*Decode)(Stage *stage, String *input, Output *output);
+typedef bool (*Decode)(Stage *stage, String *input, Inflated *output);
 
 /* One coding. */
 struct Stage {
@@ -53,7 +53,7 @@ static void release_zlib(void *stream) {
     inflateEnd(stream);
 }
 
-static bool decode_zlib(Stage *stage, String *input, Output *output) {
+static bool decode_zlib(Stage *stage, String *input, Inflated *output) {
     uint8_t first = input->length > 0 ? (uint8_t)input->bytes[0] : 0;
     if (!stage->stream) {
         /* Some servers send deflate without the zlib header that it should have. */
@@ -82,7 +82,7 @@ static void release_brotli(void *stream) {
     BrotliDecoderDestroyInstance(stream);
 }
 
-static bool decode_brotli(Stage *stage, String *input, Output *output) {
+static bool decode_brotli(Stage *stage, String *input, Inflated *output) {
     if (!stage->stream)
         keep_stream(stage, BrotliDecoderCreateInstance(NULL, NULL, NULL), release_brotli);
     const uint8_t *next_in = (const uint8_t *)input->bytes;
@@ -100,7 +100,7 @@ static void release_zstd(void *stream) {
     ZSTD_freeDStream(stream);
 }
 
-static bool decode_zstd(Stage *stage, String *input, Output *output) {
+static bool decode_zstd(Stage *stage, String *input, Inflated *output) {
     if (!stage->stream)
         keep_stream(stage, ZSTD_createDStream(), release_zstd);
     ZSTD_inBuffer in = {.src = input->bytes, .size = input->length};
@@ -150,7 +150,7 @@ static InflateResult undo(Inflater *inflater, size_t count, String input) {
     Stage *stage = &inflater->stages[count - 1];
     InflateResult result = INFLATE_OK;
     for (bool has_more = input.length > 0; has_more && result == INFLATE_OK;) {
-        Output output;
+        Inflated output;
         size_t before = input.length;
         if (!stage->decode(stage, &input, &output))
             return INFLATE_BROKEN;

@@ -1,8 +1,8 @@
 /* A GraphQL schema, as SDL or as introspection gives it; and the same bytes as an answer. */
 #include "base/file.h"
 #include "fuzzer.h"
+#include "rpc/extensions.h"
 #include "rpc/graphql/graphql.h"
-#include "rpc/marks.h"
 
 void fuzz(Arena *arena, String input) {
     Error error = {.arena = arena};
@@ -16,7 +16,7 @@ void fuzz(Arena *arena, String input) {
     const Value *document = schema ? graphql_translate(arena, schema, &error) : NULL;
     require_explained(document != NULL, &error);
     VALUE_EACH_MEMBER (path, value_get(document, "paths")) {
-        String text = value_as_string(value_get(value_child(path->value, 0), MARK_GRAPHQL));
+        String text = value_as_string(value_get(value_child(path->value, 0), EXTENSION_GRAPHQL));
         REQUIRE(string_ends_with(text, STRING(" }")) && !string_contains(text, STRING("{{")) &&
                 !string_contains(text, STRING("\"")));
     }

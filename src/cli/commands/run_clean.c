@@ -10,17 +10,17 @@ typedef struct {
     PathFlags paths;
     size_t days;
     bool dry_run;
-} CleanFlags;
+} RunCleanFlags;
 
 static const Option options[] = {
-    {"days", OPTION_COUNT, offsetof(CleanFlags, days), "N", "Keep what is newer than this",
+    {"days", OPTION_COUNT, offsetof(RunCleanFlags, days), "N", "Keep what is newer than this",
      .initial = "7", .maximum = MOST_DAYS},
-    {"dry-run", OPTION_FLAG, offsetof(CleanFlags, dry_run), NULL, "Only list what would go"},
+    {"dry-run", OPTION_FLAG, offsetof(RunCleanFlags, dry_run), NULL, "Only list what would go"},
     {0},
 };
 
 static ExitCode clean(const Invocation *invocation) {
-    const CleanFlags *flags = invocation->options;
+    const RunCleanFlags *flags = invocation->options;
     Arena *arena = invocation->arena;
     const char *root = archive_root(invocation, &flags->paths);
     if (!root)
@@ -41,7 +41,7 @@ const Command command_run_clean = {
                    "To keep one, give it any other name. A run that left things on the server is "
                    "kept until aat clean has removed them.",
     .example = "aat run clean --days 30 --dry-run",
-    .groups = {{options}, {archive_path_options, offsetof(CleanFlags, paths)}},
-    .options_size = sizeof(CleanFlags),
+    .groups = {{options}, {archive_path_options, offsetof(RunCleanFlags, paths)}},
+    .options_size = sizeof(RunCleanFlags),
     .run = clean,
 };

@@ -11,16 +11,16 @@ typedef struct {
     bool unguessable; /* and by an ID that no other tenant can have too */
 } OwnResources;
 
-static OwnResources own_resources(Arena *arena, const Subject *subject) {
-    const Topology *topology = subject->topology;
+static OwnResources own_resources(Arena *arena, const Basis *basis) {
+    const Topology *topology = basis->topology;
     OwnResources own = {.unguessable = true};
-    LIST_EACH (const Link, link, &topology->vertices[subject->step].links) {
-        const Vertex *maker = &topology->vertices[topology_maker(topology, link)];
-        if (maker->read_only || layout_input_use(subject->layout, link->input).in_header)
+    LIST_EACH (const InputLink, link, &topology->vertices[basis->step].links) {
+        const Vertex *variator = &topology->vertices[topology_maker(topology, link)];
+        if (variator->read_only || layout_input_use(basis->layout, link->input).in_header)
             continue;
         own.any = true;
         own.unguessable &=
-            text_is_unguessable(value_to_text(arena, value_get(subject->inputs, link->input)));
+            text_is_unguessable(value_to_text(arena, value_get(basis->inputs, link->input)));
     }
     return own;
 }
@@ -48,9 +48,8 @@ static void patch_body(Arena *arena, const Value *body, String path, const Heade
     }
 }
 
-static void patch_path(Arena *arena, const Subject *subject, const Header *other,
-                       Patches *patches) {
-    NameList segments = names_split(arena, subject->declared->path, '/');
+static void patch_path(Arena *arena, const Basis *basis, const Header *other, Patches *patches) {
+    NameList segments = names_split(arena, basis->declared->path, '/');
     const char *slot = text_format(arena, "{%s}", string_to_text(arena, other->name));
     for (size_t i = 0; i < segments.count; i++)
         if (text_equal(segments.items[i], slot))
@@ -59,17 +58,17 @@ static void patch_path(Arena *arena, const Subject *subject, const Header *other
 }
 
 /* Puts the second user's value wherever the request has a field of that name. */
-static void patch_namesakes(Arena *arena, const Subject *subject, const Header *other,
+static void patch_namesakes(Arena *arena, const Basis *basis, const Header *other,
                             Patches *patches) {
-    const Request *request = subject->request;
+    const Request *request = basis->request;
     const Value *value = value_string(arena, other->value);
     const Header *type = headers_find(&request->headers, STRING("Content-Type"));
     const Header *cookie = headers_find(&request->headers, STRING("Cookie"));
     Headers cookies = cookie ? cookie_header_pairs(arena, cookie->value) : (Headers){0};
     String path, query;
     string_cut(request->target, '?', &path, &query);
-    if (subject->declared)
-        patch_path(arena, subject, other, patches);
+    if (basis->declared)
+        patch_path(arena, basis, other, patches);
     if (query_has(arena, query, other->name) || query_has(arena, request->fixed_query, other->name))
         add_patch(arena, patches, PATCH_QUERY, other->name, value);
     if (headers_find(&request->headers, other->name))
@@ -89,25 +88,25 @@ static void add_case(Yield *yield, const char *id, CaseAuth auth, Patches patche
             .id = id, .mode = MODE_EDGE, .auth = auth, .patches = patches, .family = FAMILY_AUTH});
 }
 
-static void add_other_user(const Subject *subject, Yield *yield) {
-    OwnResources own = own_resources(yield->arena, subject);
+static void add_other_user(const Basis *basis, Yield *yield) {
+    OwnResources own = own_resources(yield->arena, basis);
     Patches own_tenant = {0};
-    LIST_EACH (const Header, other, &subject->other_values)
-        patch_namesakes(yield->arena, subject, other, &own_tenant);
+    LIST_EACH (const Header, other, &basis->other_values)
+        patch_namesakes(yield->arena, basis, other, &own_tenant);
     if (own.any || own_tenant.count > 0)
         add_case(yield, "auth.other-user", CASE_AUTH_OTHER, (Patches){0});
     /* Invoice 7 of the second tenant may be an older one of theirs, which no write may touch. */
-    if (own.any && own_tenant.count > 0 && (subject->effect == EFFECT_READ || own.unguessable))
+    if (own.any && own_tenant.count > 0 && (basis->effect == EFFECT_READ || own.unguessable))
         add_case(yield, "auth.other-tenant", CASE_AUTH_OTHER, own_tenant);
 }
 
-void family_auth(const Subject *subject, Yield *yield) {
-    if (!subject->has_credential)
+void family_auth(const Basis *basis, Yield *yield) {
+    if (!basis->has_credential)
         return;
     add_case(yield, "auth.none", CASE_AUTH_NONE, (Patches){0});
     add_case(yield, "auth.wrong", CASE_AUTH_WRONG, (Patches){0});
-    if (subject->has_csrf_header && subject->effect != EFFECT_READ)
+    if (basis->has_csrf_header && basis->effect != EFFECT_READ)
         add_case(yield, "auth.no-csrf", CASE_AUTH_NO_CSRF, (Patches){0});
-    if (subject->has_other_user)
-        add_other_user(subject, yield);
+    if (basis->has_other_user)
+        add_other_user(basis, yield);
 }

@@ -1,4 +1,4 @@
-/* family.h: the families of cases, which model/families.h lists. They are pure: the same subject
+/* family.h: the families of cases, which model/families.h lists. They are pure: the same basis
  * gives the same cases, on any thread.
  *
  * A case is replayed on a fresh setup, whose IDs differ from those in `request`. So it patches only
@@ -11,7 +11,7 @@
 #include "lang/layout.h"
 #include "model/case.h"
 
-/* The step that cases are made for. */
+/* All that a family is told of the step that it makes cases for. */
 typedef struct {
     const Node *node;
     const Layout *layout;
@@ -47,7 +47,7 @@ typedef struct {
 
     bool takes_endless; /* a budget will end the run, so a family need not */
     NameList named;     /* the IDs of the cases that were asked for, if any were */
-} Subject;
+} Basis;
 
 /* What random cases are drawn from. Read-only, so lanes share it. */
 typedef struct RandomSpace RandomSpace;
@@ -59,19 +59,19 @@ typedef struct {
     NameList notes;   /* what was left out to stay small, as sentences */
     bool has_endless; /* see family_random_prepare */
     bool used_seed;
-    struct Groundwork *groundwork; /* that the families of one subject share */
+    struct Groundwork *groundwork; /* that the families of one basis share */
 } Yield;
 
 /* Each case has an `id`, `mode`, `patches`, `family` and `rank`. A patch that only makes room for
  * another (a missing parent, a required sibling) comes before it. Narrowing drops patches and takes
  * the members of an object or array value apart, so a case may hold more than matters. */
-#define DECLARE_FAMILY(NAME, name) void family_##name(const Subject *subject, Yield *yield);
+#define DECLARE_FAMILY(NAME, name) void family_##name(const Basis *basis, Yield *yield);
 CASE_FAMILIES(DECLARE_FAMILY)
 
-/* NULL if the request has nothing to vary. Borrows `subject`. */
-const RandomSpace *family_random_prepare(Arena *arena, const Subject *subject);
+/* NULL if the request has nothing to vary. Borrows `basis`. */
+const RandomSpace *family_random_prepare(Arena *arena, const Basis *basis);
 
-/* The case `random.<index>`, from 1, which depends only on the subject and `index`. */
+/* The case `random.<index>`, from 1, which depends only on the basis and `index`. */
 Case family_random_case(Arena *arena, const RandomSpace *space, uint64_t index);
 
 #endif

@@ -17,9 +17,9 @@ static void add_case(const Survey *survey, const Variation *variation, Yield *yi
                   text_format(yield->arena, "fields.%s.%s", site->label, variation->name), made);
 }
 
-void family_fields(const Subject *subject, Yield *yield) {
+void family_fields(const Basis *basis, Yield *yield) {
     Arena *scratch = arena_create();
-    const Survey *survey = yield_survey(yield, subject);
+    const Survey *survey = yield_survey(yield, basis);
     Variations all = {0};
     LIST_EACH (Site *const, site, &survey->sites) {
         Variations own = yield_variations(yield, *site);

@@ -238,9 +238,9 @@ static bool run_round(Cover *cover, const Round *round, Yield *yield, Map *ids, 
     return next_row(cover, round).count == 0;
 }
 
-void family_pairs(const Subject *subject, Yield *yield) {
+void family_pairs(const Basis *basis, Yield *yield) {
     Arena *scratch = arena_create();
-    Cover cover = {scratch, yield_survey(yield, subject), random_create(1)};
+    Cover cover = {scratch, yield_survey(yield, basis), random_create(1)};
     Map ids = {0}, rows = {0};
     yield->used_seed = true;
     related_cases(scratch, cover.survey, yield, &ids);

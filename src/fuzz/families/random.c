@@ -26,9 +26,9 @@ static bool is_drawn(const Site *site) {
     return !site->is_wired && !site->view.read_only;
 }
 
-const RandomSpace *family_random_prepare(Arena *arena, const Subject *subject) {
+const RandomSpace *family_random_prepare(Arena *arena, const Basis *basis) {
     RandomSpace *space = ARENA_NEW(arena, RandomSpace);
-    const Survey *survey = space->survey = survey_create(arena, subject);
+    const Survey *survey = space->survey = survey_create(arena, basis);
     LIST_EACH (Site *const, site, &survey->sites) {
         if (!is_drawn(*site))
             continue;
@@ -139,7 +139,7 @@ static Edits draw_edits(Arena *arena, const RandomSpace *space, Random *random) 
 }
 
 Case family_random_case(Arena *arena, const RandomSpace *space, uint64_t index) {
-    Random random = random_derive(space->survey->subject->seed, STRING("random"), index);
+    Random random = random_derive(space->survey->basis->seed, STRING("random"), index);
     Case made = {.id = text_format(arena, "random.%llu", (unsigned long long)index),
                  .mode = MODE_EDGE,
                  .family = FAMILY_RANDOM,
@@ -154,15 +154,15 @@ Case family_random_case(Arena *arena, const RandomSpace *space, uint64_t index) 
     return made;
 }
 
-void family_random(const Subject *subject, Yield *yield) {
+void family_random(const Basis *basis, Yield *yield) {
     yield->used_seed = true;
-    if (subject->takes_endless) {
-        const Survey *survey = yield_survey(yield, subject);
+    if (basis->takes_endless) {
+        const Survey *survey = yield_survey(yield, basis);
         LIST_EACH (Site *const, site, &survey->sites)
             yield->has_endless |= is_drawn(*site) && !(*site)->holds_skipped;
         return;
     }
-    const RandomSpace *space = family_random_prepare(yield->arena, subject);
+    const RandomSpace *space = family_random_prepare(yield->arena, basis);
     if (!space)
         return;
     for (uint64_t index = 1; index <= RANDOM_CASES; index++) {
@@ -170,7 +170,7 @@ void family_random(const Subject *subject, Yield *yield) {
         LIST_PUSH(yield->arena, &yield->cases, drawn);
     }
     /* A run under a budget goes further, and its cases can be named too. */
-    LIST_EACH (const char *const, id, &subject->named) {
+    LIST_EACH (const char *const, id, &basis->named) {
         String family, number;
         uint64_t index = 0;
         if (!string_cut(string_of(*id), '.', &family, &number) || !string_is(family, "random") ||

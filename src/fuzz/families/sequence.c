@@ -9,7 +9,7 @@
 #define PER_KIND_LIMIT 12
 
 typedef struct {
-    const Subject *subject;
+    const Basis *basis;
     const Topology *topology;
     Yield *yield;
     StepSet sources; /* the copied steps whose values reach the target */
@@ -19,7 +19,7 @@ typedef struct {
  * one.
  */
 static CaseRank rank_of(const Planner *planner, SequenceKind kind, size_t place) {
-    bool is_idle = planner->topology->vertices[planner->subject->step].read_only &&
+    bool is_idle = planner->topology->vertices[planner->basis->step].read_only &&
                    kind != SEQUENCE_AFTER_CLEANUP;
     return is_idle || place > 1 ? RANK_THIRD : place > 0 ? RANK_SECOND : RANK_FIRST;
 }
@@ -43,9 +43,9 @@ static void add_case(const Planner *planner, const char *name, Sequence sequence
 
 static void add_omissions(const Planner *planner) {
     size_t made = 0;
-    for (size_t i = planner->subject->step; i-- > 0;) {
+    for (size_t i = planner->basis->step; i-- > 0;) {
         const Vertex *vertex = &planner->topology->vertices[i];
-        if (planner->subject->copies[i] && !planner->sources[i] && !vertex->read_only &&
+        if (planner->basis->copies[i] && !planner->sources[i] && !vertex->read_only &&
             !vertex->refused)
             add_case(planner, "without", (Sequence){SEQUENCE_WITHOUT, vertex->step->id}, made++);
     }
@@ -56,7 +56,7 @@ static void add_late_sends(const Planner *planner) {
     size_t made = 0;
     for (size_t i = 0; i < planner->topology->main_count; i++) {
         const Vertex *vertex = &planner->topology->vertices[i];
-        if (!planner->subject->followers[i] || vertex->read_only)
+        if (!planner->basis->followers[i] || vertex->read_only)
             continue;
         StepSet changed = topology_resources(scratch, planner->topology, i);
         if (steps_overlap(planner->topology, changed, planner->sources))
@@ -68,7 +68,7 @@ static void add_late_sends(const Planner *planner) {
 
 static void add_cleanups(const Planner *planner) {
     size_t made = 0;
-    for (size_t i = planner->subject->step; i-- > 0;) {
+    for (size_t i = planner->basis->step; i-- > 0;) {
         const Step *step = planner->topology->vertices[i].step;
         if (planner->sources[i] && step->node->cleanup)
             add_case(planner, "after-cleanup", (Sequence){SEQUENCE_AFTER_CLEANUP, step->id},
@@ -113,19 +113,19 @@ static const Value *unknown_id(Arena *arena, const Value *known, const char *inp
 
 static void add_unknown_ids(const Planner *planner) {
     Arena *arena = planner->yield->arena;
-    const Subject *subject = planner->subject;
-    const Node *node = subject->node;
-    LIST_EACH (const Link, link, &planner->topology->vertices[subject->step].links) {
-        InputUse use = layout_input_use(subject->layout, link->input);
+    const Basis *basis = planner->basis;
+    const Node *node = basis->node;
+    LIST_EACH (const InputLink, link, &planner->topology->vertices[basis->step].links) {
+        InputUse use = layout_input_use(basis->layout, link->input);
         TypeKind kind = node_input(node, link->input)->type->kind;
-        const Value *id = unknown_id(arena, value_get(subject->inputs, link->input), link->input);
+        const Value *id = unknown_id(arena, value_get(basis->inputs, link->input), link->input);
         if (!id || !use.used ||
             (kind != TYPE_STRING && kind != TYPE_INTEGER && kind != TYPE_CUSTOM) ||
-            names_contain(&subject->skipped, link->input))
+            names_contain(&basis->skipped, link->input))
             continue;
         /* Deleting, replacing or filtering by something that is not there may rightly succeed. */
-        bool must_exist = use.in_path && subject->effect != EFFECT_DELETE &&
-                          !string_is_fold(string_of(subject->request->method), "PUT");
+        bool must_exist = use.in_path && basis->effect != EFFECT_DELETE &&
+                          !string_is_fold(string_of(basis->request->method), "PUT");
         Case made = {.id = text_format(arena, "%s.unknown-id", link->input),
                      .mode = must_exist ? MODE_NEGATIVE : MODE_EDGE,
                      .input = link->input,
@@ -135,13 +135,13 @@ static void add_unknown_ids(const Planner *planner) {
     }
 }
 
-void family_sequence(const Subject *subject, Yield *yield) {
-    const Topology *topology = subject->topology;
-    Planner planner = {subject, topology, yield,
-                       topology_sources(yield->arena, topology, subject->step)};
+void family_sequence(const Basis *basis, Yield *yield) {
+    const Topology *topology = basis->topology;
+    Planner planner = {basis, topology, yield,
+                       topology_sources(yield->arena, topology, basis->step)};
     for (size_t i = 0; i < topology->count; i++)
-        planner.sources[i] = planner.sources[i] && subject->copies[i];
-    if (!topology->vertices[subject->step].read_only) {
+        planner.sources[i] = planner.sources[i] && basis->copies[i];
+    if (!topology->vertices[basis->step].read_only) {
         add_case(&planner, "twice", (Sequence){.kind = SEQUENCE_TWICE}, 0);
         add_case(&planner, "at-once", (Sequence){SEQUENCE_AT_ONCE, NULL, AT_ONCE_TIMES}, 0);
     }

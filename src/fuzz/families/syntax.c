@@ -33,7 +33,7 @@ static void add_text(Builder *builder, const char *name, CaseRank rank, Patch pa
 static void add_content_types(Builder *builder, bool is_json) {
     Arena *arena = builder->yield->arena;
     const Header *own =
-        headers_find(&builder->survey->subject->request->headers, STRING("Content-Type"));
+        headers_find(&builder->survey->basis->request->headers, STRING("Content-Type"));
     Patch set = {PATCH_HEADER, STRING("Content-Type"), PATCH_SET};
     add(builder, "no-content-type", RANK_SECOND, (Patch){PATCH_HEADER, set.path, PATCH_REMOVE});
     add_text(builder, "wrong-content-type", RANK_SECOND, set,
@@ -148,9 +148,9 @@ static void add_bad_escapes(Builder *builder, PatchPlace where) {
              "no-such%zz%");
 }
 
-static bool body_holds_any(const Subject *subject, const NameList *inputs) {
+static bool body_holds_any(const Basis *basis, const NameList *inputs) {
     LIST_EACH (const char *const, input, inputs) {
-        InputUse use = layout_input_use(subject->layout, *input);
+        InputUse use = layout_input_use(basis->layout, *input);
         if (use.in_body || use.in_form || use.in_text)
             return true;
     }
@@ -158,15 +158,15 @@ static bool body_holds_any(const Subject *subject, const NameList *inputs) {
 }
 
 static bool body_must_stay(const Survey *survey) {
-    const Subject *subject = survey->subject;
-    return body_holds_any(subject, &subject->skipped) ||
-           (survey->deletes && body_holds_any(subject, &subject->wired));
+    const Basis *basis = survey->basis;
+    return body_holds_any(basis, &basis->skipped) ||
+           (survey->deletes && body_holds_any(basis, &basis->wired));
 }
 
 static void add_bodies(Builder *builder) {
     const Survey *survey = builder->survey;
     bool is_json = survey->body && survey->body->carrier->where == PATCH_BODY;
-    if (survey->subject->request->body.length == 0)
+    if (survey->basis->request->body.length == 0)
         return;
     if (is_json)
         add_json_fields(builder);
@@ -175,7 +175,7 @@ static void add_bodies(Builder *builder) {
     add_content_types(builder, is_json);
     add(builder, "empty-body", RANK_FIRST, (Patch){PATCH_RAW, STRING(""), PATCH_REMOVE});
     /* Half of a form is a good form with half of an ID, which may be somebody else's. */
-    if (survey->subject->layout->body != BODY_FORM)
+    if (survey->basis->layout->body != BODY_FORM)
         add(builder, "cut-off", RANK_FIRST, (Patch){PATCH_RAW, STRING(""), PATCH_CUT});
     if (is_json)
         add_json_bodies(builder, survey->body);
@@ -183,9 +183,9 @@ static void add_bodies(Builder *builder) {
         add_xml_bodies(builder);
 }
 
-void family_syntax(const Subject *subject, Yield *yield) {
-    Builder builder = {yield_survey(yield, subject), yield};
-    if (subject->request->protocol == PROTOCOL_HTTP) {
+void family_syntax(const Basis *basis, Yield *yield) {
+    Builder builder = {yield_survey(yield, basis), yield};
+    if (basis->request->protocol == PROTOCOL_HTTP) {
         add_bodies(&builder);
         add_repeats(&builder, PATCH_QUERY);
         add_repeats(&builder, PATCH_FORM);

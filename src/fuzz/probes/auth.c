@@ -41,7 +41,7 @@ static bool can_probe(const Trial *trial, const Vertex *vertex) {
     if (vertex->step->node == trial->target->step->node || vertex->refused ||
         !needs_credentials(vertex->step->node))
         return false;
-    LIST_EACH (const Link, link, &vertex->links) {
+    LIST_EACH (const InputLink, link, &vertex->links) {
         const Step *source = trial->target->topology->vertices[link->step].step;
         if (vertex->read_only ? !scope_find(&trial->setup->scope, source->id)
                               : !setup_part(trial->setup, link->step))

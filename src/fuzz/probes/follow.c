@@ -33,7 +33,7 @@ static StepSet with_needs(Trial *trial, const bool *steps) {
 }
 
 static bool is_blocked(const Topology *topology, const Vertex *vertex, const bool *lost) {
-    LIST_EACH (const Link, link, &vertex->links)
+    LIST_EACH (const InputLink, link, &vertex->links)
         if (lost[link->step])
             return true;
     LIST_EACH (const size_t, need, &vertex->needs)

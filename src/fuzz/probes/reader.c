@@ -12,7 +12,7 @@ static bool is_available(const Finder *finder, size_t step) {
     return step == finder->target->step->index || finder->sources[step];
 }
 
-static ReaderFeed feed_from_link(const Finder *finder, const char *input, const Link *link) {
+static ReaderFeed feed_from_link(const Finder *finder, const char *input, const InputLink *link) {
     const Step *step = finder->topology->vertices[link->step].step;
     return (ReaderFeed){input, NULL, step, link->name, !node_output(step->node, link->name)};
 }
@@ -21,7 +21,7 @@ static ReaderFeed feed_from_link(const Finder *finder, const char *input, const 
 static bool feed_as_planned(const Finder *finder, const Node *node, ReaderFeed *feed) {
     for (size_t i = 0; i < finder->topology->count; i++) {
         const Vertex *vertex = &finder->topology->vertices[i];
-        LIST_EACH (const Link, link, &vertex->links) {
+        LIST_EACH (const InputLink, link, &vertex->links) {
             if (vertex->step->node != node || !text_equal(link->input, feed->input) ||
                 !is_available(finder, link->step))
                 continue;
@@ -35,7 +35,7 @@ static bool feed_as_planned(const Finder *finder, const Node *node, ReaderFeed *
 static bool feed_by_name(const Finder *finder, const Input *input, ReaderFeed *feed) {
     const StepReference *from = &input->default_value.from;
     size_t own = finder->target->step->index;
-    LIST_EACH (const Link, link, &finder->topology->vertices[own].links) {
+    LIST_EACH (const InputLink, link, &finder->topology->vertices[own].links) {
         if (text_equal(link->input, input->name)) {
             *feed = feed_from_link(finder, input->name, link);
             return true;

@@ -17,7 +17,7 @@ static bool build_without(Trial *trial, size_t omitted) {
         return false;
     trial->setup->spoiled = lost[omitted] = true;
     for (size_t i = omitted + 1; i <= target->step->index; i++) {
-        LIST_EACH (const Link, link, &topology->vertices[i].links)
+        LIST_EACH (const InputLink, link, &topology->vertices[i].links)
             lost[i] |= lost[link->step];
         if (!target->copies[i] || lost[i])
             continue;
@@ -138,7 +138,7 @@ static void send_at_once(Trial *trial) {
 /* Whether the target names what `maker` made, and so cannot rightly succeed without it. */
 static bool addresses(const Target *target, size_t maker) {
     const Topology *topology = target->topology;
-    LIST_EACH (const Link, link, &topology->vertices[target->step->index].links) {
+    LIST_EACH (const InputLink, link, &topology->vertices[target->step->index].links) {
         InputUse use = layout_input_use(target->layout, link->input);
         if (topology_maker(topology, link) == maker && (use.in_path || !target->read_only))
             return true;
@@ -155,7 +155,7 @@ static bool plan_does_the_same(const Target *target, size_t maker, const Node *d
         const StepResult *happy = plan_happy_result(target->plan, i);
         if (!happy || !happy->has_outputs)
             continue;
-        LIST_EACH (const Link, link, &vertex->links) {
+        LIST_EACH (const InputLink, link, &vertex->links) {
             if (topology_maker(topology, link) != maker)
                 continue;
             if (is_deleted && vertex->step->node == target->step->node)
@@ -182,7 +182,7 @@ static void judge_afterlife(Trial *trial, size_t maker, const Node *deleter) {
 /* The step that made what this one removes; or NOT_FOUND. */
 static size_t deleted_by(const Target *target, const Vertex *vertex) {
     const Operation *operation = flow_operation(target->flow, vertex->step->node);
-    LIST_EACH (const Link, link, &vertex->links)
+    LIST_EACH (const InputLink, link, &vertex->links)
         if (operation_removes_subject(operation) &&
             text_equal(link->input, operation->subject->input))
             return topology_maker(target->topology, link);

@@ -8,13 +8,13 @@ typedef struct {
     Arena *arena;
     const Value *components;
     const Value *inputs; /* the workflow's schema of them */
-} Workflow;
+} ArazzoWorkflow;
 
 static String after_last(String text, char mark) {
     return string_slice(text, string_find_last_byte(text, mark) + 1, NOT_FOUND);
 }
 
-static const Value *schema_of(const Workflow *workflow, const Value *schema) {
+static const Value *schema_of(const ArazzoWorkflow *workflow, const Value *schema) {
     return value_get(schema, "$ref")
                ? value_lookup(value_get(workflow->components, "inputs"),
                               after_last(value_get_string(schema, "$ref"), '/'))
@@ -22,7 +22,7 @@ static const Value *schema_of(const Workflow *workflow, const Value *schema) {
 }
 
 /* `path` follows `$inputs.`. NULL unless the input's schema has a value, and is no password's. */
-static const Value *input_value(const Workflow *workflow, String path) {
+static const Value *input_value(const ArazzoWorkflow *workflow, String path) {
     const Value *schema = schema_of(workflow, workflow->inputs);
     for (String name; path.length > 0 && string_next_piece(&path, '.', &name);)
         schema = schema_of(workflow, value_lookup(value_get(schema, "properties"), name));
@@ -36,7 +36,7 @@ static const Value *input_value(const Workflow *workflow, String path) {
 }
 
 /* Null for an expression that only a run could answer. */
-static const Value *resolve_text(const Workflow *workflow, const Value *value) {
+static const Value *resolve_text(const ArazzoWorkflow *workflow, const Value *value) {
     String text = value->text, inputs = STRING("$inputs.");
     if (string_starts_with(text, STRING("{$")) && string_find_byte(text, '}', 0) == text.length - 1)
         text = string_slice(text, 1, text.length - 1);
@@ -48,7 +48,7 @@ static const Value *resolve_text(const Workflow *workflow, const Value *value) {
     return is_expression || string_contains(text, STRING("{$")) ? value_null() : value;
 }
 
-static const Value *resolve(const Workflow *workflow, const Value *value) {
+static const Value *resolve(const ArazzoWorkflow *workflow, const Value *value) {
     if (value_count(value) == 0)
         return !value                        ? value_null()
                : value->kind == VALUE_STRING ? resolve_text(workflow, value)
@@ -76,7 +76,7 @@ static const Value *replaced(Arena *arena, const Value *body, String pointer, co
     return copy;
 }
 
-static void read_body(const Workflow *workflow, const Value *written, RecordedCall *call) {
+static void read_body(const ArazzoWorkflow *workflow, const Value *written, RecordedCall *call) {
     const Value *payload = value_get(written, "payload");
     call->body = payload;
     if (value_is(payload, VALUE_STRING) && !string_starts_with(payload->text, STRING("$")))
@@ -92,8 +92,8 @@ static void read_body(const Workflow *workflow, const Value *written, RecordedCa
 }
 
 /* The step's own come after its workflow's, and so replace them. */
-static const Value *read_parameters(const Workflow *workflow, const Value *shared, const Value *own,
-                                    const char *place) {
+static const Value *read_parameters(const ArazzoWorkflow *workflow, const Value *shared,
+                                    const Value *own, const char *place) {
     const Value *lists[] = {shared, own};
     Value *values = value_object(workflow->arena);
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -135,9 +135,9 @@ static bool read_target(Arena *arena, const Value *step, RecordedCall *call) {
 void arazzo_read(Arena *arena, const Value *document, Recording *recording) {
     size_t series = 0;
     VALUE_EACH_ITEM (written, value_get(document, "workflows")) {
-        Workflow workflow = {.arena = arena,
-                             .components = value_get(document, "components"),
-                             .inputs = value_get(written, "inputs")};
+        ArazzoWorkflow workflow = {.arena = arena,
+                                   .components = value_get(document, "components"),
+                                   .inputs = value_get(written, "inputs")};
         const Value *shared = value_get(written, "parameters");
         series++;
         VALUE_EACH_ITEM (step, value_get(written, "steps")) {

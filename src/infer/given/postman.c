@@ -9,11 +9,11 @@
 enum { VARIABLE_DEPTH = 4, TEXT_LIMIT = 1024 * 1024 };
 
 /* The variables of a folder, over those of the one that holds it. */
-typedef struct Scope {
-    const struct Scope *outer;
+typedef struct FolderScope {
+    const struct FolderScope *outer;
     Map variables;     /* to Value */
     const Value *auth; /* the innermost block */
-} Scope;
+} FolderScope;
 
 static bool is_enabled(const Value *entry) {
     return !value_is_true(value_get(entry, "disabled"));
@@ -23,14 +23,14 @@ static String key_of(const Value *entry) {
     return value_get(entry, "key") ? value_get_string(entry, "key") : value_get_string(entry, "id");
 }
 
-static const Value *look_up(const Scope *scope, String name) {
+static const Value *look_up(const FolderScope *scope, String name) {
     for (; scope; scope = scope->outer)
         if (map_get(&scope->variables, name))
             return map_get(&scope->variables, name);
     return NULL;
 }
 
-static void add_filled(Buffer *out, const Scope *scope, String text, size_t depth) {
+static void add_filled(Buffer *out, const FolderScope *scope, String text, size_t depth) {
     for (;;) {
         size_t start = string_find(text, STRING("{{"), 0);
         size_t end = start == NOT_FOUND ? NOT_FOUND : string_find(text, STRING("}}"), start);
@@ -47,14 +47,14 @@ static void add_filled(Buffer *out, const Scope *scope, String text, size_t dept
 }
 
 /* A variable that has no value stays as it is written. */
-static String filled(Arena *arena, const Scope *scope, String text) {
+static String filled(Arena *arena, const FolderScope *scope, String text) {
     Buffer out = {.arena = arena};
     add_filled(&out, scope, text, 0);
     return buffer_string(&out);
 }
 
 /* From [{key, value}]. */
-static const Value *read_entries(Arena *arena, const Scope *scope, const Value *list) {
+static const Value *read_entries(Arena *arena, const FolderScope *scope, const Value *list) {
     Value *object = value_object(arena);
     VALUE_EACH_ITEM (entry, list) {
         const Value *value = value_get(entry, "value");
@@ -95,7 +95,7 @@ static bool is_one_variable(String text) {
 }
 
 /* `:id` and `{{id}}` both make a parameter of their segment, whatever value they have. */
-static void read_url(Arena *arena, const Scope *scope, const Value *url, RecordedCall *call) {
+static void read_url(Arena *arena, const FolderScope *scope, const Value *url, RecordedCall *call) {
     RecordedCall written = {0};
     recorded_set_url(arena, url_text(arena, url), &written);
     recorded_set_url(arena, filled(arena, scope, written.origin), call);
@@ -149,7 +149,8 @@ static String as_json(Arena *arena, String text) {
     return buffer_string(&out);
 }
 
-static void read_body(Arena *arena, const Scope *scope, const Value *body, RecordedCall *call) {
+static void read_body(Arena *arena, const FolderScope *scope, const Value *body,
+                      RecordedCall *call) {
     String mode = value_get_string(body, "mode"), type = {0};
     if (!is_enabled(body))
         return;
@@ -167,7 +168,8 @@ static void read_body(Arena *arena, const Scope *scope, const Value *body, Recor
 }
 
 /* Version 2.1 lists a block's entries as {key, value}, and 2.0 has them as members. */
-static void read_auth(Arena *arena, const Scope *scope, Value *headers, Recording *recording) {
+static void read_auth(Arena *arena, const FolderScope *scope, Value *headers,
+                      Recording *recording) {
     String type = value_get_string(scope->auth, "type");
     const Value *entries = value_lookup(scope->auth, type);
     if (value_is(entries, VALUE_ARRAY))
@@ -183,10 +185,10 @@ static void read_auth(Arena *arena, const Scope *scope, Value *headers, Recordin
                        string_is(type, "basic") ? "Basic " : "Bearer ");
 }
 
-static void read_request(Arena *arena, const Scope *folder, const Value *item,
+static void read_request(Arena *arena, const FolderScope *folder, const Value *item,
                          Recording *recording) {
     const Value *request = value_get(item, "request"), *own = value_get(request, "auth");
-    Scope scope = {.outer = folder, .auth = value_is_unset(own) ? folder->auth : own};
+    FolderScope scope = {.outer = folder, .auth = value_is_unset(own) ? folder->auth : own};
     RecordedCall call = {.method = value_get(request, "method")
                                        ? recorded_method(arena, value_get_string(request, "method"))
                                        : "GET"};
@@ -209,9 +211,11 @@ static void read_request(Arena *arena, const Scope *folder, const Value *item,
     LIST_PUSH(arena, &recording->calls, call);
 }
 
-static void read_item(Arena *arena, const Scope *outer, const Value *item, Recording *recording) {
+static void read_item(Arena *arena, const FolderScope *outer, const Value *item,
+                      Recording *recording) {
     const Value *auth = value_get(item, "auth");
-    Scope scope = {.outer = outer, .auth = value_is_unset(auth) && outer ? outer->auth : auth};
+    FolderScope scope = {.outer = outer,
+                         .auth = value_is_unset(auth) && outer ? outer->auth : auth};
     VALUE_EACH_ITEM (variable, value_get(item, "variable")) {
         const Value *value = value_get(variable, "value");
         if (!is_enabled(variable) || value_is_empty(value))

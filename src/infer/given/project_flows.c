@@ -4,7 +4,7 @@
 #include "infer/given/readers.h"
 #include "infer/sync/edits.h"
 #include "project/plan/instance.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 /* An input that only a run can fill is rendered as this and its index: digits suit every slot, and
  * come through any encoding. */
@@ -134,7 +134,7 @@ bool project_flows_take(Arena *arena, const Project *project, const Catalog *cat
                          .spec = graph_spec_at(arena, project->graph, catalog->spec->name),
                          .precedents = precedents,
                          .given = given};
-    Edits edits = edits_read(arena, project);
+    UserEdits edits = edits_read(arena, project);
     PlanFiles files = {0};
     if (!plans_and_drafts(arena, project, &files, error))
         return false;

@@ -1,7 +1,7 @@
 #include "infer/project/documents.h"
 
 #include "base/utf8.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 enum { NAME_LIMIT = 200 };
 
@@ -86,7 +86,7 @@ Value *document_graph(Arena *arena, const OpenApi *spec, const char *spec_path,
     value_add_text(arena, graph, "version", "1.0.0");
     value_add_text(arena, graph, "title", document_prose(arena, spec->title));
     value_add_text(arena, graph, "oas", spec_path);
-    value_add(arena, graph, "proto", value_get(spec->root, MARK_PROTO));
+    value_add(arena, graph, "proto", value_get(spec->root, EXTENSION_PROTO));
     value_add(arena, graph, "errorDetection", error_rules);
     value_add(arena, graph, "nodes", nodes);
     return graph;

@@ -6,7 +6,7 @@
 #include "infer/project/generate_parts.h"
 #include "infer/project/template_text.h"
 #include "operation/tree.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 GeneratedNode generate_node(Arena *arena, const OpenApiOperation *declared, Error *error) {
     const char *name = declared->entry->name;
@@ -104,7 +104,7 @@ bool generate_nodes(Arena *arena, const OpenApi *spec, const OperationFilter *fi
     LIST_EACH (const OpenApiEntry, entry, &spec->entries) {
         const OpenApiOperation *operation =
             chosen[entry->index] ? openapi_operation(spec, entry) : NULL;
-        const Value *skip = operation ? entry_mark(entry, MARK_SKIP) : NULL;
+        const Value *skip = operation ? entry_extension(entry, EXTENSION_SKIP) : NULL;
         if (skip)
             error_warn(error, NO_LOCATION, "%s is left out: %s", entry->name,
                        string_printable(arena, value_as_string(skip)));

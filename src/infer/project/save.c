@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "data/yaml.h"
 #include "infer/project/documents.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 #include "wire/proto_services.h"
 
 #define FILE_MODE 0644

@@ -1,7 +1,7 @@
 #include "infer/project/template_body.h"
 
 #include "data/json.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 /* An object or a list that is required goes out even if nothing in it does. */
 static bool is_written(const TemplateWriter *writer, const RequestField *field) {
@@ -16,7 +16,7 @@ static void set_text(const TemplateWriter *writer, String type, const char *text
 /* JSON. */
 
 static String oneof_of(const RequestField *field) {
-    return value_as_string(field_mark(field, "x-proto-oneof"));
+    return value_as_string(field_extension(field, "x-proto-oneof"));
 }
 
 /* A message holds one field of each oneof, so of those that a call fills only the first goes out.
@@ -77,11 +77,12 @@ static void write_message(const TemplateWriter *writer, const RequestField *body
 static void write_envelope(const TemplateWriter *writer, const RequestField *body, String type) {
     const OpenApiEntry *entry = writer->operation->declared->entry;
     const Envelope *envelope = envelope_of_entry(entry);
-    set_text(writer, type,
-             text_format(writer->arena, "{%s\n  \"%s\": %s,\n  \"%s\": %s\n}\n",
-                         envelope->fixed_members, envelope->call_member,
-                         json_encode(writer->arena, entry_mark(entry, envelope->mark)).bytes,
-                         envelope->fields_member, json_text(writer, body, 2, true)));
+    set_text(
+        writer, type,
+        text_format(writer->arena, "{%s\n  \"%s\": %s,\n  \"%s\": %s\n}\n", envelope->fixed_members,
+                    envelope->call_member,
+                    json_encode(writer->arena, entry_extension(entry, envelope->extension)).bytes,
+                    envelope->fields_member, json_text(writer, body, 2, true)));
 }
 
 /* JSON Patch (RFC 6902): a step for each property of the resource that is sent. `replace` is what
@@ -295,7 +296,7 @@ static Codec *codec_for(const TemplateWriter *writer, const RequestField *body, 
                                     [MEDIA_OTHER] = write_json};
     const OpenApiEntry *entry = writer->operation->declared->entry;
     if (entry_is_rpc(entry))
-        return entry_mark(entry, MARK_GRPC) ? write_message : write_envelope;
+        return entry_extension(entry, EXTENSION_GRPC) ? write_message : write_envelope;
     MediaKind kind = media_kind_of(type);
     bool is_patch = writer->operation->patching == PATCHING_STEPS
                         ? !string_contains(type, STRING("merge-patch"))

@@ -2,7 +2,7 @@
 
 #include "base/encoding.h"
 #include "infer/project/template_body.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 static const char *encoded_key(Arena *arena, String key) {
     Buffer out = {.arena = arena};
@@ -149,8 +149,8 @@ static Value *write_request(Arena *arena, const Operation *operation, const Call
 
     const OpenApiEntry *entry = operation->declared->entry;
     Value *request = value_object(arena);
-    if (entry_mark(entry, MARK_GRPC)) {
-        value_add(arena, request, "rpc", entry_mark(entry, MARK_GRPC));
+    if (entry_extension(entry, EXTENSION_GRPC)) {
+        value_add(arena, request, "rpc", entry_extension(entry, EXTENSION_GRPC));
     } else {
         value_add_text(arena, request, "method", entry_wire_method(entry));
         value_add_text(arena, request, "path", envelope_of_entry(entry) ? "." : path_text(&writer));

@@ -151,15 +151,15 @@ typedef struct {
     const RequestField *field; /* that it fits best; or NULL */
     const char *inner;         /* the name after that of `field`; or NULL */
     int fit;
-} Place;
+} MentionedPath;
 
 static bool is_in_place(char c) {
     return ascii_is_word(c, "_-./[]");
 }
 
-static Place place_at(Arena *arena, String line, size_t start) {
+static MentionedPath place_at(Arena *arena, String line, size_t start) {
     start += line.bytes[start] == '[';
-    Place place = {.start = start, .end = start};
+    MentionedPath place = {.start = start, .end = start};
     for (size_t name = start; place.end < line.length && is_in_place(line.bytes[place.end]);) {
         bool is_joint = strchr("./[]", line.bytes[place.end++]);
         if (!is_joint && place.end < line.length && is_in_place(line.bytes[place.end]))
@@ -175,7 +175,7 @@ static Place place_at(Arena *arena, String line, size_t start) {
 
 /* How well the first `count` names fit the field, from the innermost outward. One name alone counts
  * only for a field at the top, in a path that labels a remark. */
-static int fit_of(const Place *place, size_t count, const RequestField *field) {
+static int fit_of(const MentionedPath *place, size_t count, const RequestField *field) {
     int same = 0;
     for (; field && count > 0 && words_equal(place->names.items[count - 1], field->words);
          count--) {
@@ -187,7 +187,7 @@ static int fit_of(const Place *place, size_t count, const RequestField *field) {
 }
 
 /* The last names may be no fields: a key of a map, or a property that the tree had no room for. */
-static void find_placed(Place *place, const RequestFields *fields) {
+static void find_placed(MentionedPath *place, const RequestFields *fields) {
     LIST_EACH (const RequestField *const, field, fields) {
         for (size_t spare = 0; spare <= SPARE_NAMES && spare < place->names.count; spare++) {
             int fit = fit_of(place, place->names.count - spare, *field);
@@ -204,9 +204,9 @@ static void find_placed(Place *place, const RequestFields *fields) {
 /* In "a.b: too long, a.c: missing", each remark ends where the next begins. */
 static void match_places(Matcher *matcher) {
     String line = matcher->line;
-    LIST(Place) places = {0};
+    LIST(MentionedPath) places = {0};
     for (size_t at = 0; at < line.length && places.count < PLACE_LIMIT; at++) {
-        Place place = place_at(matcher->arena, line, at);
+        MentionedPath place = place_at(matcher->arena, line, at);
         at = place.end;
         if (place.names.count > 1 || place.opens_remark)
             find_placed(&place, &matcher->call->operation->roots);
@@ -215,7 +215,7 @@ static void match_places(Matcher *matcher) {
     }
     matcher->has_place = places.count > 0;
     for (size_t i = places.count, end = line.length; i-- > 0;) {
-        const Place *place = &places.items[i];
+        const MentionedPath *place = &places.items[i];
         bool is_remark = place->opens_remark;
         keep_if_good(matcher,
                      (Mention){.field = place->field,

@@ -18,9 +18,9 @@ typedef struct {
     const Value *value;
     const Value *body; /* the latest that had it */
     bool is_repeated;  /* within one body */
-} Sighting;
+} PooledValue;
 
-typedef LIST(Sighting) Sightings;
+typedef LIST(PooledValue) Sightings;
 
 /* `name` says little by itself, so it is known with what holds it. */
 static const char *name_of(Arena *arena, const RequestField *field) {
@@ -68,7 +68,7 @@ static void note_value(Pool *pool, const char *words, const Value *value, const 
                      sightings = ARENA_NEW(pool->arena, Sightings));
     if (!sightings)
         return;
-    LIST_EACH (Sighting, known, sightings) {
+    LIST_EACH (PooledValue, known, sightings) {
         if (value_equal(known->value, value)) {
             known->is_repeated |= known->body == body;
             known->body = body;
@@ -76,7 +76,7 @@ static void note_value(Pool *pool, const char *words, const Value *value, const 
         }
     }
     if (sightings->count < VALUES_PER_NAME)
-        LIST_PUSH(pool->arena, sightings, (Sighting){.value = value, .body = body});
+        LIST_PUSH(pool->arena, sightings, (PooledValue){.value = value, .body = body});
 }
 
 static void note_members(Pool *pool, Arena *scratch, const Value *value, const Value *body,

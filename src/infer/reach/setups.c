@@ -346,18 +346,18 @@ static Performed *find_stand_in(const Setups *setups, const Call *call, const Pe
     return best;
 }
 
-typedef enum { REUSE_NOTHING, REUSE_UNTOUCHED, REUSE_ANYTHING } Reuse;
+typedef enum { REUSE_NOTHING, REUSE_UNTOUCHED, REUSE_ANYTHING } SetupReuse;
 
 /* One sending of a chain. */
 typedef struct {
     Answer answer;
     bool has_reused;
     const Performed *failed; /* the part of its setup that did; or NULL */
-} Sending;
+} ChainResult;
 
-static Sending send_chain(Setups *setups, const Chain *chain, Reuse reuse) {
+static ChainResult send_chain(Setups *setups, const Chain *chain, SetupReuse reuse) {
     Arena *arena = setups->arena;
-    Sending sending = {0};
+    ChainResult sending = {0};
     Operations setup = {0};
     Map performed = {0};
     for (size_t i = 0; i + 1 < chain->count; i++)
@@ -405,19 +405,19 @@ static void forget_removed(Setups *setups) {
 
 /* A create that has worked and is now refused has most likely met a quota, or a rule that there be
  * only one. So what the search has made is removed; failing that, it is used as it is. */
-static Sending send_with_room(Setups *setups, const Chain *chain) {
+static ChainResult send_with_room(Setups *setups, const Chain *chain) {
     if (setups->vain_sweeps < VAIN_SWEEPS) {
         setups->requests += sweep(&setups->caller, &(SweepOptions){0}).requests;
         forget_removed(setups);
     }
-    Sending sending = send_chain(setups, chain, REUSE_ANYTHING);
+    ChainResult sending = send_chain(setups, chain, REUSE_ANYTHING);
     setups->vain_sweeps += sending.failed != NULL;
     return sending;
 }
 
 Answer setups_send(Setups *setups, const Call *call) {
     Chain chain = chain_of(setups->arena, call);
-    Sending sending = send_chain(setups, &chain, REUSE_UNTOUCHED);
+    ChainResult sending = send_chain(setups, &chain, REUSE_UNTOUCHED);
     if (sending.answer.setup_failed && sending.has_reused && !setups->unreachable)
         sending = send_chain(setups, &chain, REUSE_NOTHING);
     const Performed *failed = sending.failed;

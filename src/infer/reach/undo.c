@@ -6,7 +6,7 @@
 #include "ledger/resources.h"
 #include "names/words.h"
 #include "openapi/codec.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 /* What a listing requires is mostly a constant, such as ?list=true. NULL if it is not. */
 static const char *listing_query(Arena *arena, const Operation *maker) {

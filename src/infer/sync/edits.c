@@ -82,18 +82,18 @@ bool edits_record(Arena *arena, const char *directory, Error *error) {
                               error);
 }
 
-Edits edits_read(Arena *arena, const Project *project) {
+UserEdits edits_read(Arena *arena, const Project *project) {
     Lock lock = {0};
     lock_read(arena, project->manifest.graph, &lock, &(Error){.arena = arena});
-    return (Edits){.saved = lock.saved};
+    return (UserEdits){.saved = lock.saved};
 }
 
-bool edits_touch_node(Arena *arena, const Edits *edits, const Node *node) {
+bool edits_touch_node(Arena *arena, const UserEdits *edits, const Node *node) {
     return !value_equal(map_get_text(&edits->saved, node_key(arena, node)),
                         node_digest(arena, node));
 }
 
-bool edits_touch_plan(Arena *arena, const Edits *edits, const PlanFile *file) {
+bool edits_touch_plan(Arena *arena, const UserEdits *edits, const PlanFile *file) {
     return !value_equal(map_get_text(&edits->saved, plan_key(arena, file)),
                         plan_digest(arena, file));
 }

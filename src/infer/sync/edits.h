@@ -9,7 +9,7 @@
 
 typedef struct {
     Map saved; /* see Lock */
-} Edits;
+} UserEdits;
 
 /* Appends the project's plans, and then its drafts, whose names start with `drafts/`. */
 bool plans_and_drafts(Arena *arena, const Project *project, PlanFiles *files, Error *error);
@@ -18,8 +18,8 @@ bool plan_is_draft(const PlanFile *file);
 /* Writes the lock file of a project that has just been saved in `directory`. */
 bool edits_record(Arena *arena, const char *directory, Error *error);
 
-Edits edits_read(Arena *arena, const Project *project);
-bool edits_touch_node(Arena *arena, const Edits *edits, const Node *node);
-bool edits_touch_plan(Arena *arena, const Edits *edits, const PlanFile *file);
+UserEdits edits_read(Arena *arena, const Project *project);
+bool edits_touch_node(Arena *arena, const UserEdits *edits, const Node *node);
+bool edits_touch_plan(Arena *arena, const UserEdits *edits, const PlanFile *file);
 
 #endif

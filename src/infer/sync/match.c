@@ -5,7 +5,7 @@
 #include "data/json.h"
 #include "infer/project/documents.h"
 #include "infer/project/template_text.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 typedef struct {
     Arena *arena;
@@ -233,7 +233,8 @@ Value *outline_of(Arena *arena, const Match *match) {
     Value *fields = value_object(arena), *outputs = value_object(arena);
     VALUE_EACH_MEMBER (part, match->request)
         value_add_member(arena, request, part->key, outline_digest(arena, part->value));
-    value_add(arena, request, "query", outline_digest(arena, entry_mark(entry, MARK_GRAPHQL)));
+    value_add(arena, request, "query",
+              outline_digest(arena, entry_extension(entry, EXTENSION_GRAPHQL)));
     LIST_EACH (const MatchedField, matched, &match->fields)
         value_add(arena, fields, matched->key, without_prose(arena, matched->input));
     VALUE_EACH_ITEM (output, value_get(generated->node, "outputs"))

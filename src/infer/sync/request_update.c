@@ -4,7 +4,7 @@
 #include "data/json.h"
 #include "infer/sync/node_update.h"
 #include "infer/sync/template_edit.h"
-#include "rpc/marks.h"
+#include "rpc/extensions.h"
 
 static const char *const body_parts[] = {"body", "message", "form", "multipart"};
 
@@ -139,7 +139,8 @@ static void update_route(NodeUpdate *update) {
 
 static void update_graphql_document(NodeUpdate *update) {
     Arena *arena = update->arena;
-    const Value *document = entry_mark(update->match.generated.operation->entry, MARK_GRAPHQL);
+    const Value *document =
+        entry_extension(update->match.generated.operation->entry, EXTENSION_GRAPHQL);
     const Value *before = value_get(value_get(update->earlier, "request"), "query");
     if (!before || value_equal(before, outline_digest(arena, document)))
         return;

@@ -210,8 +210,8 @@ static void add_nodes(Sync *sync) {
         map_put(sync->arena, &sync->lock.operations, name->key, name->value);
     lock_add_operations(sync->arena, &sync->lock, sync->spec);
     LIST_EACH (const OpenApiEntry, entry, &sync->spec->entries) {
-        if (sync->options->adds_no_nodes || !chosen[entry->index] || entry_mark(entry, MARK_SKIP) ||
-            map_get_pointer(&sync->served, entry) ||
+        if (sync->options->adds_no_nodes || !chosen[entry->index] ||
+            entry_extension(entry, EXTENSION_SKIP) || map_get_pointer(&sync->served, entry) ||
             (!is_named && map_get_text(&known, entry->name)))
             continue;
         const OpenApiOperation *operation = openapi_operation(sync->spec, entry);

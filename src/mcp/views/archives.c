@@ -9,14 +9,14 @@
 #define OVERVIEW_CHARACTERS 20000
 #define BODY_BYTES 2000
 
-const char *find_archive_directory(Call *call) {
+const char *find_archive_directory(McpCall *call) {
     const Manifest *manifest = &call->project->manifest;
     if (!manifest->archives)
         manifest_lacks(manifest, "archives", NULL, &call->error);
     return manifest->archives;
 }
 
-const Archive *find_archive(Call *call, const char *argument) {
+const Archive *find_archive(McpCall *call, const char *argument) {
     const char *root = find_archive_directory(call);
     Archive *archive = ARENA_NEW(call->arena, Archive);
     return root && archive_find(call->arena, root, call_text(call, argument), archive, &call->error)
@@ -24,7 +24,7 @@ const Archive *find_archive(Call *call, const char *argument) {
                : NULL;
 }
 
-const Archive *find_run(Call *call, const char *argument) {
+const Archive *find_run(McpCall *call, const char *argument) {
     const Archive *archive = find_archive(call, argument);
     if (!archive || !archive->is_batch)
         return archive;
@@ -33,18 +33,18 @@ const Archive *find_run(Call *call, const char *argument) {
     return NULL;
 }
 
-const Digest *read_digest(Call *call, const Archive *archive) {
+const Digest *read_digest(McpCall *call, const Archive *archive) {
     Archives *archives = ARENA_NEW(call->arena, Archives);
     LIST_PUSH(call->arena, archives, *archive);
     return digest_read(call->arena, archives, &call->error);
 }
 
-const char *run_name(const Call *call, const Archive *run) {
+const char *run_name(const McpCall *call, const Archive *run) {
     return run->batch_name ? text_format(call->arena, "%s/%s", run->batch_name, run->name)
                            : run->name;
 }
 
-static bool list_runs(Call *call, bool with_passed) {
+static bool list_runs(McpCall *call, bool with_passed) {
     Arena *arena = call->arena;
     const char *root = find_archive_directory(call);
     if (!root)
@@ -67,16 +67,16 @@ static bool list_runs(Call *call, bool with_passed) {
     return listed > 0 || call_say(call, "No %sruns are recorded.", with_passed ? "" : "failed ");
 }
 
-bool view_archives(Call *call) {
+bool view_archives(McpCall *call) {
     return list_runs(call, true);
 }
 
-bool view_failed_archives(Call *call) {
+bool view_failed_archives(McpCall *call) {
     return list_runs(call, false);
 }
 
 typedef struct {
-    Call *call;
+    McpCall *call;
     const char *wanted; /* or NULL */
     size_t count;
 } StepDetails;
@@ -93,7 +93,7 @@ static void add_step_detail(void *state, const Event *event) {
         "error",      "fuzz",          "resolutions",       "selections",   "outputs",
         "validation", "expectFailure", "responseBodyError", "oasValidation"};
     StepDetails *details = state;
-    Call *call = details->call;
+    McpCall *call = details->call;
     Arena *arena = call->arena;
     const StepRecord *step = event->step;
     if (event->kind != EVENT_STEP_FINISHED || !is_worth_detail(details, event) ||
@@ -110,7 +110,7 @@ static void add_step_detail(void *state, const Event *event) {
         call_add_yaml(call, facts);
 }
 
-bool view_archive(Call *call) {
+bool view_archive(McpCall *call) {
     const Archive *archive = find_archive(call, "run_id");
     if (!archive)
         return false;

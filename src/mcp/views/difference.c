@@ -33,12 +33,12 @@ static void gather_step_facts(void *state, const Event *event) {
             arena_duplicate(arena, &facts, sizeof facts));
 }
 
-static const char *output_text(const Call *call, const Value *output) {
+static const char *output_text(const McpCall *call, const Value *output) {
     String text = output ? value_to_text(call->arena, output) : STRING("(none)");
     return column_shorten(call->arena, string_printable(call->arena, text), VALUE_WIDTH);
 }
 
-static const char *changed_outputs(const Call *call, const Value *first, const Value *second) {
+static const char *changed_outputs(const McpCall *call, const Value *first, const Value *second) {
     NameList names = {0}, changes = {0};
     VALUE_EACH_MEMBER (member, first)
         LIST_PUSH(call->arena, &names, string_to_text(call->arena, member->key));
@@ -54,7 +54,7 @@ static const char *changed_outputs(const Call *call, const Value *first, const V
     return call_codes(call, &changes);
 }
 
-static void add_step_difference(Call *call, String id, const RunFacts *runs) {
+static void add_step_difference(McpCall *call, String id, const RunFacts *runs) {
     static const StepFacts absent = {"(did not run)"};
     const StepFacts *first = map_get(&runs[0].steps, id), *second = map_get(&runs[1].steps, id);
     bool ran_twice = first && second;
@@ -70,7 +70,7 @@ static void add_step_difference(Call *call, String id, const RunFacts *runs) {
              ran_twice ? changed_outputs(call, first->outputs, second->outputs) : NULL);
 }
 
-bool view_archive_difference(Call *call) {
+bool view_archive_difference(McpCall *call) {
     static const char *const arguments[] = {"run_id_1", "run_id_2"};
     Arena *arena = call->arena;
     RunFacts runs[] = {{arena}, {arena}};

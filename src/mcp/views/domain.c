@@ -3,12 +3,12 @@
 
 #define POOL_VALUES_SHOWN 5
 
-static const Domain *domain_of(const Call *call) {
+static const Domain *domain_of(const McpCall *call) {
     static const Domain empty;
     return call->project->domain ? call->project->domain : &empty;
 }
 
-static void start_listing(Call *call, const Map *entries, const char *noun, const char *titles) {
+static void start_listing(McpCall *call, const Map *entries, const char *noun, const char *titles) {
     if (entries->count == 0) {
         call_say(call, "The project has no %ss.", noun);
         return;
@@ -17,7 +17,7 @@ static void start_listing(Call *call, const Map *entries, const char *noun, cons
     call_add_table(call, titles);
 }
 
-bool view_concepts(Call *call) {
+bool view_concepts(McpCall *call) {
     const Map *concepts = &domain_of(call)->concepts;
     start_listing(call, concepts, "domain concept", "Concept | Applies to | Description");
     MAP_EACH (entry, concepts) {
@@ -27,7 +27,7 @@ bool view_concepts(Call *call) {
     return true;
 }
 
-bool view_types(Call *call) {
+bool view_types(McpCall *call) {
     const Map *types = &domain_of(call)->types;
     start_listing(call, types, "domain type", "Type | Format | Pattern | Pool | Description");
     MAP_EACH (entry, types) {
@@ -38,7 +38,7 @@ bool view_types(Call *call) {
     return true;
 }
 
-static const char *first_values(const Call *call, const Literals *values) {
+static const char *first_values(const McpCall *call, const Literals *values) {
     NameList shown = {0};
     for (size_t i = 0; i < values->count && i < POOL_VALUES_SHOWN; i++) {
         String text = redact_string(call->arena, call->workspace->redactor,
@@ -48,7 +48,7 @@ static const char *first_values(const Call *call, const Literals *values) {
     return call_codes(call, &shown);
 }
 
-bool view_pools(Call *call) {
+bool view_pools(McpCall *call) {
     const Map *pools = &domain_of(call)->pools;
     start_listing(call, pools, "value pool",
                   "Pool | Type | Size | First values | Groups | Description");
@@ -61,12 +61,12 @@ bool view_pools(Call *call) {
     return true;
 }
 
-bool view_domain(Call *call) {
+bool view_domain(McpCall *call) {
     return view_concepts(call) && view_types(call) && view_pools(call);
 }
 
 /* The names of the types that a concept's fields are, or that inputs of those names have. */
-static Map types_of_concept(const Call *call, const Concept *idea) {
+static Map types_of_concept(const McpCall *call, const Concept *idea) {
     Map types = {0};
     LIST_EACH (const char *const, field, &idea->applies_to) {
         map_put_text(call->arena, &types, *field, idea);
@@ -76,7 +76,7 @@ static Map types_of_concept(const Call *call, const Concept *idea) {
     return types;
 }
 
-static void add_entries(Call *call, const char *section, const Map *names) {
+static void add_entries(McpCall *call, const char *section, const Map *names) {
     Value *entries = value_object(call->arena), *document = value_object(call->arena);
     VALUE_EACH_MEMBER (member, value_get(domain_of(call)->written, section))
         if (map_get(names, member->key))
@@ -86,7 +86,7 @@ static void add_entries(Call *call, const char *section, const Map *names) {
         call_add_yaml(call, redact_data(call->arena, call->workspace->redactor, document));
 }
 
-bool view_concept(Call *call) {
+bool view_concept(McpCall *call) {
     const Domain *domain = domain_of(call);
     const char *name = call_text(call, "name");
     const Concept *idea = map_get_text(&domain->concepts, name);

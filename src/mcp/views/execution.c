@@ -7,14 +7,14 @@
 #define CLEANUPS_LISTED 20 /* fuzzing cleans up after every copy */
 
 typedef struct {
-    Call *call;
+    McpCall *call;
     bool lists_cleanup;
     size_t count;
 } StepTable;
 
 static void add_step_row(Arena *scratch, void *state, const Event *event) {
     StepTable *table = state;
-    Call *call = table->call;
+    McpCall *call = table->call;
     const StepRecord *step = event->step;
     if (event->section == SECTION_FUZZ ||
         (event->section == SECTION_CLEANUP) != table->lists_cleanup)
@@ -32,7 +32,7 @@ static void add_step_row(Arena *scratch, void *state, const Event *event) {
              milliseconds_text(scratch, step->duration_ms));
 }
 
-static void add_findings(Call *call, const Digest *digest) {
+static void add_findings(McpCall *call, const Digest *digest) {
     size_t count = 0;
     LIST_EACH (DigestCause *const, entry, &digest->causes) {
         const DigestCause *cause = *entry;
@@ -51,14 +51,14 @@ static void add_findings(Call *call, const Digest *digest) {
 }
 
 /* Whoever exported the variable in a shell would not guess why the server lacks it. */
-static void explain_unset_variable(Call *call, const char *failure) {
+static void explain_unset_variable(McpCall *call, const char *failure) {
     if (failure && strstr(failure, " is not set"))
         error_note(&call->error, NO_LOCATION,
                    "an MCP client does not pass its own variables on to a server: set this one "
                    "under \"env\" in the client's configuration, and restart the server");
 }
 
-bool add_run_summary(Call *call, const RunSummary *summary) {
+bool add_run_summary(McpCall *call, const RunSummary *summary) {
     Archive *archive = ARENA_NEW(call->arena, Archive);
     const Digest *digest =
         archive_open_path(call->arena, summary->archive_path, archive, &call->error)
@@ -87,7 +87,7 @@ bool add_run_summary(Call *call, const RunSummary *summary) {
     return true;
 }
 
-bool check_variables(Call *call, const char *path) {
+bool check_variables(McpCall *call, const char *path) {
     Error ignored = {.arena = call->arena};
     const Value *document = decode_read_file(call->arena, path, &ignored);
     const Plan *plan =
@@ -95,7 +95,7 @@ bool check_variables(Call *call, const char *path) {
     return !plan || variables_check_plan(call->project, document, plan, &call->error);
 }
 
-bool view_execution(Call *call) {
+bool view_execution(McpCall *call) {
     const Workspace *workspace = call->workspace;
     if (!call->project->environment) {
         error_append(&call->error, &workspace->environment_problems);

@@ -57,7 +57,7 @@ static const char *step_advice(const StepRecord *step) {
            "Compare their paths with get_sample_response.";
 }
 
-bool view_failure(Call *call) {
+bool view_failure(McpCall *call) {
     const Archive *archive = find_archive(call, "run_id");
     const Digest *digest = archive ? read_digest(call, archive) : NULL;
     OutputFile report = {.buffer.arena = call->arena};

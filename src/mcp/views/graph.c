@@ -16,7 +16,7 @@ static String path_only(String path) {
     return string_slice(path, 0, opens_block ? block : at);
 }
 
-const char *node_call_text(const Call *call, const Node *node) {
+const char *node_call_text(const McpCall *call, const Node *node) {
     const Template *template = node->template;
     if (!template)
         return "";
@@ -27,7 +27,7 @@ const char *node_call_text(const Call *call, const Node *node) {
                           string_to_text(call->arena, path_only(value_spelling(template->path)))));
 }
 
-bool view_nodes(Call *call) {
+bool view_nodes(McpCall *call) {
     const Graph *graph = call->project->graph;
     NameList names = graph_node_names(call->arena, graph);
     if (names.count == 0)
@@ -44,7 +44,7 @@ bool view_nodes(Call *call) {
     return true;
 }
 
-static bool add_node(Call *call, const Node *node) {
+static bool add_node(McpCall *call, const Node *node) {
     if (!node)
         return false;
     call_say(call, "## Node %s", call_code(call, node->name));
@@ -57,15 +57,15 @@ static bool add_node(Call *call, const Node *node) {
     return true;
 }
 
-bool view_node(Call *call) {
+bool view_node(McpCall *call) {
     return add_node(call, call_node(call, "node"));
 }
 
-bool view_named_node(Call *call) {
+bool view_named_node(McpCall *call) {
     return add_node(call, call_node(call, "name"));
 }
 
-bool view_node_documentation(Call *call) {
+bool view_node_documentation(McpCall *call) {
     const Node *node = call_node(call, "node");
     if (!add_node(call, node))
         return false;
@@ -89,7 +89,7 @@ bool view_node_documentation(Call *call) {
 typedef LIST(const Node *) Nodes;
 
 /* What a node's tokens and defaults ask to have run before it. */
-static Nodes prerequisites(const Call *call, const Node *node) {
+static Nodes prerequisites(const McpCall *call, const Node *node) {
     const Graph *graph = call->project->graph;
     Nodes nodes = {0};
     LIST_EACH (const char *const, token, &node->requires)
@@ -103,7 +103,7 @@ static Nodes prerequisites(const Call *call, const Node *node) {
 }
 
 /* Depth first, with a stack of its own, since a chain may be as long as the graph. */
-static Nodes nodes_leading_to(const Call *call, const Node *goal) {
+static Nodes nodes_leading_to(const McpCall *call, const Node *goal) {
     enum { UNSEEN, OPEN, PLACED };
     char *states = ARENA_ARRAY(call->arena, char, call->project->graph->nodes.count);
     Nodes stack = {0}, order = {0};
@@ -126,7 +126,7 @@ static Nodes nodes_leading_to(const Call *call, const Node *goal) {
     return order;
 }
 
-bool view_trace(Call *call) {
+bool view_trace(McpCall *call) {
     const Node *goal = call_node(call, "goal");
     if (!goal)
         return false;
@@ -160,13 +160,13 @@ static bool node_mentions(const Node *node, String query) {
     return found;
 }
 
-static void add_match(Call *call, const char *kind, const char *name, const char *description) {
+static void add_match(McpCall *call, const char *kind, const char *name, const char *description) {
     if (call->out.length == 0)
         call_add_table(call, "Kind | Name | Description");
     CALL_ROW(call, kind, name, description);
 }
 
-bool view_search(Call *call) {
+bool view_search(McpCall *call) {
     const Graph *graph = call->project->graph;
     String query = string_of(call_text(call, "query"));
     LIST_EACH (const Workflow, workflow, &graph->workflows)
@@ -179,7 +179,7 @@ bool view_search(Call *call) {
     return call->out.length > 0 || call_say(call, "No workflow or node mentions that.");
 }
 
-bool view_adapters(Call *call) {
+bool view_adapters(McpCall *call) {
     NameList names = decode_map_keys(call->arena, &call->project->templates);
     if (names.count == 0)
         return call_say(call, "The project has no templates.");
@@ -187,7 +187,7 @@ bool view_adapters(Call *call) {
     return call_say(call, "Adapters: %s", call_codes(call, &names));
 }
 
-bool view_template(Call *call) {
+bool view_template(McpCall *call) {
     const char *adapter = call_text(call, "adapter");
     const Template *template = map_get_text(&call->project->templates, adapter);
     if (!template) {
@@ -200,7 +200,7 @@ bool view_template(Call *call) {
     return true;
 }
 
-bool view_metadata(Call *call) {
+bool view_metadata(McpCall *call) {
     const Project *project = call->project;
     const Manifest *manifest = &project->manifest;
     const Graph *graph = project->graph;
@@ -224,7 +224,7 @@ bool view_metadata(Call *call) {
     return true;
 }
 
-bool view_readme(Call *call) {
+bool view_readme(McpCall *call) {
     const char *text = call_read_file(call, call->project->graph->directory, "README.md");
     call_add_prose(call, text ? text : "The project has no README.md beside its graph.");
     return true;

@@ -8,13 +8,14 @@
 #define OUTLINE_DEPTH 4
 #define OUTLINE_ROWS 150
 
-static const OpenApiOperation *operation_in(const Call *call, const char *path, const Node *node) {
+static const OpenApiOperation *operation_in(const McpCall *call, const char *path,
+                                            const Node *node) {
     const OpenApi *spec = map_get_text(&call->project->documents, path);
     const OpenApiEntry *entry = spec ? node_entry_in(node, spec) : NULL;
     return entry ? openapi_operation(spec, entry) : NULL;
 }
 
-const OpenApiOperation *find_operation(const Call *call, const Node *node) {
+const OpenApiOperation *find_operation(const McpCall *call, const Node *node) {
     if (node->oas && node->oas->spec)
         return operation_in(call, node->oas->spec, node);
     const OpenApiOperation *operation = NULL;
@@ -23,7 +24,7 @@ const OpenApiOperation *find_operation(const Call *call, const Node *node) {
     return operation;
 }
 
-static const OpenApiOperation *require_operation(Call *call, const Node *node) {
+static const OpenApiOperation *require_operation(McpCall *call, const Node *node) {
     const OpenApiOperation *operation = node ? find_operation(call, node) : NULL;
     if (operation && operation->defect)
         error_fail(&call->error, "its operation cannot be used: %s", operation->defect);
@@ -46,7 +47,7 @@ static void add_range(Arena *arena, NameList *limits, const char *unit, SchemaRa
         LIST_PUSH(arena, limits, text_format(arena, "%s <= %zu", unit, range.max));
 }
 
-static const char *limits_text(const Call *call, const SchemaView *view) {
+static const char *limits_text(const McpCall *call, const SchemaView *view) {
     Arena *arena = call->arena;
     NameList limits = {0};
     add_limit(arena, &limits, "format",
@@ -95,7 +96,7 @@ static void queue_children(Arena *arena, OutlineRow row, SchemaDirection directi
 }
 
 /* Breadth first, so that what is cut is the deepest. */
-static void add_outline(Call *call, const Schema *schema, SchemaDirection direction) {
+static void add_outline(McpCall *call, const Schema *schema, SchemaDirection direction) {
     OutlineRows rows = {0};
     LIST_PUSH(call->arena, &rows, (OutlineRow){"body", schema, true});
     call_add_table(call, "Field | Type | Required | Limits | Description");
@@ -112,7 +113,7 @@ static void add_outline(Call *call, const Schema *schema, SchemaDirection direct
         call_say(call, "Further fields are left out.");
 }
 
-static void add_parameters(Call *call, const OpenApiParameters *parameters) {
+static void add_parameters(McpCall *call, const OpenApiParameters *parameters) {
     if (parameters->count > 0)
         call_add_table(call, "Parameter | In | Type | Required | Limits | Description");
     LIST_EACH (const OpenApiParameter, parameter, parameters) {
@@ -123,7 +124,7 @@ static void add_parameters(Call *call, const OpenApiParameters *parameters) {
     }
 }
 
-bool view_operation(Call *call) {
+bool view_operation(McpCall *call) {
     Arena *arena = call->arena;
     const Node *node = call_node(call, "node");
     if (node && node->template && node->template->protocol == PROTOCOL_GRPC)
@@ -163,7 +164,7 @@ bool view_operation(Call *call) {
     return true;
 }
 
-static const OpenApiMedia *require_body(Call *call) {
+static const OpenApiMedia *require_body(McpCall *call) {
     const OpenApiOperation *operation = require_operation(call, call_node(call, "node"));
     const OpenApiMedia *body = operation ? openapi_preferred_media(&operation->body) : NULL;
     if (operation && !body)
@@ -172,14 +173,14 @@ static const OpenApiMedia *require_body(Call *call) {
     return body;
 }
 
-static const Value *parse_argument(Call *call, const char *name) {
+static const Value *parse_argument(McpCall *call, const char *name) {
     const Value *value = json_parse(call->arena, string_of(call_text(call, name)), &call->error);
     if (!value)
         error_wrap(&call->error, 0, NO_LOCATION, "the argument \"%s\"", name);
     return value;
 }
 
-static bool add_verdict(Call *call, const Schema *schema, const Value *body) {
+static bool add_verdict(McpCall *call, const Schema *schema, const Value *body) {
     Validation validation = {0};
     schema_validate(call->arena, schema, body, SCHEMA_IN_REQUEST, "body", &validation);
     size_t count = validation.violations.count;
@@ -193,13 +194,13 @@ static bool add_verdict(Call *call, const Schema *schema, const Value *body) {
     return count > 0 || call_say(call, "The body is valid.");
 }
 
-bool view_request_validation(Call *call) {
+bool view_request_validation(McpCall *call) {
     const OpenApiMedia *body = require_body(call);
     const Value *payload = body ? parse_argument(call, "payload") : NULL;
     return payload && add_verdict(call, body->schema, payload);
 }
 
-static bool read_scenario(Call *call, SampleSize *size) {
+static bool read_scenario(McpCall *call, SampleSize *size) {
     static const char *const names[] = {
         [SAMPLE_MINIMAL] = "minimal", [SAMPLE_TYPICAL] = "typical", [SAMPLE_FULL] = "full"};
     const char *scenario = call_text(call, "scenario");
@@ -212,7 +213,7 @@ static bool read_scenario(Call *call, SampleSize *size) {
                       text_quote(call->arena, scenario));
 }
 
-bool view_request_example(Call *call) {
+bool view_request_example(McpCall *call) {
     Arena *arena = call->arena;
     const OpenApiMedia *body = require_body(call);
     SampleOptions options = {

@@ -13,7 +13,7 @@
 
 #define PLAN_FILE_MODE 0666
 
-static bool is_within(const Call *call, const NameList *directories, const char *path) {
+static bool is_within(const McpCall *call, const NameList *directories, const char *path) {
     LIST_EACH (const char *const, directory, directories)
         if (path_is_inside(call->arena, *directory, path))
             return true;
@@ -21,7 +21,7 @@ static bool is_within(const Call *call, const NameList *directories, const char 
 }
 
 /* A hidden name is refused with `..`, since no listing or batch would see such a plan. */
-static const char *plan_name(Call *call, const char *argument) {
+static const char *plan_name(McpCall *call, const char *argument) {
     const char *name = call_text(call, argument);
     if (name[0] != '/' && name[0] != '.' && !strstr(name, "/.") &&
         !string_ends_with(string_of(name), STRING("/")))
@@ -33,12 +33,12 @@ static const char *plan_name(Call *call, const char *argument) {
     return NULL;
 }
 
-static bool refuse_link(Call *call, const char *name) {
+static bool refuse_link(McpCall *call, const char *name) {
     return error_fail(&call->error, "a link leads from %s out of the plan directory",
                       text_quote(call->arena, name));
 }
 
-const char *find_plan_file(Call *call, const char *argument) {
+const char *find_plan_file(McpCall *call, const char *argument) {
     const Manifest *manifest = &call->project->manifest;
     NameList directories = {0};
     LIST_EACH (const char *const, directory, &manifest->plans)
@@ -51,7 +51,7 @@ const char *find_plan_file(Call *call, const char *argument) {
     return path && (is_within(call, &directories, path) || refuse_link(call, name)) ? path : NULL;
 }
 
-bool view_saved_plans(Call *call) {
+bool view_saved_plans(McpCall *call) {
     const NameList *directories = &call->project->manifest.plans;
     PlanFiles files = {0};
     if (!plan_files_list(call->arena, directories, &files, &call->error))
@@ -69,13 +69,13 @@ bool view_saved_plans(Call *call) {
 
 /* A plan directory may hold the project's other files too, and those are not for an assistant to
  * read or replace. */
-static bool check_is_plan(Call *call, const Value *document, const char *path) {
+static bool check_is_plan(McpCall *call, const Value *document, const char *path) {
     return value_is_empty(document) || value_get(document, "execution") ||
            recipe_is_document(document) ||
            error_fail(&call->error, "%s is not a plan", text_quote(call->arena, path));
 }
 
-static void add_secrets(const Call *call, const Plan *plan) {
+static void add_secrets(const McpCall *call, const Plan *plan) {
     const Secrets *secrets = redactor_secrets(call->workspace->redactor);
     const PlanInstance *instance =
         plan_instantiate(call->arena, call->project, plan, NULL, &(Error){.arena = call->arena});
@@ -88,7 +88,7 @@ static void add_secrets(const Call *call, const Plan *plan) {
         secrets_add_plan(secrets, instance);
 }
 
-bool view_plan(Call *call) {
+bool view_plan(McpCall *call) {
     Arena *arena = call->arena;
     const char *path = find_plan_file(call, "name");
     const Value *document = path ? decode_read_file(arena, path, &call->error) : NULL;
@@ -111,21 +111,21 @@ bool view_plan(Call *call) {
     return true;
 }
 
-static const PlanInstance *check_given_plan(Call *call) {
+static const PlanInstance *check_given_plan(McpCall *call) {
     const Source *source = source_create(call->arena, "plan", string_of(call_text(call, "yaml")));
     const Value *document = yaml_parse(call->arena, source, YAML_STRICT, &call->error);
     return document ? review_plan_document(call->arena, call->project, document, &call->error)
                     : NULL;
 }
 
-bool view_plan_validation(Call *call) {
+bool view_plan_validation(McpCall *call) {
     const PlanInstance *instance = check_given_plan(call);
     size_t count = instance ? instance->plan->steps.count : 0;
     return instance && call_say(call, "The plan is valid: %zu step%s.", count, text_plural(count));
 }
 
 /* The plan of that name, so that it is not shadowed; else a new file in the first directory. */
-static const char *path_for_saving(Call *call, const char *name) {
+static const char *path_for_saving(McpCall *call, const char *name) {
     Arena *arena = call->arena;
     const NameList *directories = &call->project->manifest.plans;
     Error ignored = {.arena = arena};
@@ -140,7 +140,7 @@ static const char *path_for_saving(Call *call, const char *name) {
     return check_is_plan(call, decode_read_file(arena, path, &ignored), path) ? path : NULL;
 }
 
-bool view_plan_saving(Call *call) {
+bool view_plan_saving(McpCall *call) {
     const Manifest *manifest = &call->project->manifest;
     const char *name = plan_name(call, "name"), *yaml = call_text(call, "yaml");
     if (manifest->plans.count == 0)
@@ -158,7 +158,7 @@ bool view_plan_saving(Call *call) {
                     text_plural(count), replaces ? ", in place of the earlier plan" : "");
 }
 
-static const Step *find_target(Call *call, const PlanInstance *instance) {
+static const Step *find_target(McpCall *call, const PlanInstance *instance) {
     const char *name = call_text(call, "step");
     const Step *named = instance_step(instance, name);
     if (named && named->role != STEP_VERIFICATION)
@@ -172,7 +172,7 @@ static const Step *find_target(Call *call, const PlanInstance *instance) {
     return NULL;
 }
 
-static void add_cases(Call *call, const Cases *cases) {
+static void add_cases(McpCall *call, const Cases *cases) {
     Arena *arena = call->arena;
     Value *pinned = value_array(arena), *block = value_object(arena), *step = value_object(arena);
     call_add_table(call, "Case | Mode | Sends");
@@ -187,7 +187,7 @@ static void add_cases(Call *call, const Cases *cases) {
     markdown_add_block(&call->out, "yaml", string_to_text(arena, yaml_encode(arena, step)));
 }
 
-bool view_fuzz_cases(Call *call) {
+bool view_fuzz_cases(McpCall *call) {
     Arena *arena = call->arena;
     Error *error = &call->error;
     FuzzOptions options = {.inputs = call_names(call, "inputs"),

@@ -1,7 +1,7 @@
 /* Prompts: the project's facts, then what to do with them. */
 #include "mcp/views/views.h"
 
-bool view_testing_prompt(Call *call) {
+bool view_testing_prompt(McpCall *call) {
     return view_nodes(call) && view_workflows(call) &&
            call_say(call, "## Task\n\nWrite and run a test of this:\n\n%s",
                     call_text(call, "description")) &&
@@ -16,7 +16,7 @@ bool view_testing_prompt(Call *call) {
                     "main step.");
 }
 
-bool view_debugging_prompt(Call *call) {
+bool view_debugging_prompt(McpCall *call) {
     return view_failure(call) &&
            call_say(call,
                     "## Task\n\nFind the cause of what went wrong in run %s. Read the failing "

@@ -26,7 +26,7 @@ static void consider_sample(void *state, const Event *event) {
     search->succeeded = succeeded;
 }
 
-static bool add_declared_outputs(Call *call, const Node *node) {
+static bool add_declared_outputs(McpCall *call, const Node *node) {
     call_say(call, "No response of %s is recorded. These are its declared outputs:",
              call_code(call, node->name));
     call_add_table(call, "Output | Type | Extracted from");
@@ -40,7 +40,7 @@ static bool add_declared_outputs(Call *call, const Node *node) {
     return true;
 }
 
-bool view_sample_response(Call *call) {
+bool view_sample_response(McpCall *call) {
     Arena *arena = call->arena;
     const Node *node = call_node(call, "node");
     if (!node)

@@ -11,37 +11,37 @@
 #define PART_BYTES 65536
 
 /* `GET /path`, or the gRPC method; "" for a node without a template. */
-const char *node_call_text(const Call *call, const Node *node);
+const char *node_call_text(const McpCall *call, const Node *node);
 
 /* The operation that the node is linked to, else its namesake in a document of the manifest's.
  * NULL if there is neither; that is not an error. */
-const OpenApiOperation *find_operation(const Call *call, const Node *node);
+const OpenApiOperation *find_operation(const McpCall *call, const Node *node);
 
 /* Appends a table of the plan's steps with their calls and data flow, and its cleanup. */
-void add_plan_outline(Call *call, const Plan *plan);
+void add_plan_outline(McpCall *call, const Plan *plan);
 
 /* The plan file that an argument names, within the plan and workflow directories. */
-const char *find_plan_file(Call *call, const char *argument);
+const char *find_plan_file(McpCall *call, const char *argument);
 
 /* The manifest's archive directory. */
-const char *find_archive_directory(Call *call);
+const char *find_archive_directory(McpCall *call);
 
 /* The run or batch that an argument names. It lasts for the call. */
-const Archive *find_archive(Call *call, const char *argument);
+const Archive *find_archive(McpCall *call, const char *argument);
 
 /* The same, but a batch will not do. */
-const Archive *find_run(Call *call, const char *argument);
+const Archive *find_run(McpCall *call, const char *argument);
 
 /* What names the run as an argument. */
-const char *run_name(const Call *call, const Archive *run);
+const char *run_name(const McpCall *call, const Archive *run);
 
-const Digest *read_digest(Call *call, const Archive *archive);
+const Digest *read_digest(McpCall *call, const Archive *archive);
 
 /* Fails if the plan in that file reads a variable that it may not. One that does not load is left
  * for the run to report. */
-bool check_variables(Call *call, const char *path);
+bool check_variables(McpCall *call, const char *path);
 
 /* Appends the steps, findings and cleanup of a run that has just written its archive. */
-bool add_run_summary(Call *call, const RunSummary *summary);
+bool add_run_summary(McpCall *call, const RunSummary *summary);
 
 #endif

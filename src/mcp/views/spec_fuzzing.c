@@ -21,7 +21,7 @@ static NameList operations_without_node(Arena *arena, const Graph *graph, const 
 }
 
 /* The run sends the plans that were edited, and an assistant can write those. */
-static bool check_plans(Call *call) {
+static bool check_plans(McpCall *call) {
     PlanFiles files = {0};
     if (!plans_and_drafts(call->arena, call->project, &files, &call->error))
         return false;
@@ -32,7 +32,7 @@ static bool check_plans(Call *call) {
     return true;
 }
 
-static bool build_request(Call *call, SpecRequest *request) {
+static bool build_request(McpCall *call, SpecRequest *request) {
     const Project *project = call->project;
     const OpenApi *spec = NULL;
     LIST_EACH (Node *const, node, &project->graph->nodes)
@@ -57,7 +57,7 @@ static bool build_request(Call *call, SpecRequest *request) {
     return true;
 }
 
-bool view_spec_fuzzing(Call *call) {
+bool view_spec_fuzzing(McpCall *call) {
     uint64_t seconds = call_number(call, "seconds", DEFAULT_SECONDS);
     SpecRequest request;
     if (seconds == 0 || seconds > MOST_SECONDS)
@@ -82,7 +82,7 @@ bool view_spec_fuzzing(Call *call) {
     return add_run_summary(call, summary);
 }
 
-bool view_replay(Call *call) {
+bool view_replay(McpCall *call) {
     Arena *arena = call->arena;
     const Archive *run = find_run(call, "run_id");
     const char *id = call_text(call, "cause");

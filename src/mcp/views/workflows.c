@@ -5,7 +5,7 @@
 #include "project/plan/encode.h"
 #include "project/plan/recipe.h"
 
-static const char *slots_text(const Call *call, const Workflow *workflow) {
+static const char *slots_text(const McpCall *call, const Workflow *workflow) {
     NameList slots = {0};
     LIST_EACH (const WorkflowSlot, slot, &workflow->slots)
         LIST_PUSH(call->arena, &slots,
@@ -16,7 +16,7 @@ static const char *slots_text(const Call *call, const Workflow *workflow) {
     return names_join(call->arena, &slots, "; ");
 }
 
-static const char *steps_text(const Call *call, const Workflow *workflow) {
+static const char *steps_text(const McpCall *call, const Workflow *workflow) {
     const Plan *plan =
         workflow_load(call->arena, call->project->graph, workflow, &(Error){.arena = call->arena});
     if (!plan)
@@ -28,7 +28,7 @@ static const char *steps_text(const Call *call, const Workflow *workflow) {
     return names_join(call->arena, &steps, " → ");
 }
 
-bool view_workflows(Call *call) {
+bool view_workflows(McpCall *call) {
     static const char *const kinds[] = {
         [WORKFLOW_BASE] = "base", [WORKFLOW_SLOT] = "slot option", [WORKFLOW_ADDON] = "addon"};
     const Graph *graph = call->project->graph;
@@ -51,7 +51,7 @@ static const ValueSource *source_of(const Step *step, const Input *input) {
     return entry ? &entry->source : &input->default_value;
 }
 
-static const char *data_flow_text(const Call *call, const Step *step, const Node *node) {
+static const char *data_flow_text(const McpCall *call, const Step *step, const Node *node) {
     NameList links = {0};
     LIST_EACH (const Input, input, &node->inputs) {
         const ValueSource *source = source_of(step, input);
@@ -68,7 +68,7 @@ static const char *data_flow_text(const Call *call, const Step *step, const Node
     return call_codes(call, &links);
 }
 
-static void add_unfed_inputs(Call *call, const Plan *plan) {
+static void add_unfed_inputs(McpCall *call, const Plan *plan) {
     LayerStack layers = {0};
     project_layers(call->arena, call->project, &plan->layers, &layers,
                    &(Error){.arena = call->arena});
@@ -82,7 +82,7 @@ static void add_unfed_inputs(Call *call, const Plan *plan) {
              names.count ? call_codes(call, &names) : "none");
 }
 
-void add_plan_outline(Call *call, const Plan *plan) {
+void add_plan_outline(McpCall *call, const Plan *plan) {
     NameList cleanup = {0};
     call_add_table(call, "# | Step | Node | Call | Takes");
     LIST_EACH (const Step, step, &plan->steps) {
@@ -100,7 +100,7 @@ void add_plan_outline(Call *call, const Plan *plan) {
     call_say(call, "Cleanup: %s", cleanup.count ? call_codes(call, &cleanup) : "none");
 }
 
-static void add_values(Call *call, const Step *step) {
+static void add_values(McpCall *call, const Step *step) {
     const Node *node = graph_node(call->project->graph, step->node_name);
     if (!node || node->inputs.count == 0)
         return;
@@ -117,7 +117,7 @@ static void add_values(Call *call, const Step *step) {
     }
 }
 
-static const Workflow *find_workflow(Call *call, const char *argument) {
+static const Workflow *find_workflow(McpCall *call, const char *argument) {
     const char *name = call_text(call, argument);
     const Workflow *workflow = graph_workflow(call->project->graph, name);
     if (!workflow) {
@@ -128,7 +128,7 @@ static const Workflow *find_workflow(Call *call, const char *argument) {
     return workflow;
 }
 
-static Recipe *start_recipe(const Call *call, const Workflow *workflow) {
+static Recipe *start_recipe(const McpCall *call, const Workflow *workflow) {
     Recipe *recipe = ARENA_NEW(call->arena, Recipe);
     recipe->workflow = workflow->name;
     recipe->addons = call_names(call, "addons");
@@ -136,7 +136,7 @@ static Recipe *start_recipe(const Call *call, const Workflow *workflow) {
 }
 
 /* A slot without a default is shown with its first option, and a fragment as it is written. */
-static const Plan *compose_for_show(Call *call, const Workflow *workflow) {
+static const Plan *compose_for_show(McpCall *call, const Workflow *workflow) {
     const Graph *graph = call->project->graph;
     if (workflow->kind != WORKFLOW_BASE)
         return workflow_load(call->arena, graph, workflow, &call->error);
@@ -148,7 +148,7 @@ static const Plan *compose_for_show(Call *call, const Workflow *workflow) {
     return recipe_expand(call->arena, graph, recipe, &call->error);
 }
 
-static bool add_workflow(Call *call, const Workflow *workflow) {
+static bool add_workflow(McpCall *call, const Workflow *workflow) {
     const Plan *plan = workflow ? compose_for_show(call, workflow) : NULL;
     if (!plan)
         return false;
@@ -163,15 +163,15 @@ static bool add_workflow(Call *call, const Workflow *workflow) {
     return true;
 }
 
-bool view_workflow(Call *call) {
+bool view_workflow(McpCall *call) {
     return add_workflow(call, find_workflow(call, "workflow"));
 }
 
-bool view_named_workflow(Call *call) {
+bool view_named_workflow(McpCall *call) {
     return add_workflow(call, find_workflow(call, "name"));
 }
 
-bool view_composed_plan(Call *call) {
+bool view_composed_plan(McpCall *call) {
     Arena *arena = call->arena;
     const Workflow *workflow = find_workflow(call, "workflow");
     if (!workflow)

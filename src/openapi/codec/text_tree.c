@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     bool allow_json;
     int branches_left;
-} Reader;
+} TreeReader;
 
 TextPairs text_pairs_parse(Arena *arena, String encoded) {
     TextPairs pairs = {0};
@@ -86,12 +86,12 @@ static void text_tree_split(Arena *arena, TextTree *tree, const OpenApiParameter
         tree->values = pieces;
 }
 
-static bool accepts(const Reader *reader, const Schema *schema, const Value *value) {
+static bool accepts(const TreeReader *reader, const Schema *schema, const Value *value) {
     return value && schema_accepts(reader->arena, schema, value, SCHEMA_IN_REQUEST);
 }
 
 /* What the text is if it is not a string, or NULL. */
-static const Value *typed_reading(const Reader *reader, String text, const SchemaView *view) {
+static const Value *typed_reading(const TreeReader *reader, String text, const SchemaView *view) {
     if (view->types & (SCHEMA_INTEGER | SCHEMA_NUMBER)) {
         if (number_is_valid(text))
             return value_number(reader->arena, text);
@@ -112,7 +112,7 @@ static const Value *typed_reading(const Reader *reader, String text, const Schem
     return NULL;
 }
 
-static const Value *read_text(const Reader *reader, String text, const Schema *schema) {
+static const Value *read_text(const TreeReader *reader, String text, const Schema *schema) {
     const SchemaView *view = schema_view(schema);
     const Value *typed = view->types == SCHEMA_STRING ? NULL : typed_reading(reader, text, view);
     if (typed && !(view->types & SCHEMA_STRING))
@@ -126,7 +126,8 @@ static const Value *read_text(const Reader *reader, String text, const Schema *s
     return !accepts(reader, schema, first) && accepts(reader, schema, second) ? second : first;
 }
 
-static const Value *read_list(const Reader *reader, const StringList *texts, const Schema *schema) {
+static const Value *read_list(const TreeReader *reader, const StringList *texts,
+                              const Schema *schema) {
     const SchemaView *view = schema_view(schema);
     Value *list = value_array(reader->arena);
     for (size_t i = 0; i < texts->count; i++)
@@ -142,7 +143,7 @@ static const Value *read_list(const Reader *reader, const StringList *texts, con
 }
 
 /* A server may take any one of the values of a repeated scalar, so a bad one counts. */
-static const Value *read_scalar(const Reader *reader, const StringList *texts,
+static const Value *read_scalar(const TreeReader *reader, const StringList *texts,
                                 const Schema *schema) {
     const Value *value = NULL;
     for (size_t i = 0; i < texts->count && (i == 0 || accepts(reader, schema, value)); i++)
@@ -150,7 +151,7 @@ static const Value *read_scalar(const Reader *reader, const StringList *texts,
     return value ? value : value_object(reader->arena);
 }
 
-static const Value *read_tree(Reader *reader, const TextTree *tree, const Schema *schema);
+static const Value *read_tree(TreeReader *reader, const TextTree *tree, const Schema *schema);
 
 static bool has_index_keys(const TextTree *tree) {
     uint64_t index;
@@ -160,7 +161,8 @@ static bool has_index_keys(const TextTree *tree) {
     return true;
 }
 
-static const Value *read_children(Reader *reader, const TextTree *tree, const SchemaView *view) {
+static const Value *read_children(TreeReader *reader, const TextTree *tree,
+                                  const SchemaView *view) {
     Arena *arena = reader->arena;
     bool is_list = view->type != SCHEMA_OBJECT && has_index_keys(tree);
     Value *value = is_list ? value_array(arena) : value_object(arena);
@@ -176,7 +178,7 @@ static const Value *read_children(Reader *reader, const TextTree *tree, const Sc
     return value;
 }
 
-static const Value *read_tree(Reader *reader, const TextTree *tree, const Schema *schema) {
+static const Value *read_tree(TreeReader *reader, const TextTree *tree, const Schema *schema) {
     const SchemaView *view = schema_view(schema);
     const Value *nearest = NULL;
     for (size_t i = 0; i < view->branches.count && reader->branches_left-- > 0; i++) {
@@ -198,7 +200,7 @@ static const Value *read_tree(Reader *reader, const TextTree *tree, const Schema
 
 const Value *text_tree_read(Arena *arena, const TextTree *tree, const Schema *schema,
                             bool allow_json) {
-    return read_tree(&(Reader){arena, allow_json, BRANCH_BUDGET}, tree, schema);
+    return read_tree(&(TreeReader){arena, allow_json, BRANCH_BUDGET}, tree, schema);
 }
 
 const Value *text_tree_read_parameter(Arena *arena, TextTree *tree,

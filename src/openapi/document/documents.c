@@ -17,7 +17,7 @@ static const char remote_hint[] = "pass --allow-remote-refs to fetch it, or refe
 static void refuse_remote_references(Documents *documents, const PlaceList *references,
                                      Error *error) {
     Map seen = {0};
-    LIST_EACH (const Place, place, references) {
+    LIST_EACH (const DocumentPlace, place, references) {
         String address;
         String fragment;
         string_cut(place->value->text, '#', &address, &fragment);
@@ -31,21 +31,22 @@ static void refuse_remote_references(Documents *documents, const PlaceList *refe
     }
 }
 
-Place documents_add(Documents *documents, String uri, const Value *root, SchemaDialect dialect,
-                    Error *error) {
+DocumentPlace documents_add(Documents *documents, String uri, const Value *root,
+                            SchemaDialect dialect, Error *error) {
     SchemaResource *resource = ARENA_NEW(documents->arena, SchemaResource);
     *resource = (SchemaResource){uri, root, dialect, .remote = uri_is_remote(uri)};
     map_put(documents->arena, &documents->resources, uri, resource);
     PlaceList references = identifiers_register(documents, resource);
     if (error && !documents->remote.fetch)
         refuse_remote_references(documents, &references, error);
-    return documents_enter(documents, (Place){.resource = resource}, root);
+    return documents_enter(documents, (DocumentPlace){.resource = resource}, root);
 }
 
-Place documents_enter(const Documents *documents, Place parent, const Value *value) {
+DocumentPlace documents_enter(const Documents *documents, DocumentPlace parent,
+                              const Value *value) {
     SchemaResource *own =
         documents->embedded.count ? map_get_pointer(&documents->embedded, value) : NULL;
-    return (Place){value, own ? own : parent.resource};
+    return (DocumentPlace){value, own ? own : parent.resource};
 }
 
 const Value *documents_lookup(Documents *documents, const Value *object, String key) {
@@ -114,7 +115,7 @@ static bool holds_components(String key) {
     return string_is(key, "schemas") || string_is(key, "definitions") || string_is(key, "$defs");
 }
 
-static bool follow_pointer(Documents *documents, String pointer, Place *place) {
+static bool follow_pointer(Documents *documents, String pointer, DocumentPlace *place) {
     String rest = string_slice(pointer, 1, NOT_FOUND);
     String key = {0};
     bool named = true; /* a file of schemas lists them at its top */
@@ -131,14 +132,14 @@ static bool follow_pointer(Documents *documents, String pointer, Place *place) {
     return place->value != NULL;
 }
 
-static bool find_fragment(Documents *documents, String fragment, Place *place) {
+static bool find_fragment(Documents *documents, String fragment, DocumentPlace *place) {
     String decoded = percent_decode(documents->arena, fragment, false);
     if (decoded.bytes[0] != '/') {
         *place = documents_enter(documents, *place, map_get(&place->resource->anchors, decoded));
         return place->value != NULL;
     }
     /* Many documents leave a % in a key unescaped. */
-    Place start = *place;
+    DocumentPlace start = *place;
     if (follow_pointer(documents, decoded, place))
         return true;
     *place = start;
@@ -146,7 +147,7 @@ static bool find_fragment(Documents *documents, String fragment, Place *place) {
 }
 
 const char *documents_resolve(Documents *documents, SchemaResource *from, String reference,
-                              Place *target) {
+                              DocumentPlace *target) {
     Arena *arena = documents->arena;
     String address;
     String fragment = {0};
@@ -159,7 +160,8 @@ const char *documents_resolve(Documents *documents, SchemaResource *from, String
         return text_format(arena, "$ref %s cannot be read: %s", string_quote(arena, reference),
                            failure);
 
-    Place place = documents_enter(documents, (Place){.resource = resource}, resource->root);
+    DocumentPlace place =
+        documents_enter(documents, (DocumentPlace){.resource = resource}, resource->root);
     if (fragment.length && !find_fragment(documents, fragment, &place))
         return text_format(arena, "$ref %s points at nothing", string_quote(arena, reference));
     if (!fragment.length && address.length)
@@ -173,7 +175,7 @@ const char *documents_endless_chain(Arena *arena, String reference) {
                        string_quote(arena, reference), NESTING_LIMIT);
 }
 
-const char *documents_follow(Documents *documents, Place *place) {
+const char *documents_follow(Documents *documents, DocumentPlace *place) {
     for (int hops = 0;; hops++) {
         const Value *reference = value_get(place->value, "$ref");
         if (!value_is(reference, VALUE_STRING))

@@ -20,7 +20,7 @@ typedef struct {
     const Value *value;
     SchemaResource *resource;
     const char *name; /* of the component that a reference named, or NULL */
-} Place;
+} DocumentPlace;
 
 typedef struct {
     Arena *arena;
@@ -33,22 +33,22 @@ typedef struct {
 
 /* Registers a parsed document and the identifiers in it. If `error` is not NULL, every `$ref` to a
  * URL that cannot be fetched is added to it. */
-Place documents_add(Documents *documents, String uri, const Value *root, SchemaDialect dialect,
-                    Error *error);
+DocumentPlace documents_add(Documents *documents, String uri, const Value *root,
+                            SchemaDialect dialect, Error *error);
 
 /* The place of a value nested in `parent`. */
-Place documents_enter(const Documents *documents, Place parent, const Value *value);
+DocumentPlace documents_enter(const Documents *documents, DocumentPlace parent, const Value *value);
 
 /* value_lookup in constant time. */
 const Value *documents_lookup(Documents *documents, const Value *object, String key);
 
 /* Follows one reference. Returns why that failed, or NULL. */
 const char *documents_resolve(Documents *documents, SchemaResource *from, String reference,
-                              Place *target);
+                              DocumentPlace *target);
 
 /* Moves `place` along `$ref`s until it has none. Returns why that failed, or NULL; `place` is then
  * the reference at fault. */
-const char *documents_follow(Documents *documents, Place *place);
+const char *documents_follow(Documents *documents, DocumentPlace *place);
 
 /* What to say of a chain of references that never reaches a definition. */
 const char *documents_endless_chain(Arena *arena, String reference);

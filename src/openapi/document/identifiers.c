@@ -48,7 +48,7 @@ static bool holds_schemas(String key) {
 static void note_reference(Scan *scan, SchemaResource *resource, const Value *reference) {
     String text = value_as_string(reference);
     if (text.length && text.bytes[0] != '#')
-        LIST_PUSH(scan->documents->arena, &scan->references, (Place){reference, resource});
+        LIST_PUSH(scan->documents->arena, &scan->references, (DocumentPlace){reference, resource});
 }
 
 static const Value *identifier_of(const SchemaResource *resource, const Value *schema) {

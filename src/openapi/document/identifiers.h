@@ -4,7 +4,7 @@
 
 #include "openapi/document/documents.h"
 
-typedef LIST(Place) PlaceList;
+typedef LIST(DocumentPlace) PlaceList;
 
 /* Registers the schemas of `file` that have an identifier or an anchor. Returns the text of each
  * `$ref` that leaves its resource. Examples, defaults and extensions are data, and are passed

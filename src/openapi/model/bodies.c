@@ -35,11 +35,11 @@ static void read_encodings(Arena *arena, OpenApiMedia *media, const Value *encod
     }
 }
 
-OpenApiContent builder_content(OperationBuilder *builder, Place holder) {
+OpenApiContent builder_content(OperationBuilder *builder, DocumentPlace holder) {
     OpenApiContent content = {0};
     const Value *written = value_get(holder.value, "content");
     VALUE_EACH_MEMBER (member, written) {
-        Place place = builder_follow(builder, holder, member->value);
+        DocumentPlace place = builder_follow(builder, holder, member->value);
         const Schema *schema = builder_schema(builder, place, value_get(place.value, "schema"));
         OpenApiMedia media = media_of_type(builder->arena, member->key, schema);
         media.item_schema = builder_schema(builder, place, value_get(place.value, "itemSchema"));
@@ -74,7 +74,7 @@ static void read_swagger_form(OperationBuilder *builder, const ParameterPlaces *
     form->types = SCHEMA_OBJECT;
     OpenApiParameters fields = {0};
     bool has_file = false;
-    LIST_EACH (const Place, place, places) {
+    LIST_EACH (const DocumentPlace, place, places) {
         String name = value_spelling(value_get(place->value, "name"));
         OpenApiParameter field = builder_parameter(builder, *place, name, PARAMETER_IN_FORM);
         map_put(arena, &form->properties, name,
@@ -98,7 +98,7 @@ static void read_swagger_form(OperationBuilder *builder, const ParameterPlaces *
         media->encodings = fields;
 }
 
-static void read_swagger_body(OperationBuilder *builder, Place parameter) {
+static void read_swagger_body(OperationBuilder *builder, DocumentPlace parameter) {
     OpenApiOperation *operation = builder->operation;
     const Schema *schema = builder_schema(builder, parameter, value_get(parameter.value, "schema"));
     operation->body = builder_swagger_content(builder, "consumes", "application/json", schema);
@@ -106,7 +106,7 @@ static void read_swagger_body(OperationBuilder *builder, Place parameter) {
 }
 
 void builder_read_body(OperationBuilder *builder, const ParameterPlaces *swagger_parameters) {
-    Place body =
+    DocumentPlace body =
         builder_follow(builder, builder->place, value_get(builder->place.value, "requestBody"));
     if (body.value) {
         builder->operation->body = builder_content(builder, body);
@@ -114,7 +114,7 @@ void builder_read_body(OperationBuilder *builder, const ParameterPlaces *swagger
                                             keyword_flag(value_get(body.value, "required"), false);
         return;
     }
-    LIST_EACH (const Place, place, swagger_parameters) {
+    LIST_EACH (const DocumentPlace, place, swagger_parameters) {
         if (value_is_text(value_get(place->value, "in"), "body")) {
             read_swagger_body(builder, *place);
             return;

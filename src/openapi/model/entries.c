@@ -14,8 +14,8 @@ static const char *method_named(String key) {
     return NULL;
 }
 
-static void add_entry(OpenApi *spec, Place item, const char *method, const char *path,
-                      Place operation) {
+static void add_entry(OpenApi *spec, DocumentPlace item, const char *method, const char *path,
+                      DocumentPlace operation) {
     Arena *arena = spec->state->store->arena;
     const Value *source = operation.value;
     String id = value_spelling(value_get(source, "operationId"));
@@ -38,7 +38,7 @@ static void add_entry(OpenApi *spec, Place item, const char *method, const char 
     LIST_PUSH(arena, &spec->state->entries, (EntryState){item, operation});
 }
 
-static bool follow(SchemaStore *store, Place *place, const char *what) {
+static bool follow(SchemaStore *store, DocumentPlace *place, const char *what) {
     const char *failure = documents_follow(&store->documents, place);
     if (failure)
         error_warn(&store->flaws, value_location(place->value), "%s is left out: %s",
@@ -46,14 +46,14 @@ static bool follow(SchemaStore *store, Place *place, const char *what) {
     return !failure;
 }
 
-static void add_path_item(OpenApi *spec, Place item, const char *path) {
+static void add_path_item(OpenApi *spec, DocumentPlace item, const char *path) {
     SchemaStore *store = spec->state->store;
     if (!follow(store, &item, path))
         return;
     VALUE_EACH_MEMBER (member, item.value) {
         const char *method = method_named(member->key);
         /* A reference is not allowed here, but documents that are split into files use one. */
-        Place operation = documents_enter(&store->documents, item, member->value);
+        DocumentPlace operation = documents_enter(&store->documents, item, member->value);
         if (method && follow(store, &operation, path))
             add_entry(spec, item, method, path, operation);
     }
@@ -151,7 +151,8 @@ static void index_entry(OpenApiState *state, const OpenApiEntry *entry) {
 void openapi_list_entries(OpenApi *spec) {
     OpenApiState *state = spec->state;
     SchemaStore *store = state->store;
-    Place paths = documents_enter(&store->documents, state->root, value_get(spec->root, "paths"));
+    DocumentPlace paths =
+        documents_enter(&store->documents, state->root, value_get(spec->root, "paths"));
     if (!follow(store, &paths, "paths"))
         return;
     VALUE_EACH_MEMBER (member, paths.value)

@@ -76,7 +76,7 @@ static void read_overview(OpenApi *spec) {
             tidy_base_path(store->arena, value_as_string(value_get(spec->root, "basePath")));
 
     const Value *schemas = value_get(value_get(spec->root, "components"), "schemas");
-    Place components = spec->state->root;
+    DocumentPlace components = spec->state->root;
     components.value = schemas ? schemas : value_get(spec->root, "definitions");
     if (!documents_follow(&store->documents, &components))
         store->components = components;

@@ -10,8 +10,8 @@ void builder_fail(OperationBuilder *builder, const Value *where, const char *def
     builder->defect_location = value_location(where);
 }
 
-Place builder_follow(OperationBuilder *builder, Place parent, const Value *value) {
-    Place place = documents_enter(&builder->store->documents, parent, value);
+DocumentPlace builder_follow(OperationBuilder *builder, DocumentPlace parent, const Value *value) {
+    DocumentPlace place = documents_enter(&builder->store->documents, parent, value);
     const char *failure = documents_follow(&builder->store->documents, &place);
     if (failure) {
         builder_fail(builder, value_get(place.value, "$ref"), failure);
@@ -21,14 +21,14 @@ Place builder_follow(OperationBuilder *builder, Place parent, const Value *value
     return place;
 }
 
-const Schema *builder_schema(OperationBuilder *builder, Place parent, const Value *value) {
+const Schema *builder_schema(OperationBuilder *builder, DocumentPlace parent, const Value *value) {
     if (!builder_follow(builder, parent, value).value)
         return NULL;
     return schema_store_compile(builder->store,
                                 documents_enter(&builder->store->documents, parent, value));
 }
 
-const Value *builder_examples(OperationBuilder *builder, Place holder) {
+const Value *builder_examples(OperationBuilder *builder, DocumentPlace holder) {
     const Value *single = value_get(holder.value, "example");
     single = single ? single : value_get(holder.value, "x-example");
     const Value *named = value_get(holder.value, "examples");
@@ -39,7 +39,7 @@ const Value *builder_examples(OperationBuilder *builder, Place holder) {
     if (single)
         value_push(builder->arena, examples, single);
     VALUE_EACH_MEMBER (member, named) {
-        Place example = documents_enter(documents, holder, member->value);
+        DocumentPlace example = documents_enter(documents, holder, member->value);
         if (documents_follow(documents, &example))
             continue;
         const Value *value = value_get(example.value, "dataValue");

@@ -25,7 +25,8 @@ static void read_collection_format(OpenApiParameter *parameter, const Value *for
     parameter->explode = value_is_text(format, "multi");
 }
 
-static void read_schema(OperationBuilder *builder, Place place, OpenApiParameter *parameter) {
+static void read_schema(OperationBuilder *builder, DocumentPlace place,
+                        OpenApiParameter *parameter) {
     parameter->schema = builder_schema(builder, place, value_get(place.value, "schema"));
     if (parameter->schema)
         return;
@@ -39,7 +40,7 @@ static void read_schema(OperationBuilder *builder, Place place, OpenApiParameter
     }
 }
 
-OpenApiParameter builder_parameter(OperationBuilder *builder, Place place, String name,
+OpenApiParameter builder_parameter(OperationBuilder *builder, DocumentPlace place, String name,
                                    ParameterLocation location) {
     const Value *written = place.value;
     OpenApiParameter parameter = {
@@ -76,7 +77,7 @@ static bool is_reserved_header(String name) {
 }
 
 /* OpenAPI 3.2 can describe the whole query as one form. */
-static void add_query_form(OperationBuilder *builder, Place place) {
+static void add_query_form(OperationBuilder *builder, DocumentPlace place) {
     OpenApiContent content = builder_content(builder, place);
     if (!content.count || content.items[0].kind != MEDIA_FORM)
         return;
@@ -98,7 +99,8 @@ static void note_accept(OperationBuilder *builder, const OpenApiParameter *param
             builder->operation->accept = string_to_text(builder->arena, offers[i]->text);
 }
 
-static void add_parameter(OperationBuilder *builder, Place place, const NameList *variables) {
+static void add_parameter(OperationBuilder *builder, DocumentPlace place,
+                          const NameList *variables) {
     String name = value_spelling(value_get(place.value, "name"));
     const Value *in = value_get(place.value, "in");
     size_t location = 0;
@@ -126,13 +128,13 @@ static void add_parameter(OperationBuilder *builder, Place place, const NameList
 }
 
 /* By location and name, so that the operation's own replace the path item's. */
-static void collect(OperationBuilder *builder, Place holder, Map *places) {
+static void collect(OperationBuilder *builder, DocumentPlace holder, Map *places) {
     Arena *arena = builder->arena;
-    Place list = builder_follow(builder, holder, value_get(holder.value, "parameters"));
+    DocumentPlace list = builder_follow(builder, holder, value_get(holder.value, "parameters"));
     if (!value_is_empty(list.value) && list.value->kind != VALUE_ARRAY)
         builder_fail(builder, list.value, "\"parameters\" must be a list");
     VALUE_EACH_ITEM (item, list.value) {
-        Place place = builder_follow(builder, list, item);
+        DocumentPlace place = builder_follow(builder, list, item);
         if (!place.value)
             continue;
         String in = value_as_string(value_get(place.value, "in"));
@@ -153,7 +155,7 @@ ParameterPlaces builder_read_parameters(OperationBuilder *builder) {
 
     ParameterPlaces of_body = {0};
     MAP_EACH (entry, &places) {
-        const Place *place = entry->value;
+        const DocumentPlace *place = entry->value;
         const Value *in = value_get(place->value, "in");
         if (value_is_text(in, "body") || value_is_text(in, "formData"))
             LIST_PUSH(builder->arena, &of_body, *place);

@@ -18,12 +18,12 @@ static bool read_status(String key, OpenApiResponse *response) {
     return response->high > 0;
 }
 
-static const OpenApiEntry *link_target(OperationBuilder *builder, Place link) {
+static const OpenApiEntry *link_target(OperationBuilder *builder, DocumentPlace link) {
     String id = value_as_string(value_get(link.value, "operationId"));
     if (id.length)
         return openapi_find(builder->spec, string_to_text(builder->arena, id));
     String reference = value_as_string(value_get(link.value, "operationRef"));
-    Place target;
+    DocumentPlace target;
     if (!string_starts_with(reference, STRING("#")) ||
         documents_resolve(&builder->store->documents, builder->spec->state->root.resource,
                           reference, &target))
@@ -35,16 +35,16 @@ static const OpenApiEntry *link_target(OperationBuilder *builder, Place link) {
 }
 
 /* A broken link or header costs only itself. */
-static bool follow_quietly(OperationBuilder *builder, Place parent, const Value *value,
-                           Place *place) {
+static bool follow_quietly(OperationBuilder *builder, DocumentPlace parent, const Value *value,
+                           DocumentPlace *place) {
     *place = documents_enter(&builder->store->documents, parent, value);
     return !documents_follow(&builder->store->documents, place);
 }
 
-static void read_links(OperationBuilder *builder, Place place, OpenApiResponse *response) {
+static void read_links(OperationBuilder *builder, DocumentPlace place, OpenApiResponse *response) {
     const Value *links = value_get(place.value, builder->is_swagger ? "x-links" : "links");
     VALUE_EACH_MEMBER (member, links) {
-        Place link;
+        DocumentPlace link;
         const OpenApiEntry *target = follow_quietly(builder, place, member->value, &link)
                                          ? link_target(builder, link)
                                          : NULL;
@@ -56,10 +56,11 @@ static void read_links(OperationBuilder *builder, Place place, OpenApiResponse *
     }
 }
 
-static void read_headers(OperationBuilder *builder, Place place, OpenApiResponse *response) {
+static void read_headers(OperationBuilder *builder, DocumentPlace place,
+                         OpenApiResponse *response) {
     const Value *headers = value_get(place.value, "headers");
     VALUE_EACH_MEMBER (member, headers) {
-        Place header;
+        DocumentPlace header;
         if (!follow_quietly(builder, place, member->value, &header))
             continue;
         header.name = NULL;
@@ -77,13 +78,13 @@ static int compare_responses(const void *left, const void *right) {
 
 void builder_read_responses(OperationBuilder *builder) {
     OpenApiOperation *operation = builder->operation;
-    Place responses =
+    DocumentPlace responses =
         builder_follow(builder, builder->place, value_get(builder->place.value, "responses"));
     VALUE_EACH_MEMBER (member, responses.value) {
         OpenApiResponse response = {string_to_text(builder->arena, member->key)};
         if (!read_status(member->key, &response))
             continue;
-        Place place = builder_follow(builder, responses, member->value);
+        DocumentPlace place = builder_follow(builder, responses, member->value);
         response.description = value_as_string(value_get(place.value, "description"));
         const Schema *schema = builder_schema(builder, place, value_get(place.value, "schema"));
         response.content = schema ? builder_swagger_content(builder, "produces", "*/*", schema)

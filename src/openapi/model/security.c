@@ -3,7 +3,7 @@
 
 static const Value *find_definition(OperationBuilder *builder, String name) {
     Documents *documents = &builder->store->documents;
-    Place place = builder->spec->state->root;
+    DocumentPlace place = builder->spec->state->root;
     place.value = builder->is_swagger
                       ? value_get(place.value, "securityDefinitions")
                       : value_get(value_get(place.value, "components"), "securitySchemes");

@@ -6,13 +6,13 @@
 #include "openapi/schema/compiled.h"
 
 typedef struct {
-    Place path_item, operation;
+    DocumentPlace path_item, operation;
     const OpenApiOperation *_Atomic compiled;
 } EntryState;
 
 typedef struct OpenApiState {
     SchemaStore *store; /* its lock and arena serve the whole document */
-    Place root;
+    DocumentPlace root;
     bool is_swagger;
     LIST(EntryState) entries; /* beside the public ones */
     Map by_id, by_route;
@@ -26,7 +26,7 @@ typedef struct {
     Arena *arena;
     bool is_swagger;
     OpenApiOperation *operation;
-    Place place, path_item;
+    DocumentPlace place, path_item;
     Location defect_location;
 } OperationBuilder;
 
@@ -43,20 +43,20 @@ void builder_fail(OperationBuilder *builder, const Value *where, const char *def
 
 /* Where a value nested in `parent` leads once references are followed. Its `value` is NULL if it is
  * absent, or after a failure, which disables the operation. */
-Place builder_follow(OperationBuilder *builder, Place parent, const Value *value);
+DocumentPlace builder_follow(OperationBuilder *builder, DocumentPlace parent, const Value *value);
 
 /* NULL if `value` is absent. A reference that leads nowhere disables the operation. */
-const Schema *builder_schema(OperationBuilder *builder, Place parent, const Value *value);
+const Schema *builder_schema(OperationBuilder *builder, DocumentPlace parent, const Value *value);
 
 /* The `example` and `examples` of a parameter or a media type, as an array; or NULL. */
-const Value *builder_examples(OperationBuilder *builder, Place holder);
+const Value *builder_examples(OperationBuilder *builder, DocumentPlace holder);
 
 /* parameters.c */
-typedef LIST(Place) ParameterPlaces;
+typedef LIST(DocumentPlace) ParameterPlaces;
 
 /* Fills the operation's parameters, and returns those that describe a Swagger 2.0 body. */
 ParameterPlaces builder_read_parameters(OperationBuilder *builder);
-OpenApiParameter builder_parameter(OperationBuilder *builder, Place place, String name,
+OpenApiParameter builder_parameter(OperationBuilder *builder, DocumentPlace place, String name,
                                    ParameterLocation location);
 
 /* Sets `style` and `explode` from a parameter or an encoding, or else to their defaults. */
@@ -64,7 +64,7 @@ void parameter_read_style(OpenApiParameter *parameter, const Value *written);
 
 /* bodies.c */
 void builder_read_body(OperationBuilder *builder, const ParameterPlaces *swagger_parameters);
-OpenApiContent builder_content(OperationBuilder *builder, Place holder);
+OpenApiContent builder_content(OperationBuilder *builder, DocumentPlace holder);
 OpenApiContent builder_swagger_content(OperationBuilder *builder, const char *key,
                                        const char *fallback, const Schema *schema);
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     size_t start, end;
-} Span;
+} TextRange;
 
 static bool is_host_character(char c) {
     return ascii_is_word(c, ".-_");
@@ -51,19 +51,19 @@ static bool looks_like_host(String word) {
 }
 
 /* The host of the URL whose authority starts at `start`. */
-static Span url_host(String text, size_t start) {
-    Span host = {start, start};
+static TextRange url_host(String text, size_t start) {
+    TextRange host = {start, start};
     for (; host.end < text.length && !strchr("/?# \"'<>", text.bytes[host.end]); host.end++)
         if (text.bytes[host.end] == '@')
             host.start = host.end + 1;
     String authority = string_slice(text, host.start, host.end);
     bool bracketed = string_starts_with(authority, STRING("["));
     size_t stop = string_find_byte(authority, bracketed ? ']' : ':', 0);
-    return (Span){host.start + bracketed, stop == NOT_FOUND ? host.end : host.start + stop};
+    return (TextRange){host.start + bracketed, stop == NOT_FOUND ? host.end : host.start + stop};
 }
 
-static Span word_at(String text, size_t start) {
-    Span word = {start, start};
+static TextRange word_at(String text, size_t start) {
+    TextRange word = {start, start};
     while (word.end < text.length && is_host_character(text.bytes[word.end]))
         word.end++;
     while (word.end > start + 1 && text.bytes[word.end - 1] == '.')
@@ -71,8 +71,8 @@ static Span word_at(String text, size_t start) {
     return word;
 }
 
-static bool find_real_address(String text, Span *found) {
-    *found = (Span){0, string_slice(text, 0, string_find_byte(text, '/', 0)).length};
+static bool find_real_address(String text, TextRange *found) {
+    *found = (TextRange){0, string_slice(text, 0, string_find_byte(text, '/', 0)).length};
     if (format_is_ipv6(string_slice(text, 0, found->end)))
         return !is_reserved(string_slice(text, 0, found->end));
     for (size_t at = 0; at<text.length; at = found->end> at ? found->end : at + 1) {
@@ -90,12 +90,12 @@ static bool find_real_address(String text, Span *found) {
 }
 
 bool text_is_harmless(String text) {
-    Span found;
+    TextRange found;
     return !find_real_address(text, &found);
 }
 
 String text_make_harmless(Arena *arena, String text) {
-    Span found;
+    TextRange found;
     if (!find_real_address(text, &found))
         return text;
     String host = string_slice(text, found.start, found.end);

@@ -26,7 +26,7 @@ typedef struct {
 
 struct Schema {
     SchemaStore *store;
-    Place place;
+    DocumentPlace place;
     const SchemaView *_Atomic view;
     const char *defect; /* why it says nothing, such as a reference that leads nowhere */
 
@@ -71,7 +71,7 @@ struct SchemaStore {
     Documents documents;
     Error flaws;
     bool ignore_formats;
-    Place components; /* the object of named schemas, if there is one */
+    DocumentPlace components; /* the object of named schemas, if there is one */
 
     Map schemas;  /* by the address of their Value */
     Map merges;   /* by the addresses of their parts */
@@ -88,13 +88,13 @@ SchemaStore *schema_store_create(Arena *owner, const RemoteFetcher *remote);
 /* The rest need the lock. */
 
 /* The finished schema at `place`; NULL if there is no value there. */
-const Schema *schema_store_compile(SchemaStore *store, Place place);
+const Schema *schema_store_compile(SchemaStore *store, DocumentPlace place);
 
 /* A schema for values that fit all of `parts`, of which there is at least one. */
 const Schema *schema_store_merge(SchemaStore *store, const Schemas *parts);
 
 /* For keyword readers: the schema at `place`, which may not have been read yet. */
-const Schema *schema_store_request(SchemaStore *store, Place place);
+const Schema *schema_store_request(SchemaStore *store, DocumentPlace place);
 
 /* One that allows anything, for the caller to fill. */
 Schema *schema_store_blank(SchemaStore *store);
@@ -106,7 +106,7 @@ void schema_store_reject(Schema *schema, const Value *where, const char *defect)
 void schema_read_keywords(Schema *schema);
 
 /* Whether the keywords beside a `$ref` change nothing, so that the target can stand for it. */
-bool schema_is_bare_reference(Place place);
+bool schema_is_bare_reference(DocumentPlace place);
 
 /* After the other keywords (discriminator.c). */
 void schema_read_discriminator(Schema *schema, const Value *written);

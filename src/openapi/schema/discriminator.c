@@ -2,7 +2,7 @@
  * the `oneOf` or `anyOf` branches, or by the names of the components that extend the schema. */
 #include "openapi/schema/compiled.h"
 
-typedef LIST(Place) Places;
+typedef LIST(DocumentPlace) DocumentPlaces;
 
 typedef struct {
     SchemaStore *store;
@@ -10,23 +10,23 @@ typedef struct {
     Map mapped; /* the schemas that have a value */
 } Builder;
 
-static Place component_place(SchemaStore *store, String name, const Value *value) {
-    Place place = documents_enter(&store->documents, store->components, value);
+static DocumentPlace component_place(SchemaStore *store, String name, const Value *value) {
+    DocumentPlace place = documents_enter(&store->documents, store->components, value);
     place.name = string_to_text(store->arena, name);
     return place;
 }
 
-static void note_subtype(SchemaStore *store, Place child, const Value *part) {
-    Place parent = documents_enter(&store->documents, child, part);
+static void note_subtype(SchemaStore *store, DocumentPlace child, const Value *part) {
+    DocumentPlace parent = documents_enter(&store->documents, child, part);
     if (!value_get(part, "$ref") || documents_follow(&store->documents, &parent))
         return;
-    Places *children =
-        MAP_OBTAIN(store->arena, &store->subtypes, ADDRESS_KEY(parent.value), Places);
+    DocumentPlaces *children =
+        MAP_OBTAIN(store->arena, &store->subtypes, ADDRESS_KEY(parent.value), DocumentPlaces);
     LIST_PUSH(store->arena, children, child);
 }
 
 /* The components that name `parent` in their `allOf`, or NULL. */
-static const Places *subtypes_of(SchemaStore *store, const Value *parent) {
+static const DocumentPlaces *subtypes_of(SchemaStore *store, const Value *parent) {
     if (!store->subtypes_indexed) {
         store->subtypes_indexed = true;
         VALUE_EACH_MEMBER (member, store->components.value) {
@@ -57,7 +57,7 @@ static void add_declared(Builder *builder, const Schema *holder, const Member *e
     SchemaStore *store = builder->store;
     String text = value_as_string(entry->value);
     const Value *component = documents_lookup(&store->documents, store->components.value, text);
-    Place target = component_place(store, text, component);
+    DocumentPlace target = component_place(store, text, component);
     const char *failure =
         component ? NULL
                   : documents_resolve(&store->documents, holder->place.resource, text, &target);
@@ -77,9 +77,9 @@ static void add_descendants(Builder *builder, const Schema *holder) {
     Map family = {0};
     map_put_pointer(store->arena, &family, holder->place.value, holder->place.value);
     for (size_t i = 0; i < family.count; i++) {
-        const Places *children = subtypes_of(store, family.entries[i].value);
+        const DocumentPlaces *children = subtypes_of(store, family.entries[i].value);
         for (size_t k = 0; children && k < children->count; k++) {
-            Place child = children->items[k];
+            DocumentPlace child = children->items[k];
             if (map_put_pointer(store->arena, &family, child.value, child.value))
                 add_implied(builder, schema_store_request(store, child));
         }

@@ -152,7 +152,7 @@ static void read_dependencies(Schema *schema, const Value *value, void *field) {
     }
 }
 
-static bool resolve(Schema *schema, const Value *reference, Place *target) {
+static bool resolve(Schema *schema, const Value *reference, DocumentPlace *target) {
     const char *failure = documents_resolve(&schema->store->documents, schema->place.resource,
                                             reference->text, target);
     if (failure)
@@ -161,10 +161,10 @@ static bool resolve(Schema *schema, const Value *reference, Place *target) {
 }
 
 static void read_reference(Schema *schema, const Value *value, void *field) {
-    Place target;
+    DocumentPlace target;
     if (!resolve(schema, value, &target))
         return;
-    Place end = target;
+    DocumentPlace end = target;
     const char *failure = documents_follow(&schema->store->documents, &end);
     if (failure)
         schema_store_reject(schema, value, failure);
@@ -173,7 +173,7 @@ static void read_reference(Schema *schema, const Value *value, void *field) {
 }
 
 static void read_dynamic_reference(Schema *schema, const Value *value, void *field) {
-    Place target;
+    DocumentPlace target;
     if (!resolve(schema, value, &target))
         return;
     *(const Schema **)field = schema_store_request(schema->store, target);
@@ -254,7 +254,7 @@ static bool is_draft_4_based(SchemaDialect dialect) {
     return dialect == SCHEMA_DRAFT_4 || dialect == SCHEMA_OPENAPI_3_0;
 }
 
-bool schema_is_bare_reference(Place place) {
+bool schema_is_bare_reference(DocumentPlace place) {
     /* Passing through a resource with dynamic anchors has an effect of its own. */
     return value_count(place.value) == 1 &&
            value_is(value_get(place.value, "$ref"), VALUE_STRING) &&

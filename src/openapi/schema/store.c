@@ -38,14 +38,14 @@ void schema_store_reject(Schema *schema, const Value *where, const char *defect)
     error_warn(&schema->store->flaws, value_location(where), "%s", defect);
 }
 
-static Schema *register_schema(SchemaStore *store, Place place) {
+static Schema *register_schema(SchemaStore *store, DocumentPlace place) {
     Schema *schema = schema_store_blank(store);
     schema->place = place;
     map_put_pointer(store->arena, &store->schemas, place.value, schema);
     return schema;
 }
 
-static const Schema *register_broken(SchemaStore *store, Place place, const char *defect) {
+static const Schema *register_broken(SchemaStore *store, DocumentPlace place, const char *defect) {
     Schema *schema = register_schema(store, place);
     schema_store_reject(schema, value_get(place.value, "$ref"), defect);
     return schema;
@@ -56,12 +56,13 @@ static void request_dynamic_anchors(SchemaStore *store, SchemaResource *resource
     if (resource->dynamic_schemas.count == resource->dynamic_anchors.count)
         return;
     MAP_EACH (anchor, &resource->dynamic_anchors) {
-        const Schema *schema = schema_store_request(store, (Place){anchor->value, resource});
+        const Schema *schema =
+            schema_store_request(store, (DocumentPlace){anchor->value, resource});
         map_put(store->arena, &resource->dynamic_schemas, anchor->key, schema);
     }
 }
 
-const Schema *schema_store_request(SchemaStore *store, Place place) {
+const Schema *schema_store_request(SchemaStore *store, DocumentPlace place) {
     for (int hops = 0;; hops++) {
         const Schema *known = map_get_pointer(&store->schemas, place.value);
         if (known)
@@ -82,7 +83,7 @@ const Schema *schema_store_request(SchemaStore *store, Place place) {
 }
 
 /* A list of work rather than recursion, since a path through references may be any length. */
-const Schema *schema_store_compile(SchemaStore *store, Place place) {
+const Schema *schema_store_compile(SchemaStore *store, DocumentPlace place) {
     if (value_is_unset(place.value))
         return NULL;
     const Schema *schema = schema_store_request(store, place);
@@ -130,7 +131,7 @@ const Schema *schema_compile(Arena *arena, const Value *document, const SchemaOp
                              Error *error) {
     SchemaStore *store = schema_store_create(arena, &options->remote);
     store->ignore_formats = options->ignore_formats;
-    Place root =
+    DocumentPlace root =
         documents_add(&store->documents, STRING("schema:///"), document, options->dialect, NULL);
     const Schema *schema = schema_store_compile(store, root);
     error_append(error, &store->flaws);

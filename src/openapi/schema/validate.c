@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Question question;
     bool valid, doubtful;
-} Answer;
+} Memo;
 
 const char *schema_type_name(SchemaType type) {
     static const char *const names[] = {"null",   "boolean", "integer", "number",
@@ -183,13 +183,13 @@ static bool check_remembering(Visit *visit) {
         return check_keywords(visit);
     }
     Question question = {visit->schema, visit->value};
-    const Answer *known = map_get(&validator->answers, BYTES_OF(question));
+    const Memo *known = map_get(&validator->answers, BYTES_OF(question));
     if (known && (known->valid || visit_is_quiet(visit))) {
         validator->doubts += known->doubtful;
         return known->valid;
     }
     size_t doubts = validator->doubts;
-    Answer *answer = ARENA_NEW(validator->arena, Answer);
+    Memo *answer = ARENA_NEW(validator->arena, Memo);
     answer->question = question;
     answer->valid = check_keywords(visit);
     answer->doubtful = validator->doubts != doubts;

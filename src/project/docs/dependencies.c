@@ -25,7 +25,7 @@ static NodeDependencies dependencies_of(Arena *arena, const Graph *graph, const 
 typedef struct {
     const Node *node;
     size_t next; /* of its dependencies */
-} Visit;
+} OpenNode;
 
 GraphDependencies graph_dependencies(Arena *arena, const Graph *graph) {
     GraphDependencies result = {ARENA_ARRAY(arena, NodeDependencies, graph->nodes.count)};
@@ -33,12 +33,12 @@ GraphDependencies graph_dependencies(Arena *arena, const Graph *graph) {
         result.of[(*node)->index] = dependencies_of(arena, graph, *node);
 
     bool *seen = ARENA_ARRAY(arena, bool, graph->nodes.count);
-    LIST(Visit) stack = {0};
+    LIST(OpenNode) stack = {0};
     LIST_EACH (Node *const, root, &graph->nodes) {
         if (!seen[(*root)->index])
-            LIST_PUSH(arena, &stack, (Visit){*root});
+            LIST_PUSH(arena, &stack, (OpenNode){*root});
         while (stack.count > 0) {
-            Visit *visit = &stack.items[stack.count - 1];
+            OpenNode *visit = &stack.items[stack.count - 1];
             const NodeDependencies *earlier = &result.of[visit->node->index];
             seen[visit->node->index] = true;
             if (visit->next == earlier->count) {
@@ -48,7 +48,7 @@ GraphDependencies graph_dependencies(Arena *arena, const Graph *graph) {
             }
             const Node *next = earlier->items[visit->next++].node;
             if (!seen[next->index])
-                LIST_PUSH(arena, &stack, (Visit){next});
+                LIST_PUSH(arena, &stack, (OpenNode){next});
         }
     }
     return result;

@@ -12,7 +12,7 @@ typedef struct {
     Steps expanded;
     size_t clone_count;
     Error *error;
-} Expansion;
+} Mutator;
 
 static const char *clone_id(void *clone_ids, const char *step) {
     return map_get_text(clone_ids, step);
@@ -28,7 +28,7 @@ static Step derive(Arena *arena, const Step *origin, StepRole role, const Mutati
     return step;
 }
 
-static void add_derived(Expansion *expansion, Step step, size_t origin, Map *clone_ids) {
+static void add_derived(Mutator *expansion, Step step, size_t origin, Map *clone_ids) {
     defaults_merge(expansion->defaults, &step, origin);
     if (clone_ids) {
         step_rename_references(&step, clone_id, clone_ids);
@@ -38,7 +38,7 @@ static void add_derived(Expansion *expansion, Step step, size_t origin, Map *clo
 }
 
 /* Returns the map from the originals' IDs to their clones'. */
-static Map *add_clones(Expansion *expansion, const IndexList *ancestors, const Mutation *mutation) {
+static Map *add_clones(Mutator *expansion, const IndexList *ancestors, const Mutation *mutation) {
     Arena *arena = expansion->defaults->arena;
     Map *clone_ids = ARENA_NEW(arena, Map);
     LIST_EACH (const size_t, ancestor, ancestors) {
@@ -51,7 +51,7 @@ static Map *add_clones(Expansion *expansion, const IndexList *ancestors, const M
     return clone_ids;
 }
 
-static void add_sibling(Expansion *expansion, size_t parent, const Mutation *mutation,
+static void add_sibling(Mutator *expansion, size_t parent, const Mutation *mutation,
                         Map *clone_ids) {
     Arena *arena = expansion->defaults->arena;
     Step sibling = derive(arena, &expansion->steps->items[parent], STEP_MUTATION, mutation);
@@ -73,7 +73,7 @@ static void add_sibling(Expansion *expansion, size_t parent, const Mutation *mut
     add_derived(expansion, sibling, parent, clone_ids);
 }
 
-static bool find_setup(Expansion *expansion, size_t parent, IndexList *ancestors) {
+static bool find_setup(Mutator *expansion, size_t parent, IndexList *ancestors) {
     Arena *arena = expansion->defaults->arena;
     const Step *step = &expansion->steps->items[parent];
     if (!expansion->graph) {
@@ -89,7 +89,7 @@ static bool find_setup(Expansion *expansion, size_t parent, IndexList *ancestors
                      "isolated mutations would copy more than the limit of %d steps", CLONE_LIMIT);
 }
 
-static void expand_step(Expansion *expansion, size_t parent) {
+static void expand_step(Mutator *expansion, size_t parent) {
     Arena *arena = expansion->defaults->arena;
     const Step *step = &expansion->steps->items[parent];
     if (step->mutations.count == 0) {
@@ -114,7 +114,7 @@ static void expand_step(Expansion *expansion, size_t parent) {
 }
 
 Steps mutations_expand(const Defaults *defaults, const Steps *steps, Error *error) {
-    Expansion expansion = {.defaults = defaults, .steps = steps, .error = error};
+    Mutator expansion = {.defaults = defaults, .steps = steps, .error = error};
     for (size_t i = 0; i < steps->count; i++) {
         LIST_PUSH(defaults->arena, &expansion.expanded, steps->items[i]);
         expand_step(&expansion, i);

@@ -20,7 +20,7 @@ typedef struct {
     const Secrets *secrets;       /* NULL if only the outputs are wanted */
     SecretOutputs outputs;
     Map followed; /* by the address of a ValueSource */
-} Search;
+} SecretSearch;
 
 void secrets_add_value(const Secrets *secrets, SecretKind kind, const Value *value,
                        bool is_declared) {
@@ -99,8 +99,8 @@ static Use use_of(const Node *node, const Layout *layout, const Input *input) {
 }
 
 /* `producer` is a step's ID or, in a default, a node's name. */
-static void mark_output(Search *search, const char *producer, const char *output, const char *field,
-                        Use use) {
+static void mark_output(SecretSearch *search, const char *producer, const char *output,
+                        const char *field, Use use) {
     /* ?token= is also how many APIs ask for the next page. */
     if (!output || use == USE_NAMED_IN_PATH ||
         (use != USE_DECLARED && name_is_bookmark(string_of(field ? field : output))))
@@ -112,15 +112,17 @@ static void mark_output(Search *search, const char *producer, const char *output
                   .node = step ? step->node->name : producer, .output = output, .field = field});
 }
 
-static void follow_source(Search *search, const Step *step, const ValueSource *source, Use use);
+static void follow_source(SecretSearch *search, const Step *step, const ValueSource *source,
+                          Use use);
 
-static void follow_input(Search *search, const Step *step, const char *name, Use use) {
+static void follow_input(SecretSearch *search, const Step *step, const char *name, Use use) {
     const Input *input = step && name ? map_get_text(&step->node->inputs_by_name, name) : NULL;
     if (input)
         follow_source(search, step, step->feeds[input - step->node->inputs.items].source, use);
 }
 
-static void follow_literal(Search *search, const Step *step, const Literal *literal, Use use) {
+static void follow_literal(SecretSearch *search, const Step *step, const Literal *literal,
+                           Use use) {
     if (!literal->expression) {
         if (search->secrets)
             secrets_add_value(search->secrets, SECRET_GIVEN, literal->written, use == USE_DECLARED);
@@ -141,7 +143,8 @@ static void follow_literal(Search *search, const Step *step, const Literal *lite
 }
 
 /* `step` is NULL for a default that no step has taken. */
-static void follow_source(Search *search, const Step *step, const ValueSource *source, Use use) {
+static void follow_source(SecretSearch *search, const Step *step, const ValueSource *source,
+                          Use use) {
     if (!source || !map_put_pointer(search->arena, &search->followed, source, source))
         return;
     follow_literal(search, step, &source->literal, use);
@@ -173,7 +176,7 @@ static void add_written(void *state, String value) {
 }
 
 /* A header or a form is a mapping, and a path or a body is text. */
-static void search_template_part(const Search *search, const Value *part,
+static void search_template_part(const SecretSearch *search, const Value *part,
                                  bool (*is_secret)(String)) {
     void *secrets = (void *)search->secrets;
     secrets_find_in_text(value_as_string(part), add_written, secrets);
@@ -182,7 +185,7 @@ static void search_template_part(const Search *search, const Value *part,
             add_written(secrets, value_as_string(member->value));
 }
 
-static void search_template(const Search *search, const Template *template) {
+static void search_template(const SecretSearch *search, const Template *template) {
     const Value *headers[] = {template->headers, template->metadata};
     const Value *others[] = {template->path, template->body, template->form, template->multipart,
                              template->message};
@@ -192,7 +195,8 @@ static void search_template(const Search *search, const Template *template) {
         search_template_part(search, others[i], name_is_credential);
 }
 
-static void search_overrides(const Search *search, const Node *node, const Input *input, Use use) {
+static void search_overrides(const SecretSearch *search, const Node *node, const Input *input,
+                             Use use) {
     const Environment *environment = search->project->environment;
     if (!search->secrets || !environment)
         return;
@@ -202,7 +206,7 @@ static void search_overrides(const Search *search, const Node *node, const Input
 }
 
 /* Without a step, as in cleanup, an input takes its default or any output of its name. */
-static void search_node(Search *search, const Node *node, const Step *step) {
+static void search_node(SecretSearch *search, const Node *node, const Step *step) {
     if (!node || !node->template)
         return;
     const Layout *layout = template_layout(search->arena, node->template, (OuterHeaders){0});
@@ -225,7 +229,7 @@ static void search_node(Search *search, const Node *node, const Step *step) {
         secrets_find_in_text(step->raw_body, add_written, (void *)search->secrets);
 }
 
-static void search_plan(Search *search) {
+static void search_plan(SecretSearch *search) {
     const PlanInstance *instance = search->instance;
     LIST_EACH (const Step, step, &instance->steps) {
         search_node(search, step->node, step);
@@ -239,7 +243,8 @@ static void search_plan(Search *search) {
 }
 
 SecretOutputs plan_secret_outputs(Arena *arena, const PlanInstance *instance) {
-    Search search = {.arena = arena_create(), .project = instance->project, .instance = instance};
+    SecretSearch search = {
+        .arena = arena_create(), .project = instance->project, .instance = instance};
     search_plan(&search);
     SecretOutputs outputs = {0};
     LIST_EACH (const SecretOutput, output, &search.outputs)
@@ -249,10 +254,10 @@ SecretOutputs plan_secret_outputs(Arena *arena, const PlanInstance *instance) {
 }
 
 void secrets_add_plan(const Secrets *secrets, const PlanInstance *instance) {
-    Search search = {.arena = arena_create(),
-                     .project = instance->project,
-                     .instance = instance,
-                     .secrets = secrets};
+    SecretSearch search = {.arena = arena_create(),
+                           .project = instance->project,
+                           .instance = instance,
+                           .secrets = secrets};
     secrets_add_auth(secrets, instance->plan->auth);
     secrets_add_file_headers(secrets, &instance->plan->headers);
     LIST_EACH (const SecretReference, header, &instance->plan->secret_headers)
@@ -263,7 +268,7 @@ void secrets_add_plan(const Secrets *secrets, const PlanInstance *instance) {
 }
 
 void secrets_add_node(const Secrets *secrets, const Project *project, const Node *node) {
-    Search search = {.arena = arena_create(), .project = project, .secrets = secrets};
+    SecretSearch search = {.arena = arena_create(), .project = project, .secrets = secrets};
     search_node(&search, node, NULL);
     arena_destroy(search.arena);
 }

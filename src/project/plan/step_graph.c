@@ -197,16 +197,16 @@ bool step_graph_sort(const StepGraph *graph, IndexList *order, Error *error) {
 
 typedef struct {
     size_t step, next_need;
-} Visit;
+} OpenStep;
 
 IndexList step_graph_ancestors(StepGraph *graph, size_t step) {
     IndexList ancestors = {0};
-    LIST(Visit) path = {0};
+    LIST(OpenStep) path = {0};
     graph->marked = NOT_FOUND;
     graph->marks[step] = ++graph->mark;
-    LIST_PUSH(graph->arena, &path, (Visit){step, 0});
+    LIST_PUSH(graph->arena, &path, (OpenStep){step, 0});
     while (path.count > 0) {
-        Visit *visit = &path.items[path.count - 1];
+        OpenStep *visit = &path.items[path.count - 1];
         const IndexList *needs = &graph->needs[visit->step];
         if (visit->next_need == needs->count) {
             if (--path.count > 0)
@@ -216,7 +216,7 @@ IndexList step_graph_ancestors(StepGraph *graph, size_t step) {
         size_t needed = needs->items[visit->next_need++];
         if (graph->marks[needed] != graph->mark) {
             graph->marks[needed] = graph->mark;
-            LIST_PUSH(graph->arena, &path, (Visit){needed, 0});
+            LIST_PUSH(graph->arena, &path, (OpenStep){needed, 0});
         }
     }
     return ancestors;

@@ -5,7 +5,7 @@
 /* Past this many, a section's problems take one line each. */
 #define PROBLEMS_WITH_EXCERPT 20
 
-typedef enum { STANDING_OK, STANDING_WARN, STANDING_FAILED } Standing;
+typedef enum { STANDING_OK, STANDING_WARN, STANDING_FAILED } SectionState;
 
 ReviewSection *review_open(Review *review, const char *title) {
     ReviewSection *section = ARENA_NEW(review->arena, ReviewSection);
@@ -38,7 +38,7 @@ bool review_merge(ReviewSection *section, const Error *problems, const char *ori
     return kept->problems.count > count_before;
 }
 
-static Standing standing_of(const Review *review, const ReviewSection *section) {
+static SectionState standing_of(const Review *review, const ReviewSection *section) {
     if (error_failed(&section->problems))
         return STANDING_FAILED;
     LIST_EACH (const Problem, problem, &section->problems.problems)
@@ -47,7 +47,7 @@ static Standing standing_of(const Review *review, const ReviewSection *section) 
     return STANDING_OK;
 }
 
-static size_t count_sections(const Review *review, Standing standing) {
+static size_t count_sections(const Review *review, SectionState standing) {
     size_t count = 0;
     LIST_EACH (ReviewSection *const, section, &review->sections)
         count += standing_of(review, *section) == standing;
@@ -84,7 +84,7 @@ static void add_problem(Buffer *out, const Problem *problem, bool has_excerpt) {
 static void add_section(Buffer *out, const Review *review, const ReviewSection *section,
                         size_t title_width) {
     static const char *const words[] = {"OK", "WARN", "FAILED"};
-    Standing standing = standing_of(review, section);
+    SectionState standing = standing_of(review, section);
     buffer_format(out, "%s: ", section->title);
     buffer_add_repeated(out, ' ', title_width - utf8_length(string_of(section->title)));
     buffer_add_text(out, words[standing]);

@@ -17,10 +17,10 @@ typedef struct {
     EntryKind kind; /* of the entries now being read */
     size_t steps, cleanups;
     int64_t started; /* in seconds */
-} Replay;
+} Playback;
 
 static void emit_entry(Arena *scratch, void *state, const Value *entry) {
-    Replay *replay = state;
+    Playback *replay = state;
     const RecordType *type = journal_entry_type(replay->kind);
     const void *record = type ? record_read(scratch, type, entry) : NULL;
     Event event = {0};
@@ -54,7 +54,7 @@ static void emit_entry(Arena *scratch, void *state, const Value *entry) {
     reporter_emit(replay->reporter, &event);
 }
 
-static bool replay_archive(Arena *arena, const Archive *run, Replay *replay, Error *error) {
+static bool replay_archive(Arena *arena, const Archive *run, Playback *replay, Error *error) {
     static const char *const lists[] = {
         "steps", "cleanup", "cleanupSkipped", "fuzzWarnings", "causes", "metadata", NULL};
     static const EntryKind kinds[] = {ENTRY_STEP, ENTRY_CLEANUP, ENTRY_SKIP, ENTRY_FUZZ_WARNING,
@@ -96,7 +96,7 @@ static Map count_repeats(Arena *arena, LineReader reader) {
 }
 
 /* A kill may leave half a line at the end, which the line reader leaves out. */
-static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int descriptor,
+static bool replay_lines(Arena *arena, const Archive *run, Playback *replay, int descriptor,
                          Error *error) {
     struct stat status = {0};
     fstat(descriptor, &status);
@@ -139,7 +139,7 @@ static bool replay_lines(Arena *arena, const Archive *run, Replay *replay, int d
     return true;
 }
 
-static bool replay_journal(Arena *arena, const Archive *run, Replay *replay, Error *error) {
+static bool replay_journal(Arena *arena, const Archive *run, Playback *replay, Error *error) {
     int descriptor = open(run->file, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
         return error_fail(error, "cannot read %s: %s", run->shown_path, strerror(errno));
@@ -150,7 +150,7 @@ static bool replay_journal(Arena *arena, const Archive *run, Replay *replay, Err
 
 bool archive_replay(const Archive *run, const Reporter *reporter, Error *error) {
     Arena *arena = arena_create();
-    Replay replay = {.reporter = reporter};
+    Playback replay = {.reporter = reporter};
     bool replayed = text_equal(path_extension(run->file), path_extension(JOURNAL_FILE))
                         ? replay_journal(arena, run, &replay, error)
                         : replay_archive(arena, run, &replay, error);

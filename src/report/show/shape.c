@@ -4,17 +4,17 @@
 #include "model/case.h"
 #include "report/show/views.h"
 
-typedef struct Shape Shape;
+typedef struct BodyShape BodyShape;
 
-struct Shape {
+struct BodyShape {
     Map members; /* key -> Shape, of the objects at this path */
-    Shape *elements;
+    BodyShape *elements;
     unsigned kinds; /* a bit for each ValueKind */
     size_t seen, objects, fewest_items, most_items;
     const Value *sample;
 };
 
-static void merge(Arena *arena, Shape *shape, const Value *value) {
+static void merge(Arena *arena, BodyShape *shape, const Value *value) {
     bool is_first_array = !(shape->kinds & 1U << VALUE_ARRAY);
     shape->kinds |= 1U << value->kind;
     shape->seen++;
@@ -30,11 +30,11 @@ static void merge(Arena *arena, Shape *shape, const Value *value) {
     }
     VALUE_EACH_ITEM (item, value) {
         if (!shape->elements)
-            shape->elements = ARENA_NEW(arena, Shape);
+            shape->elements = ARENA_NEW(arena, BodyShape);
         merge(arena, shape->elements, item);
     }
     VALUE_EACH_MEMBER (member, value)
-        merge(arena, MAP_OBTAIN(arena, &shape->members, member->key, Shape), member->value);
+        merge(arena, MAP_OBTAIN(arena, &shape->members, member->key, BodyShape), member->value);
 }
 
 /* Null comes last, as in `string|null`. */
@@ -74,7 +74,7 @@ static const RecordType entry_type = RECORD_TYPE(Entry,
 /* clang-format on */
 
 /* `parents` counts the objects that could have held this member; 0 for what is no member. */
-static void add_entries(Arena *arena, Entries *entries, const Shape *shape, String path,
+static void add_entries(Arena *arena, Entries *entries, const BodyShape *shape, String path,
                         size_t parents) {
     Entry entry = {.path = path.length > 0 ? path : STRING("@this"),
                    .type = type_text(arena, shape->kinds),
@@ -96,7 +96,7 @@ static void add_entries(Arena *arena, Entries *entries, const Shape *shape, Stri
 }
 
 static Entries entries_of(Arena *arena, const Value *value) {
-    Shape root = {0};
+    BodyShape root = {0};
     merge(arena, &root, value);
     Entries entries = {0};
     add_entries(arena, &entries, &root, STRING(""), 0);

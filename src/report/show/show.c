@@ -18,7 +18,7 @@ typedef struct {
     Arena *arena;
     const char *wanted;
     Matches by_id, by_name, all;
-} Search;
+} StepSearch;
 
 /* A cause holds the smallest case's exchange, which no step of the run need have. */
 static const StepRecord *step_of_cause(Arena *arena, const CauseRecord *given) {
@@ -40,7 +40,7 @@ static void add_match(Arena *arena, Matches *matches, const Event *event, bool k
 }
 
 static void search_event(void *state, const Event *event) {
-    Search *search = state;
+    StepSearch *search = state;
     if (event->cause && text_equal(event->cause->id, search->wanted))
         add_match(search->arena, &search->by_name, event, true);
     if (!event->step)
@@ -60,7 +60,7 @@ static const char *matches_text(Arena *arena, const Matches *matches) {
 
 static bool find_step(const View *view, Matches *found) {
     Arena *arena = view->arena;
-    Search search = {arena, view->options->step};
+    StepSearch search = {arena, view->options->step};
     if (!archive_replay(view->archive, &(Reporter){search_event, &search}, view->error))
         return false;
     const char *wanted = text_quote(arena, search.wanted);

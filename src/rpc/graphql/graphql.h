@@ -1,4 +1,4 @@
-/* graphql.h: a GraphQL schema as an OpenAPI document, with the marks of rpc/marks.h, and the
+/* graphql.h: a GraphQL schema as an OpenAPI document, with the keys of rpc/extensions.h, and the
  * reading of its answers. Pure.
  *
  * A schema is held as introspection gives it: the value of `__schema`. */

@@ -46,8 +46,8 @@ static Value *operation_of(const Types *types, const Value *field, const char *r
                       object_schema(arena, "data", object_schema(arena, GRAPHQL_RESULT, result)));
     value_add_string(arena, operation, "description",
                      value_as_string(value_get(field, "description")));
-    value_add_text(arena, operation, MARK_GRAPHQL, query.text);
-    value_add_text(arena, operation, MARK_SKIP,
+    value_add_text(arena, operation, EXTENSION_GRAPHQL, query.text);
+    value_add_text(arena, operation, EXTENSION_SKIP,
                    text_equal(root, "subscription") ? "it is a subscription" : NULL);
     return operation;
 }

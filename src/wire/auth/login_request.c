@@ -17,7 +17,7 @@ typedef struct {
     Request request;   /* as rendered */
     bool sets_session; /* the latest answer had a cookie that may be the session's */
     bool sets_csrf;    /* it had a CSRF token */
-} Visit;
+} LoginVisit;
 
 bool login_cookie_may_be_session(const Login *login, const Cookie *cookie) {
     return !login->csrf.cookie || !string_is(cookie->name, login->csrf.cookie);
@@ -51,7 +51,7 @@ static String read_place(Arena *arena, const AnswerPlace *place, const Response 
     return value_is(value, VALUE_NUMBER) ? value->text : value_as_string(value);
 }
 
-static void take_answer(Visit *visit, const Response *response) {
+static void take_answer(LoginVisit *visit, const Response *response) {
     Arena *arena = visit->call->arena;
     const CredentialHooks *hooks = visit->call->hooks;
     const Csrf *csrf = &visit->login->csrf;
@@ -78,7 +78,7 @@ static const char *request_name(Arena *arena, const Request *request) {
                        string_printable(arena, string_concat(arena, url.scheme, url.location)));
 }
 
-static bool fail(const Visit *visit, const Request *request, const char *problem) {
+static bool fail(const LoginVisit *visit, const Request *request, const char *problem) {
     const GrantCall *call = visit->call;
     grant_log(call, "failed: %s", problem);
     return error_set(call->error, call->identity->auth->location, "login failed: %s: %s",
@@ -86,7 +86,7 @@ static bool fail(const Visit *visit, const Request *request, const char *problem
 }
 
 /* Sends it with what the answers so far have given. NULL after an error. */
-static const Response *exchange(Visit *visit, Request request) {
+static const Response *exchange(LoginVisit *visit, Request request) {
     Arena *arena = visit->call->arena;
     const Grant *grant = visit->grant;
     Credential credential = {.headers = headers_copy(arena, &grant->headers),
@@ -108,12 +108,12 @@ static const Response *exchange(Visit *visit, Request request) {
 }
 
 /* The environment's headers are for its API, and not for a host that the login names itself. */
-static Headers outer_headers(const Visit *visit) {
+static Headers outer_headers(const LoginVisit *visit) {
     const Headers *headers = visit->call->identity->headers;
     return headers && !visit->login->base_url ? *headers : (Headers){0};
 }
 
-static bool fetch_csrf(Visit *visit) {
+static bool fetch_csrf(LoginVisit *visit) {
     Request request = {.method = "GET",
                        .base_url = visit->request.base_url,
                        .target = string_of(visit->login->csrf.path),
@@ -126,7 +126,7 @@ static void hide_given(void *secrets, String value) {
     secrets_add(secrets, SECRET_GIVEN, value);
 }
 
-static bool render(Visit *visit) {
+static bool render(LoginVisit *visit) {
     const GrantCall *call = visit->call;
     Value *inputs = value_object(call->arena);
     LIST_EACH (const SecretReference, reference, &call->identity->auth->credentials) {
@@ -156,7 +156,7 @@ static bool render(Visit *visit) {
 }
 
 /* A form refuses by sending the user back to it, or by showing itself again. */
-static bool turns_user_back(const Visit *visit, const Response *response) {
+static bool turns_user_back(const LoginVisit *visit, const Response *response) {
     const Header *location = headers_find(&response->headers, STRING("Location"));
     if (location && response->status / 100 == 3) {
         String path = request_bare_path(&(Request){.target = location->value});
@@ -180,7 +180,7 @@ static bool body_says_no(Arena *arena, const Response *response) {
 }
 
 /* Returns what is wrong with the answer, or NULL. */
-static const char *read_session(Visit *visit, const Response *response) {
+static const char *read_session(LoginVisit *visit, const Response *response) {
     Arena *arena = visit->call->arena;
     const AnswerPlace *place = &visit->login->token;
     Grant *grant = visit->grant;
@@ -209,7 +209,7 @@ static const char *read_session(Visit *visit, const Response *response) {
 
 /* A server may set its CSRF cookie only with a later answer, so its absence is an error only if it
  * was asked for, or another cookie is plainly the one. */
-static bool check_csrf(const Visit *visit) {
+static bool check_csrf(const LoginVisit *visit) {
     const Csrf *csrf = &visit->login->csrf;
     const Grant *grant = visit->grant;
     Arena *arena = visit->call->arena;
@@ -230,7 +230,7 @@ static bool check_csrf(const Visit *visit) {
 }
 
 bool login_request_send(const GrantCall *call, Grant *grant) {
-    Visit visit = {.call = call, .login = call->identity->auth->login, .grant = grant};
+    LoginVisit visit = {.call = call, .login = call->identity->auth->login, .grant = grant};
     if (!render(&visit) || !fetch_csrf(&visit))
         return false;
     bool had_csrf = visit.sets_csrf;

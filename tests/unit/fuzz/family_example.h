@@ -1,4 +1,4 @@
-/* family_example.h: makes the subject of a family from a few lines of YAML, and shows what its
+/* family_example.h: makes the basis of a family from a few lines of YAML, and shows what its
  * cases would send. */
 #ifndef AAT_TESTS_FAMILY_EXAMPLE_H
 #define AAT_TESTS_FAMILY_EXAMPLE_H
@@ -47,7 +47,7 @@ static inline const OpenApiOperation *example_operation(Arena *arena, const Exam
     return openapi_operation(spec, &spec->entries.items[0]);
 }
 
-static inline Subject *example_subject(Arena *arena, Example example) {
+static inline Basis *example_basis(Arena *arena, Example example) {
     String method, path;
     string_cut(string_of(example.line), ' ', &method, &path);
     Value *request = value_copy_shallow(
@@ -70,26 +70,25 @@ static inline Subject *example_subject(Arena *arena, Example example) {
         &error);
     assert_string_equal(error_message(arena, &error), "");
 
-    Subject *subject = ARENA_NEW(arena, Subject);
+    Basis *basis = ARENA_NEW(arena, Basis);
     const Node *node = graph_node(project->graph, "it");
     const OpenApiOperation *declared = example_operation(arena, &example, method, path);
     const Operation *written = operation_from_template(arena, "it", node->template);
-    *subject =
-        (Subject){.node = node,
-                  .layout = template_layout(arena, node->template, (OuterHeaders){0}),
-                  .operation = declared ? operation_alone(arena, "it", declared) : written,
-                  .declared = declared,
-                  .inputs = unit_value(arena, example.values ? example.values : "{}"),
-                  .wired = names_split(arena, example.wired ? example.wired : "", ','),
-                  .skipped = names_split(arena, example.skipped ? example.skipped : "", ','),
-                  .responses = unit_value(arena, example.responses ? example.responses : "[]"),
-                  .effect = written->effect,
-                  .seed = 1,
-                  .now = EXAMPLE_NOW};
-    subject->request =
-        template_render(arena, node->template, subject->inputs, (OuterHeaders){0}, &error);
+    *basis = (Basis){.node = node,
+                     .layout = template_layout(arena, node->template, (OuterHeaders){0}),
+                     .operation = declared ? operation_alone(arena, "it", declared) : written,
+                     .declared = declared,
+                     .inputs = unit_value(arena, example.values ? example.values : "{}"),
+                     .wired = names_split(arena, example.wired ? example.wired : "", ','),
+                     .skipped = names_split(arena, example.skipped ? example.skipped : "", ','),
+                     .responses = unit_value(arena, example.responses ? example.responses : "[]"),
+                     .effect = written->effect,
+                     .seed = 1,
+                     .now = EXAMPLE_NOW};
+    basis->request =
+        template_render(arena, node->template, basis->inputs, (OuterHeaders){0}, &error);
     assert_string_equal(error_message(arena, &error), "");
-    return subject;
+    return basis;
 }
 
 /* The target, each header other than a JSON Content-Type, and the body, separated by spaces. */
@@ -116,11 +115,11 @@ static inline const Case *case_named(const Cases *cases, const char *id) {
     return NULL;
 }
 
-typedef void FamilyFunction(const Subject *subject, Yield *yield);
+typedef void FamilyFunction(const Basis *basis, Yield *yield);
 
-static inline Yield family_yield(Arena *arena, FamilyFunction *family, const Subject *subject) {
+static inline Yield family_yield(Arena *arena, FamilyFunction *family, const Basis *basis) {
     Yield yield = {arena};
-    family(subject, &yield);
+    family(basis, &yield);
     return yield;
 }
 
@@ -130,14 +129,14 @@ typedef struct {
     const char *id, *sends;
 } Expected;
 
-static inline void check_cases(Arena *arena, FamilyFunction *family, const Subject *subject,
+static inline void check_cases(Arena *arena, FamilyFunction *family, const Basis *basis,
                                const Expected *rows) {
-    Yield yield = family_yield(arena, family, subject);
+    Yield yield = family_yield(arena, family, basis);
     size_t failures = 0;
     for (; rows->id; rows++) {
         const Case *found = case_named(&yield.cases, rows->id);
         const char *actual = found ? text_format(arena, "%s %s", mode_name(found->mode),
-                                                 case_sends(arena, subject->request, found))
+                                                 case_sends(arena, basis->request, found))
                                    : "no case";
         String glob = string_of(rows->sends ? rows->sends : "no case");
         glob = string_replace(arena, glob, STRING("\\"), STRING("\\\\"));
@@ -151,7 +150,7 @@ static inline void check_cases(Arena *arena, FamilyFunction *family, const Subje
     assert_int_equal(failures, 0);
 }
 
-#define CHECK_CASES(family, subject, ...)                                                          \
-    check_cases(arena, family, subject, (const Expected[]){__VA_ARGS__, {0}})
+#define CHECK_CASES(family, basis, ...)                                                            \
+    check_cases(arena, family, basis, (const Expected[]){__VA_ARGS__, {0}})
 
 #endif

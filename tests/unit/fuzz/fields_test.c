@@ -3,12 +3,12 @@
 #include "data/number.h"
 #include "openapi/sample.h"
 
-#define CHECK(subject, ...) CHECK_CASES(family_fields, subject, __VA_ARGS__)
+#define CHECK(basis, ...) CHECK_CASES(family_fields, basis, __VA_ARGS__)
 
-static Subject *one_property(Arena *arena, const char *schema, const char *sent) {
-    return example_subject(
-        arena, (Example){"POST /a", .body = text_format(arena, "{\"v\":%s}", sent),
-                         .schema = text_format(arena, "{properties: {v: %s}}", schema)});
+static Basis *one_property(Arena *arena, const char *schema, const char *sent) {
+    return example_basis(arena,
+                         (Example){"POST /a", .body = text_format(arena, "{\"v\":%s}", sent),
+                                   .schema = text_format(arena, "{properties: {v: %s}}", schema)});
 }
 
 TEST(both_sides_of_a_bound_are_exact) {
@@ -92,7 +92,7 @@ TEST(an_array_gets_empty_repeated_null_and_too_many_elements) {
           {"fields.body.v.0.n.negative", "edge /a {\"v\":[{\"n\":-1}]}"});
     CHECK(one_property(arena, "{type: array, items: {oneOf: [{type: string}, {const: 4}]}}", "[]"),
           {"fields.body.v.0.as-integer.enum-4", "edge /a {\"v\":[4]}"});
-    CHECK(example_subject(arena, (Example){"POST /a", .body = "[{\"n\":1}]"}),
+    CHECK(example_basis(arena, (Example){"POST /a", .body = "[{\"n\":1}]"}),
           {"fields.body.0.null", "edge /a [null]"}, {"fields.body.empty", "edge /a []"},
           {"fields.body.0.n.zero", "edge /a [{\"n\":0}]"});
 }
@@ -109,12 +109,12 @@ TEST(an_absent_field_comes_with_valid_parents_and_siblings) {
                                  "floor: {type: integer}, wing: {const: east},"
                                  "gift: {required: [wrap], properties: {wrap: {const: red},"
                                  "  note: {properties: {size: {type: integer, maximum: 3}}}}}}}"};
-    CHECK(example_subject(arena, example),
+    CHECK(example_basis(arena, example),
           {"fields.body.gift.note.size.at-max",
            "edge /a { \"price\": 19.90,\"gift\":{\"wrap\":\"red\",\"note\":{\"size\":3}} }"},
           {"fields.body.gift.wrap.missing", "negative /a { \"price\": 19.90,\"gift\":{} }"},
           {"fields.body.floor.zero", "edge /a { \"price\": 19.90,\"wing\":\"east\",\"floor\":0 }"});
-    CHECK(example_subject(arena, (Example){"POST /a", .schema = example.schema}),
+    CHECK(example_basis(arena, (Example){"POST /a", .schema = example.schema}),
           {"fields.body.wing.enum-east", "edge /a {\"wing\":\"east\"}"});
 }
 
@@ -132,7 +132,7 @@ TEST(each_branch_is_sent_and_its_fields_varied) {
         .schemas = "{Card: {required: [digits], properties: {digits: {type: integer}}},"
                    " Cash: {required: [coins], properties: {coins: {type: integer, minimum: 2}}}}"};
     CHECK(
-        example_subject(arena, example),
+        example_basis(arena, example),
         {"fields.body.digits.zero", "edge /a {\"kind\":\"Card\",\"order\":\"o1\",\"digits\":0}"},
         {"fields.body.as-Cash.present", "edge /a {\"kind\":\"Cash\",\"order\":\"o1\",\"coins\":2}"},
         {"fields.body.as-Cash.coins.below-min",
@@ -148,7 +148,7 @@ TEST(a_read_only_field_is_not_required_and_a_write_only_one_is) {
                        .schema = "{required: [serial, pin], properties: {"
                                  "serial: {type: integer, readOnly: true},"
                                  "pin: {type: string, writeOnly: true, maxLength: 2}}}"};
-    CHECK(example_subject(arena, example), {"fields.body.pin.missing", "negative /a {}"},
+    CHECK(example_basis(arena, example), {"fields.body.pin.missing", "negative /a {}"},
           {"fields.body.pin.at-max-length", "positive /a {\"pin\":\"aa\"}"},
           {"fields.body.serial.missing", NULL}, {"fields.body.serial.zero", NULL});
 }
@@ -166,7 +166,7 @@ TEST(parameters_are_written_in_their_style) {
             "{name: f, in: query, style: deepObject, schema: {properties: {age: {type: integer}}}},"
             "{name: X-Depth, in: header, schema: {type: integer, minimum: 1}},"
             "{name: theme, in: cookie, schema: {enum: [dark]}}]}"};
-    CHECK(example_subject(arena, example),
+    CHECK(example_basis(arena, example),
           {"fields.path.name.slash", "edge /bins/a%2Fb.json/.7?keep=a%20b&tags[]=x"},
           {"fields.path.size.negative", "edge /bins/b1.json/.-1?keep=a%20b&tags[]=x"},
           {"fields.query.tags[].repeated", "edge *?keep=a%20b&tags[]=x&tags[]=x"},
@@ -180,9 +180,9 @@ TEST(parameters_are_written_in_their_style) {
 TEST(as_text_a_number_is_a_valid_string) {
     Example example = {"GET /a", .operation = "{parameters: [{name: label, in: query,"
                                               " schema: {type: string}}]}"};
-    Subject *subject = example_subject(arena, example);
-    CHECK(subject, {"fields.query.label.digits", "edge /a?label=12345"});
-    Yield yield = family_yield(arena, family_fields, subject);
+    Basis *basis = example_basis(arena, example);
+    CHECK(basis, {"fields.query.label.digits", "edge /a?label=12345"});
+    Yield yield = family_yield(arena, family_fields, basis);
     LIST_EACH (const Case, made, &yield.cases)
         assert_int_equal(made->mode, MODE_EDGE);
 }
@@ -191,7 +191,7 @@ TEST(a_value_that_changes_the_route_is_encoded_and_never_positive_or_negative) {
     Example example = {"GET /bins/b1/size", .path = "/bins/{name}/size",
                        .operation =
                            "{parameters: [{name: name, in: path, schema: {type: string}}]}"};
-    CHECK(example_subject(arena, example), {"fields.path.name.dot-dot", "edge /bins/../size"},
+    CHECK(example_basis(arena, example), {"fields.path.name.dot-dot", "edge /bins/../size"},
           {"fields.path.name.dot", "edge /bins/./size"},
           {"fields.path.name.empty", "edge /bins//size"},
           {"fields.path.name.slash", "edge /bins/a%2Fb/size"});
@@ -201,7 +201,7 @@ TEST(a_header_never_holds_a_line_break_or_nul_and_a_credential_is_left_alone) {
     Example example = {"GET /a",
                        .more = "headers: {X-Note: '{{note}}', Authorization: 'Bearer {{note}}'}",
                        .inputs = "[{name: note, type: string}]", .values = "{note: hi}"};
-    CHECK(example_subject(arena, example), {"fields.header.X-Note.line-breaks", NULL},
+    CHECK(example_basis(arena, example), {"fields.header.X-Note.line-breaks", NULL},
           {"fields.header.X-Note.control-chars", NULL},
           {"fields.header.X-Note.one-letter", "edge /a X-Note:a Authorization:Bearer hi"},
           {"fields.header.Authorization.one-letter", NULL});
@@ -209,26 +209,26 @@ TEST(a_header_never_holds_a_line_break_or_nul_and_a_credential_is_left_alone) {
 
 TEST(form_and_multipart_fields_are_varied_with_and_without_a_spec) {
     Example example = {"POST /a", .more = "form: {n: 5, who: {name: ann}}"};
-    CHECK(example_subject(arena, example), {"fields.form.n.negative", "edge * n=-1&who[name]=ann"},
+    CHECK(example_basis(arena, example), {"fields.form.n.negative", "edge * n=-1&who[name]=ann"},
           {"fields.form.who[name].missing", "edge * n=5"});
     example.operation = "{requestBody: {content: {application/x-www-form-urlencoded: {schema: {"
                         "properties: {n: {type: integer, maximum: 6}, on: {type: boolean},"
                         "who: {properties: {age: {type: integer}}}}}}}}}";
-    CHECK(example_subject(arena, example),
+    CHECK(example_basis(arena, example),
           {"fields.form.n.above-max", "negative * n=7&who[name]=ann"},
           {"fields.form.on.true", "positive * n=5&who[name]=ann&on=true"},
           {"fields.form.who.age.zero", "edge * n=5&who[name]=ann&who[age]=0"});
-    CHECK(example_subject(arena, (Example){"POST /a", .more = "multipart: {n: 5}"}),
+    CHECK(example_basis(arena, (Example){"POST /a", .more = "multipart: {n: 5}"}),
           {"fields.form.n.zero", "edge *name=\"n\"\\r\\n\\r\\n0\\r\\n--*"});
 }
 
 TEST(without_a_spec_every_case_is_an_edge_case) {
     Example example = {"POST /a", .body = "{\"items\":[{{#items}}{\"n\":{{.}}}{{/items}}]}",
                        .inputs = "[{name: items, type: 'integer[]'}]", .values = "{items: [1, 2]}"};
-    Subject *subject = example_subject(arena, example);
-    CHECK(subject, {"fields.body.items.0.null", "edge /a {\"items\":[null,{\"n\":2}]}"},
+    Basis *basis = example_basis(arena, example);
+    CHECK(basis, {"fields.body.items.0.null", "edge /a {\"items\":[null,{\"n\":2}]}"},
           {"fields.body.items.1.n.large", "edge /a {\"items\":[{\"n\":1},{\"n\":2147483648}]}"});
-    Yield yield = family_yield(arena, family_fields, subject);
+    Yield yield = family_yield(arena, family_fields, basis);
     LIST_EACH (const Case, made, &yield.cases)
         assert_int_equal(made->mode, MODE_EDGE);
 }
@@ -236,16 +236,16 @@ TEST(without_a_spec_every_case_is_an_edge_case) {
 TEST(nothing_is_positive_where_the_happy_path_breaks_the_spec) {
     Example example = {"POST /a", .body = "{\"on\":true}",
                        .schema = "{required: [other], properties: {on: {type: boolean}}}"};
-    CHECK(example_subject(arena, example), {"fields.body.on.false", "edge /a {\"on\":false}"});
+    CHECK(example_basis(arena, example), {"fields.body.on.false", "edge /a {\"on\":false}"});
 }
 
 TEST(a_repeated_element_takes_its_ids_from_the_setup_that_it_runs_on) {
     Example example = {"POST /a", .body = "{\"lines\":[{\"part\":\"{{part}}\"}]}",
                        .inputs = "[{name: part, type: string}]", .values = "{part: first}",
                        .wired = "part"};
-    Yield yield = family_yield(arena, family_fields, example_subject(arena, example));
+    Yield yield = family_yield(arena, family_fields, example_basis(arena, example));
     example.values = "{part: second}";
-    const Request *fresh = example_subject(arena, example)->request;
+    const Request *fresh = example_basis(arena, example)->request;
     assert_string_equal(
         case_sends(arena, fresh, case_named(&yield.cases, "fields.body.lines.repeated")),
         "/a {\"lines\":[{\"part\":\"second\"},{\"part\":\"second\"}]}");
@@ -257,13 +257,13 @@ TEST(no_case_touches_a_skipped_input) {
     Example example = {
         "POST /a?q={{note}}", .body = "{\"n\":1,\"box\":{\"note\":\"{{note}}\",\"m\":2}}",
         .inputs = "[{name: note, type: string}]", .values = "{note: kept}", .skipped = "note"};
-    Subject *subject = example_subject(arena, example);
-    CHECK(subject, {"fields.body.box.m.zero", "edge *"});
-    Yield yield = family_yield(arena, family_fields, subject);
-    family_pairs(subject, &yield);
-    family_syntax(subject, &yield);
+    Basis *basis = example_basis(arena, example);
+    CHECK(basis, {"fields.body.box.m.zero", "edge *"});
+    Yield yield = family_yield(arena, family_fields, basis);
+    family_pairs(basis, &yield);
+    family_syntax(basis, &yield);
     LIST_EACH (const Case, made, &yield.cases) {
-        const char *sent = case_sends(arena, subject->request, made);
+        const char *sent = case_sends(arena, basis->request, made);
         assert_text_contains(sent, "/a?q=kept ");
         assert_text_contains(sent, "\"note\":\"kept\"");
     }
@@ -292,14 +292,14 @@ TEST(a_write_gets_no_id_that_could_exist_and_no_real_host) {
             "labels: {type: array, description: label ids, items: {type: integer}},"
             "link: {required: [user_id], properties: {user_id: {type: string, example: '2'}}},"
             "hook: {type: string, example: 'http://localhost/x'}}}}}}}"};
-    Subject *subject = example_subject(arena, example);
-    Yield yield = family_yield(arena, family_fields, subject);
-    family_pairs(subject, &yield);
-    const RandomSpace *space = family_random_prepare(arena, subject);
+    Basis *basis = example_basis(arena, example);
+    Yield yield = family_yield(arena, family_fields, basis);
+    family_pairs(basis, &yield);
+    const RandomSpace *space = family_random_prepare(arena, basis);
     for (uint64_t index = 1; index <= 200; index++)
         LIST_PUSH(arena, &yield.cases, family_random_case(arena, space, index));
     LIST_EACH (const Case, made, &yield.cases) {
-        Request request = *subject->request;
+        Request request = *basis->request;
         assert_true(patches_apply(arena, &made->patches, &request, &(Error){.arena = arena}));
         const Value *body = json_parse(arena, request.body, NULL);
         assert_no_small_number(value_string(arena, string_slice(request.target, 3, NOT_FOUND)));
@@ -317,18 +317,18 @@ TEST(a_delete_is_never_sent_without_its_ids) {
                        .body = "{\"ids\":[\"{{id}}\"],\"force\":true}",
                        .inputs = "[{name: id, type: string}, {name: shelf, type: string}]",
                        .values = "{id: b1, shelf: s1}", .wired = "id,shelf"};
-    Subject *subject = example_subject(arena, example);
-    CHECK(subject, {"fields.query.shelf.missing", NULL}, {"fields.query.shelf.empty", NULL},
+    Basis *basis = example_basis(arena, example);
+    CHECK(basis, {"fields.query.shelf.missing", NULL}, {"fields.query.shelf.empty", NULL},
           {"fields.body.ids.empty", NULL}, {"fields.body.ids.null", NULL},
           {"fields.body.ids.0.malformed-id", "edge *"}, {"fields.body.force.missing", "edge *"});
-    CHECK_CASES(family_syntax, subject, {"syntax.object-body", NULL},
+    CHECK_CASES(family_syntax, basis, {"syntax.object-body", NULL},
                 {"syntax.no-content-type", NULL}, {"syntax.query.shelf.brackets", NULL});
 }
 
 TEST(a_code_of_no_declared_form_gets_near_misses_and_a_secret_none) {
     Example example = {"POST /a",
                        .body = "{\"slot\":\"AB-12\",\"apiKey\":\"AB-12\",\"currency\":\"EUR\"}"};
-    CHECK(example_subject(arena, example),
+    CHECK(example_basis(arena, example),
           {"fields.body.slot.other-letters", "edge /a {\"slot\":\"ZZ-12\",*"},
           {"fields.body.slot.all-zeros", "edge /a {\"slot\":\"AB-00\",*"},
           {"fields.body.currency.no-minor-unit", "edge *\"JPY\"}"},
@@ -336,15 +336,15 @@ TEST(a_code_of_no_declared_form_gets_near_misses_and_a_secret_none) {
 }
 
 TEST(a_message_keeps_the_spelling_of_its_template_and_one_field_of_a_oneof) {
-    Subject *subject = example_subject(arena, (Example){"POST /a", .body = "{\"by_post\":{}}"});
+    Basis *basis = example_basis(arena, (Example){"POST /a", .body = "{\"by_post\":{}}"});
     const Value *schema = unit_value(
         arena,
         "{properties: {byPost: {$ref: '#/$defs/Way', x-proto-name: by_post, x-proto-oneof: way},"
         "byHand: {$ref: '#/$defs/Way', x-proto-name: by_hand, x-proto-oneof: way}},"
         "$defs: {Way: {properties: {days: {type: integer}}}}}");
-    subject->message =
+    basis->message =
         schema_compile(arena, schema, &(SchemaOptions){SCHEMA_2020_12}, &(Error){.arena = arena});
-    CHECK(subject, {"fields.body.by_post.days.zero", "edge /a {\"by_post\":{\"days\":0}}"},
+    CHECK(basis, {"fields.body.by_post.days.zero", "edge /a {\"by_post\":{\"days\":0}}"},
           {"fields.body.byHand.days.zero", "edge /a {\"byHand\":{\"days\":0}}"});
 }
 
@@ -352,7 +352,7 @@ TEST(schemas_that_recur_or_multiply_stay_small_and_say_what_was_left_out) {
     Example example = {"POST /a", .body = "{}", .schema = "{$ref: '#/components/schemas/Folder'}",
                        .schemas = "{Folder: {properties: {size: {type: integer},"
                                   " parent: {$ref: '#/components/schemas/Folder'}}}}"};
-    CHECK(example_subject(arena, example),
+    CHECK(example_basis(arena, example),
           {"fields.body.parent.size.zero", "edge /a {\"parent\":{\"size\":0}}"},
           {"fields.body.parent.parent.size.zero", NULL});
 
@@ -364,7 +364,7 @@ TEST(schemas_that_recur_or_multiply_stay_small_and_say_what_was_left_out) {
                       i, i + 1, i + 1);
     example.schemas = text_format(arena, "{%s S30: {type: string}}", buffer_text(&schemas));
     example.schema = "{$ref: '#/components/schemas/S0'}";
-    Yield yield = family_yield(arena, family_fields, example_subject(arena, example));
+    Yield yield = family_yield(arena, family_fields, example_basis(arena, example));
     assert_in_range(yield.cases.count, 100, 2500);
     assert_text_contains(names_join(arena, &yield.notes, "\n"), "outermost fields");
 }

@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "rpc/error_text.h"
+#include "rpc/extensions.h"
 #include "rpc/graphql/graphql.h"
-#include "rpc/marks.h"
 #include "unit.h"
 
 static const char rich_schema[] =
@@ -37,9 +37,10 @@ TEST(writes_a_bounded_document_for_each_field) {
     const Value *paths = value_get(translate(arena, string_of(rich_schema), &error), "paths");
     assert_string_equal(error_message(arena, &error), "");
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        assert_string_is(value_as_string(value_get(
-                             value_get(value_get(paths, rows[i][0]), rows[i][1]), MARK_GRAPHQL)),
-                         rows[i][2]);
+        assert_string_is(
+            value_as_string(
+                value_get(value_get(value_get(paths, rows[i][0]), rows[i][1]), EXTENSION_GRAPHQL)),
+            rows[i][2]);
 }
 
 TEST(says_what_is_wrong_with_a_schema) {

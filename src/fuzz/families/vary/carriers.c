@@ -10,7 +10,7 @@
 
 typedef struct {
     Arena *arena;
-    const Subject *subject;
+    const Basis *basis;
     Carriers carriers;
     TextPairs query, form;
 } Finder;
@@ -25,22 +25,22 @@ static bool has_final_slash(String target) {
     return string_ends_with(string_slice(target, 0, string_find_byte(target, '?', 0)), STRING("/"));
 }
 
-static int segment_from_end(const Subject *subject, const LayoutField *field) {
+static int segment_from_end(const Basis *basis, const LayoutField *field) {
     size_t count = 0;
-    LIST_EACH (const LayoutField, other, &subject->layout->fields)
+    LIST_EACH (const LayoutField, other, &basis->layout->fields)
         if (other->place == PLACE_PATH && !other->in_block)
             count = other->segment + 1;
-    return (int)field->segment - (int)count - has_final_slash(subject->request->target);
+    return (int)field->segment - (int)count - has_final_slash(basis->request->target);
 }
 
-bool carrier_holds(const Subject *subject, const Carrier *carrier, const LayoutField *field) {
+bool carrier_holds(const Basis *basis, const Carrier *carrier, const LayoutField *field) {
     String name = string_of(carrier->parameter.name);
     PatchPlace where = carrier->where == PATCH_FILENAME ? PATCH_FORM : carrier->where;
     if (layout_patch_place(field->place) != where)
         return carrier->where == PATCH_COOKIE && field->place == PLACE_HEADER &&
                string_is_fold(field->name, "Cookie") && carrier->sent;
     if (field->place == PLACE_PATH)
-        return segment_from_end(subject, field) == carrier->segment + carrier->slashes_after;
+        return segment_from_end(basis, field) == carrier->segment + carrier->slashes_after;
     if (field->place == PLACE_HEADER)
         return string_equal_fold(field->name, name);
     LIST_EACH (const String, sent, &carrier->sent_names)
@@ -49,7 +49,7 @@ bool carrier_holds(const Subject *subject, const Carrier *carrier, const LayoutF
     return field->place == PLACE_BODY || name_covers(name, field->name);
 }
 
-static bool is_reserved(const Subject *subject, const OpenApiParameter *parameter) {
+static bool is_reserved(const Basis *basis, const OpenApiParameter *parameter) {
     static const char *const headers[] = {
         "Accept",
         "Accept-Encoding",
@@ -68,9 +68,9 @@ static bool is_reserved(const Subject *subject, const OpenApiParameter *paramete
     for (size_t i = 0; parameter->location == PARAMETER_IN_HEADER && i < COUNT_OF(headers); i++)
         if (string_is_fold(name, headers[i]))
             return true;
-    if (!subject->declared)
+    if (!basis->declared)
         return false;
-    LIST_EACH (const OpenApiRequirement, requirement, &subject->declared->security)
+    LIST_EACH (const OpenApiRequirement, requirement, &basis->declared->security)
         LIST_EACH (const OpenApiScheme, scheme, requirement)
             if (scheme->parameter && scheme->location == parameter->location &&
                 string_is_fold(name, scheme->parameter))
@@ -79,13 +79,13 @@ static bool is_reserved(const Subject *subject, const OpenApiParameter *paramete
 }
 
 static void add(Finder *finder, Carrier carrier) {
-    const Operation *operation = finder->subject->operation;
+    const Operation *operation = finder->basis->operation;
     carrier.index = finder->carriers.count;
     if (!carrier.field)
         carrier.field = carrier_is_body(&carrier)
                             ? field_of_body(finder->arena, operation, carrier.parameter.schema)
                             : field_of_parameter(finder->arena, operation, &carrier.parameter);
-    if (!is_reserved(finder->subject, &carrier.parameter))
+    if (!is_reserved(finder->basis, &carrier.parameter))
         LIST_PUSH(finder->arena, &finder->carriers, carrier);
 }
 
@@ -126,14 +126,14 @@ static String segment_at(String target, int index) {
 }
 
 static int count_slashes_after(const Finder *finder, size_t at) {
-    const OpenApiOperation *operation = finder->subject->declared;
+    const OpenApiOperation *operation = finder->basis->declared;
     int count = 0;
     LIST_EACH (const OpenApiParameter, parameter, &operation->parameters) {
         if (!parameter->segments ||
             !strstr(operation->path + at + 1, text_format(finder->arena, "{%s}", parameter->name)))
             continue;
-        String text = value_as_string(openapi_decode_parameter(finder->arena, operation, parameter,
-                                                               finder->subject->request));
+        String text = value_as_string(
+            openapi_decode_parameter(finder->arena, operation, parameter, finder->basis->request));
         for (size_t i = 0; i < text.length; i++)
             count += text.bytes[i] == '/';
     }
@@ -152,8 +152,8 @@ static bool keep_last_segment(Arena *arena, Carrier *carrier) {
 
 static bool place_in_path(Finder *finder, Carrier *carrier) {
     Arena *arena = finder->arena;
-    String pattern = string_of(finder->subject->declared->path);
-    String target = finder->subject->request->target;
+    String pattern = string_of(finder->basis->declared->path);
+    String target = finder->basis->request->target;
     String mark = string_format(arena, "{%s}", carrier->parameter.name);
     size_t at = string_find(pattern, mark, 0);
     if (!carrier->sent || at == NOT_FOUND ||
@@ -186,14 +186,14 @@ static void add_declared_parameters(Finder *finder) {
                                         [PARAMETER_IN_COOKIE] = PATCH_COOKIE,
                                         [PARAMETER_IN_FORM] = PATCH_FORM};
     Arena *arena = finder->arena;
-    const Subject *subject = finder->subject;
-    LIST_EACH (const OpenApiParameter, parameter, &subject->declared->parameters) {
-        Carrier carrier = {places[parameter->location], .parameter = *parameter,
-                           .sent = openapi_decode_parameter(arena, subject->declared, parameter,
-                                                            subject->request)};
+    const Basis *basis = finder->basis;
+    LIST_EACH (const OpenApiParameter, parameter, &basis->declared->parameters) {
+        Carrier carrier = {
+            places[parameter->location], .parameter = *parameter,
+            .sent = openapi_decode_parameter(arena, basis->declared, parameter, basis->request)};
         if (carrier.where == PATCH_PATH && !place_in_path(finder, &carrier))
             continue;
-        carrier.field = field_of_parameter(arena, subject->operation, &carrier.parameter);
+        carrier.field = field_of_parameter(arena, basis->operation, &carrier.parameter);
         if (carrier.where == PATCH_QUERY)
             note_sent_names(arena, &carrier, &finder->query);
         else if (carrier.sent)
@@ -214,7 +214,7 @@ static void add_file_name(Finder *finder, String field, const FileType *file, co
 static void add_sent_file_names(Finder *finder, String type) {
     Multipart body;
     Map seen = {0};
-    if (!multipart_parse(finder->arena, type, finder->subject->request->body, &body))
+    if (!multipart_parse(finder->arena, type, finder->basis->request->body, &body))
         return;
     LIST_EACH (const Part, part, &body.parts)
         if (part->filename.bytes && map_put(finder->arena, &seen, part->name, part))
@@ -225,7 +225,7 @@ static void add_declared_form(Finder *finder, const OpenApiMedia *media, const V
     Arena *arena = finder->arena;
     RequestFields shapes = {0};
     Map names = {0};
-    const RequestField *body = field_of_body(arena, finder->subject->operation, media->schema);
+    const RequestField *body = field_of_body(arena, finder->basis->operation, media->schema);
     RequestFields alternatives = field_alternatives(arena, body);
     LIST_PUSH(arena, &shapes, body);
     LIST_EACH (const RequestField *const, alternative, &alternatives)
@@ -245,7 +245,7 @@ static void add_declared_form(Finder *finder, const OpenApiMedia *media, const V
             note_sent_names(arena, &carrier, &finder->form);
             if (media->kind == MEDIA_MULTIPART)
                 carrier.file =
-                    openapi_upload(arena, finder->subject->declared, &carrier.parameter).file;
+                    openapi_upload(arena, finder->basis->declared, &carrier.parameter).file;
             /* Giving an absent file a name adds a sample of its type. */
             if (carrier.file && !carrier.sent)
                 add_file_name(finder, name, carrier.file, NULL);
@@ -257,7 +257,7 @@ static void add_declared_form(Finder *finder, const OpenApiMedia *media, const V
 
 static bool is_claimed(const Finder *finder, const LayoutField *field) {
     LIST_EACH (const Carrier, carrier, &finder->carriers)
-        if (carrier->where != PATCH_FILENAME && carrier_holds(finder->subject, carrier, field))
+        if (carrier->where != PATCH_FILENAME && carrier_holds(finder->basis, carrier, field))
             return true;
     return false;
 }
@@ -276,7 +276,7 @@ static Carrier plain_carrier(Arena *arena, PatchPlace where, ParameterLocation l
 static void add_written_pairs(Finder *finder, const LayoutField *field) {
     Arena *arena = finder->arena;
     bool in_query = field->place == PLACE_QUERY;
-    const Input *input = field->input ? node_input(finder->subject->node, field->input) : NULL;
+    const Input *input = field->input ? node_input(finder->basis->node, field->input) : NULL;
     Map lists = {0};
     LIST_EACH (const TextPair, pair, in_query ? &finder->query : &finder->form) {
         if (!name_covers(field->name, pair->name))
@@ -299,7 +299,7 @@ static void add_written_pairs(Finder *finder, const LayoutField *field) {
 
 static void add_written(Finder *finder, const LayoutField *field) {
     Arena *arena = finder->arena;
-    const Request *request = finder->subject->request;
+    const Request *request = finder->basis->request;
     if (field->place == PLACE_QUERY || field->place == PLACE_FORM) {
         add_written_pairs(finder, field);
     } else if (field->place == PLACE_HEADER && field->has_placeholder) {
@@ -311,7 +311,7 @@ static void add_written(Finder *finder, const LayoutField *field) {
     } else if (field->place == PLACE_PATH && field->input) {
         Carrier carrier =
             plain_carrier(arena, PATCH_PATH, PARAMETER_IN_PATH, string_of(field->input));
-        carrier.segment = segment_from_end(finder->subject, field);
+        carrier.segment = segment_from_end(finder->basis, field);
         String segment = segment_at(request->target, carrier.segment);
         carrier.sent = value_string(arena, percent_decode(arena, segment, false));
         if (segment.bytes)
@@ -321,7 +321,7 @@ static void add_written(Finder *finder, const LayoutField *field) {
 
 static void add_form(Finder *finder, const OpenApiMedia *media, String type) {
     Arena *arena = finder->arena;
-    String body = finder->subject->request->body;
+    String body = finder->basis->request->body;
     Error ignored = {.arena = arena};
     OpenApiMedia undescribed = {.kind = MEDIA_FORM};
     const Value *sent =
@@ -346,7 +346,7 @@ static bool add_notation(Finder *finder, const OpenApiMedia *media, String type)
         .where = notation->place,
         .notation = notation,
         .parameter = {.name = "", .location = PARAMETER_IN_FORM, .schema = media->schema},
-        .sent = openapi_decode_body(finder->arena, media, type, finder->subject->request->body,
+        .sent = openapi_decode_body(finder->arena, media, type, finder->basis->request->body,
                                     &(Error){.arena = finder->arena})};
     if (carrier.sent)
         add(finder, carrier);
@@ -354,14 +354,14 @@ static bool add_notation(Finder *finder, const OpenApiMedia *media, String type)
 }
 
 static void add_body(Finder *finder) {
-    const Subject *subject = finder->subject;
-    String body = subject->request->body;
-    const Header *header = headers_find(&subject->request->headers, STRING("Content-Type"));
+    const Basis *basis = finder->basis;
+    String body = basis->request->body;
+    const Header *header = headers_find(&basis->request->headers, STRING("Content-Type"));
     String type = header ? header->value : STRING("");
     const OpenApiMedia *media = NULL;
-    if (subject->declared && subject->declared->body.count > 0)
-        media = header && body.length > 0 ? openapi_media(&subject->declared->body, type)
-                                          : openapi_preferred_media(&subject->declared->body);
+    if (basis->declared && basis->declared->body.count > 0)
+        media = header && body.length > 0 ? openapi_media(&basis->declared->body, type)
+                                          : openapi_preferred_media(&basis->declared->body);
     if (media_type_is_form(type) || string_contains_fold(type, STRING("multipart/")) ||
         (media && media->kind == MEDIA_FORM && !header && body.length == 0)) {
         add_form(finder, media, type);
@@ -371,10 +371,10 @@ static void add_body(Finder *finder) {
         return;
     Carrier carrier = {PATCH_BODY, .parameter = {"", PARAMETER_IN_FORM, PARAMETER_STYLE_JSON},
                        .sent = json_parse(finder->arena, body, NULL)};
-    carrier.parameter.schema = media ? media->schema : subject->message;
+    carrier.parameter.schema = media ? media->schema : basis->message;
     if (media && media->kind == MEDIA_JSON)
         carrier.parameter.name = strchr(media->type, '*') ? "application/json" : media->type;
-    bool is_text = !carrier.sent || subject->layout->body == BODY_TEXT;
+    bool is_text = !carrier.sent || basis->layout->body == BODY_TEXT;
     if (body.length > 0 && is_text) {
         carrier =
             (Carrier){PATCH_RAW, .parameter = {"", PARAMETER_IN_FORM},
@@ -383,20 +383,20 @@ static void add_body(Finder *finder) {
     }
     /* A server may leave a GET's body unread, and take it for the start of the next request. */
     bool may_be_added =
-        media && media->kind == MEDIA_JSON && !text_equal(subject->request->method, "GET");
+        media && media->kind == MEDIA_JSON && !text_equal(basis->request->method, "GET");
     if (carrier.sent || may_be_added)
         add(finder, carrier);
 }
 
-Carriers carriers_find(Arena *arena, const Subject *subject) {
-    Finder finder = {arena, subject};
+Carriers carriers_find(Arena *arena, const Basis *basis) {
+    Finder finder = {arena, basis};
     String path, query;
-    if (string_cut(subject->request->target, '?', &path, &query))
+    if (string_cut(basis->request->target, '?', &path, &query))
         finder.query = text_pairs_parse(arena, query);
-    if (subject->declared)
+    if (basis->declared)
         add_declared_parameters(&finder);
     add_body(&finder);
-    LIST_EACH (const LayoutField, field, &subject->layout->fields)
+    LIST_EACH (const LayoutField, field, &basis->layout->fields)
         if (field->place != PLACE_BODY && field->addressable && !is_claimed(&finder, field))
             add_written(&finder, field);
     return finder.carriers;

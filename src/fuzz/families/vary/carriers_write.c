@@ -32,7 +32,7 @@ static bool write_pairs(Arena *arena, const Carrier *carrier, const Value *value
     return !has_pair(&pairs, pairs.count, STRING(""));
 }
 
-bool carrier_write(Arena *arena, const Subject *subject, const Carrier *carrier, const Value *value,
+bool carrier_write(Arena *arena, const Basis *basis, const Carrier *carrier, const Value *value,
                    Patches *patches) {
     const OpenApiParameter *parameter = &carrier->parameter;
     if (carrier->notation) {
@@ -65,8 +65,7 @@ bool carrier_write(Arena *arena, const Subject *subject, const Carrier *carrier,
         patch.value = patch.verbatim ? value_string(arena, text) : value;
     } else if (carrier->where == PATCH_HEADER) {
         patch.value = is_plain || !value ? value : value_string(arena, text);
-        if (!wire_header_is_valid(subject->request->protocol, string_lower(arena, patch.path),
-                                  text))
+        if (!wire_header_is_valid(basis->request->protocol, string_lower(arena, patch.path), text))
             return false;
     } else if (carrier->where != PATCH_RAW) {
         return write_pairs(arena, carrier, value, patches);

@@ -1,6 +1,6 @@
 /* The arrays and objects worth trying. Their elements and members are sites of their own. */
 #include "fuzz/families/vary/invent.h"
-#include "fuzz/families/vary/maker.h"
+#include "fuzz/families/vary/variator.h"
 
 enum { MANY = 101, COUNT_LIMIT = 1001, NESTING = 64, LONG_KEY = 300 };
 
@@ -11,15 +11,15 @@ static Value *with_element(Arena *arena, const Value *array, const Value *elemen
 }
 
 /* An element that the API took is likelier to be taken again than one that is made up. */
-static const Value *array_of_size(Maker *maker, size_t size, bool distinct) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
+static const Value *array_of_size(Variator *variator, size_t size, bool distinct) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
     Value *array = value_copy_shallow(arena, site->base);
     const Value *others = NULL;
     if (size > array->count && site->field->schema && (distinct || array->count == 0)) {
-        SampleOptions options = invent_options(arena, maker->survey, site);
+        SampleOptions options = invent_options(arena, variator->survey, site);
         others = schema_sample_of_size(arena, site->field->schema, &options, size);
-        others = invent_without_real_ids(arena, maker->survey, site, others);
+        others = invent_without_real_ids(arena, variator->survey, site, others);
     }
     if (size < array->count)
         array->count = size;
@@ -32,40 +32,41 @@ static const Value *array_of_size(Maker *maker, size_t size, bool distinct) {
     return array;
 }
 
-static void offer_size(Maker *maker, const char *name, VariationKind kind, CaseRank rank,
+static void offer_size(Variator *variator, const char *name, VariationKind kind, CaseRank rank,
                        size_t size) {
-    const Site *site = maker->site;
+    const Site *site = variator->site;
     bool distinct = site->view.unique_items || !site->holds_wired;
-    const Value *array = size <= COUNT_LIMIT ? array_of_size(maker, size, distinct) : NULL;
+    const Value *array = size <= COUNT_LIMIT ? array_of_size(variator, size, distinct) : NULL;
     if (array)
-        offer(maker, name, kind, rank, array);
+        offer(variator, name, kind, rank, array);
 }
 
-void offer_array(Maker *maker) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
+void offer_array(Variator *variator) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
     SchemaRange count = site->view.item_count;
     const Value *own = site->base;
-    offer(maker, "empty", VARIATION_PLAUSIBLE, RANK_FIRST, value_array(arena));
+    offer(variator, "empty", VARIATION_PLAUSIBLE, RANK_FIRST, value_array(arena));
     if (own->count > 0)
-        offer(maker, "repeated", VARIATION_PLAUSIBLE, RANK_FIRST,
+        offer(variator, "repeated", VARIATION_PLAUSIBLE, RANK_FIRST,
               with_element(arena, own, own->items[0]));
     if (own->count > 0 && site_is_json(site))
-        offer(maker, "null-after", VARIATION_FORBIDDEN, RANK_THIRD,
+        offer(variator, "null-after", VARIATION_FORBIDDEN, RANK_THIRD,
               with_element(arena, own, value_null()));
     if (count.min > 1) {
-        offer_size(maker, "at-min-items", VARIATION_PLAUSIBLE, RANK_SECOND, count.min);
-        offer_size(maker, "too-few", VARIATION_FORBIDDEN, RANK_FIRST, count.min - 1);
+        offer_size(variator, "at-min-items", VARIATION_PLAUSIBLE, RANK_SECOND, count.min);
+        offer_size(variator, "too-few", VARIATION_FORBIDDEN, RANK_FIRST, count.min - 1);
     }
     if (count.max < COUNT_LIMIT) {
-        offer_size(maker, "at-max-items", VARIATION_PLAUSIBLE, RANK_FIRST, count.max);
-        offer_size(maker, "too-many", VARIATION_FORBIDDEN, RANK_FIRST, count.max + 1);
+        offer_size(variator, "at-max-items", VARIATION_PLAUSIBLE, RANK_FIRST, count.max);
+        offer_size(variator, "too-many", VARIATION_FORBIDDEN, RANK_FIRST, count.max + 1);
     }
     if (own->count > 1)
-        offer_size(maker, "single", VARIATION_PLAUSIBLE, RANK_SECOND, 1);
-    offer_size(maker, "one-more", VARIATION_PLAUSIBLE, RANK_SECOND, own->count + 1);
+        offer_size(variator, "single", VARIATION_PLAUSIBLE, RANK_SECOND, 1);
+    offer_size(variator, "one-more", VARIATION_PLAUSIBLE, RANK_SECOND, own->count + 1);
     if (count.max > MANY)
-        offer_size(maker, "many", VARIATION_ODD, RANK_SECOND, site->holds_wired ? MANY / 2 : MANY);
+        offer_size(variator, "many", VARIATION_ODD, RANK_SECOND,
+                   site->holds_wired ? MANY / 2 : MANY);
 }
 
 static Value *with_member(Arena *arena, const Value *object, String key, const Value *value) {
@@ -74,23 +75,23 @@ static Value *with_member(Arena *arena, const Value *object, String key, const V
     return larger;
 }
 
-static void offer_entry_count(Maker *maker, const char *name, VariationKind kind, size_t count,
-                              const Value *entry) {
-    Arena *arena = maker->arena;
-    Value *map = value_copy_shallow(arena, maker->site->base);
+static void offer_entry_count(Variator *variator, const char *name, VariationKind kind,
+                              size_t count, const Value *entry) {
+    Arena *arena = variator->arena;
+    Value *map = value_copy_shallow(arena, variator->site->base);
     if (count > COUNT_LIMIT)
         return;
     if (count < map->count)
         map->count = count;
     for (size_t i = 1; map->count < count; i++)
         value_set(arena, map, string_format(arena, "key%zu", i), entry);
-    offer(maker, name, kind, RANK_SECOND, map);
+    offer(variator, name, kind, RANK_SECOND, map);
 }
 
 /* In a map the keys are data too. */
-static void offer_map(Maker *maker, const Value *entry) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
+static void offer_map(Variator *variator, const Value *entry) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
     SchemaRange count = site->view.property_count;
     const struct {
         const char *name;
@@ -103,27 +104,27 @@ static void offer_map(Maker *maker, const Value *entry) {
         {"object-key", RANK_LAST, STRING("__proto__")},
     };
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        offer(maker, keys[i].name, VARIATION_ODD, keys[i].rank,
+        offer(variator, keys[i].name, VARIATION_ODD, keys[i].rank,
               with_member(arena, site->base, keys[i].key, entry));
     if (count.min > 1)
-        offer_entry_count(maker, "too-few", VARIATION_FORBIDDEN, count.min - 1, entry);
+        offer_entry_count(variator, "too-few", VARIATION_FORBIDDEN, count.min - 1, entry);
     if (count.max < COUNT_LIMIT) {
-        offer_entry_count(maker, "at-max-properties", VARIATION_PLAUSIBLE, count.max, entry);
-        offer_entry_count(maker, "too-many", VARIATION_FORBIDDEN, count.max + 1, entry);
+        offer_entry_count(variator, "at-max-properties", VARIATION_PLAUSIBLE, count.max, entry);
+        offer_entry_count(variator, "too-many", VARIATION_FORBIDDEN, count.max + 1, entry);
     }
     /* Protobuf's own parser refuses deep messages, and reports that as an internal error. */
-    if (site->view.additional || !site_is_json(site) || maker->survey->subject->message)
+    if (site->view.additional || !site_is_json(site) || variator->survey->basis->message)
         return;
     const Value *nested = entry;
     for (int depth = 0; depth < NESTING; depth++)
         nested = with_member(arena, value_object(arena), STRING("a"), nested);
-    offer(maker, "nested", VARIATION_ODD, RANK_THIRD,
+    offer(variator, "nested", VARIATION_ODD, RANK_THIRD,
           with_member(arena, site->base, STRING("nested"), nested));
 }
 
-void offer_object(Maker *maker) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
+void offer_object(Variator *variator) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
     const Value *entry = value_text(arena, "x");
     LIST_EACH (Site *const, child, &site->children)
         if ((*child)->kind == SITE_MEMBER && !(*child)->holds_wired && site->view.additional &&
@@ -132,10 +133,10 @@ void offer_object(Maker *maker) {
     /* The syntax family and the declared cases see to the body as a whole. */
     bool is_whole_body = site->path.length == 0 && site->carrier->where == PATCH_BODY;
     if (!is_whole_body)
-        offer(maker, "empty", VARIATION_PLAUSIBLE, RANK_FIRST, value_object(arena));
+        offer(variator, "empty", VARIATION_PLAUSIBLE, RANK_FIRST, value_object(arena));
     if (site->field->schema && site->view.properties.count == 0 && !site->view.closed)
-        offer_map(maker, entry);
+        offer_map(variator, entry);
     else if (!is_whole_body)
-        offer(maker, "extra-property", VARIATION_ODD, RANK_THIRD,
+        offer(variator, "extra-property", VARIATION_ODD, RANK_THIRD,
               with_member(arena, site->base, STRING("aatFuzzExtra"), entry));
 }

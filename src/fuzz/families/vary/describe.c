@@ -23,7 +23,7 @@ static size_t depth_of(const Site *site) {
 
 /* Whether the field is the site or lies in it. An element stands for all of its array's. */
 static bool site_holds(const Survey *survey, const Site *site, const LayoutField *field) {
-    if (!carrier_holds(survey->subject, site->carrier, field))
+    if (!carrier_holds(survey->basis, site->carrier, field))
         return false;
     size_t depth = depth_of(site);
     if (depth > field->steps.count)
@@ -35,7 +35,7 @@ static bool site_holds(const Survey *survey, const Site *site, const LayoutField
 }
 
 static bool is_written_literally(const Survey *survey, const Site *site) {
-    LIST_EACH (const LayoutField, field, &survey->subject->layout->fields)
+    LIST_EACH (const LayoutField, field, &survey->basis->layout->fields)
         if (field->steps.count == depth_of(site) && site_holds(survey, site, field))
             return !field->has_placeholder && field->kind != VALUE_OBJECT &&
                    field->kind != VALUE_ARRAY;
@@ -43,22 +43,21 @@ static bool is_written_literally(const Survey *survey, const Site *site) {
 }
 
 /* The layout does not look into a notation, so an input is known there by its value. */
-static bool trace_by_value(Arena *arena, const Subject *subject, Site *site, const Value *sent) {
-    LIST_EACH (const LayoutSlot, slot, &subject->layout->slots) {
-        const Value *given = value_get(subject->inputs, slot->input);
+static bool trace_by_value(Arena *arena, const Basis *basis, Site *site, const Value *sent) {
+    LIST_EACH (const LayoutSlot, slot, &basis->layout->slots) {
+        const Value *given = value_get(basis->inputs, slot->input);
         bool is_within = false;
         for (size_t i = 0; i < value_count(given); i++)
             is_within |= value_holds_text(arena, sent, value_to_text(arena, value_child(given, i)));
         if (slot->place != PLACE_TEXT || !given ||
             !(is_within || value_holds_text(arena, sent, value_to_text(arena, given))))
             continue;
-        bool is_leaf = value_count(sent) == 0,
-             is_wired = names_contain(&subject->wired, slot->input);
-        site->holds_skipped |= names_contain(&subject->skipped, slot->input);
+        bool is_leaf = value_count(sent) == 0, is_wired = names_contain(&basis->wired, slot->input);
+        site->holds_skipped |= names_contain(&basis->skipped, slot->input);
         site->holds_wired |= is_wired;
         site->is_wired |= is_wired && is_leaf;
         if (is_leaf && given->kind == VALUE_STRING)
-            site->input = node_input(subject->node, slot->input);
+            site->input = node_input(basis->node, slot->input);
         if (is_leaf && site->holds_skipped)
             return false;
     }
@@ -66,27 +65,27 @@ static bool trace_by_value(Arena *arena, const Subject *subject, Site *site, con
 }
 
 bool site_trace_inputs(Arena *arena, const Survey *survey, Site *site, const Value *value) {
-    const Subject *subject = survey->subject;
+    const Basis *basis = survey->basis;
     if (site->carrier->notation)
-        return trace_by_value(arena, subject, site, site->is_sent ? value : NULL);
+        return trace_by_value(arena, basis, site, site->is_sent ? value : NULL);
     bool is_whole_body = !site->parent && site == survey->body;
     site->is_wired = site->is_sent && site->parent && site->parent->is_wired &&
                      !is_written_literally(survey, site);
-    LIST_EACH (const LayoutSlot, slot, &subject->layout->slots) {
+    LIST_EACH (const LayoutSlot, slot, &basis->layout->slots) {
         bool in_body = slot->place == PLACE_BODY || slot->place == PLACE_TEXT;
         if (slot->field ? !site_holds(survey, site, slot->field) : !(is_whole_body && in_body))
             continue;
         bool is_here = slot->field ? slot->field->steps.count == depth_of(site)
-                                   : !subject->layout->body_is_object;
-        bool is_wired = names_contain(&subject->wired, slot->input) && site->is_sent;
-        if (names_contain(&subject->skipped, slot->input)) {
+                                   : !basis->layout->body_is_object;
+        bool is_wired = names_contain(&basis->wired, slot->input) && site->is_sent;
+        if (names_contain(&basis->skipped, slot->input)) {
             site->holds_skipped = true;
             if (is_here)
                 return false;
         }
         site->holds_wired |= is_wired;
         if (is_here && (slot->whole || slot->iterated)) {
-            site->input = node_input(subject->node, slot->input);
+            site->input = node_input(basis->node, slot->input);
             site->is_wired = is_wired;
         } else if (is_here) {
             site->is_wired |= is_wired;

@@ -166,7 +166,7 @@ static void write_site(Editor *editor, const Site *site, const Value *value, boo
 }
 
 static String oneof_of(const Site *site) {
-    return value_as_string(field_mark(site->field, "x-proto-oneof"));
+    return value_as_string(field_extension(site->field, "x-proto-oneof"));
 }
 
 /* A message holds one field of each oneof. */
@@ -287,7 +287,7 @@ bool edits_make_case(Arena *arena, const Survey *survey, const Edits *edits, Cas
         apply_edit(&editor, edit);
     LIST_EACH (const size_t, index, &editor.touched)
         editor.failed |=
-            !carrier_write(scratch, survey->subject, survey->roots.items[*index]->carrier,
+            !carrier_write(scratch, survey->basis, survey->roots.items[*index]->carrier,
                            editor.values[*index], &editor.patches);
     made->patches = editor.patches;
     if (editor.invented && made->mode == MODE_POSITIVE)

@@ -1,5 +1,5 @@
 /* The names and the contents worth trying for an uploaded file. */
-#include "fuzz/families/vary/maker.h"
+#include "fuzz/families/vary/variator.h"
 
 enum { STEM_DIGITS = 8, LONG_NAME = 300 };
 
@@ -11,7 +11,7 @@ static String extension_of(Arena *arena, const Carrier *carrier) {
 
 /* A server may store a file under its name, so all but the empty one hold a word that no older file
  * has, and none climbs out of its folder. */
-void offer_file_names(Maker *maker) {
+void offer_file_names(Variator *variator) {
     static const struct {
         const char *name;
         CaseRank rank;
@@ -27,32 +27,34 @@ void offer_file_names(Maker *maker) {
         {"other-extension", RANK_THIRD, "", ".aat", false},
         {"invalid-utf8", RANK_THIRD, "\xFF\xC3-", "", true},
     };
-    Arena *arena = maker->arena;
-    Random random = random_derive(maker->survey->subject->seed, maker->site->name, 0);
+    Arena *arena = variator->arena;
+    Random random = random_derive(variator->survey->basis->seed, variator->site->name, 0);
     String stem =
         string_concat(arena, STRING("aat"), random_text(arena, &random, "0123456789", STEM_DIGITS));
-    String extension = extension_of(arena, maker->site->carrier);
-    if (!maker->site->is_sent)
-        offer_string(maker, "present", VARIATION_ODD, RANK_FIRST,
+    String extension = extension_of(arena, variator->site->carrier);
+    if (!variator->site->is_sent)
+        offer_string(variator, "present", VARIATION_ODD, RANK_FIRST,
                      string_concat(arena, stem, extension));
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         offer_string(
-            maker, rows[i].name, VARIATION_ODD, rows[i].rank,
+            variator, rows[i].name, VARIATION_ODD, rows[i].rank,
             string_concat(arena,
                           string_format(arena, "%s%s%s", rows[i].before, stem.bytes, rows[i].after),
                           rows[i].has_extension ? extension : STRING("")));
     /* Past the 255 bytes of most file systems. */
     String padded = string_concat(arena, stem, string_repeat(arena, STRING("a"), LONG_NAME));
-    offer_string(maker, "long", VARIATION_ODD, RANK_FIRST, string_concat(arena, padded, extension));
-    offer_string(maker, "empty", VARIATION_ODD, RANK_SECOND, STRING(""));
+    offer_string(variator, "long", VARIATION_ODD, RANK_FIRST,
+                 string_concat(arena, padded, extension));
+    offer_string(variator, "empty", VARIATION_ODD, RANK_SECOND, STRING(""));
 }
 
 /* Odd text would only meet one check of the type again and again. */
-void offer_file_contents(Maker *maker) {
-    String own = maker->site->base->text;
-    offer_string(maker, "empty", VARIATION_ODD, RANK_FIRST, STRING(""));
-    offer_string(maker, "cut-short", VARIATION_ODD, RANK_FIRST,
+void offer_file_contents(Variator *variator) {
+    String own = variator->site->base->text;
+    offer_string(variator, "empty", VARIATION_ODD, RANK_FIRST, STRING(""));
+    offer_string(variator, "cut-short", VARIATION_ODD, RANK_FIRST,
                  string_slice(own, 0, own.length / 2));
-    offer_string(maker, "not-its-type", VARIATION_ODD, RANK_FIRST, STRING("no file of that type"));
-    offer_string(maker, "not-text", VARIATION_ODD, RANK_SECOND, STRING("\xFF\xFE\0aat\x80"));
+    offer_string(variator, "not-its-type", VARIATION_ODD, RANK_FIRST,
+                 STRING("no file of that type"));
+    offer_string(variator, "not-text", VARIATION_ODD, RANK_SECOND, STRING("\xFF\xFE\0aat\x80"));
 }

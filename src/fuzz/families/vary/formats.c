@@ -2,8 +2,8 @@
  * .example, and every address in a documentation range. */
 #include "base/clock.h"
 #include "fuzz/families/vary/invent.h"
-#include "fuzz/families/vary/maker.h"
 #include "fuzz/families/vary/meaning.h"
+#include "fuzz/families/vary/variator.h"
 
 enum { DAY_SECONDS = 24 * 60 * 60 };
 
@@ -229,15 +229,15 @@ static String with_dates(Arena *arena, String text, int64_t now) {
     return text;
 }
 
-bool offer_format(Maker *maker) {
-    Arena *arena = maker->arena;
-    String format = string_lower(arena, maker->site->view.format);
+bool offer_format(Variator *variator) {
+    Arena *arena = variator->arena;
+    String format = string_lower(arena, variator->site->view.format);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         if (!word_is_one_of(format, tables[i].formats))
             continue;
         for (const Offer *row = tables[i].offers; row->name; row++)
-            offer_string(maker, row->name, row->kind, row->rank,
-                         with_dates(arena, string_of(row->text), maker->survey->subject->now));
+            offer_string(variator, row->name, row->kind, row->rank,
+                         with_dates(arena, string_of(row->text), variator->survey->basis->now));
         return !tables[i].is_loose;
     }
     return false;

@@ -16,7 +16,7 @@ SampleOptions invent_options(Arena *arena, const Survey *survey, const Site *sit
                                site->kind == SITE_ROOT ? site->carrier->parameter.examples : NULL,
                            .use_names = true,
                            .name = site->name,
-                           .now = survey->subject->now};
+                           .now = survey->basis->now};
 }
 
 /* Letters stay and digits are drawn anew, so ord_12 keeps its prefix and a UUID its shape. */

@@ -1,6 +1,6 @@
 /* The numbers worth trying: both sides of each bound, and the edges of machine types. */
 #include "data/number.h"
-#include "fuzz/families/vary/maker.h"
+#include "fuzz/families/vary/variator.h"
 
 enum { STEP_TRIES = 400, HUGE_DIGITS = 400 };
 
@@ -49,19 +49,19 @@ bool site_is_quoted_integer(const Site *site) {
             string_starts_with(format, STRING("uint")));
 }
 
-static void offer_number(Maker *maker, const char *name, VariationKind kind, CaseRank rank,
+static void offer_number(Variator *variator, const char *name, VariationKind kind, CaseRank rank,
                          String number) {
     /* As text, a number with an exponent would be written out in full. */
-    bool stays_text = !site_is_json(maker->site) && string_contains(number, STRING("e"));
-    if (site_is_quoted_integer(maker->site) || stays_text)
-        offer_string(maker, name, stays_text ? VARIATION_FORBIDDEN : kind, rank, number);
+    bool stays_text = !site_is_json(variator->site) && string_contains(number, STRING("e"));
+    if (site_is_quoted_integer(variator->site) || stays_text)
+        offer_string(variator, name, stays_text ? VARIATION_FORBIDDEN : kind, rank, number);
     else if (number_is_valid(number))
-        offer(maker, name, kind, rank, value_number(maker->arena, number));
+        offer(variator, name, kind, rank, value_number(variator->arena, number));
 }
 
-static void offer_table(Maker *maker, const Offer *rows, size_t count) {
+static void offer_table(Variator *variator, const Offer *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
-        offer_number(maker, rows[i].name, rows[i].kind, rows[i].rank, string_of(rows[i].text));
+        offer_number(variator, rows[i].name, rows[i].kind, rows[i].rank, string_of(rows[i].text));
 }
 
 static String moved(Arena *arena, String number, String step, int direction) {
@@ -93,10 +93,10 @@ static String fraction_step(Arena *arena, const SchemaView *view, String bound, 
 }
 
 /* `inward` is 1 for a minimum and -1 for a maximum. */
-static void offer_bound(Maker *maker, SchemaBound bound, int inward, const char *at,
+static void offer_bound(Variator *variator, SchemaBound bound, int inward, const char *at,
                         const char *past) {
-    Arena *arena = maker->arena;
-    const SchemaView *view = &maker->site->view;
+    Arena *arena = variator->arena;
+    const SchemaView *view = &variator->site->view;
     if (!bound.number)
         return;
     String limit = number_normalize(arena, bound.number->text), edge = limit, step;
@@ -110,75 +110,76 @@ static void offer_bound(Maker *maker, SchemaBound bound, int inward, const char 
     }
     if (bound.exclusive && number_compare(edge, limit) == 0)
         edge = moved(arena, edge, step, inward);
-    offer_number(maker, at, VARIATION_NAMED, RANK_FIRST, number_normalize(arena, edge));
-    offer_number(maker, past, VARIATION_FORBIDDEN, RANK_FIRST, moved(arena, edge, step, -inward));
+    offer_number(variator, at, VARIATION_NAMED, RANK_FIRST, number_normalize(arena, edge));
+    offer_number(variator, past, VARIATION_FORBIDDEN, RANK_FIRST,
+                 moved(arena, edge, step, -inward));
 }
 
-static void offer_multiples(Maker *maker) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
+static void offer_multiples(Variator *variator) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
     String step = site->view.multiple_of->text;
     String off = site->view.type == SCHEMA_NUMBER ? number_multiply(arena, step, STRING("0.5"))
                                                   : STRING("1");
-    offer_number(maker, "next-multiple", VARIATION_NAMED, RANK_SECOND,
+    offer_number(variator, "next-multiple", VARIATION_NAMED, RANK_SECOND,
                  moved(arena, site->base->text, step, 1));
-    offer_number(maker, "not-a-multiple", VARIATION_FORBIDDEN, RANK_FIRST,
+    offer_number(variator, "not-a-multiple", VARIATION_FORBIDDEN, RANK_FIRST,
                  moved(arena, site->base->text, off, 1));
 }
 
 /* What passes one way of reading a number and fails the next. */
-static void offer_spellings(Maker *maker) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
+static void offer_spellings(Variator *variator) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
     String own = site->base->text;
     bool is_integer = site->view.type != SCHEMA_NUMBER;
     if (is_integer) {
-        offer_number(maker, "fraction", VARIATION_FORBIDDEN, RANK_SECOND, STRING("1.5"));
-        offer_verbatim(maker, "point-zero", RANK_THIRD,
+        offer_number(variator, "fraction", VARIATION_FORBIDDEN, RANK_SECOND, STRING("1.5"));
+        offer_verbatim(variator, "point-zero", RANK_THIRD,
                        string_concat(arena, number_truncate(arena, own), STRING(".0")).bytes);
-        offer_number(maker, "huge", VARIATION_ODD, RANK_LAST,
+        offer_number(variator, "huge", VARIATION_ODD, RANK_LAST,
                      string_repeat(arena, STRING("9"), HUGE_DIGITS));
     }
-    bool is_protobuf = maker->survey->subject->request->protocol == PROTOCOL_GRPC;
+    bool is_protobuf = variator->survey->basis->request->protocol == PROTOCOL_GRPC;
     if (!site_is_json(site) || is_protobuf) {
         CaseRank rank = is_integer ? RANK_LAST : RANK_FIRST;
-        offer_string(maker, "nan", VARIATION_FORBIDDEN, rank, STRING("NaN"));
-        offer_string(maker, "infinity", VARIATION_FORBIDDEN, rank_after(rank, 1),
+        offer_string(variator, "nan", VARIATION_FORBIDDEN, rank, STRING("NaN"));
+        offer_string(variator, "infinity", VARIATION_FORBIDDEN, rank_after(rank, 1),
                      STRING("Infinity"));
-        offer_string(maker, "empty", VARIATION_FORBIDDEN, RANK_SECOND, STRING(""));
-        offer_string(maker, "superscript", VARIATION_FORBIDDEN, RANK_THIRD, STRING("²"));
+        offer_string(variator, "empty", VARIATION_FORBIDDEN, RANK_SECOND, STRING(""));
+        offer_string(variator, "superscript", VARIATION_FORBIDDEN, RANK_THIRD, STRING("²"));
         return;
     }
-    offer_string(maker, "as-string", VARIATION_FORBIDDEN, RANK_THIRD, own);
+    offer_string(variator, "as-string", VARIATION_FORBIDDEN, RANK_THIRD, own);
     if (!is_integer)
-        offer_verbatim(maker, "nan", RANK_SECOND, "NaN");
+        offer_verbatim(variator, "nan", RANK_SECOND, "NaN");
 }
 
-void offer_numbers(Maker *maker) {
-    const SchemaView *view = &maker->site->view;
-    offer_bound(maker, view->minimum, 1, "at-min", "below-min");
-    offer_bound(maker, view->maximum, -1, "at-max", "above-max");
+void offer_numbers(Variator *variator) {
+    const SchemaView *view = &variator->site->view;
+    offer_bound(variator, view->minimum, 1, "at-min", "below-min");
+    offer_bound(variator, view->maximum, -1, "at-max", "above-max");
     if (view->multiple_of)
-        offer_multiples(maker);
+        offer_multiples(variator);
     /* An earlier step's amount is a bound that no schema states. */
-    if (maker->site->is_wired) {
-        String own = maker->site->base->text;
-        offer_number(maker, "one-more", VARIATION_ODD, RANK_FIRST,
-                     moved(maker->arena, own, STRING("1"), 1));
-        offer_number(maker, "one-less", VARIATION_ODD, RANK_FIRST,
-                     moved(maker->arena, own, STRING("1"), -1));
+    if (variator->site->is_wired) {
+        String own = variator->site->base->text;
+        offer_number(variator, "one-more", VARIATION_ODD, RANK_FIRST,
+                     moved(variator->arena, own, STRING("1"), 1));
+        offer_number(variator, "one-less", VARIATION_ODD, RANK_FIRST,
+                     moved(variator->arena, own, STRING("1"), -1));
     }
     if (view->type == SCHEMA_NUMBER)
-        offer_table(maker, fractions, COUNT_OF(fractions));
+        offer_table(variator, fractions, COUNT_OF(fractions));
     else
-        offer_table(maker, integers, COUNT_OF(integers));
-    offer_spellings(maker);
+        offer_table(variator, integers, COUNT_OF(integers));
+    offer_spellings(variator);
 }
 
-void offer_impossible_numbers(Maker *maker) {
-    offer_table(maker, impossible, COUNT_OF(impossible));
-    if (maker->survey->writes)
+void offer_impossible_numbers(Variator *variator) {
+    offer_table(variator, impossible, COUNT_OF(impossible));
+    if (variator->survey->writes)
         return;
-    offer_number(maker, "zero", VARIATION_ODD, RANK_SECOND, STRING("0"));
-    offer_string(maker, "superscript", VARIATION_FORBIDDEN, RANK_THIRD, STRING("²"));
+    offer_number(variator, "zero", VARIATION_ODD, RANK_SECOND, STRING("0"));
+    offer_string(variator, "superscript", VARIATION_FORBIDDEN, RANK_THIRD, STRING("²"));
 }

@@ -62,7 +62,7 @@ static const Value *later_than(Arena *arena, const Site *site, const Value *valu
 /* One end alone is seldom accepted on an awkward day, because it would pass the other end. */
 static void add_periods(Relator *relator, const Site *low, const Site *high) {
     Arena *arena = relator->arena;
-    int year = date_from_days(relator->survey->subject->now / DAY_SECONDS).year + 1;
+    int year = date_from_days(relator->survey->basis->now / DAY_SECONDS).year + 1;
     int leap = leap_year_from(year);
     const struct {
         const char *name;
@@ -113,7 +113,7 @@ static bool may_name_own_resource(Relator *relator, const Site *site) {
         if (word_means_relation(word))
             relates = true;
         else if (!string_is(word, "id") &&
-                 !string_contains_fold(relator->survey->subject->request->target, word))
+                 !string_contains_fold(relator->survey->basis->request->target, word))
             return false;
     }
     return relates;

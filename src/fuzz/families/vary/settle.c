@@ -34,7 +34,7 @@ static bool has_new_violation(const Validation *check, const Validation *happy) 
 
 static CaseMode mode_of(Arena *arena, const Survey *survey, const Request *request,
                         CaseMode hoped) {
-    const OpenApiOperation *operation = survey->subject->declared;
+    const OpenApiOperation *operation = survey->basis->declared;
     if (!operation)
         return MODE_EDGE;
     Validation check = openapi_check_case(arena, operation, request);
@@ -46,10 +46,10 @@ static CaseMode mode_of(Arena *arena, const Survey *survey, const Request *reque
     return hoped == MODE_POSITIVE && is_vouched_for ? MODE_POSITIVE : MODE_EDGE;
 }
 
-static bool codec_takes(Arena *arena, const Subject *subject, const Request *request) {
-    if (!envelope_is_kept(arena, subject->request->body, request->body))
+static bool codec_takes(Arena *arena, const Basis *basis, const Request *request) {
+    if (!envelope_is_kept(arena, basis->request->body, request->body))
         return false;
-    const ProtoTypes *types = subject->node->proto_types;
+    const ProtoTypes *types = basis->node->proto_types;
     return request->protocol != PROTOCOL_GRPC || !types ||
            proto_message_is_valid(types, request->target, request->body);
 }
@@ -57,12 +57,11 @@ static bool codec_takes(Arena *arena, const Subject *subject, const Request *req
 bool case_settle(const Survey *survey, Case *made) {
     Arena *scratch = arena_create();
     Error ignored = {.arena = scratch};
-    Request request = *survey->subject->request;
-    bool is_sendable =
-        patches_apply(scratch, &made->patches, &request, &ignored) &&
-        request.body.length <= survey->subject->request->body.length + GROWTH_LIMIT &&
-        !is_same_request(&request, survey->subject->request) &&
-        codec_takes(scratch, survey->subject, &request);
+    Request request = *survey->basis->request;
+    bool is_sendable = patches_apply(scratch, &made->patches, &request, &ignored) &&
+                       request.body.length <= survey->basis->request->body.length + GROWTH_LIMIT &&
+                       !is_same_request(&request, survey->basis->request) &&
+                       codec_takes(scratch, survey->basis, &request);
     if (is_sendable)
         made->mode = mode_of(scratch, survey, &request, made->mode);
     arena_destroy(scratch);

@@ -75,7 +75,7 @@ struct Site {
 };
 
 typedef struct {
-    const Subject *subject;
+    const Basis *basis;
     bool writes;     /* the request may change something */
     bool deletes;    /* so that without its IDs it might delete everything */
     Sites roots;     /* one for each carrier */

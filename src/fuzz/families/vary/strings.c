@@ -3,8 +3,8 @@
 #include "base/utf8.h"
 #include "fuzz/declared_values.h"
 #include "fuzz/families/vary/invent.h"
-#include "fuzz/families/vary/maker.h"
 #include "fuzz/families/vary/meaning.h"
+#include "fuzz/families/vary/variator.h"
 #include "names/credential_names.h"
 #include "openapi/pattern_sample.h"
 
@@ -38,9 +38,9 @@ static const Offer segments[] = {
     {"empty", VARIATION_FORBIDDEN, RANK_LAST, ""},
 };
 
-static void offer_table(Maker *maker, const Offer *rows, size_t count) {
+static void offer_table(Variator *variator, const Offer *rows, size_t count) {
     for (size_t i = 0; i < count; i++)
-        offer_string(maker, rows[i].name, rows[i].kind, rows[i].rank, string_of(rows[i].text));
+        offer_string(variator, rows[i].name, rows[i].kind, rows[i].rank, string_of(rows[i].text));
 }
 
 static bool is_in_body(const Site *site) {
@@ -49,10 +49,10 @@ static bool is_in_body(const Site *site) {
 
 /* The very strings that an input of the graph gets, so that a field which is one gets them once.
  * A check of the format would stop them all alike, so with one only the likeliest are sent. */
-static void offer_declared_edges(Maker *maker, bool has_format) {
-    const Site *site = maker->site;
+static void offer_declared_edges(Variator *variator, bool has_format) {
+    const Site *site = variator->site;
     Input input = {"", .type = &(DataType){TYPE_STRING, "string"}};
-    Cases edges = declared_values(maker->arena, &input, NULL, NULL, 0);
+    Cases edges = declared_values(variator->arena, &input, NULL, NULL, 0);
     bool is_declared = site->input && site->input->type->kind == TYPE_STRING && !site->is_wired;
     /* Elsewhere a case that repeats a declared one is dropped, but not in a notation. */
     if (is_declared && site->carrier->notation)
@@ -63,7 +63,7 @@ static void offer_declared_edges(Maker *maker, bool has_format) {
         if (text.length == 0) {
             bool may_be_blank = site->is_sent && !site->field->required && !has_format &&
                                 site->kind != SITE_ELEMENT;
-            offer_string(maker, name, may_be_blank ? VARIATION_PLAUSIBLE : VARIATION_ODD,
+            offer_string(variator, name, may_be_blank ? VARIATION_PLAUSIBLE : VARIATION_ODD,
                          edge->rank, text);
             continue;
         }
@@ -72,45 +72,45 @@ static void offer_declared_edges(Maker *maker, bool has_format) {
         else if (!is_declared && !is_in_body(site))
             text.length = LONG_PARAMETER;
         if (!has_format || edge->rank == RANK_FIRST)
-            offer_string(maker, name, VARIATION_ODD, has_format ? RANK_THIRD : edge->rank, text);
+            offer_string(variator, name, VARIATION_ODD, has_format ? RANK_THIRD : edge->rank, text);
     }
 }
 
-static void offer_length(Maker *maker, const char *name, VariationKind kind, size_t length) {
-    const Site *site = maker->site;
-    SampleOptions options = invent_options(maker->arena, maker->survey, site);
+static void offer_length(Variator *variator, const char *name, VariationKind kind, size_t length) {
+    const Site *site = variator->site;
+    SampleOptions options = invent_options(variator->arena, variator->survey, site);
     bool is_shaped = site->view.patterns.count > 0 || site->view.format.length > 0;
     const Value *value =
         is_shaped && site->field->schema
-            ? schema_sample_of_size(maker->arena, site->field->schema, &options, length)
+            ? schema_sample_of_size(variator->arena, site->field->schema, &options, length)
             : NULL;
     if (!value_is(value, VALUE_STRING))
-        value = value_string(maker->arena, string_repeat(maker->arena, STRING("a"), length));
+        value = value_string(variator->arena, string_repeat(variator->arena, STRING("a"), length));
     /* A well-formed code need not be one that the API knows. */
     if (kind == VARIATION_NAMED && (is_shaped || length == site->view.length.min))
         kind = VARIATION_ODD;
-    offer(maker, name, kind, RANK_FIRST, value);
+    offer(variator, name, kind, RANK_FIRST, value);
 }
 
-static void offer_lengths(Maker *maker) {
-    SchemaRange length = maker->site->view.length;
+static void offer_lengths(Variator *variator) {
+    SchemaRange length = variator->site->view.length;
     if (length.min > 0 && length.min <= LENGTH_LIMIT) {
-        offer_length(maker, "at-min-length", VARIATION_NAMED, length.min);
-        offer_length(maker, "below-min-length", VARIATION_FORBIDDEN, length.min - 1);
+        offer_length(variator, "at-min-length", VARIATION_NAMED, length.min);
+        offer_length(variator, "below-min-length", VARIATION_FORBIDDEN, length.min - 1);
     }
     if (length.max > LENGTH_LIMIT)
         return;
-    offer_length(maker, "at-max-length", VARIATION_NAMED, length.max);
-    offer_length(maker, "above-max-length", VARIATION_FORBIDDEN, length.max + 1);
-    if (maker->site->view.patterns.count == 0 && length.max <= LONG_PARAMETER)
-        offer_string(maker, "at-max-length-wide", VARIATION_ODD, RANK_SECOND,
-                     string_repeat(maker->arena, STRING("東"), length.max));
+    offer_length(variator, "at-max-length", VARIATION_NAMED, length.max);
+    offer_length(variator, "above-max-length", VARIATION_FORBIDDEN, length.max + 1);
+    if (variator->site->view.patterns.count == 0 && length.max <= LONG_PARAMETER)
+        offer_string(variator, "at-max-length-wide", VARIATION_ODD, RANK_SECOND,
+                     string_repeat(variator->arena, STRING("東"), length.max));
 }
 
-static void offer_pattern(Maker *maker) {
-    Arena *arena = maker->arena;
-    const SchemaView *view = &maker->site->view;
-    SampleOptions options = invent_options(arena, maker->survey, maker->site);
+static void offer_pattern(Variator *variator) {
+    Arena *arena = variator->arena;
+    const SchemaView *view = &variator->site->view;
+    SampleOptions options = invent_options(arena, variator->survey, variator->site);
     static const struct {
         const char *name;
         size_t length;
@@ -120,10 +120,10 @@ static void offer_pattern(Maker *maker) {
         String text;
         if (pattern_sample(arena, &view->patterns.items[0], view->length, sizes[i].length,
                            options.random, &text))
-            offer_string(maker, sizes[i].name, i == 0 ? VARIATION_PLAUSIBLE : VARIATION_ODD,
+            offer_string(variator, sizes[i].name, i == 0 ? VARIATION_PLAUSIBLE : VARIATION_ODD,
                          i == 0 ? RANK_FIRST : RANK_SECOND, text);
     }
-    offer_string(maker, "pattern-mismatch", VARIATION_ODD, RANK_FIRST, STRING("aat fuzz!"));
+    offer_string(variator, "pattern-mismatch", VARIATION_ODD, RANK_FIRST, STRING("aat fuzz!"));
 }
 
 static String with_digits(Arena *arena, String text, const char *digit) {
@@ -157,9 +157,9 @@ static bool looks_like_code(String text) {
 
 /* Text of a form that nobody declared still has the form of the value that was accepted. These keep
  * it, or nearly. */
-static void offer_near_misses(Maker *maker, bool has_known_format) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
+static void offer_near_misses(Variator *variator, bool has_known_format) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
     String own = site->base->text;
     bool is_shaped = site->view.patterns.count > 0;
     bool is_real = site->is_sent || site->view.examples || site->view.default_value;
@@ -170,28 +170,29 @@ static void offer_near_misses(Maker *maker, bool has_known_format) {
     CaseRank rank = is_shaped ? RANK_FIRST : RANK_SECOND;
     bool is_code = is_shaped || looks_like_code(own);
     if (is_code && !string_equal(with_digits(arena, own, ""), own)) {
-        offer_string(maker, "all-zeros", VARIATION_ODD, rank, with_digits(arena, own, "0"));
-        offer_string(maker, "all-nines", VARIATION_ODD, rank, with_digits(arena, own, "9"));
-        offer_string(maker, "other-digits", VARIATION_ODD, RANK_LAST, with_digits(arena, own, "٣"));
+        offer_string(variator, "all-zeros", VARIATION_ODD, rank, with_digits(arena, own, "0"));
+        offer_string(variator, "all-nines", VARIATION_ODD, rank, with_digits(arena, own, "9"));
+        offer_string(variator, "other-digits", VARIATION_ODD, RANK_LAST,
+                     with_digits(arena, own, "٣"));
     }
     if (is_code)
-        offer_string(maker, "other-letters", VARIATION_ODD, RANK_FIRST,
+        offer_string(variator, "other-letters", VARIATION_ODD, RANK_FIRST,
                      with_other_letters(arena, own));
     String upper = string_upper(arena, own);
-    offer_string(maker, "other-case", VARIATION_ODD, RANK_THIRD,
+    offer_string(variator, "other-case", VARIATION_ODD, RANK_THIRD,
                  string_equal(own, upper) ? string_lower(arena, own) : upper);
     if (is_code)
-        offer_string(maker, "cut-short", VARIATION_ODD, RANK_SECOND,
+        offer_string(variator, "cut-short", VARIATION_ODD, RANK_SECOND,
                      utf8_truncate(own, own.length / 2));
     /* In several languages `$` also matches before a final line break. */
     if (is_shaped)
-        offer_string(maker, "final-newline", VARIATION_FORBIDDEN, RANK_SECOND,
+        offer_string(variator, "final-newline", VARIATION_FORBIDDEN, RANK_SECOND,
                      string_concat(arena, own, STRING("\n")));
 }
 
 /* Specs often list a field's values only in its description, in quotes. */
-static void offer_mentions(Maker *maker) {
-    const Site *site = maker->site;
+static void offer_mentions(Variator *variator) {
+    const Site *site = variator->site;
     String prose = site->view.description;
     if (site->kind == SITE_ROOT && site->carrier->parameter.description.length > 0)
         prose = site->carrier->parameter.description;
@@ -205,7 +206,7 @@ static void offer_mentions(Maker *maker) {
         if (end == NOT_FOUND || word.length == 0 || word.length > MENTION_LENGTH_LIMIT ||
             string_contains(word, STRING(" ")))
             continue;
-        offer_string(maker, text_format(maker->arena, "mentioned-%zu", ++count),
+        offer_string(variator, text_format(variator->arena, "mentioned-%zu", ++count),
                      VARIATION_PLAUSIBLE, RANK_SECOND, word);
         at = end;
     }
@@ -216,41 +217,41 @@ static bool names_a_host(const Site *site) {
     return word_is_one_of(site->view.format, "hostname idn-hostname ipv4 ipv6 uri url");
 }
 
-void offer_strings(Maker *maker) {
-    const Site *site = maker->site;
-    offer_lengths(maker);
-    bool has_format = offer_format(maker);
+void offer_strings(Variator *variator) {
+    const Site *site = variator->site;
+    offer_lengths(variator);
+    bool has_format = offer_format(variator);
     if (site->view.patterns.count > 0)
-        offer_pattern(maker);
-    offer_near_misses(maker, has_format);
-    offer_mentions(maker);
+        offer_pattern(variator);
+    offer_near_misses(variator, has_format);
+    offer_mentions(variator);
     if (site->carrier->where == PATCH_PATH)
-        offer_table(maker, segments, COUNT_OF(segments));
+        offer_table(variator, segments, COUNT_OF(segments));
     if (names_a_host(site)) {
-        offer_string(maker, "empty", VARIATION_ODD, RANK_FIRST, STRING(""));
+        offer_string(variator, "empty", VARIATION_ODD, RANK_FIRST, STRING(""));
         return;
     }
-    offer_declared_edges(maker, has_format);
+    offer_declared_edges(variator, has_format);
     if (has_format)
         return;
-    offer_table(maker, texts, COUNT_OF(texts));
+    offer_table(variator, texts, COUNT_OF(texts));
     if (site->view.patterns.count > 0)
         return;
-    offer_verbatim(maker, "lone-surrogate", RANK_SECOND, "\"a\\ud800z\"");
+    offer_verbatim(variator, "lone-surrogate", RANK_SECOND, "\"a\\ud800z\"");
     if (site->view.length.max > PAST_A_COLUMN)
-        offer_string(maker, "length-256", VARIATION_ODD, RANK_THIRD,
-                     string_repeat(maker->arena, STRING("é"), PAST_A_COLUMN));
+        offer_string(variator, "length-256", VARIATION_ODD, RANK_THIRD,
+                     string_repeat(variator->arena, STRING("é"), PAST_A_COLUMN));
 }
 
-void offer_impossible_strings(Maker *maker) {
-    Arena *arena = maker->arena;
-    const Site *site = maker->site;
-    offer_string(maker, "malformed-id", VARIATION_ODD, RANK_FIRST, STRING("no such'id*(%é東"));
-    offer_string(maker, "control-chars", VARIATION_ODD, RANK_THIRD, STRING("no-such\0id"));
-    offer_string(maker, "long", VARIATION_ODD, RANK_THIRD,
+void offer_impossible_strings(Variator *variator) {
+    Arena *arena = variator->arena;
+    const Site *site = variator->site;
+    offer_string(variator, "malformed-id", VARIATION_ODD, RANK_FIRST, STRING("no such'id*(%é東"));
+    offer_string(variator, "control-chars", VARIATION_ODD, RANK_THIRD, STRING("no-such\0id"));
+    offer_string(variator, "long", VARIATION_ODD, RANK_THIRD,
                  string_repeat(arena, STRING("9"), LONG_PARAMETER));
     if (site->carrier->where != PATCH_PATH)
-        offer_string(maker, "empty", VARIATION_ODD, RANK_SECOND, STRING(""));
-    else if (!maker->survey->writes)
-        offer_table(maker, segments, COUNT_OF(segments));
+        offer_string(variator, "empty", VARIATION_ODD, RANK_SECOND, STRING(""));
+    else if (!variator->survey->writes)
+        offer_table(variator, segments, COUNT_OF(segments));
 }

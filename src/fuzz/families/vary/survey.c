@@ -17,13 +17,13 @@ enum {
 typedef struct {
     Site *site;
     RequestFields other_branches;
-} Visit;
+} PendingSite;
 
 typedef struct {
     Arena *arena;
     Survey *survey;
-    LIST(Visit) queue; /* breadth first, so that the limit cuts off what is deepest */
-} Walk;
+    LIST(PendingSite) queue; /* breadth first, so that the limit cuts off what is deepest */
+} Surveyor;
 
 /* Of the ancestors that had to be made up, how many there are and how many have this schema. */
 static size_t count_invented(const Site *site, const Schema *only) {
@@ -35,9 +35,9 @@ static size_t count_invented(const Site *site, const Schema *only) {
 }
 
 /* `value` is what the parent's base holds at the site, or NULL. */
-static void add_site(Walk *walk, Site model, const Value *value) {
-    Arena *arena = walk->arena;
-    Survey *survey = walk->survey;
+static void add_site(Surveyor *surveyor, Site model, const Value *value) {
+    Arena *arena = surveyor->arena;
+    Survey *survey = surveyor->survey;
     if (model.parent && (count_invented(&model, NULL) >= DEPTH_LIMIT ||
                          (model.field->schema && count_invented(&model, model.field->schema) > 0)))
         return;
@@ -55,7 +55,7 @@ static void add_site(Walk *walk, Site model, const Value *value) {
     if (!parent && carrier_is_body(site->carrier))
         survey->body = site;
     bool may_be_varied = site_trace_inputs(arena, survey, site, value);
-    Visit visit = {site, site_describe(arena, survey, site, value)};
+    PendingSite visit = {site, site_describe(arena, survey, site, value)};
     if (!may_be_varied)
         return;
     if (survey->sites.count >= SITE_LIMIT) {
@@ -68,7 +68,7 @@ static void add_site(Walk *walk, Site model, const Value *value) {
     if (parent)
         LIST_PUSH(arena, &parent->children, site);
     LIST_PUSH(arena, &survey->sites, site);
-    LIST_PUSH(arena, &walk->queue, visit);
+    LIST_PUSH(arena, &surveyor->queue, visit);
 }
 
 static Site child_of(Arena *arena, const Site *parent, SiteKind kind, const RequestField *field,
@@ -84,17 +84,18 @@ static Site child_of(Arena *arena, const Site *parent, SiteKind kind, const Requ
                                        string_printable(arena, excerpt_of(step, 64)))};
 }
 
-static void add_member(Walk *walk, const Site *parent, String key, const RequestField *field) {
-    Site member = child_of(walk->arena, parent, SITE_MEMBER, field, key);
+static void add_member(Surveyor *surveyor, const Site *parent, String key,
+                       const RequestField *field) {
+    Site member = child_of(surveyor->arena, parent, SITE_MEMBER, field, key);
     member.remoteness = schema_view(field->schema)->read_only ? 2 : 0;
     /* A patch has no way to name an empty key at the top of a body. */
     if (member.path.length > 0)
-        add_site(walk, member, value_lookup(parent->base, key));
+        add_site(surveyor, member, value_lookup(parent->base, key));
 }
 
 /* A template may write a protobuf field under its name in the .proto file. */
 static String key_as_sent(const Site *object, const RequestField *field) {
-    String other = value_as_string(field_mark(field, "x-proto-name"));
+    String other = value_as_string(field_extension(field, "x-proto-name"));
     return other.length > 0 && value_member(object->base, other) ? other : field->name;
 }
 
@@ -108,43 +109,44 @@ static bool is_inherited(const Site *object, const RequestField *field) {
            (discriminator && string_equal(discriminator->property, field->name));
 }
 
-static void add_members(Walk *walk, const Site *object) {
-    Arena *arena = walk->arena;
+static void add_members(Surveyor *surveyor, const Site *object) {
+    Arena *arena = surveyor->arena;
     Map described = {0};
     RequestFields members = field_members(arena, object->chosen);
     LIST_EACH (const RequestField *const, field, &members) {
         String key = key_as_sent(object, *field);
         map_put(arena, &described, key, *field);
         if (!is_inherited(object, *field))
-            add_member(walk, object, key, *field);
+            add_member(surveyor, object, key, *field);
     }
     size_t entries = 0;
     VALUE_EACH_MEMBER (member, object->base)
         if (map_put(arena, &described, member->key, member) &&
             (!schema_of_member(&object->view, member->key) || entries++ < MAP_ENTRIES_VISITED))
-            add_member(walk, object, member->key, field_member(arena, object->chosen, member->key));
+            add_member(surveyor, object, member->key,
+                       field_member(arena, object->chosen, member->key));
     if (described.count == 0 && !object->view.closed && object->field->schema)
-        add_member(walk, object, STRING("key1"),
+        add_member(surveyor, object, STRING("key1"),
                    field_member(arena, object->chosen, STRING("key1")));
 }
 
-static void add_elements(Walk *walk, const Site *array) {
+static void add_elements(Surveyor *surveyor, const Site *array) {
     size_t count = array->base->count < ELEMENTS_VISITED ? array->base->count : ELEMENTS_VISITED;
     size_t prefix = array->view.prefix_items.count;
     if (array->view.items || count == 0)
         count = 1;
     for (size_t i = 0; (i < count || i < prefix) && i <= array->base->count; i++) {
-        Site element =
-            child_of(walk->arena, array, SITE_ELEMENT, field_element(walk->arena, array->chosen, i),
-                     string_format(walk->arena, "%zu", i));
+        Site element = child_of(surveyor->arena, array, SITE_ELEMENT,
+                                field_element(surveyor->arena, array->chosen, i),
+                                string_format(surveyor->arena, "%zu", i));
         element.index = i;
         element.remoteness = i > 0 && i >= prefix ? 2 : 0;
-        add_site(walk, element, value_at(array->base, i));
+        add_site(surveyor, element, value_at(array->base, i));
     }
 }
 
-static void add_branches(Walk *walk, const Site *site, const RequestFields *branches) {
-    Arena *arena = walk->arena;
+static void add_branches(Surveyor *surveyor, const Site *site, const RequestFields *branches) {
+    Arena *arena = surveyor->arena;
     for (size_t i = 0; i < branches->count; i++) {
         const SchemaView *view = schema_view(branches->items[i]->schema);
         String name = view->discriminator_value.length > 0 ? view->discriminator_value
@@ -153,48 +155,48 @@ static void add_branches(Walk *walk, const Site *site, const RequestFields *bran
                                                            : string_format(arena, "%zu", i + 1);
         Site branch = child_of(arena, site, SITE_BRANCH, branches->items[i],
                                string_concat(arena, STRING("as-"), name));
-        add_site(walk, branch, NULL);
+        add_site(surveyor, branch, NULL);
     }
 }
 
-static void add_root(Walk *walk, const Carrier *carrier) {
+static void add_root(Surveyor *surveyor, const Carrier *carrier) {
     const OpenApiParameter *parameter = &carrier->parameter;
     Site root = {.kind = SITE_ROOT, .field = carrier->field, .carrier = carrier, .label = "body"};
     if (carrier_is_body(carrier)) {
-        walk->survey->body_type = parameter->name;
+        surveyor->survey->body_type = parameter->name;
     } else {
         root.name = string_of(parameter->name);
-        root.label = text_format(walk->arena, "%s.%s", patch_place_name(carrier->where),
-                                 string_printable(walk->arena, root.name));
+        root.label = text_format(surveyor->arena, "%s.%s", patch_place_name(carrier->where),
+                                 string_printable(surveyor->arena, root.name));
     }
-    const OpenApiOperation *operation = walk->survey->subject->declared;
+    const OpenApiOperation *operation = surveyor->survey->basis->declared;
     if (operation && (carrier->where == PATCH_HEADER || carrier->where == PATCH_COOKIE) &&
         openapi_parameter_is_common(operation, parameter))
         root.remoteness = 2;
-    add_site(walk, root, carrier->sent);
+    add_site(surveyor, root, carrier->sent);
 }
 
-const Survey *survey_create(Arena *arena, const Subject *subject) {
+const Survey *survey_create(Arena *arena, const Basis *basis) {
     Survey *survey = ARENA_NEW(arena, Survey);
-    survey->subject = subject;
-    survey->writes = subject->effect != EFFECT_READ;
-    survey->deletes = subject->effect == EFFECT_DELETE;
-    if (subject->declared)
-        survey->happy_check = openapi_check_case(arena, subject->declared, subject->request);
-    for (size_t i = value_count(subject->responses); i-- > 0;)
-        survey_note_seen(arena, survey, STRING(""), value_at(subject->responses, i));
+    survey->basis = basis;
+    survey->writes = basis->effect != EFFECT_READ;
+    survey->deletes = basis->effect == EFFECT_DELETE;
+    if (basis->declared)
+        survey->happy_check = openapi_check_case(arena, basis->declared, basis->request);
+    for (size_t i = value_count(basis->responses); i-- > 0;)
+        survey_note_seen(arena, survey, STRING(""), value_at(basis->responses, i));
 
-    Walk walk = {arena, survey};
-    Carriers carriers = carriers_find(arena, subject);
+    Surveyor surveyor = {arena, survey};
+    Carriers carriers = carriers_find(arena, basis);
     LIST_EACH (const Carrier, carrier, &carriers)
-        add_root(&walk, carrier);
-    for (size_t i = 0; i < walk.queue.count; i++) {
-        Visit visit = walk.queue.items[i];
+        add_root(&surveyor, carrier);
+    for (size_t i = 0; i < surveyor.queue.count; i++) {
+        PendingSite visit = surveyor.queue.items[i];
         if (visit.site->view.type == SCHEMA_OBJECT)
-            add_members(&walk, visit.site);
+            add_members(&surveyor, visit.site);
         else if (visit.site->view.type == SCHEMA_ARRAY)
-            add_elements(&walk, visit.site);
-        add_branches(&walk, visit.site, &visit.other_branches);
+            add_elements(&surveyor, visit.site);
+        add_branches(&surveyor, visit.site, &visit.other_branches);
     }
     return survey;
 }

@@ -1,10 +1,10 @@
-/* survey.h: finds the sites of a subject's request. */
+/* survey.h: finds the sites of the request that cases are made from. */
 #ifndef AAT_FUZZ_FAMILIES_VARY_SURVEY_H
 #define AAT_FUZZ_FAMILIES_VARY_SURVEY_H
 
 #include "fuzz/families/vary/site.h"
 
-/* Borrows `subject`. Time and size are bounded for any schema. */
-const Survey *survey_create(Arena *arena, const Subject *subject);
+/* Borrows `basis`. Time and size are bounded for any schema. */
+const Survey *survey_create(Arena *arena, const Basis *basis);
 
 #endif

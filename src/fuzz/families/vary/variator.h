@@ -1,6 +1,6 @@
-/* maker.h: what the files that list the variations of each type share. */
-#ifndef AAT_FUZZ_FAMILIES_VARY_MAKER_H
-#define AAT_FUZZ_FAMILIES_VARY_MAKER_H
+/* variator.h: what the files that list the variations of each type share. */
+#ifndef AAT_FUZZ_FAMILIES_VARY_VARIATOR_H
+#define AAT_FUZZ_FAMILIES_VARY_VARIATOR_H
 
 #include "fuzz/families/vary/edit.h"
 
@@ -28,7 +28,7 @@ typedef struct {
     Variations variations;
     Map values;     /* those offered so far, as JSON */
     size_t misfits; /* offered as allowed, but not so at this site */
-} Maker;
+} Variator;
 
 /* A row of a table of values. */
 typedef struct {
@@ -41,28 +41,30 @@ typedef struct {
 /* Adds a variation; a NULL value leaves the site out. Values that turn out to be forbidden here
  * mostly meet one and the same check, so after the first few they are put back, and then dropped:
  * offer the likeliest first. */
-void offer(Maker *maker, const char *name, VariationKind kind, CaseRank rank, const Value *value);
-void offer_string(Maker *maker, const char *name, VariationKind kind, CaseRank rank, String text);
+void offer(Variator *variator, const char *name, VariationKind kind, CaseRank rank,
+           const Value *value);
+void offer_string(Variator *variator, const char *name, VariationKind kind, CaseRank rank,
+                  String text);
 
 /* Adds a piece of JSON that no Value stands for, if the site is in a JSON body. */
-void offer_verbatim(Maker *maker, const char *name, CaseRank rank, const char *json);
+void offer_verbatim(Variator *variator, const char *name, CaseRank rank, const char *json);
 
-void offer_numbers(Maker *maker);
-void offer_strings(Maker *maker);
-void offer_array(Maker *maker);
-void offer_object(Maker *maker);
+void offer_numbers(Variator *variator);
+void offer_strings(Variator *variator);
+void offer_array(Variator *variator);
+void offer_object(Variator *variator);
 
 /* For an upload: the names of its file; and contents that are not of its type. */
-void offer_file_names(Maker *maker);
-void offer_file_contents(Maker *maker);
+void offer_file_names(Variator *variator);
+void offer_file_contents(Variator *variator);
 
 /* For a reference: values that no resource has as its ID. */
-void offer_impossible_numbers(Maker *maker);
-void offer_impossible_strings(Maker *maker);
+void offer_impossible_numbers(Variator *variator);
+void offer_impossible_strings(Variator *variator);
 
 /* Valid but awkward values of the site's format, and near misses. Returns whether the format rules
  * out ordinary text. */
-bool offer_format(Maker *maker);
+bool offer_format(Variator *variator);
 
 /* An integer that travels as a string, as 64-bit ones often do. */
 bool site_is_quoted_integer(const Site *site);
