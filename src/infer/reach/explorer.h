@@ -63,7 +63,7 @@ const Suppliers *explorer_suppliers(Explorer *explorer, const Operation *operati
                                     const RequestField *field);
 const char *explorer_doubt_name(Arena *arena, const Fill *fill);
 
-/* draft.c: what an operation's fields could be filled with. Suppliers are reached only as their
+/* choices.c: what an operation's fields could be filled with. Suppliers are reached only as their
  * values are asked for. Start with `Drafter drafter = {explorer, operation};`. */
 typedef struct {
     Explorer *explorer;
@@ -71,26 +71,33 @@ typedef struct {
     Map choices;
 } Drafter;
 
-/* The likeliest call: what is required, and little more. NULL if it has no safe ID to give. */
+/* The `index`th of the fills that the call could safely have in that field; false past the last. */
+bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field, size_t index,
+                  Fill *fill);
+
+/* The value that the user has bound the field to. False if there is none, or it is not safe. */
+bool draft_bound_fill(Drafter *drafter, const Call *call, const RequestField *field, Fill *fill);
+
+/* `words` say that the field's value names nothing: "tag type x does not exist". If they name a
+ * kind that the API has, its operations become the field's suppliers. Returns whether they did. */
+bool draft_learn_kind(Drafter *drafter, const RequestField *field, const char *words);
+
+/* The key of the path that a field outside it repeats, or NULL. */
+const RequestField *field_repeated_key(const Operation *operation, const RequestField *field);
+
+/* Makes each field that repeats a key of the path agree with it again. */
+void draft_repeat_keys(Drafter *drafter, Call *call);
+
+/* draft.c: the likeliest call, which has what is required and little more. NULL if it has no safe
+ * ID to give. */
 Call *draft_first(Drafter *drafter);
 
 /* A read with only what it requires. Its path takes the IDs that `like` has in the same places, and
  * `key`; either may be NULL. NULL if something cannot be filled. */
 Call *draft_read(Explorer *explorer, const Operation *reader, const Call *like, const Fill *key);
 
-/* The `index`th of the fills that the call could safely have in that field; false past the last. */
-bool draft_choice(Drafter *drafter, const Call *call, const RequestField *field, size_t index,
-                  Fill *fill);
-
 /* Fills the field and all that must be sent with it. False if something cannot be filled. */
 bool draft_include(Drafter *drafter, Call *call, const RequestField *field);
-
-/* `words` say that the field's value names nothing: "tag type x does not exist". If they name a
- * kind that the API has, its operations become the field's suppliers. Returns whether they did. */
-bool draft_learn_kind(Drafter *drafter, const RequestField *field, const char *words);
-
-/* Makes each field that repeats a key of the path agree with it again. */
-void draft_repeat_keys(Drafter *drafter, Call *call);
 
 /* Sets the fields that the user has bound, as far as that is safe. */
 void draft_add_given(Drafter *drafter, Call *call);

@@ -34,6 +34,9 @@ typedef struct {
 /* The answer lives in the setups's arena. */
 Answer setups_send(Setups *setups, const Call *call);
 
+/* Sends the call alone, with the inputs of `options`. The answer lives in `arena`. */
+Answer setups_call(Arena *arena, Setups *setups, const Call *call, StepOptions options);
+
 /* Sends a call once more with the very inputs of an earlier answer. */
 Answer setups_repeat(Setups *setups, const Call *call, const Answer *earlier);
 
