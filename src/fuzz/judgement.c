@@ -1,5 +1,8 @@
 #include "fuzz/judgement.h"
 
+#include "flow/signature.h"
+#include "rpc/error_text.h"
+
 /* More than a pause of the server's would explain. */
 #define LEAST_SLOW (750 * MILLISECOND)
 
@@ -64,6 +67,18 @@ static bool is_excused(Arena *arena, const Attempt *attempt, const Judgement *ju
                               STRING("header.Content-Type:"));
 }
 
+/* Some APIs answer 200 whatever happens, and a crash then shows only in the words of "ok": false.
+ */
+static bool confesses_crash(Arena *arena, const Case *fuzz_case, const StepResult *result,
+                            const Criteria *criteria) {
+    const Attempt *attempt = &result->last;
+    if (!criteria->reads_refusals || attempt->status / 100 != 2 ||
+        criteria->door != DOOR_FORBIDDEN || criteria->happy_door != DOOR_PASSED)
+        return false;
+    String words = string_of(signature_of(arena, attempt, result->inputs, fuzz_case).text);
+    return error_text_status(arena, words) == 500 || error_text_says_internal(arena, words);
+}
+
 /* The budget's end cuts a request off too, and that is no sign of anything. */
 static void judge_duration(Arena *arena, const Attempt *attempt, const Criteria *criteria,
                            Judgement *judgement) {
@@ -103,6 +118,8 @@ Judgement judge_answer(Arena *arena, const Case *fuzz_case, const StepResult *re
                             : find(attempt, happy, judgement.mode, &criteria->accept);
     if (is_excused(arena, attempt, &judgement, criteria))
         judgement.finding = FINDING_NONE;
+    if (!criteria->is_transient && confesses_crash(arena, fuzz_case, result, criteria))
+        judgement.finding = FINDING_SERVER_ERROR;
     judge_duration(arena, attempt, criteria, &judgement);
     if (criteria->ignore & FINDING_BIT(judgement.finding))
         judgement.finding = FINDING_NONE;

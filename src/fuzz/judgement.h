@@ -18,6 +18,7 @@ typedef struct {
     FindingSet ignore;
     Door door, happy_door; /* what this answer came to, and what `happy` did */
     bool is_from_spec;     /* see FuzzHost */
+    bool reads_refusals;   /* see Handling */
     bool is_transient;     /* the happy path got past the same answer by retrying */
 
     Duration usual;     /* for a request */

@@ -29,6 +29,7 @@ static const Handling *handling_of(const FuzzBlock *settings) {
                                   .keeps_parts = true,
                                   .drops_repeats = true,
                                   .resends_transient = true,
+                                  .reads_refusals = true,
                                   .failing = FINDINGS_FAILING | FINDINGS_FAILING_DEEP};
     return settings->with ? &deep : &declared;
 }

@@ -68,9 +68,10 @@ typedef struct Readers Readers;
 /* How a target's cases are handled. The AAT format fixes that for a target that has only its
  * declared cases; one with families gets thousands, which calls for other ways. */
 typedef struct {
-    bool is_counted;  /* its cases are known before the run: each is a step of the archive's plan */
-    bool has_causes;  /* findings are examined, grouped, and saved once for each cause */
-    bool keeps_parts; /* only what a case changed is replaced, and it is cleaned up at once */
+    bool is_counted; /* its cases are known before the run: each is a step of the archive's plan */
+    bool has_causes; /* findings are examined, grouped, and saved once for each cause */
+    bool reads_refusals;    /* one in a 2xx is a server error if its words are those of a crash */
+    bool keeps_parts;       /* only what a case changed is replaced, and it is cleaned up at once */
     bool drops_repeats;     /* a case is left out if an earlier one sends the same */
     bool resends_transient; /* see plan_got_past */
     FindingSet failing;     /* by default */

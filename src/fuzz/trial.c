@@ -299,6 +299,7 @@ void trial_judge(Trial *trial, const StepResult *result) {
                          .door = trial_door(trial),
                          .happy_door = target_happy_door(target),
                          .is_from_spec = target->plan->host->is_from_spec,
+                         .reads_refusals = target->handling->reads_refusals,
                          .is_transient = is_transient(target, result),
                          .usual = usual_duration(target),
                          .minds_slow = target_is_thrifty(target),

@@ -60,3 +60,9 @@ int error_text_status(Arena *arena, String text) {
                 return rows[i].status;
     return 0;
 }
+
+bool error_text_says_internal(Arena *arena, String text) {
+    String plain = plain_words(arena, text);
+    return string_contains(plain, STRING("internal error")) ||
+           string_contains(plain, STRING("internal server error"));
+}

@@ -9,4 +9,7 @@
  * of a runtime or a database, a 4xx for those of a refusal, 501 for what is not offered. Else 0. */
 int error_text_status(Arena *arena, String text);
 
+/* Whether it is the stock phrase for an exception that the server hides. */
+bool error_text_says_internal(Arena *arena, String text);
+
 #endif

@@ -137,3 +137,20 @@ def test_a_write_that_is_refused_half_way_is_noticed(api, atomic):
     run = api.fuzz("--json", "--fuzz-with", "fields,readback", exit=0)
 
     assert half_done(run) == (set() if atomic else {"createShop", "editShop"})
+
+
+@pytest.mark.parametrize("words, exit", [
+    ("internal_error", 1), ("TypeError: Cannot read properties of null", 1),
+    ("the size is invalid", 0), ("internal notes have no size", 0)])
+def test_a_crash_that_is_answered_with_200_is_a_server_error(api, words, exit):
+    @api.on("POST /boxes/search", record("size", size=NUMBER))
+    def searchBoxes(request):
+        return {"ok": False, "error": words} if request.json["size"] == 0 else {"ok": True}
+
+    run = api.fuzz("--json", "--fuzz-requests", "300", exit=exit)
+
+    causes = [cause for cause in run.json.get("causes", []) if cause["fails"]]
+    assert [cause["finding"] for cause in causes] == ["server-error"] * exit
+    assert any(b'"size": 0' in sent.body for sent in api.server.requests)
+    for cause in causes:
+        api.aat(cause["replay"].removeprefix("aat "), exit=1)
