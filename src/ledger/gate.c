@@ -157,7 +157,7 @@ static bool is_loose_id(Arena *arena, const Reading *reading) {
 
 /* What the operation does not describe is known only by its name. */
 static bool loose_value_is_safe(Gate *gate, const Reading *reading, String text) {
-    if (is_loose_id(gate->arena, reading))
+    if (reading->is_reference || is_loose_id(gate->arena, reading))
         return reference_is_safe(gate, reading, text);
     return !string_is(text, "true") || !words_mean_widening(words_of(gate->arena, reading->name)) ||
            is_permitted(gate, reading, text);
@@ -167,7 +167,8 @@ static bool value_is_safe(Gate *gate, const Reading *reading, bool is_inside) {
     const RequestField *field = reading->field;
     String text = value_to_text(gate->arena, reading->value);
     if (!field || field->depth == 0) {
-        Reading loose = {.name = reading->name, .value = reading->value};
+        Reading loose = {
+            .name = reading->name, .value = reading->value, .is_reference = reading->is_reference};
         return loose_value_is_safe(gate, &loose, text);
     }
     const FieldEvidence *record = map_get_pointer(&gate->ledger->fields, field);

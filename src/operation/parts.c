@@ -90,9 +90,14 @@ const RequestField *field_element(Arena *arena, const RequestField *array, size_
                         schema_of_item(schema_view(array->schema), index));
 }
 
+const RequestField *field_alternative(Arena *arena, const RequestField *choice, size_t index) {
+    return unnamed_part(arena, choice, FIELD_CHOICE,
+                        schema_view(choice->schema)->branches.items[index]);
+}
+
 RequestFields field_alternatives(Arena *arena, const RequestField *choice) {
     RequestFields alternatives = {0};
-    LIST_EACH (const Schema *const, branch, &schema_view(choice->schema)->branches)
-        LIST_PUSH(arena, &alternatives, unnamed_part(arena, choice, FIELD_CHOICE, *branch));
+    for (size_t i = 0; i < schema_view(choice->schema)->branches.count; i++)
+        LIST_PUSH(arena, &alternatives, field_alternative(arena, choice, i));
     return alternatives;
 }

@@ -24,6 +24,7 @@ const RequestField *field_member(Arena *arena, const RequestField *object, Strin
 const RequestField *field_element(Arena *arena, const RequestField *array, size_t index);
 
 /* One for each branch of its schema. */
+const RequestField *field_alternative(Arena *arena, const RequestField *choice, size_t index);
 RequestFields field_alternatives(Arena *arena, const RequestField *choice);
 
 #endif

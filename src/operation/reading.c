@@ -3,6 +3,7 @@
 #include "data/json.h"
 #include "data/json_path.h"
 #include "openapi/codec/request_reader.h"
+#include "operation/parts.h"
 #include "rpc/envelope.h"
 
 /* Both look through arrays and alternatives, since a case may send one in place of the other. */
@@ -29,14 +30,38 @@ static const RequestField *scalar_field(const RequestField *field) {
     return best;
 }
 
+/* For a member that the spec describes and the tree does not list, such as a read-only one. It may
+ * be that of an element, or of an alternative. */
+static const RequestField *unlisted_member(Arena *arena, const RequestField *field, String name) {
+    if (field && schema_view(field->schema)->items)
+        field = field_element(arena, field, SIZE_MAX);
+    const SchemaView *view = schema_view(field ? field->schema : NULL);
+    for (size_t i = 0; i < view->branches.count; i++)
+        if (schema_property(schema_view(view->branches.items[i]), name))
+            return field_member(arena, field_alternative(arena, field, i), name);
+    return schema_of_member(view, name) ? field_member(arena, field, name) : NULL;
+}
+
 static void collect(Arena *arena, Readings *readings, const RequestField *field, String name,
                     const Value *value) {
     VALUE_EACH_ITEM (item, value)
         collect(arena, readings, field, name, item);
-    VALUE_EACH_MEMBER (member, value)
-        collect(arena, readings, member_field(field, member->key), member->key, member->value);
-    if (value && value->kind != VALUE_ARRAY && value->kind != VALUE_OBJECT)
-        LIST_PUSH(arena, &readings->all, (Reading){scalar_field(field), name, value});
+    VALUE_EACH_MEMBER (member, value) {
+        const RequestField *listed = member_field(field, member->key);
+        collect(arena, readings, listed ? listed : unlisted_member(arena, field, member->key),
+                member->key, member->value);
+    }
+    if (!value || value->kind == VALUE_ARRAY || value->kind == VALUE_OBJECT)
+        return;
+    /* The ledger keeps what it learns by field, so it is given none that lasts only for this call.
+     */
+    const RequestField *scalar = scalar_field(field);
+    bool is_listed = scalar && scalar->input;
+    LIST_PUSH(arena, &readings->all,
+              (Reading){.field = is_listed ? scalar : NULL,
+                        .name = name,
+                        .value = value,
+                        .is_reference = scalar && !is_listed && scalar->is_reference});
 }
 
 /* Each step of a JSON Patch gives a value to the field that its path leads to. */

@@ -10,6 +10,7 @@ typedef struct {
     const RequestField *field; /* NULL for what the operation does not describe */
     String name;
     const Value *value; /* never a container */
+    bool is_reference;  /* of one with no `field`, by what its spec says past the tree's bounds */
 } Reading;
 
 typedef struct {

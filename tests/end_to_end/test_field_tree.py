@@ -1,6 +1,8 @@
 """The search, the ledger's gate and the cases all see the same fields of an operation."""
 
 import copy
+import itertools
+import re
 
 import pytest
 
@@ -66,3 +68,19 @@ def test_the_search_does_not_aim_at_what_cases_would_take_for_an_id(api, name, s
 
     api.fuzz("--fuzz-requests", "300")
     assert older == before
+
+
+def test_the_gate_knows_a_reference_that_only_a_case_would_send(api):
+    notes = api.collection("/notes", "note")
+    api.collection("/folders", "folder", Table(itertools.count(5000).__next__))
+
+    @api.on("PATCH /notes/{id}", record("name", folder={**NUMBER, "readOnly": True},
+                                        pages={**NUMBER, "readOnly": True}))
+    def patchNote(request, id):
+        return notes.get(id, 404)
+
+    api.fuzz("--fuzz-with", "fields", "--include", "patchNote")
+
+    bodies = [sent.body for sent in api.server.received("PATCH /notes/*")]
+    assert any(re.search(rb'"pages": ?\d\b', body) for body in bodies)
+    assert not any(re.search(rb'"folder": ?\d\b', body) for body in bodies)
