@@ -7,8 +7,6 @@
 #include "operation/rpc_keys.h"
 #include "rpc/extensions.h"
 
-enum { COMMAND_DEPTH = 2 };
-
 /* What an operation is called, in the order of how much each says. The name of a collection is left
  * out of all three, because it is a noun even where it could be a verb: /lists, /transfers. */
 typedef struct {
@@ -262,7 +260,7 @@ static bool changes_singleton(const Operation *operation) {
     return !operation->has_items && words_use(operation->segment, "password");
 }
 
-static Peril find_peril(Arena *arena, const Operation *operation, const Names *names) {
+static Peril find_peril(const Operation *operation, const Names *names) {
     const char *last = operation->segment;
     bool ends_session = words_use(last, LOGOUT_WORDS " out password") ||
                         (operation->effect == EFFECT_DELETE &&
@@ -271,12 +269,7 @@ static Peril find_peril(Arena *arena, const Operation *operation, const Names *n
         return PERIL_SESSION;
     if (words_mean_command(last) || words_mean_command(names->id))
         return PERIL_SERVER;
-    if (operation->effect == EFFECT_DELETE)
-        return PERIL_DATA;
-    /* What takes nothing, and lies too near the root to be about one part of the server, commands
-     * all of it, whatever it is called: POST /admin/drain. */
-    bool is_near_root = names_split(arena, operation->shape, '/').count <= COMMAND_DEPTH;
-    return is_near_root && !takes_values(operation) ? PERIL_SERVER : PERIL_NONE;
+    return operation->effect == EFFECT_DELETE ? PERIL_DATA : PERIL_NONE;
 }
 
 /* A write is sent for one of two reasons: a subject limits it, or it evidently creates. */
@@ -308,6 +301,6 @@ const char *operation_classify(Arena *arena, Operation *operation, bool ignores_
     find_effect(operation, &names);
     find_subject(arena, operation, &names);
     const char *doubt = find_doubt(arena, operation, &names);
-    operation->peril = doubt ? find_peril(arena, operation, &names) : PERIL_NONE;
+    operation->peril = doubt ? find_peril(operation, &names) : PERIL_NONE;
     return doubt;
 }

@@ -421,7 +421,7 @@ def test_on_a_disposable_server_everything_is_sent(api):
 
 @pytest.mark.parametrize("route, name", [
     ("POST /auth/logout", "logOut"), ("POST /admin/shutdown", "shutDown"),
-    ("POST /auth/token/revoke-self", "revokeSelf"), ("POST /admin/hibernate", "hibernate")])
+    ("POST /auth/token/revoke-self", "revokeSelf"), ("POST /v1/store/seal", "sealStore")])
 def test_on_a_disposable_server_what_may_end_the_run_goes_last(api, route, name):
     ended = []
     require_token(api)
