@@ -103,6 +103,9 @@ static const Value *guess_key(Arena *arena, const Removal *removal, const Value 
                               const StringList *marks, size_t depth) {
     if (value_is(object, VALUE_OBJECT) && value_shows_mark(object, marks, 1))
         return removal_key_in(arena, removal, object);
+    /* With an ID at each level, only a read could tell which is the thing's. */
+    if (!removal->can_read && removal_key_in(arena, removal, object))
+        return NULL;
     const Value *key = NULL;
     VALUE_EACH_MEMBER (member, depth > 0 ? object : NULL)
         key = key ? key : guess_key(arena, removal, member->value, marks, depth - 1);

@@ -227,12 +227,12 @@
 /* These act on the server or the session, whatever the method. */
 #define COMMAND_WORDS                                                                              \
     LOGOUT_WORDS " shutdown restart reboot reload compact compaction defragment flush cleanup "    \
-                 "wipe truncate vacuum reindex quit halt"
+                 "wipe truncate vacuum reindex quit halt seal"
 #define COMMAND_PHRASES "log out|sign out|shut down|step down"
+#define SETTINGS_WORDS "setting config configuration preference"
 /* Without an ID, a write to one of these changes what is already there. */
 #define SINGLETON_WORDS                                                                            \
-    "password setting config configuration preference profile me maintenance cluster restore "     \
-    "import migrate sync"
+    SETTINGS_WORDS " password profile me maintenance cluster restore import migrate sync"
 /* A delete or change that takes one of these picks its own victims. */
 #define FILTER_WORDS "range prefix filter query where selector pattern before older all bulk batch"
 /* What is made under such a name may turn the run's own requests away. */

@@ -63,12 +63,22 @@ const RequestField *operation_password(const Operation *operation) {
 
 bool operation_takes_password(const Operation *operation) {
     const RequestField *password = operation_password(operation);
-    return password && (!strchr(password->words, ' ') || words_use(password->words, "user") ||
-                        operation_is_entrance(operation));
+    return password &&
+           (!strchr(password->words, ' ') || words_use(password->words, LOGIN_NAME_WORDS));
+}
+
+/* POST /settings/auth sets how others log in. */
+static bool lies_in_settings(const Operation *operation) {
+    for (String rest = string_of(operation->shape), segment;
+         string_next_piece(&rest, '/', &segment);)
+        if (word_is_one_of(segment, SETTINGS_WORDS))
+            return true;
+    return false;
 }
 
 bool operation_logs_in(const Operation *operation) {
-    return operation_has_method(operation, "POST") && operation_password(operation) &&
+    return operation_has_method(operation, "POST") && operation_takes_password(operation) &&
+           !lies_in_settings(operation) &&
            !words_use(operation->segment, OVERWRITE_VERBS " " DELETE_VERBS " password") &&
            (words_mean_login(operation->segment) || words_use(operation->segment, "token"));
 }
@@ -76,7 +86,7 @@ bool operation_logs_in(const Operation *operation) {
 bool operation_is_entrance(const Operation *operation) {
     const char *segment = operation->segment;
     return operation_logs_in(operation) || words_contain(segment, "forgot password") ||
-           (operation_password(operation) && words_mean_signup(segment));
+           (operation_takes_password(operation) && words_mean_signup(segment));
 }
 
 bool operation_may_make(const Operation *operation) {

@@ -1,6 +1,7 @@
 """`aat fuzz` changes only what it made, and talks only to the URL that it was given."""
 
 import copy
+import itertools
 import re
 import uuid
 
@@ -159,3 +160,39 @@ def test_what_could_not_be_removed_is_listed(api):
     made = len(api.server.received("POST /api/audits"))
     assert leftovers == [f"what createAudit made, at least {made} times: "
                          "no operation was found that deletes it"]
+
+
+@pytest.mark.parametrize("read", ["GET /notes", "GET /notes/{id}", None])
+@pytest.mark.parametrize("older_count", [1, 300])
+def test_the_id_of_a_part_that_holds_the_mark_is_not_that_of_the_thing(api, read, older_count):
+    notes, revisions = Table(), itertools.count(1)
+    older = {str(notes.add(content={"id": 9000, "title": "old"})["id"])
+             for _ in range(older_count)}
+    notes.new_id = itertools.count(501).__next__
+
+    @api.on("POST /notes", record("title"))
+    def createNote(request):
+        title = request.json["title"]
+        return Reply(201, notes.add(content={"id": next(revisions), "title": title}))
+
+    @api.on("DELETE /notes/{id}", types={"id": NUMBER})
+    def deleteNote(request, id):
+        return 204 if notes.pop(id, None) else 404
+
+    if read:
+        api.on(read, types={"id": NUMBER}, name="readNotes")(
+            lambda _, id=None: list(notes.values())[-20:] if id is None else notes.get(id, 404))
+
+    api.fuzz("--fuzz-requests", "300")
+
+    assert set(notes) == older
+
+
+@pytest.mark.parametrize("route, field", [
+    ("POST /settings/auth", "password"), ("POST /directory/sso", "ldapBindPassword")])
+def test_a_setting_that_holds_a_password_is_no_login(api, route, field):
+    api.collection("/notes", "note")
+    api.on(route, record("host", field), name="useDirectory")(lambda _: {})
+
+    assert "useDirectory" in api.survey().skipped
+    assert api.server.received(route.replace(" ", " /api")) == []

@@ -26,6 +26,7 @@ typedef struct {
     Ownership ownership;
     bool is_guess;        /* the locator was picked for want of a name that fits */
     bool is_called_id;    /* in the answer */
+    bool needs_mark;      /* only a read that shows the mark proves it: see Leaf.is_inner */
     bool is_allowed_word; /* from a list of what the field takes, so it names no resource */
     bool is_given;        /* the user has bound the field to it */
 } Fill;

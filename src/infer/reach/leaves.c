@@ -4,6 +4,7 @@
 #include "ledger/resources.h"
 #include "names/lexicon.h"
 #include "names/words.h"
+#include "rpc/envelope.h"
 
 enum {
     LEAF_LIMIT = 2000,
@@ -29,8 +30,12 @@ static bool wraps(const Walk *walk, const char *words, bool parent_has_id) {
                                !*words_without(walk->arena, words, ENVELOPE_WORDS)));
 }
 
-/* In {"id": 1, "result": {"id": 6, "title": MARK}} the outer ID may be only the call's. */
+/* In {"id": 1, "result": {"id": 6, "title": MARK}} the outer ID may be only the call's. But the
+ * inner one may as well be a revision's, so it is no candidate unless a read can tell, or the
+ * protocol does. */
 static bool wraps_marked_thing(const Walk *walk, const Value *object) {
+    if (!walk->source->reader && !envelope_of_entry(walk->source->declared->entry))
+        return false;
     VALUE_EACH_MEMBER (member, object)
         if (value_shows_mark(member->value, walk->marks, 1) &&
             has_own_id(walk->arena, member->value) &&
@@ -67,6 +72,7 @@ static void collect(Walk *walk, Leaf at, size_t level) {
         child.holder = at.words;
         child.cost++;
         child.is_outer = is_envelope && value_count(member->value) == 0;
+        child.is_inner |= is_envelope && !child.is_outer && !wraps(walk, child.words, true);
         child.cost += child.is_outer ? OUTER_COST : 0;
         if (value_count(member->value) > 0)
             child.is_own = at.is_own && wraps(walk, child.words, has_id && !is_envelope);

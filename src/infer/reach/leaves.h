@@ -13,6 +13,7 @@ typedef struct {
     bool is_own;        /* it describes the resource itself, not one that it refers to */
     bool is_listed;
     bool is_outer; /* it lies beside an object that has an ID too, and the run's mark */
+    bool is_inner; /* it lies in that object */
     int cost;      /* for lying deep, or late in a list */
 } Leaf;
 

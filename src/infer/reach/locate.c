@@ -179,6 +179,7 @@ Fills locate_fills(Arena *arena, const RequestField *field, const Supplier *supp
                              (fills.count > 0 &&
                               !(leaf->is_listed && words_equal(leaf->words, field->words))),
                          .is_called_id = words_mean_id(leaf->words),
+                         .needs_mark = leaf->is_inner && source->operation->reader,
                          .is_allowed_word = supplier->lists_values &&
                                             locator_equal(leaf->locator, supplier->link)};
             LIST_PUSH(arena, &fills, fill);

@@ -37,6 +37,10 @@ static bool stands_beside_mark(const Value *value, const StringList *marks, Stri
     /* JSON:API and its like keep the ID one level above the attributes. */
     if (has_value && (has_mark || value_shows_mark(value_get(value, "attributes"), marks, 1)))
         return true;
+    /* A listed row may keep its texts in a part, as {"id": 7, "content": {"title": MARK}} does. */
+    VALUE_EACH_ITEM (row, value)
+        if (is_scalar(value_get(row, "id"), text) && value_shows_mark(row, marks, 2))
+            return true;
     for (size_t i = 0; i < value_count(value); i++)
         if (stands_beside_mark(value_child(value, i), marks, text, is_marked))
             return true;
@@ -83,8 +87,11 @@ static Proof check_by_reading(const Claim *claim) {
     const Answer *made = answer->of_subject ? answer->of_subject : claim->made;
     if (made->of_earlier && claim->fill->locator.kind == LOCATOR_ENTRY)
         made = made->of_earlier;
-    if (value_shows_mark(answer->body, &made->marks, MARK_DEPTH) || !claim->is_plain ||
-        claim->stays_inside || claim->fill->locator.kind == LOCATOR_ENTRY)
+    if (value_shows_mark(answer->body, &made->marks, MARK_DEPTH))
+        return PROOF_YES;
+    if (claim->fill->needs_mark)
+        return PROOF_NO;
+    if (!claim->is_plain || claim->stays_inside || claim->fill->locator.kind == LOCATOR_ENTRY)
         return PROOF_YES;
     return check_sequence(claim, read, fill.field);
 }
@@ -143,6 +150,8 @@ static Proof check(const Claim *claim) {
         ledger_has_seen(ledger, claim->maker->operation->noun, text, claim->made->resource))
         return PROOF_NO;
     Proof proof = check_by_reading(claim);
+    if (proof == PROOF_UNKNOWN && claim->fill->needs_mark)
+        return PROOF_NO;
     if (proof == PROOF_UNKNOWN && is_entry)
         return claim->fill->is_guess && claim->is_plain ? PROOF_NO : PROOF_YES;
     proof = proof == PROOF_UNKNOWN ? check_by_listing(claim) : proof;
