@@ -60,7 +60,7 @@ static void add_value(Buffer *out, const Value *value) {
         return;
     add_number(out, (size_t)value->flags << 1 | value->boolean);
     add_text(out, value->spelling);
-    if (value->kind == VALUE_STRING || value->kind == VALUE_NUMBER)
+    if (value_has_text(value))
         add_string(out, value->text);
     else
         add_number(out, value_count(value));

@@ -320,7 +320,7 @@ static const char *narrow_spot(const Spot *spot, const Value *usual, bool is_alo
     const Value *value = value_in(spot);
     if (value_count(value) > 0)
         return narrow_container(spot, is_alone);
-    if (!is_alone || !(value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING)))
+    if (!is_alone || !value_has_text(value))
         return NULL;
     if (spot->narrowing->spares_ids && words_mean_id(words_of(spot->narrowing->arena, spot->name)))
         return NULL;

@@ -252,12 +252,12 @@ static bool key_is_filter(Arena *arena, const Operation *operation, const Reques
 }
 
 static bool changes_singleton(const Operation *operation) {
-    for (String rest = string_of(operation->shape), segment;
-         !operation->has_items && string_next_piece(&rest, '/', &segment);)
-        if (word_is_one_of(segment, SINGLETON_WORDS))
-            return !words_use(operation->segment, CREATE_VERBS) &&
-                   !(operation->surely_creates && operation->remover);
-    return !operation->has_items && words_use(operation->segment, "password");
+    if (operation->has_items)
+        return false;
+    if (operation_has_segment(operation, SINGLETON_WORDS))
+        return !words_use(operation->segment, CREATE_VERBS) &&
+               !(operation->surely_creates && operation->remover);
+    return words_use(operation->segment, "password");
 }
 
 static Peril find_peril(const Operation *operation, const Names *names) {

@@ -29,7 +29,7 @@ const RequestField *operation_add_property(Arena *arena, const Operation *operat
         words_use(words, FILTER_WORDS))
         return NULL;
     name = string_copy(arena, name);
-    RequestField *field = field_interpret(arena, field_child(arena, body, NULL, &name));
+    RequestField *field = field_grow(arena, body, FIELD_OBJECT, NULL, &name);
     field->required = false;
     field->input = input;
     /* With no type to tell by, the name of a kind is enough. */

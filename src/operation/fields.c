@@ -315,9 +315,7 @@ static bool lists_references(Arena *arena, const RequestField *field) {
     const SchemaView *view = schema_view(field->schema);
     if (view->type != SCHEMA_ARRAY || field_is_element(field))
         return false;
-    RequestField list = *field;
-    list.kind = FIELD_ARRAY;
-    return field_interpret(arena, field_child(arena, &list, view->items, NULL))->is_reference;
+    return field_grow(arena, field, FIELD_ARRAY, view->items, NULL)->is_reference;
 }
 
 bool field_is_for_ids(Arena *arena, const RequestField *field) {
@@ -372,6 +370,17 @@ RequestField *field_interpret(Arena *arena, RequestField *field) {
     heed_kind_extension(arena, field);
     mark_field(arena, field);
     return field;
+}
+
+RequestField *field_grow(Arena *arena, const RequestField *field, FieldKind kind,
+                         const Schema *schema, const String *name) {
+    /* What a part means depends on the kind of its parent, which the tree may have left whole. */
+    if (field->kind != kind) {
+        RequestField *opened = arena_duplicate(arena, field, sizeof *field);
+        opened->kind = kind;
+        field = opened;
+    }
+    return field_interpret(arena, field_child(arena, field, schema, name));
 }
 
 bool field_is_switched_on(Arena *arena, const RequestField *field, const Value *value) {

@@ -23,6 +23,11 @@ void operation_mark_fields(Arena *arena, const Operation *operation, size_t from
 /* Does both, but for `input`, to one field that the operation does not list. Returns it. */
 RequestField *field_interpret(Arena *arena, RequestField *field);
 
+/* Such a field that lies in `field`, which is taken to be of that kind. `name` is NULL for an
+ * element or an alternative. */
+RequestField *field_grow(Arena *arena, const RequestField *field, FieldKind kind,
+                         const Schema *schema, const String *name);
+
 /* Whether its name or its description says that it holds an ID, or a list of them, so that no other
  * value is worth making up for it. `is_reference` is the wider suspicion that guards a write. */
 bool field_is_for_ids(Arena *arena, const RequestField *field);

@@ -67,18 +67,18 @@ bool operation_takes_password(const Operation *operation) {
            (!strchr(password->words, ' ') || words_use(password->words, LOGIN_NAME_WORDS));
 }
 
-/* POST /settings/auth sets how others log in. */
-static bool lies_in_settings(const Operation *operation) {
+bool operation_has_segment(const Operation *operation, const char *vocabulary) {
     for (String rest = string_of(operation->shape), segment;
          string_next_piece(&rest, '/', &segment);)
-        if (word_is_one_of(segment, SETTINGS_WORDS))
+        if (word_is_one_of(segment, vocabulary))
             return true;
     return false;
 }
 
 bool operation_logs_in(const Operation *operation) {
+    /* POST /settings/auth sets how others log in. */
     return operation_has_method(operation, "POST") && operation_takes_password(operation) &&
-           !lies_in_settings(operation) &&
+           !operation_has_segment(operation, SETTINGS_WORDS) &&
            !words_use(operation->segment, OVERWRITE_VERBS " " DELETE_VERBS " password") &&
            (words_mean_login(operation->segment) || words_use(operation->segment, "token"));
 }

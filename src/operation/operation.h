@@ -72,6 +72,11 @@ static inline const Value *field_extension(const RequestField *field, const char
     return field->schema ? value_get(schema_source(field->schema), key) : NULL;
 }
 
+/* The protobuf oneof that it belongs to, of which a message holds one field; or empty. */
+static inline String field_oneof(const RequestField *field) {
+    return value_as_string(field_extension(field, "x-proto-oneof"));
+}
+
 /* Whether it is `outer`, or a part of that. */
 bool field_is_within(const RequestField *field, const RequestField *outer);
 
@@ -178,6 +183,9 @@ static inline const RequestField *operation_body(const Operation *operation) {
 static inline bool operation_describes_body(const Operation *operation) {
     return operation->media && operation_body(operation)->required;
 }
+
+/* Whether some segment of its path is one of those words. */
+bool operation_has_segment(const Operation *operation, const char *vocabulary);
 
 /* Whether it removes its subject. DELETE /posts/{id}/pin leaves the post. */
 bool operation_removes_subject(const Operation *operation);

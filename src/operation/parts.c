@@ -44,14 +44,6 @@ static const RequestField *listed_part(const RequestField *field, FieldKind kind
     return NULL;
 }
 
-/* What a field means depends on the kind of its parent, which the tree may have left whole. */
-static RequestField *grow_part(Arena *arena, const RequestField *field, FieldKind kind,
-                               const Schema *schema, const String *name) {
-    RequestField *parent = arena_duplicate(arena, field, sizeof *field);
-    parent->kind = kind;
-    return field_interpret(arena, field_child(arena, parent, schema, name));
-}
-
 const RequestField *field_member(Arena *arena, const RequestField *object, String name) {
     const SchemaView *view = schema_view(object->schema);
     const Schema *schema = schema_of_member(view, name);
@@ -63,7 +55,7 @@ const RequestField *field_member(Arena *arena, const RequestField *object, Strin
         return listed;
     const SchemaProperty *property = schema_property(view, name);
     RequestField *member = is_body ? arena_duplicate(arena, body, sizeof *body)
-                                   : grow_part(arena, object, FIELD_OBJECT, schema, &name);
+                                   : field_grow(arena, object, FIELD_OBJECT, schema, &name);
     member->name = name;
     member->required = property && field_requires(object, property);
     return member;
@@ -82,7 +74,7 @@ RequestFields field_members(Arena *arena, const RequestField *object) {
 static const RequestField *unnamed_part(Arena *arena, const RequestField *field, FieldKind kind,
                                         const Schema *schema) {
     const RequestField *listed = listed_part(field, kind, schema, NULL);
-    return listed ? listed : grow_part(arena, field, kind, schema, NULL);
+    return listed ? listed : field_grow(arena, field, kind, schema, NULL);
 }
 
 const RequestField *field_element(Arena *arena, const RequestField *array, size_t index) {

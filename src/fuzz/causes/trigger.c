@@ -48,7 +48,7 @@ static Trigger trigger_of_text(Arena *arena, String text, bool is_encoded) {
 static Trigger trigger_of_value(Arena *arena, const Value *value, bool is_encoded) {
     if (value_is_unset(value))
         return TRIGGER_NOTHING;
-    if (value->kind == VALUE_STRING || value->kind == VALUE_NUMBER)
+    if (value_has_text(value))
         return trigger_of_text(arena, value->text, is_encoded);
     Trigger inner = value_count(value) == 1 ? trigger_of_value(arena, value_child(value, 0), false)
                                             : TRIGGER_STRUCTURE;

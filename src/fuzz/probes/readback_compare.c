@@ -115,7 +115,7 @@ static const char *text_damage(Arena *arena, String sent, String read) {
 const char *readback_damage(Arena *arena, const Value *sent, const Value *read) {
     if (value_is(sent, VALUE_STRING) && value_is(read, VALUE_STRING))
         return text_damage(arena, sent->text, read->text);
-    bool has_text = value_is(sent, VALUE_NUMBER) || value_is(sent, VALUE_STRING);
+    bool has_text = value_has_text(sent);
     if (has_text && value_is(read, VALUE_NUMBER) && number_is_valid(sent->text))
         return number_damage(sent->text, read->text);
     return NULL;
@@ -124,7 +124,7 @@ const char *readback_damage(Arena *arena, const Value *sent, const Value *read) 
 typedef LIST(const Value *) Values;
 
 static void gather(Arena *arena, const Value *value, String key, bool named, Values *found) {
-    if (named && (value_is(value, VALUE_STRING) || value_is(value, VALUE_NUMBER)))
+    if (named && value_has_text(value))
         LIST_PUSH(arena, found, value);
     VALUE_EACH_ITEM (item, value)
         gather(arena, item, key, named, found);

@@ -15,17 +15,13 @@ static void set_text(const TemplateWriter *writer, String type, const char *text
 
 /* JSON. */
 
-static String oneof_of(const RequestField *field) {
-    return value_as_string(field_extension(field, "x-proto-oneof"));
-}
-
 /* A message holds one field of each oneof, so of those that a call fills only the first goes out.
  */
 static bool has_earlier_rival(const TemplateWriter *writer, const RequestField *field) {
-    String oneof = oneof_of(field);
+    String oneof = field_oneof(field);
     for (const RequestField *const *other = field->parent->children.items;
          writer->call && oneof.length > 0 && *other != field; other++)
-        if (string_equal(oneof_of(*other), oneof) && is_written(writer, *other))
+        if (string_equal(field_oneof(*other), oneof) && is_written(writer, *other))
             return true;
     return false;
 }

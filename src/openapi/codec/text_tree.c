@@ -1,8 +1,8 @@
 #include "openapi/codec/text_tree.h"
 
-#include "base/encoding.h"
 #include "data/json.h"
 #include "data/number.h"
+#include "model/query.h"
 
 enum { BRACKET_DEPTH_LIMIT = 32, BRANCH_BUDGET = 500 };
 
@@ -14,16 +14,10 @@ typedef struct {
 
 TextPairs text_pairs_parse(Arena *arena, String encoded) {
     TextPairs pairs = {0};
-    for (String piece; encoded.length && string_next_piece(&encoded, '&', &piece);) {
-        String name;
-        String value;
-        if (!piece.length)
-            continue;
-        string_cut(piece, '=', &name, &value);
-        LIST_PUSH(
-            arena, &pairs,
-            (TextPair){percent_decode(arena, name, true), percent_decode(arena, value, true)});
-    }
+    QueryPairs written = query_pairs(arena, encoded);
+    LIST_EACH (const QueryPair, pair, &written)
+        if (pair->written.length > 0)
+            LIST_PUSH(arena, &pairs, (TextPair){.name = pair->name, .value = pair->value});
     return pairs;
 }
 

@@ -51,8 +51,7 @@ bool carrier_write(Arena *arena, const Basis *basis, const Carrier *carrier, con
         return true;
     }
     String text = value ? openapi_encode_parameter(arena, parameter, value) : STRING("");
-    bool is_plain = parameter->style == PARAMETER_STYLE_SIMPLE &&
-                    (value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING));
+    bool is_plain = parameter->style == PARAMETER_STYLE_SIMPLE && value_has_text(value);
     Patch patch = {carrier->where, string_of(parameter->name), value ? PATCH_SET : PATCH_REMOVE,
                    value};
     if (carrier->where != PATCH_RAW && carrier->where != PATCH_FORM &&

@@ -165,17 +165,13 @@ static void write_site(Editor *editor, const Site *site, const Value *value, boo
     store(editor, site, value);
 }
 
-static String oneof_of(const Site *site) {
-    return value_as_string(field_extension(site->field, "x-proto-oneof"));
-}
-
 /* A message holds one field of each oneof. */
 static void clear_rivals(Editor *editor, const Site *site) {
-    String oneof = oneof_of(site);
+    String oneof = field_oneof(site->field);
     if (oneof.length == 0 || site->kind != SITE_MEMBER)
         return;
     LIST_EACH (Site *const, sibling, &site->parent->children)
-        if (*sibling != site && string_equal(oneof_of(*sibling), oneof) &&
+        if (*sibling != site && string_equal(field_oneof((*sibling)->field), oneof) &&
             current(editor, *sibling))
             write_site(editor, *sibling, NULL, false);
 }

@@ -55,7 +55,7 @@ const Value *invent_unknown_id(Arena *arena, const Site *site) {
 static const Value *replace_ids(Arena *arena, const RequestField *field, const Value *value,
                                 bool is_reference, Random *random) {
     is_reference = is_reference || field_is_for_ids(arena, field);
-    if (value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING))
+    if (value_has_text(value))
         return is_reference && !schema_view(field->schema)->enumeration
                    ? unknown_id(arena, field->schema, value, random)
                    : value;

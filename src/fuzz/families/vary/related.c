@@ -17,8 +17,7 @@ typedef struct {
 } Relator;
 
 static bool is_scalar(const Site *site) {
-    return site->kind != SITE_BRANCH && !site->holds_skipped &&
-           (site->base->kind == VALUE_NUMBER || site->base->kind == VALUE_STRING);
+    return site->kind != SITE_BRANCH && !site->holds_skipped && value_has_text(site->base);
 }
 
 static bool is_date(const Site *site) {

@@ -20,9 +20,9 @@ void survey_note_seen(Arena *arena, Survey *survey, String name, const Value *va
         survey_note_seen(arena, survey, member->key, member->value);
     for (size_t i = 0; !survey->writes && i < SEEN_PER_NAME && value_at(value, i); i++)
         survey_note_seen(arena, survey, name, value_at(value, i));
-    bool is_scalar = value_is(value, VALUE_NUMBER) || value_is(value, VALUE_STRING);
-    if (!is_scalar || value->text.length == 0 || value->text.length > SEEN_LENGTH_LIMIT ||
-        survey->seen.count >= SEEN_NAME_LIMIT || name_may_be_credential(name))
+    if (!value_has_text(value) || value->text.length == 0 ||
+        value->text.length > SEEN_LENGTH_LIMIT || survey->seen.count >= SEEN_NAME_LIMIT ||
+        name_may_be_credential(name))
         return;
     String key = seen_key(arena, name);
     if (!map_get(&survey->seen, key))
