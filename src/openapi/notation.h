@@ -1,6 +1,6 @@
 /* notation.h: the encodings, such as XML, that write a body's whole tree as text and need its
- * schema to do so. All that the rest of the program knows of one is its row in codec/notation.c.
- * Pure. */
+ * schema to do so. Templates, checks and cases reach one through its row in codec/notation.c. Pure.
+ */
 #ifndef AAT_OPENAPI_NOTATION_H
 #define AAT_OPENAPI_NOTATION_H
 

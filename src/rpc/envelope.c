@@ -6,7 +6,6 @@
 
 static const Envelope envelopes[] = {
     {.saved_name = "graphql.json",
-     .describes = graphql_describes,
      .translate = graphql_translate_text,
      .extension = EXTENSION_GRAPHQL,
      .fixed_members = "",
@@ -18,9 +17,10 @@ static const Envelope envelopes[] = {
      .holds_result = graphql_holds_result},
 };
 
-const Envelope *envelope_of_source(Arena *arena, const char *name, String text) {
+const Envelope *envelope_translate(Arena *arena, const char *name, String text,
+                                   const Value **document, Error *error) {
     for (size_t i = 0; i < COUNT_OF(envelopes); i++)
-        if (envelopes[i].describes(arena, name, text))
+        if (envelopes[i].translate(arena, name, text, document, error))
             return &envelopes[i];
     return NULL;
 }

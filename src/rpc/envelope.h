@@ -1,6 +1,6 @@
 /* envelope.h: the protocols, such as GraphQL, that POST every call to one URL as a JSON object, and
- * say in the answer's body how it went. All that the rest of the program knows of one is its row
- * in envelope.c. Pure. */
+ * say in the answer's body how it went. Its row in envelope.c is all that one needs to be fuzzed,
+ * generated and synced. Pure. */
 #ifndef AAT_RPC_ENVELOPE_H
 #define AAT_RPC_ENVELOPE_H
 
@@ -16,13 +16,12 @@ typedef struct {
 typedef struct {
     const char *saved_name; /* of the translated document, in a saved project */
 
-    /* Whether the text describes such an API. `name` is its path or URL. */
-    bool (*describes)(Arena *arena, const char *name, String text);
-
-    /* Makes an OpenAPI document of it with rpc/document.h; NULL if it is malformed. Each operation
-     * has its call under the key `extension`, and a body whose `fields_member` holds its fields. It
-     * is a GET if it only reads. */
-    const Value *(*translate)(Arena *arena, const char *name, String text, Error *error);
+    /* False if the text does not describe such an API; `name` is its path or URL. Otherwise it
+     * makes an OpenAPI document with rpc/document.h, which is NULL if the text is malformed. Each
+     * operation has its call under the key `extension`, and a body whose `fields_member` holds its
+     * fields. It is a GET if it only reads. */
+    bool (*translate)(Arena *arena, const char *name, String text, const Value **document,
+                      Error *error);
     const char *extension;
 
     /* A request is these members, each with a comma after it, then the call, then the fields. */
@@ -42,7 +41,8 @@ typedef struct {
 } Envelope;
 
 /* Each is NULL if there is none. */
-const Envelope *envelope_of_source(Arena *arena, const char *name, String text);
+const Envelope *envelope_translate(Arena *arena, const char *name, String text,
+                                   const Value **document, Error *error);
 const Envelope *envelope_of_entry(const OpenApiEntry *entry);
 
 /* Status 0 also if the request is no call of ours. */

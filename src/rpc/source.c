@@ -21,9 +21,9 @@ static const OpenApi *adopt(Arena *arena, const char *name, const Value *documen
 
 const OpenApi *source_parse(Arena *arena, const char *name, String *text,
                             const RemoteFetcher *remote, Error *error) {
-    const Envelope *envelope = envelope_of_source(arena, name, *text);
-    return envelope ? adopt(arena, envelope->saved_name,
-                            envelope->translate(arena, name, *text, error), text, error)
+    const Value *document = NULL;
+    const Envelope *envelope = envelope_translate(arena, name, *text, &document, error);
+    return envelope ? adopt(arena, envelope->saved_name, document, text, error)
                     : openapi_parse(arena, name, *text, remote, error);
 }
 

@@ -17,9 +17,6 @@ String graphql_introspection_request(Arena *arena);
 /* The schema in an answer to that, with or without `data` around it; or NULL. */
 const Value *graphql_schema_in(const Value *answer);
 
-/* Whether the name is that of an SDL file, by its extension. */
-bool path_is_sdl(const char *path);
-
 /* Reads the schema definition language. Directives are passed over. */
 const Value *graphql_parse_sdl(Arena *arena, const Source *source, Error *error);
 
@@ -28,8 +25,8 @@ const Value *graphql_translate(Arena *arena, const Value *schema, Error *error);
 
 /* The rest is GraphQL's row in rpc/envelope.c. A description is SDL, or an answer to introspection,
  * and a call is a document that is named with GRAPHQL_NAME_PREFIX. */
-bool graphql_describes(Arena *arena, const char *name, String text);
-const Value *graphql_translate_text(Arena *arena, const char *name, String text, Error *error);
+bool graphql_translate_text(Arena *arena, const char *name, String text, const Value **document,
+                            Error *error);
 String graphql_own_document(Arena *arena, String body);
 bool graphql_declares(Arena *arena, String document, String variable);
 RpcFailure graphql_read_answer(Arena *arena, String document, int http_status, const Value *body);

@@ -25,7 +25,7 @@ const Value *graphql_schema_in(const Value *answer) {
     return value_is(schema, VALUE_OBJECT) ? schema : NULL;
 }
 
-bool path_is_sdl(const char *path) {
+static bool path_is_sdl(const char *path) {
     return path_has_extension(path, ".graphql .graphqls .gql .sdl");
 }
 
@@ -78,19 +78,15 @@ const Value *graphql_translate(Arena *arena, const Value *schema, Error *error) 
     return NULL;
 }
 
-static const Value *introspected(Arena *arena, String text) {
-    return string_contains(text, STRING("\"__schema\""))
-               ? graphql_schema_in(json_parse(arena, text, NULL))
-               : NULL;
-}
-
-bool graphql_describes(Arena *arena, const char *name, String text) {
-    return path_is_sdl(name) || introspected(arena, text);
-}
-
-const Value *graphql_translate_text(Arena *arena, const char *name, String text, Error *error) {
-    const Value *schema = introspected(arena, text);
+bool graphql_translate_text(Arena *arena, const char *name, String text, const Value **document,
+                            Error *error) {
+    const Value *schema = string_contains(text, STRING("\"__schema\""))
+                              ? graphql_schema_in(json_parse(arena, text, NULL))
+                              : NULL;
+    if (!schema && !path_is_sdl(name))
+        return false;
     if (!schema)
         schema = graphql_parse_sdl(arena, source_create(arena, name, text), error);
-    return schema ? graphql_translate(arena, schema, error) : NULL;
+    *document = schema ? graphql_translate(arena, schema, error) : NULL;
+    return true;
 }
